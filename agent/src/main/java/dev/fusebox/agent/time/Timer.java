@@ -1,0 +1,29 @@
+package dev.fusebox.agent.time;
+
+import java.util.concurrent.Executor;
+
+/**
+ * The agent's clock, alarms and background threads. As an executor it runs work that may block or
+ * call the application, on daemon threads that come and go.
+ */
+public interface Timer extends Clock, Executor {
+  /** Rings the alarm at {@code due}, a reading of this clock. */
+  void arm(Alarm alarm, long due);
+
+  /** Forgets an alarm. Harmless if it has rung or was never armed. */
+  void disarm(Alarm alarm);
+
+  /** Runs a task on the executor after a delay, unless the returned alarm is disarmed. */
+  default Alarm after(long delayNanos, Runnable task) {
+    Alarm alarm =
+        new Alarm() {
+          @Override
+          public void ring(long now) {
+            execute(task);
+          }
+        };
+    // Half the range, so that the due time still compares as later than now.
+    arm(alarm, nanoTime() + Math.min(delayNanos, Long.MAX_VALUE / 2));
+    return alarm;
+  }
+}

@@ -1,0 +1,5 @@
+/** The clock and the timer, which tests replace. It uses the JDK alone. */
+@NullMarked
+package dev.fusebox.agent.time;
+
+import org.jspecify.annotations.NullMarked;
