@@ -1,0 +1,47 @@
+package dev.fusebox;
+
+import java.lang.annotation.Documented;
+import java.lang.annotation.ElementType;
+import java.lang.annotation.Retention;
+import java.lang.annotation.RetentionPolicy;
+import java.lang.annotation.Target;
+
+/**
+ * Limits how many calls of a method run at once, so that a slow dependency cannot take every
+ * thread. A call that finds no slot gets a {@link BulkheadFullException}.
+ *
+ * <p>The slot follows the work: a body that has timed out but still runs still holds it.
+ */
+@Documented
+@Retention(RetentionPolicy.RUNTIME)
+@Target({ElementType.METHOD, ElementType.TYPE})
+public @interface Bulkhead {
+  /** How many calls may run at once. */
+  int value();
+
+  /** How long a call may wait for a slot. {@code 0} refuses at once. */
+  String maxWait() default "0";
+
+  /** Which thread runs the body. */
+  Isolation isolation() default Isolation.SEMAPHORE;
+
+  /** How many calls may queue for a slot. */
+  int queue() default 0;
+
+  /** The name of a {@link Key} parameter. Each of its values then has slots of its own. */
+  String per() default "";
+
+  /** Bulkheads with the same name draw on the same slots. */
+  String name() default "";
+
+  /** Where a guarded body runs. */
+  enum Isolation {
+    /** On the caller's thread. */
+    SEMAPHORE,
+    /**
+     * On a thread of the bulkhead's own, so that a {@link Timeout} frees the caller whatever the
+     * body does. Thread-locals do not follow, and the method must not be {@code synchronized}.
+     */
+    THREAD_POOL
+  }
+}

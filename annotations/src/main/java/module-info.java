@@ -1,0 +1,4 @@
+/** The annotations and exceptions that applications compile against. */
+module dev.fusebox {
+  exports dev.fusebox;
+}
