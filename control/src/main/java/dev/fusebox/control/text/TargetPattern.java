@@ -1,0 +1,175 @@
+package dev.fusebox.control.text;
+
+import java.util.List;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A pattern over target names, in which {@code *} stands for any run of characters.
+ *
+ * <ul>
+ *   <li>{@code com.acme.Orders#find} matches every overload, and {@code #find(long)} only that one.
+ *       Packages, type arguments and spaces inside the parentheses are ignored.
+ *   <li>A class alone, such as {@code com.acme.Orders}, matches all its methods.
+ *   <li>{@code http:points.internal:8080/points/*} matches client targets. The letter case of the
+ *       kind and the host does not matter, and {@code http://} may stand for {@code http:}.
+ * </ul>
+ */
+public final class TargetPattern {
+  private static final int MAX_LENGTH = 1_000;
+  private static final List<String> KINDS = List.of("http", "jdbc", "redis", "grpc", "tcp");
+
+  private final String text;
+  private final Glob name;
+  private final Glob owner;
+  private final @Nullable Glob parameters;
+
+  private TargetPattern(String name, @Nullable String parameters) {
+    this.text = parameters == null ? name : name + "(" + parameters + ")";
+    this.name = new Glob(name);
+    this.owner = new Glob(ownerPattern(name));
+    this.parameters = parameters == null ? null : new Glob(parameters);
+  }
+
+  /** Reads a pattern of at most 1,000 characters. */
+  public static TargetPattern parse(String text) {
+    String typed = text.strip();
+    if (typed.isEmpty()) {
+      throw new IllegalArgumentException(
+          "the target is empty; write it like com.acme.Orders#find or http:host:8080/path/*");
+    }
+    if (typed.length() > MAX_LENGTH) {
+      throw invalid(text, "it is longer than 1,000 characters");
+    }
+    for (int i = 0; i < typed.length(); i++) {
+      if (Character.isISOControl(typed.charAt(i))) {
+        throw invalid(text, "it holds a control character");
+      }
+    }
+    return typed.indexOf(':') >= 0 ? clients(typed) : methods(Names.withoutSpaces(typed));
+  }
+
+  /** Whether the pattern covers a target's name, or a method's name with its parameters. */
+  public boolean matches(String target) {
+    if (target.indexOf(':') >= 0) {
+      return parameters == null && name.matches(target);
+    }
+    int open = target.indexOf('(');
+    String method = open < 0 ? target : target.substring(0, open);
+    if (parameters != null) {
+      return open >= 0
+          && name.matches(method)
+          && parameters.matches(simpleTypes(target.substring(open + 1).replace(")", "")));
+    }
+    int hash = method.indexOf('#');
+    return name.matches(method) || (hash >= 0 && name.matches(method.substring(0, hash)));
+  }
+
+  /** False if no method of the class can match: a cheap test before its methods are known. */
+  public boolean mayMatchClass(String binaryName) {
+    return namesMethods() && owner.matches(binaryName);
+  }
+
+  /** Whether the pattern can match methods, and not only client targets. */
+  public boolean namesMethods() {
+    return text.indexOf(':') < 0;
+  }
+
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof TargetPattern pattern && text.equals(pattern.text);
+  }
+
+  @Override
+  public int hashCode() {
+    return text.hashCode();
+  }
+
+  /** The pattern, tidied. */
+  @Override
+  public String toString() {
+    return text;
+  }
+
+  private static TargetPattern clients(String typed) {
+    int colon = typed.indexOf(':');
+    String kind = Names.squeezed(typed.substring(0, colon));
+    if (kind.indexOf('*') >= 0) {
+      return new TargetPattern(typed, null);
+    }
+    kind = kind.equals("https") ? "http" : kind;
+    if (!KINDS.contains(kind)) {
+      throw invalid(
+          typed,
+          "a method is written Class#method, and a client target starts with its kind; "
+              + Names.hint(kind, KINDS));
+    }
+    String rest = typed.substring(colon + 1).strip();
+    rest = rest.startsWith("//") ? rest.substring(2) : rest;
+    if (rest.isEmpty()) {
+      throw invalid(typed, "write " + kind + ":* for all of that kind");
+    }
+    int hostEnd = 0;
+    while (!kind.equals("grpc")
+        && hostEnd < rest.length()
+        && "/*".indexOf(rest.charAt(hostEnd)) < 0) {
+      hostEnd++;
+    }
+    String host = rest.substring(0, hostEnd).toLowerCase(Locale.ROOT);
+    return new TargetPattern(kind + ":" + host + rest.substring(hostEnd), null);
+  }
+
+  private static TargetPattern methods(String typed) {
+    int open = typed.indexOf('(');
+    String method = open < 0 ? typed : typed.substring(0, open);
+    int hash = method.indexOf('#');
+    boolean parenthesesFit =
+        open < 0
+            ? typed.indexOf(')') < 0
+            : hash > 0
+                && typed.lastIndexOf('(') == open
+                && typed.indexOf(')') == typed.length() - 1;
+    if (!parenthesesFit
+        || hash == 0
+        || hash == method.length() - 1
+        || hash != typed.lastIndexOf('#')) {
+      throw invalid(typed, "write it like com.acme.Orders#find or com.acme.Orders#find(long)");
+    }
+    return new TargetPattern(
+        method, open < 0 ? null : simpleTypes(typed.substring(open + 1, typed.length() - 1)));
+  }
+
+  /** Without a '#', whatever follows the last dot and a star could be part of a method's name. */
+  private static String ownerPattern(String name) {
+    int hash = name.indexOf('#');
+    if (hash >= 0) {
+      return name.substring(0, hash);
+    }
+    int star = name.indexOf('*', name.lastIndexOf('.') + 1);
+    return star < 0 ? name : name.substring(0, star + 1);
+  }
+
+  /** Turns {@code java.util.List<String>, int...} into {@code List,int[]}. */
+  private static String simpleTypes(String parameters) {
+    String types = Names.withoutSpaces(parameters).replace("...", "[]");
+    StringBuilder simple = new StringBuilder();
+    int typeStart = 0;
+    int depth = 0;
+    for (int i = 0; i < types.length(); i++) {
+      char c = types.charAt(i);
+      if (c == '<' || c == '>') {
+        depth += c == '<' ? 1 : -1;
+      } else if (depth == 0 && (c == '.' || c == '$')) {
+        simple.setLength(typeStart);
+      } else if (depth == 0) {
+        simple.append(c);
+        typeStart = c == ',' ? simple.length() : typeStart;
+      }
+    }
+    return simple.toString();
+  }
+
+  private static IllegalArgumentException invalid(String text, String why) {
+    return new IllegalArgumentException(Names.quote(text) + " is not a target: " + why);
+  }
+}
