@@ -1,0 +1,194 @@
+package dev.fusebox.control;
+
+import com.fasterxml.jackson.annotation.JsonCreator;
+import com.fasterxml.jackson.annotation.JsonValue;
+import dev.fusebox.control.text.Durations;
+import dev.fusebox.control.text.TargetPattern;
+import java.time.Duration;
+import java.util.LinkedHashMap;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.StringJoiner;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A fault to inject. One that exists is valid: every way of asking for a fault ends in this
+ * constructor. Make one with {@link #on}.
+ *
+ * @param id the id that it should have, so that one fault has one id across a fleet; null lets the
+ *     instance choose. An id that is in force is refused
+ * @param target a pattern
+ * @param delay zero for none
+ * @param jitter each delay is drawn evenly from {@code delay - jitter} to {@code delay + jitter}
+ * @param hang holds each call until the fault ends
+ * @param error an exception's class name, {@link #NATURAL_ERROR}, or null for none
+ * @param status an HTTP status, or a gRPC code from 1 to 16
+ * @param body the body or description that goes with the status
+ * @param reset resets the connection
+ * @param percent the share of matching attempts that it hits
+ * @param first it hits no more than this many
+ * @param seed makes the draws for percent and jitter repeatable
+ * @param method only requests with this HTTP method, in upper case
+ * @param path only requests whose raw path matches this pattern
+ * @param verb only statements with this SQL verb, in upper case
+ * @param command only this Redis command, in upper case
+ * @param whenHeader only while serving a request that came with this header, as {@code NAME=VALUE}
+ * @param lease how long it lasts unless it is renewed
+ */
+public record FaultSpec(
+    @Nullable String id,
+    String target,
+    Duration delay,
+    Duration jitter,
+    boolean hang,
+    @Nullable String error,
+    @Nullable Integer status,
+    @Nullable String body,
+    boolean reset,
+    double percent,
+    @Nullable Long first,
+    @Nullable Long seed,
+    @Nullable String method,
+    @Nullable String path,
+    @Nullable String verb,
+    @Nullable String command,
+    @Nullable String whenHeader,
+    Duration lease,
+    @Nullable String note) {
+
+  /** As {@link #error}: whatever the target throws when it really fails. No class has this name. */
+  public static final String NATURAL_ERROR = "true";
+
+  public static final Duration DEFAULT_LEASE = Duration.ofMinutes(5);
+  public static final Duration MAX_LEASE = Duration.ofHours(24);
+  private static final int MAX_BODY = 16 * 1024;
+
+  public FaultSpec {
+    id = checkId(id);
+    target = Checks.text("target", target);
+    TargetPattern.parse(target);
+    error = Checks.optionalText("error", error);
+    method = upperCase("method", method);
+    path = Checks.optionalText("path", path);
+    verb = upperCase("verb", verb);
+    command = upperCase("command", command);
+    whenHeader = Checks.optionalText("whenHeader", whenHeader);
+    note = Checks.optionalText("note", note);
+    Checks.percent(percent);
+    checkLease(lease);
+    require(!delay.isNegative() && delay.compareTo(MAX_LEASE) <= 0, "delay must be from 0 to 24h");
+    require(
+        !jitter.isNegative() && jitter.compareTo(delay) <= 0,
+        "jitter must be from 0 to the delay, as it is added or subtracted");
+    int endings =
+        (error != null ? 1 : 0) + (status != null ? 1 : 0) + (reset ? 1 : 0) + (hang ? 1 : 0);
+    require(
+        endings > 0 || !delay.isZero(),
+        "a fault needs an effect: delay, error, status, reset or hang");
+    require(endings <= 1, "choose one of error, status, reset and hang");
+    require(!hang || delay.isZero(), "choose one of delay and hang");
+    require(
+        status == null || (status >= 1 && status <= 16) || (status >= 200 && status <= 599),
+        "status must be an HTTP status from 200 to 599, or a gRPC code from 1 to 16");
+    require(body == null || status != null, "body needs a status");
+    require(body == null || body.length() <= MAX_BODY, "body is longer than 16,384 characters");
+    require(first == null || first > 0, "first must be at least 1");
+    require(whenHeader == null || whenHeader.indexOf('=') > 0, "whenHeader must be NAME=VALUE");
+  }
+
+  /** Begins a fault on the targets that match a pattern. */
+  public static FaultBuilder on(String target) {
+    return new FaultBuilder().target(target);
+  }
+
+  /** Refuses a lease that no fault may have. */
+  public static void checkLease(Duration lease) {
+    Checks.lease(lease);
+    require(lease.compareTo(MAX_LEASE) <= 0, "for must be 24h at most: every fault is a lease");
+  }
+
+  /** A builder that starts from this fault. */
+  public FaultBuilder toBuilder() {
+    return new FaultBuilder().setAll(fields());
+  }
+
+  /** The name in {@link #whenHeader}. */
+  public @Nullable String headerName() {
+    return whenHeader == null ? null : whenHeader.substring(0, whenHeader.indexOf('=')).strip();
+  }
+
+  /** The value in {@link #whenHeader}. */
+  public @Nullable String headerValue() {
+    return whenHeader == null ? null : whenHeader.substring(whenHeader.indexOf('=') + 1).strip();
+  }
+
+  /** The fields that are in use, under their names in JSON and in drill files. */
+  @JsonValue
+  public Map<String, Object> fields() {
+    Map<String, Object> fields = new LinkedHashMap<>();
+    put(fields, "id", id);
+    put(fields, "target", target);
+    put(fields, "delay", delay.isZero() ? null : Durations.format(delay));
+    put(fields, "jitter", jitter.isZero() ? null : Durations.format(jitter));
+    put(fields, "hang", hang ? true : null);
+    put(fields, "error", NATURAL_ERROR.equals(error) ? true : error);
+    put(fields, "status", status);
+    put(fields, "body", body);
+    put(fields, "reset", reset ? true : null);
+    put(fields, "percent", percent == (int) percent ? (Object) (int) percent : (Object) percent);
+    put(fields, "first", first);
+    put(fields, "seed", seed);
+    put(fields, "method", method);
+    put(fields, "path", path);
+    put(fields, "verb", verb);
+    put(fields, "command", command);
+    put(fields, "whenHeader", whenHeader);
+    put(fields, "for", Durations.format(lease));
+    put(fields, "note", note);
+    return fields;
+  }
+
+  /** The reverse of {@link #fields}. */
+  @JsonCreator(mode = JsonCreator.Mode.DELEGATING)
+  public static FaultSpec of(Map<String, Object> fields) {
+    return new FaultBuilder().setAll(fields).build();
+  }
+
+  /** What it does, for people: {@code delay 300ms, status 503, percent 50}. */
+  public String effect() {
+    StringJoiner words = new StringJoiner(", ");
+    for (Map.Entry<String, Object> field : fields().entrySet()) {
+      String key = field.getKey();
+      if (!Set.of("id", "target", "body", "for", "note").contains(key)
+          && !(key.equals("percent") && percent == 100)) {
+        words.add(field.getValue() instanceof Boolean ? key : key + " " + field.getValue());
+      }
+    }
+    return words.toString();
+  }
+
+  private static void put(Map<String, Object> fields, String key, @Nullable Object value) {
+    if (value != null) {
+      fields.put(key, value);
+    }
+  }
+
+  private static @Nullable String checkId(@Nullable String id) {
+    require(
+        id == null || id.matches("[A-Za-z0-9_-]{1,64}"),
+        "id must be 1 to 64 letters, digits, - or _");
+    return id;
+  }
+
+  private static @Nullable String upperCase(String field, @Nullable String value) {
+    String text = Checks.optionalText(field, value);
+    return text == null ? null : text.toUpperCase(Locale.ROOT);
+  }
+
+  private static void require(boolean condition, String message) {
+    if (!condition) {
+      throw new IllegalArgumentException(message);
+    }
+  }
+}

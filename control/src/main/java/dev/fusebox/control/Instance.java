@@ -1,0 +1,104 @@
+package dev.fusebox.control;
+
+import java.time.Duration;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Everything that can be read from a running agent or changed in it. The agent itself, an agent
+ * over HTTP and a fleet of agents implement it; the page, the commands, the drills and the JUnit
+ * extension use it.
+ *
+ * <p>Implementations are thread-safe, and a read changes nothing that another reader sees. A change
+ * is in force when its method returns. Any method may throw {@link IllegalArgumentException} (a bad
+ * request, with a message for users), {@link NotFoundException}, {@link ForbiddenException} or
+ * {@link UnreachableException}; a change to a fleet may throw {@link PartialChangeException}.
+ */
+public interface Instance {
+  /** Who this is, and what is wrong with it. */
+  Status status();
+
+  /** Every target, called or not. An open page asks each second, so this must be cheap. */
+  List<TargetStats> targets();
+
+  /** The latency histograms of each target that matches the pattern; {@code *} for all. */
+  List<Histograms> histograms(String pattern);
+
+  /**
+   * One target's completed steps that began after the given time; 0 for all that are kept.
+   *
+   * @throws NotFoundException if no target has this exact name
+   */
+  History history(String target, long after);
+
+  /** The events kept whose sequence number is above the given one, oldest first; 0 for all. */
+  List<Event> events(long after);
+
+  /** The faults in force, oldest first. */
+  List<Fault> faults();
+
+  /** The faults that ended in the last 10 minutes, at most 200, with their final hit counts. */
+  List<Fault> endedFaults();
+
+  /**
+   * Puts a fault in force, weaving its methods first if need be.
+   *
+   * @throws ForbiddenException if faults are off
+   */
+  Fault addFault(FaultSpec spec);
+
+  /**
+   * Starts a fault's lease again from now.
+   *
+   * @param lease the new lease, or null for the fault's own
+   * @throws NotFoundException if the fault has ended
+   */
+  Fault renewFault(String id, @Nullable Duration lease);
+
+  /**
+   * Ends one fault.
+   *
+   * @throws NotFoundException if it has ended already
+   */
+  void removeFault(String id);
+
+  /** Ends every fault and raises {@link Status#stopAlls}, which ends running drills too. */
+  void stopAll();
+
+  /** The effective value of every attribute, defaults included, of each matching target. */
+  List<Setting> settings(String pattern);
+
+  /** The live changes in force, each under the pattern that it was set for. */
+  List<Setting> liveSettings();
+
+  /** Changes settings, all or none. Setting the same values again renews their lease. */
+  void set(SettingsChange change);
+
+  /** Undoes the live changes made under this pattern to the given keys; to all if none is given. */
+  void unset(String pattern, List<String> keys);
+
+  /** The live changes as a config file. */
+  String exportSettings();
+
+  /** The feature switches and the shedding in force. */
+  Switches switches();
+
+  /** Turns a feature off or on. */
+  void switchFeature(FeatureChange change);
+
+  /** Starts, replaces or ends shedding. */
+  void shed(ShedChange change);
+
+  /**
+   * Forces or resets the breakers of the matching targets.
+   *
+   * @throws NotFoundException if none has a breaker
+   */
+  void changeBreaker(BreakerChange change);
+
+  /** Returns every guard to its starting state. Counters, settings and faults stay. */
+  void resetGuards();
+
+  /** The names, as targets, of up to 200 loaded methods that match a pattern or contain a word. */
+  List<String> methods(String pattern);
+}

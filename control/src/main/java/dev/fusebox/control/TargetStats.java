@@ -1,0 +1,80 @@
+package dev.fusebox.control;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One target's figures. Counts are totals since the start, and never fall.
+ *
+ * @param name unique in an instance
+ * @param signature a method's name with its parameter types; for a client, the name again
+ * @param calls the sum of the outcomes
+ * @param fallbacks calls answered by a fallback or a stale value
+ * @param stale those of them answered by a stale value
+ * @param injected attempts that a fault hit
+ * @param attempts calls that were not refused, plus retries
+ * @param sent attempts that reached the body or the wire
+ * @param wouldRefuse calls that a guard in observe-only mode would have refused
+ * @param latency of every call that was not refused
+ * @param guards the settings sections in force, such as {@code circuitBreaker}
+ * @param dependencies the targets that its body has been seen to call
+ * @param fallbackDependencies the targets that its fallback has been seen to call
+ */
+public record TargetStats(
+    String name,
+    Kind kind,
+    String signature,
+    long calls,
+    Outcomes outcomes,
+    long fallbacks,
+    long stale,
+    long retries,
+    long injected,
+    long attempts,
+    long sent,
+    long wouldRefuse,
+    Latency latency,
+    Recent recent,
+    List<String> guards,
+    @Nullable BreakerStats breaker,
+    List<LimiterStats> limiters,
+    @Nullable BulkheadStats bulkhead,
+    List<String> dependencies,
+    List<String> fallbackDependencies) {
+
+  /** What a target is: a method, or a dependency behind a client. */
+  public enum Kind {
+    METHOD,
+    HTTP,
+    JDBC,
+    REDIS,
+    GRPC,
+    TCP;
+
+    /** The kind that a target's name or pattern shows by its prefix. */
+    public static Kind of(String name) {
+      for (Kind kind : values()) {
+        String prefix = kind.name() + ":";
+        if (name.regionMatches(true, 0, prefix, 0, prefix.length())) {
+          return kind;
+        }
+      }
+      return METHOD;
+    }
+  }
+
+  /**
+   * The last 10 seconds.
+   *
+   * @param rate calls a second
+   */
+  public record Recent(
+      double rate,
+      Outcomes outcomes,
+      long fallbacks,
+      long retries,
+      long injected,
+      Latency latency) {
+    public static final Recent IDLE = new Recent(0, Outcomes.NONE, 0, 0, 0, Latency.NONE);
+  }
+}
