@@ -1,0 +1,48 @@
+package dev.fusebox.agent.pack;
+
+import dev.fusebox.agent.bridge.Bridge;
+import java.nio.ByteBuffer;
+import net.bytebuddy.jar.asm.ClassReader;
+import net.bytebuddy.jar.asm.ClassWriter;
+import net.bytebuddy.jar.asm.Opcodes;
+import net.bytebuddy.jar.asm.commons.ClassRemapper;
+import net.bytebuddy.jar.asm.commons.Remapper;
+
+/** The changes to the agent's own class files that the compiler cannot make. */
+final class ClassRewrites {
+  private static final String BRIDGE = Bridge.class.getName();
+  private static final String RENAMED = "java.lang.FuseboxBridge";
+  private static final int MAJOR_VERSION_OFFSET = 6;
+
+  private ClassRewrites() {}
+
+  /** Marks a class that uses nothing newer as Java 8 bytecode. */
+  static byte[] forJava8(byte[] classFile) {
+    return ByteBuffer.wrap(classFile).putShort(MAJOR_VERSION_OFFSET, (short) Opcodes.V1_8).array();
+  }
+
+  /** Moves the bridge to {@code java.lang} in a class or file name. */
+  static String renameBridge(String name) {
+    return name.replace(BRIDGE, RENAMED)
+        .replace(BRIDGE.replace('.', '/'), RENAMED.replace('.', '/'));
+  }
+
+  /** Moves the bridge to {@code java.lang} wherever a class names it, text constants included. */
+  static byte[] renameBridge(byte[] classFile) {
+    Remapper remapper =
+        new Remapper(Opcodes.ASM9) {
+          @Override
+          public String map(String internalName) {
+            return renameBridge(internalName);
+          }
+
+          @Override
+          public Object mapValue(Object value) {
+            return value instanceof String text ? renameBridge(text) : super.mapValue(value);
+          }
+        };
+    ClassWriter writer = new ClassWriter(0);
+    new ClassReader(classFile).accept(new ClassRemapper(writer, remapper), 0);
+    return writer.toByteArray();
+  }
+}
