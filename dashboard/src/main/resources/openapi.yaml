@@ -1,0 +1,890 @@
+openapi: 3.1.0
+info:
+  title: Fusebox
+  version: '1'
+  license: {name: Apache-2.0, identifier: Apache-2.0}
+  description: |
+    The API of one agent, and of `fusebox dashboard` over a fleet. Times are milliseconds since the
+    epoch and latencies are milliseconds. A change is in force when it is answered. A change that
+    only some members of a fleet took is answered with 502 and a report on each in `deliveries`.
+servers:
+  - url: http://127.0.0.1:7070
+security:
+  - token: []
+paths:
+  /api/session:
+    get:
+      operationId: session
+      summary: What this token may do
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Session'}
+        default: {$ref: '#/components/responses/Problem'}
+  /api/status:
+    get:
+      operationId: status
+      summary: Who this is, its problems and its members
+      parameters:
+        - $ref: '#/components/parameters/instances'
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Status'}
+        default: {$ref: '#/components/responses/Problem'}
+  /api/targets:
+    get:
+      operationId: targets
+      summary: Every target, with totals since the start
+      parameters:
+        - $ref: '#/components/parameters/instances'
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema: {type: array, items: {$ref: '#/components/schemas/Target'}}
+        default: {$ref: '#/components/responses/Problem'}
+  /api/histograms:
+    get:
+      operationId: histograms
+      summary: Encoded histograms, to add or subtract
+      parameters:
+        - $ref: '#/components/parameters/anyTarget'
+        - $ref: '#/components/parameters/instances'
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema: {type: array, items: {$ref: '#/components/schemas/Histograms'}}
+        default: {$ref: '#/components/responses/Problem'}
+  /api/history:
+    get:
+      operationId: history
+      summary: One target's past, with encoded histograms
+      parameters:
+        - $ref: '#/components/parameters/name'
+        - $ref: '#/components/parameters/afterTime'
+        - $ref: '#/components/parameters/instances'
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/History'}
+        default: {$ref: '#/components/responses/Problem'}
+  /api/detail:
+    get:
+      operationId: detail
+      summary: Everything about one target, ready to draw
+      parameters:
+        - $ref: '#/components/parameters/name'
+        - $ref: '#/components/parameters/afterTime'
+        - $ref: '#/components/parameters/instances'
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Detail'}
+        default: {$ref: '#/components/responses/Problem'}
+  /api/events:
+    get:
+      operationId: events
+      summary: What has changed, oldest first
+      parameters:
+        - $ref: '#/components/parameters/afterSeq'
+        - $ref: '#/components/parameters/instances'
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema: {type: array, items: {$ref: '#/components/schemas/Event'}}
+        default: {$ref: '#/components/responses/Problem'}
+  /api/insights:
+    get:
+      operationId: insights
+      summary: Sentences that explain the present figures
+      parameters:
+        - $ref: '#/components/parameters/instances'
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema: {type: array, items: {$ref: '#/components/schemas/Insight'}}
+        default: {$ref: '#/components/responses/Problem'}
+  /api/stream:
+    get:
+      operationId: stream
+      summary: Live frames, one JSON object a line
+      description: >-
+        The first frame comes at once and is full. Later ones come each second, or less often if
+        making them would cost over 1.5% of a core, and hold only the targets that changed. A client
+        that falls behind misses frames and then gets a full one. At most 32 streams are open at once.
+      responses:
+        '200':
+          description: OK
+          content:
+            application/x-ndjson:
+              schema: {$ref: '#/components/schemas/Frame'}
+        default: {$ref: '#/components/responses/Problem'}
+  /api/faults:
+    get:
+      operationId: faults
+      summary: The faults in force
+      parameters:
+        - $ref: '#/components/parameters/instances'
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema: {type: array, items: {$ref: '#/components/schemas/Fault'}}
+        default: {$ref: '#/components/responses/Problem'}
+    post:
+      operationId: addFault
+      summary: Put a fault in force
+      parameters:
+        - $ref: '#/components/parameters/instances'
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/FaultSpec'}
+      responses:
+        '201':
+          description: In force
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Fault'}
+        default: {$ref: '#/components/responses/Problem'}
+    delete:
+      operationId: stopAll
+      summary: End every fault and drill
+      parameters:
+        - $ref: '#/components/parameters/instances'
+      responses:
+        '204': {description: Done}
+        default: {$ref: '#/components/responses/Problem'}
+  /api/faults/ended:
+    get:
+      operationId: endedFaults
+      summary: The faults that ended in the last 10 minutes
+      parameters:
+        - $ref: '#/components/parameters/instances'
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema: {type: array, items: {$ref: '#/components/schemas/Fault'}}
+        default: {$ref: '#/components/responses/Problem'}
+  /api/faults/{id}:
+    delete:
+      operationId: removeFault
+      summary: End one fault
+      parameters:
+        - $ref: '#/components/parameters/id'
+        - $ref: '#/components/parameters/instances'
+      responses:
+        '204': {description: Done}
+        default: {$ref: '#/components/responses/Problem'}
+  /api/faults/{id}/renew:
+    post:
+      operationId: renewFault
+      summary: Start a fault's lease again
+      parameters:
+        - $ref: '#/components/parameters/id'
+        - $ref: '#/components/parameters/for'
+        - $ref: '#/components/parameters/instances'
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Fault'}
+        default: {$ref: '#/components/responses/Problem'}
+  /api/settings:
+    get:
+      operationId: settings
+      summary: Effective settings and their sources
+      parameters:
+        - $ref: '#/components/parameters/anyTarget'
+        - $ref: '#/components/parameters/instances'
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema: {type: array, items: {$ref: '#/components/schemas/Setting'}}
+        default: {$ref: '#/components/responses/Problem'}
+    post:
+      operationId: set
+      summary: Change settings live, all or none
+      parameters:
+        - $ref: '#/components/parameters/instances'
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/SettingsChange'}
+      responses:
+        '204': {description: Done}
+        default: {$ref: '#/components/responses/Problem'}
+    delete:
+      operationId: unset
+      summary: Undo live changes
+      parameters:
+        - $ref: '#/components/parameters/pattern'
+        - $ref: '#/components/parameters/key'
+        - $ref: '#/components/parameters/instances'
+      responses:
+        '204': {description: Done}
+        default: {$ref: '#/components/responses/Problem'}
+  /api/settings/live:
+    get:
+      operationId: liveSettings
+      summary: The live changes in force
+      parameters:
+        - $ref: '#/components/parameters/instances'
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema: {type: array, items: {$ref: '#/components/schemas/Setting'}}
+        default: {$ref: '#/components/responses/Problem'}
+  /api/settings/export:
+    get:
+      operationId: exportSettings
+      summary: The live changes as a config file
+      parameters:
+        - $ref: '#/components/parameters/instances'
+      responses:
+        '200':
+          description: OK
+          content:
+            application/yaml:
+              schema: {type: string}
+        default: {$ref: '#/components/responses/Problem'}
+  /api/switches:
+    get:
+      operationId: switches
+      summary: Feature switches and shedding
+      parameters:
+        - $ref: '#/components/parameters/instances'
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Switches'}
+        default: {$ref: '#/components/responses/Problem'}
+    post:
+      operationId: switchFeature
+      summary: Turn a feature off or on
+      parameters:
+        - $ref: '#/components/parameters/instances'
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/FeatureChange'}
+      responses:
+        '204': {description: Done}
+        default: {$ref: '#/components/responses/Problem'}
+  /api/shedding:
+    post:
+      operationId: shed
+      summary: Start, replace or end shedding
+      parameters:
+        - $ref: '#/components/parameters/instances'
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/ShedChange'}
+      responses:
+        '204': {description: Done}
+        default: {$ref: '#/components/responses/Problem'}
+  /api/breakers:
+    post:
+      operationId: changeBreaker
+      summary: Force or reset breakers
+      parameters:
+        - $ref: '#/components/parameters/instances'
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/BreakerChange'}
+      responses:
+        '204': {description: Done}
+        default: {$ref: '#/components/responses/Problem'}
+  /api/guards/reset:
+    post:
+      operationId: resetGuards
+      summary: Return every guard to its starting state
+      parameters:
+        - $ref: '#/components/parameters/instances'
+      responses:
+        '204': {description: Done}
+        default: {$ref: '#/components/responses/Problem'}
+  /api/methods:
+    get:
+      operationId: methods
+      summary: Search the loaded methods
+      parameters:
+        - $ref: '#/components/parameters/search'
+        - $ref: '#/components/parameters/instances'
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema: {type: array, items: {type: string}}
+        default: {$ref: '#/components/responses/Problem'}
+  /api/drills:
+    get:
+      operationId: drills
+      summary: The running drill and the last few, newest first
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema: {type: array, items: {$ref: '#/components/schemas/Drill'}}
+        default: {$ref: '#/components/responses/Problem'}
+    post:
+      operationId: startDrill
+      summary: Start a ready-made drill; one runs at a time
+      parameters:
+        - $ref: '#/components/parameters/instances'
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/DrillRequest'}
+      responses:
+        '202':
+          description: Started
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Drill'}
+        default: {$ref: '#/components/responses/Problem'}
+  /api/drills/{id}:
+    get:
+      operationId: drill
+      summary: One drill's progress or result
+      parameters:
+        - $ref: '#/components/parameters/id'
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Drill'}
+        default: {$ref: '#/components/responses/Problem'}
+    delete:
+      operationId: cancelDrill
+      summary: Cancel a drill
+      parameters:
+        - $ref: '#/components/parameters/id'
+      responses:
+        '204': {description: Done}
+        default: {$ref: '#/components/responses/Problem'}
+  /api/drills/{id}/report:
+    get:
+      operationId: drillReport
+      summary: A finished drill's report, as one HTML file
+      parameters:
+        - $ref: '#/components/parameters/id'
+      responses:
+        '200':
+          description: OK
+          content:
+            text/html:
+              schema: {type: string}
+        default: {$ref: '#/components/responses/Problem'}
+  /api/openapi.yaml:
+    get:
+      operationId: openApi
+      summary: This file
+      responses:
+        '200':
+          description: OK
+          content:
+            application/yaml:
+              schema: {type: string}
+        default: {$ref: '#/components/responses/Problem'}
+  /metrics:
+    get:
+      operationId: metrics
+      summary: Prometheus metrics
+      parameters:
+        - $ref: '#/components/parameters/instances'
+      responses:
+        '200':
+          description: OK
+          content:
+            text/plain:
+              schema: {type: string}
+        default: {$ref: '#/components/responses/Problem'}
+components:
+  securitySchemes:
+    token: {type: http, scheme: bearer, description: The read token is enough for GET.}
+  responses:
+    Problem:
+      description: >-
+        400 a bad request; 401 no token or a wrong one; 403 a read token, faults off, or a foreign
+        Host or Origin; 404 no such thing; 409 a drill is running; 413 a body over 64 KiB; 502 a
+        member missed the change; 503 too many streams.
+      content:
+        application/problem+json:
+          schema: {$ref: '#/components/schemas/Problem'}
+  parameters:
+    id:
+      name: id
+      in: path
+      required: true
+      description: 'As it was answered.'
+      schema: {type: string}
+    name:
+      name: target
+      in: query
+      required: true
+      description: 'A target''s exact name.'
+      schema: {type: string}
+    pattern:
+      name: target
+      in: query
+      required: true
+      description: 'The pattern that the change was made for.'
+      schema: {type: string}
+    anyTarget:
+      name: target
+      in: query
+      description: 'A pattern; every target if left out.'
+      schema: {type: string}
+    search:
+      name: pattern
+      in: query
+      required: true
+      description: 'A pattern, or a word in the name.'
+      schema: {type: string}
+    key:
+      name: key
+      in: query
+      description: 'The keys to undo; all if left out.'
+      schema: {type: array, items: {type: string}}
+    for:
+      name: for
+      in: query
+      description: 'A duration; the fault''s own lease if left out.'
+      schema: {type: string}
+    afterTime:
+      name: after
+      in: query
+      description: 'Only steps that began after this time.'
+      schema: {type: integer}
+    afterSeq:
+      name: after
+      in: query
+      description: 'Only events above this sequence number.'
+      schema: {type: integer}
+    instances:
+      name: instances
+      in: query
+      description: 'On a fleet, only these members: their ids, with commas between.'
+      schema: {type: string}
+  schemas:
+    BreakerState: {enum: [CLOSED, OPEN, HALF_OPEN]}
+    Level: {enum: [LOW, NORMAL, CRITICAL]}
+    Distribution:
+      description: >-
+        A histogram of nanoseconds, as pairs: the distance from the occupied bucket before (or from 0),
+        then the count. Buckets are an HdrHistogram's with two significant digits: with
+        shift = max(0, floor(bucket / 128) - 1), a bucket begins at (bucket - 128 * shift) * 2^shift.
+      type: array
+      items: {type: integer}
+    Row:
+      description: >-
+        [name, calls, recent.rate, recent.outcomes as ten counts in the order of Outcomes,
+        recent.fallbacks, recent.injected, recent.latency.p50, recent.latency.p99, breaker.state]
+      type: array
+      minItems: 9
+      maxItems: 9
+    Problem:
+      description: 'RFC 9457.'
+      type: object
+      required: [title, status, detail]
+      properties:
+        type: {type: string}
+        title: {type: string}
+        detail: {type: string}
+        status: {type: integer}
+        deliveries: {type: array, items: {$ref: '#/components/schemas/Delivery'}}
+    Delivery:
+      type: object
+      properties:
+        instance: {type: string}
+        error: {type: [string, 'null'], description: 'Null if the member took the change.'}
+    Session:
+      type: object
+      properties:
+        canWrite: {type: boolean}
+        fleet: {type: boolean}
+    Status:
+      type: object
+      properties:
+        pid: {type: integer}
+        name: {type: string}
+        version: {type: string}
+        startedAt: {type: integer}
+        faultsAllowed: {type: boolean}
+        problems: {type: array, items: {$ref: '#/components/schemas/AgentProblem'}}
+        redis: {$ref: '#/components/schemas/Redis'}
+        stopAlls: {type: integer}
+        members: {type: array, items: {$ref: '#/components/schemas/Member'}}
+    AgentProblem:
+      type: object
+      properties:
+        kind: {enum: [ANNOTATION, CONFIG, HOOK, REDIS, AGENT]}
+        subject: {type: string}
+        message: {type: string}
+    Redis:
+      type: object
+      properties:
+        mode: {enum: [NONE, SHARED, LOCAL_SHARE]}
+        address: {type: [string, 'null']}
+        instances: {type: integer}
+        error: {type: [string, 'null']}
+    Member:
+      type: object
+      properties:
+        id: {type: string}
+        status: {oneOf: [{$ref: '#/components/schemas/Status'}, {type: 'null'}], description: 'What it last said.'}
+        error: {type: [string, 'null'], description: 'Null if it answers.'}
+        restarts: {type: integer}
+        missed: {type: array, items: {type: string}, description: 'The changes that it did not take, or lost by restarting.'}
+    Outcomes:
+      type: object
+      properties:
+        ok: {type: integer}
+        failed: {type: integer}
+        timedOut: {type: integer}
+        limited: {type: integer}
+        open: {type: integer}
+        full: {type: integer}
+        shed: {type: integer}
+        'off': {type: integer}
+        ignored: {type: integer}
+        cancelled: {type: integer}
+    Latency:
+      description: 'With a count of 0 the rest are null.'
+      type: object
+      properties:
+        count: {type: integer}
+        p50: {type: [number, 'null']}
+        p90: {type: [number, 'null']}
+        p99: {type: [number, 'null']}
+        max: {type: [number, 'null']}
+    Target:
+      type: object
+      required: [name, calls, outcomes, fallbacks, retries, injected, latency]
+      properties:
+        name: {type: string}
+        kind: {enum: [METHOD, HTTP, JDBC, REDIS, GRPC, TCP]}
+        signature: {type: string}
+        calls: {type: integer, description: 'The sum of the outcomes.'}
+        outcomes: {$ref: '#/components/schemas/Outcomes'}
+        fallbacks: {type: integer}
+        stale: {type: integer}
+        retries: {type: integer}
+        injected: {type: integer}
+        attempts: {type: integer, description: 'Calls that were not refused, plus retries.'}
+        sent: {type: integer, description: 'Attempts that reached the body or the wire.'}
+        wouldRefuse: {type: integer, description: 'Refusals that observe-only mode held back.'}
+        latency: {$ref: '#/components/schemas/Latency'}
+        recent: {$ref: '#/components/schemas/Recent'}
+        guards: {type: array, items: {type: string}}
+        breaker: {oneOf: [{$ref: '#/components/schemas/Breaker'}, {type: 'null'}]}
+        limiters: {type: array, items: {$ref: '#/components/schemas/Limiter'}}
+        bulkhead: {oneOf: [{$ref: '#/components/schemas/Bulkhead'}, {type: 'null'}]}
+        dependencies: {type: array, items: {type: string}}
+        fallbackDependencies: {type: array, items: {type: string}}
+    Recent:
+      description: 'The last 10 seconds.'
+      type: object
+      properties:
+        rate: {type: number, description: 'Calls a second.'}
+        outcomes: {$ref: '#/components/schemas/Outcomes'}
+        fallbacks: {type: integer}
+        retries: {type: integer}
+        injected: {type: integer}
+        latency: {$ref: '#/components/schemas/Latency'}
+    Breaker:
+      type: object
+      properties:
+        state: {$ref: '#/components/schemas/BreakerState'}
+        forced: {type: boolean}
+        calls: {type: integer}
+        minCalls: {type: integer}
+        failureRate: {type: number}
+        slowRate: {type: number}
+        openForMillis: {type: integer}
+    Limiter:
+      type: object
+      properties:
+        rate: {type: string}
+        algorithm: {type: string}
+        shared: {type: boolean}
+        per: {type: [string, 'null']}
+        keys: {type: integer}
+        overflowed: {type: integer}
+    Bulkhead:
+      type: object
+      properties:
+        size: {type: integer}
+        inUse: {type: integer}
+        waiting: {type: integer}
+    Histograms:
+      type: object
+      properties:
+        target: {type: string}
+        ok: {$ref: '#/components/schemas/Distribution'}
+        failed: {$ref: '#/components/schemas/Distribution'}
+        fallback: {$ref: '#/components/schemas/Distribution'}
+        recent: {$ref: '#/components/schemas/Distribution'}
+    History:
+      description: 'Steps of 100 ms for 30 s, and of 1 s for 10 minutes. Idle steps may be left out.'
+      type: object
+      properties:
+        fine: {type: array, items: {$ref: '#/components/schemas/Step'}}
+        seconds: {type: array, items: {$ref: '#/components/schemas/Step'}}
+    Step:
+      type: object
+      properties:
+        time: {type: integer}
+        outcomes: {$ref: '#/components/schemas/Outcomes'}
+        fallbacks: {type: integer}
+        retries: {type: integer}
+        injected: {type: integer}
+        attempts: {type: integer}
+        sent: {type: integer}
+        breaker: {oneOf: [{$ref: '#/components/schemas/BreakerState'}, {type: 'null'}]}
+        latency: {$ref: '#/components/schemas/Distribution'}
+    Point:
+      description: 'A step, with percentiles.'
+      type: object
+      properties:
+        time: {type: integer}
+        outcomes: {$ref: '#/components/schemas/Outcomes'}
+        fallbacks: {type: integer}
+        retries: {type: integer}
+        injected: {type: integer}
+        attempts: {type: integer}
+        sent: {type: integer}
+        breaker: {oneOf: [{$ref: '#/components/schemas/BreakerState'}, {type: 'null'}]}
+        latency: {$ref: '#/components/schemas/Latency'}
+    Band:
+      description: 'The time during which a fault applied.'
+      type: object
+      properties:
+        id: {type: string}
+        effect: {type: string}
+        note: {type: [string, 'null']}
+        from: {type: integer}
+        to: {type: [integer, 'null'], description: 'Null while it is in force.'}
+    Bin:
+      type: object
+      properties:
+        upToMs: {type: number}
+        count: {type: integer}
+    Spread:
+      type: object
+      properties:
+        latency: {$ref: '#/components/schemas/Latency'}
+        bins: {type: array, items: {$ref: '#/components/schemas/Bin'}}
+    Detail:
+      type: object
+      properties:
+        now: {type: integer}
+        target: {$ref: '#/components/schemas/Target'}
+        fine: {type: array, items: {$ref: '#/components/schemas/Point'}}
+        seconds: {type: array, items: {$ref: '#/components/schemas/Point'}}
+        bands: {type: array, items: {$ref: '#/components/schemas/Band'}}
+        ok: {$ref: '#/components/schemas/Spread'}
+        failed: {$ref: '#/components/schemas/Spread'}
+        fallback: {$ref: '#/components/schemas/Spread'}
+        settings: {type: array, items: {$ref: '#/components/schemas/Setting'}}
+        events: {type: array, items: {$ref: '#/components/schemas/Event'}, description: 'The last 200.'}
+        insights: {type: array, items: {$ref: '#/components/schemas/Insight'}}
+    Event:
+      type: object
+      properties:
+        seq: {type: integer}
+        time: {type: integer}
+        target: {type: [string, 'null']}
+        type: {enum: [BREAKER_OPENED, BREAKER_HALF_OPENED, BREAKER_CLOSED, FAULT_ADDED, FAULT_ENDED, STOP_ALL, SETTING, SWITCH, CONFIG, REDIS, PROBLEM, INSTANCE]}
+        message: {type: string}
+        instance: {type: [string, 'null']}
+    Insight:
+      type: object
+      properties:
+        kind: {type: string, description: 'Stays the same while the figures in the sentence change.'}
+        severity: {enum: [INFO, WARNING, CRITICAL]}
+        target: {type: [string, 'null']}
+        fault: {type: [string, 'null'], description: 'The id of the fault that it is about.'}
+        sentence: {type: string}
+    Frame:
+      type: object
+      required: [now, intervalMillis, full]
+      properties:
+        now: {type: integer}
+        intervalMillis: {type: integer, description: 'When to expect the next frame.'}
+        full: {type: boolean, description: 'Forget all earlier targets and events.'}
+        error: {type: string, description: 'Why nothing could be read. Only now, intervalMillis and full come with it.'}
+        status: {$ref: '#/components/schemas/Status'}
+        faults: {type: array, items: {$ref: '#/components/schemas/Fault'}}
+        commands: {type: object, additionalProperties: {type: string}, description: 'Each fault as a command line, by id.'}
+        switches: {$ref: '#/components/schemas/Switches'}
+        liveSettings: {type: array, items: {$ref: '#/components/schemas/Setting'}}
+        insights: {type: array, items: {$ref: '#/components/schemas/Insight'}}
+        events: {type: array, items: {$ref: '#/components/schemas/Event'}, description: 'New ones, or the last 200 in a full frame.'}
+        drills: {type: array, items: {$ref: '#/components/schemas/Drill'}}
+        targets: {type: array, items: {$ref: '#/components/schemas/Target'}, description: 'New ones, and those whose guards, forcing or dependencies changed.'}
+        rows: {type: array, items: {$ref: '#/components/schemas/Row'}, description: 'The others whose figures changed.'}
+        removed: {type: array, items: {type: string}}
+    FaultSpec:
+      description: 'It needs a delay, or one of hang, error, status and reset, or both.'
+      type: object
+      required: [target]
+      properties:
+        id: {type: string, description: 'Chosen by the agent if left out.'}
+        target: {type: string, description: 'A pattern.'}
+        delay: {type: string, description: 'A duration, such as 300ms.'}
+        jitter: {type: string, description: 'Added to or taken from the delay.'}
+        hang: {type: boolean}
+        error: {type: [boolean, string], description: 'A class name, or true for the natural error.'}
+        status: {type: [integer, string], description: 'An HTTP status, or a gRPC code or name.'}
+        body: {type: string}
+        reset: {type: boolean}
+        percent: {type: number, minimum: 0, maximum: 100, default: 100}
+        first: {type: integer}
+        seed: {type: integer}
+        method: {type: string, description: 'Only this HTTP method.'}
+        path: {type: string, description: 'Only raw paths that match.'}
+        verb: {type: string, description: 'Only this SQL verb.'}
+        command: {type: string, description: 'Only this Redis command.'}
+        whenHeader: {type: string, description: 'NAME=VALUE on the request being served.'}
+        for: {type: string, default: 5m, description: 'At most 24h.'}
+        note: {type: string}
+    Fault:
+      allOf: [{$ref: '#/components/schemas/FaultSpec'}]
+      type: object
+      required: [id, hits]
+      properties:
+        hits: {type: integer}
+        matched: {type: array, items: {type: string}}
+        startedAt: {type: integer}
+        remainingMillis: {type: integer}
+        endedAt: {type: integer}
+        instances: {type: array, items: {type: string}, description: 'On a fleet, the members that hold it.'}
+    Setting:
+      type: object
+      properties:
+        target: {type: string}
+        key: {type: string}
+        value: {type: string}
+        source: {enum: [DEFAULT, ANNOTATION, FILE, LIVE]}
+        remainingMillis: {type: [integer, 'null']}
+        note: {type: [string, 'null']}
+    SettingsChange:
+      type: object
+      required: [target, values]
+      properties:
+        target: {type: string}
+        values: {type: object, additionalProperties: {type: [string, number, boolean]}, description: 'Such as retry.enabled.'}
+        for: {type: [string, 'null'], description: 'A duration. Left out, it lasts until it is undone.'}
+        note: {type: [string, 'null']}
+    Switches:
+      type: object
+      properties:
+        features: {type: array, items: {$ref: '#/components/schemas/Feature'}}
+        shedding: {oneOf: [{$ref: '#/components/schemas/Shedding'}, {type: 'null'}]}
+    Feature:
+      type: object
+      properties:
+        name: {type: string}
+        'on': {type: boolean}
+        targets: {type: array, items: {type: string}}
+        remainingMillis: {type: [integer, 'null']}
+        note: {type: [string, 'null']}
+    Shedding:
+      type: object
+      properties:
+        level: {$ref: '#/components/schemas/Level'}
+        percent: {type: integer}
+        remainingMillis: {type: [integer, 'null']}
+        note: {type: [string, 'null']}
+    FeatureChange:
+      type: object
+      required: [feature, 'on']
+      properties:
+        feature: {type: string}
+        'on': {type: boolean}
+        for: {type: [string, 'null'], description: 'A duration. Left out, it lasts until it is undone.'}
+        note: {type: [string, 'null']}
+    ShedChange:
+      type: object
+      required: [level, percent]
+      properties:
+        level: {$ref: '#/components/schemas/Level'}
+        percent: {type: integer, description: '0 ends the shedding.'}
+        for: {type: [string, 'null'], description: 'A duration. Left out, it lasts until it is undone.'}
+        note: {type: [string, 'null']}
+    BreakerChange:
+      type: object
+      required: [target, action]
+      properties:
+        target: {type: string}
+        action: {enum: [OPEN, CLOSE, RESET]}
+        note: {type: [string, 'null']}
+    DrillRequest:
+      type: object
+      required: [kind, url]
+      properties:
+        kind: {enum: [breaker, limiter, fallback, knee]}
+        target: {type: [string, 'null'], description: 'Not for knee.'}
+        url: {type: string}
+        method: {type: [string, 'null']}
+        headers: {type: object, additionalProperties: {type: string}}
+        body: {type: [string, 'null']}
+        rate: {type: [string, 'null'], description: 'Such as 50/s. Left out, it comes from the settings.'}
+    Drill:
+      type: object
+      properties:
+        id: {type: string}
+        kind: {type: string}
+        target: {type: [string, 'null']}
+        startedAt: {type: integer}
+        state: {enum: [RUNNING, PASSED, FAILED, COULD_NOT_RUN]}
+        progress: {type: array, items: {type: string}, description: 'The last 50 lines.'}
+        criteria: {type: array, items: {$ref: '#/components/schemas/Criterion'}}
+        conclusion: {type: [string, 'null']}
+        hasReport: {type: boolean}
+    Criterion:
+      type: object
+      properties:
+        name: {type: string}
+        passed: {type: boolean}
+        measured: {type: string}
+        cause: {type: [string, 'null'], description: 'The likely cause, if it failed.'}
