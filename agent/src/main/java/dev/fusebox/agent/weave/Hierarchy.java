@@ -1,0 +1,168 @@
+package dev.fusebox.agent.weave;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.lang.ref.WeakReference;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.WeakHashMap;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The supertypes of classes as one class loader sees them, read from its resources and cached. A
+ * class is offered for weaving before its supertypes have loaded, so reflection cannot serve.
+ */
+public final class Hierarchy {
+  private static final Map<ClassLoader, Hierarchy> BY_LOADER = new WeakHashMap<>();
+
+  /** Packages whose types have no Fusebox annotation, so that nobody need read them to know. */
+  private static final List<String> UNANNOTATED =
+      List.of(
+          "java/",
+          "javax/",
+          "jakarta/",
+          "jdk/internal/",
+          "sun/",
+          "kotlin/",
+          "scala/",
+          "org/springframework/aop/",
+          "org/springframework/beans/",
+          "org/springframework/boot/",
+          "org/springframework/context/",
+          "org/springframework/core/",
+          "org/springframework/data/",
+          "org/springframework/http/",
+          "org/springframework/jdbc/",
+          "org/springframework/transaction/",
+          "org/springframework/util/",
+          "org/springframework/web/",
+          "org/apache/catalina/",
+          "org/apache/coyote/",
+          "org/apache/logging/",
+          "org/apache/tomcat/",
+          "org/eclipse/jetty/",
+          "org/hibernate/",
+          "org/slf4j/",
+          "ch/qos/logback/",
+          "com/fasterxml/jackson/",
+          "tools/jackson/",
+          "io/netty/",
+          "reactor/");
+
+  private final WeakReference<ClassLoader> loader;
+  private final Map<String, Optional<ClassScan>> scans = new ConcurrentHashMap<>();
+
+  /** Kept for annotated classes, since a generated one cannot be read again as a resource. */
+  private final Map<String, byte[]> annotatedBytes = new ConcurrentHashMap<>();
+
+  private Hierarchy(ClassLoader loader) {
+    this.loader = new WeakReference<>(loader);
+  }
+
+  /** The hierarchy of a loader, which it does not keep alive. Null is the bootstrap loader. */
+  public static Hierarchy of(@Nullable ClassLoader loader) {
+    ClassLoader key = loader == null ? ClassLoader.getPlatformClassLoader() : loader;
+    synchronized (BY_LOADER) {
+      Hierarchy hierarchy = BY_LOADER.get(key);
+      if (hierarchy == null) {
+        hierarchy = new Hierarchy(key);
+        BY_LOADER.put(key, hierarchy);
+      }
+      return hierarchy;
+    }
+  }
+
+  /** Whether a class of this internal name could have a Fusebox annotation, or inherit one. */
+  static boolean mayBeAnnotated(String name) {
+    for (String prefix : UNANNOTATED) {
+      if (name.startsWith(prefix)) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  /** Scans a class that is being defined, and remembers it for its subtypes. */
+  public ClassScan define(byte[] bytes) {
+    ClassScan scan = ClassScan.of(bytes);
+    if (!scan.isFinal()) {
+      remember(scan, bytes);
+    }
+    return scan;
+  }
+
+  /** The scan of the class with this internal name, or null if its bytes cannot be had. */
+  public @Nullable ClassScan scan(String name) {
+    Optional<ClassScan> known = scans.get(name);
+    if (known != null) {
+      return known.orElse(null);
+    }
+    byte[] bytes = bytes(name);
+    if (bytes == null) {
+      scans.putIfAbsent(name, Optional.empty());
+      return null;
+    }
+    ClassScan scan = ClassScan.of(bytes);
+    remember(scan, bytes);
+    return scan;
+  }
+
+  private void remember(ClassScan scan, byte[] bytes) {
+    if (scan.mentionsAnnotations()) {
+      annotatedBytes.put(scan.name(), bytes);
+    }
+    scans.put(scan.name(), Optional.of(scan));
+  }
+
+  /** The class file with this internal name, or null if the loader has none. */
+  public byte @Nullable [] bytes(String name) {
+    byte[] kept = annotatedBytes.get(name);
+    ClassLoader source = loader.get();
+    if (kept != null || source == null) {
+      return kept;
+    }
+    try (InputStream in = source.getResourceAsStream(name + ".class")) {
+      return in == null ? null : in.readAllBytes();
+    } catch (IOException unreadable) {
+      return null;
+    }
+  }
+
+  /** The internal names of all supertypes, the JDK's included, nearest first. */
+  public Set<String> supertypes(ClassScan type) {
+    return walk(type, false);
+  }
+
+  /** The supertypes that may carry annotations: superclasses and interfaces, nearest first. */
+  Set<String> annotatedSupertypes(ClassScan type) {
+    Set<String> annotated = new LinkedHashSet<>();
+    for (String name : walk(type, true)) {
+      ClassScan scan = scan(name);
+      if (scan != null && scan.mentionsAnnotations()) {
+        annotated.add(name);
+      }
+    }
+    return annotated;
+  }
+
+  private Set<String> walk(ClassScan type, boolean annotatableOnly) {
+    Set<String> found = new LinkedHashSet<>();
+    Deque<String> next = new ArrayDeque<>(type.supertypes());
+    while (!next.isEmpty()) {
+      String name = next.poll();
+      if ((!annotatableOnly || mayBeAnnotated(name)) && found.add(name)) {
+        ClassScan scan = scan(name);
+        if (scan != null) {
+          next.addAll(scan.supertypes());
+        }
+      }
+    }
+    return found;
+  }
+}
