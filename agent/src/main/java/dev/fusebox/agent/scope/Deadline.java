@@ -9,7 +9,9 @@ import org.jspecify.annotations.Nullable;
  * whatever the thread has said that it is blocked in.
  *
  * <p>One CAS decides the race between expiry and the end of the call. If expiry wins, {@link #end}
- * waits until the interrupt has been sent and then clears it, so it never reaches later code.
+ * waits until the interrupt has been sent and then clears it, so it never reaches later code. The
+ * thread writes its blocker and then reads the state, and expiry does the reverse, so at least one
+ * of them sees the other.
  */
 public final class Deadline extends Scope {
   private static final int RUNNING = 0;
@@ -21,8 +23,14 @@ public final class Deadline extends Scope {
 
   private final Thread thread = Thread.currentThread();
   private volatile int state;
+
+  /** The outermost of the blockers that were opened inside this deadline. */
   private volatile @Nullable Blocker blocker;
-  private boolean interrupted;
+
+  /** The innermost of them, which only the thread itself reads. */
+  private @Nullable Blocker innermostBlocker;
+
+  private boolean ownsInterrupt;
 
   /** The innermost deadline of this thread. */
   public static @Nullable Deadline current() {
@@ -31,8 +39,18 @@ public final class Deadline extends Scope {
 
   /** Whether this deadline, or one around it, has passed. */
   public boolean expired() {
-    for (Scope scope = this; scope != null; scope = scope.outer()) {
-      if (scope instanceof Deadline deadline && deadline.state >= EXPIRING) {
+    for (Deadline deadline = this; deadline != null; deadline = deadline.enclosing()) {
+      if (deadline.state >= EXPIRING) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** Whether this thread must do no more I/O: a deadline has passed, and no shield is up in it. */
+  public boolean forbidsIo() {
+    for (Deadline deadline = this; deadline != null; deadline = deadline.enclosing()) {
+      if (deadline.state >= EXPIRING && !isShield(deadline.blocker)) {
         return true;
       }
     }
@@ -40,7 +58,7 @@ public final class Deadline extends Scope {
   }
 
   /**
-   * Says that this thread is about to block, until it closes the result. Check {@link #expired}
+   * Says that this thread is about to block, until it closes the result. Check {@link #forbidsIo}
    * afterwards: a deadline that has already passed aborts nothing.
    *
    * <p>Blockers nest. At expiry only the outermost is aborted, because it knows most: a JDBC
@@ -50,23 +68,48 @@ public final class Deadline extends Scope {
    * @param abort ends the wait; runs at most once, on a thread of the agent, and may block
    */
   public Blocker blockOn(Runnable abort) {
-    Blocker added = new Blocker(this, abort);
-    for (Scope scope = this; scope != null; scope = scope.outer()) {
-      if (scope instanceof Deadline deadline) {
-        if (deadline.blocker == null) {
-          deadline.blocker = added;
-        } else if (scope == this) {
-          deadline.blocker.nest(added);
-        }
+    return block(abort, false);
+  }
+
+  /**
+   * As {@link #blockOn}, for work that has a gentler end than an interrupt and a closed socket, or
+   * that must get through after the deadline, as a rollback must. Until the result is closed, the
+   * deadline's interrupt is held back and I/O is allowed. Check {@link #expired} afterwards, and
+   * bound the wait with {@link Blocker#abortInner}.
+   */
+  public Blocker shield(Runnable abort) {
+    Blocker shield = block(abort, true);
+    for (Deadline deadline = this; deadline != null; deadline = deadline.enclosing()) {
+      if (deadline.blocker == shield && deadline.awaitExpiry() && deadline.ownsInterrupt) {
+        Thread.interrupted();
+      }
+    }
+    return shield;
+  }
+
+  private Blocker block(Runnable abort, boolean shielding) {
+    Blocker outer = null;
+    for (Deadline deadline = this; deadline != null; deadline = deadline.enclosing()) {
+      outer = outer == null ? deadline.innermostBlocker : outer;
+    }
+    Blocker added = new Blocker(this, outer, abort, shielding);
+    innermostBlocker = added;
+    for (Deadline deadline = this; deadline != null; deadline = deadline.enclosing()) {
+      if (deadline.blocker == null) {
+        deadline.blocker = added;
       }
     }
     return added;
   }
 
   void unblock(Blocker ended) {
-    for (Scope scope = this; scope != null; scope = scope.outer()) {
-      if (scope instanceof Deadline deadline && deadline.blocker == ended) {
+    innermostBlocker = blocker == ended ? null : ended.outer;
+    for (Deadline deadline = this; deadline != null; deadline = deadline.enclosing()) {
+      if (deadline.blocker == ended) {
         deadline.blocker = null;
+        if (ended.isShield() && deadline.awaitExpiry()) {
+          thread.interrupt();
+        }
       }
     }
   }
@@ -76,35 +119,55 @@ public final class Deadline extends Scope {
     if (!STATE.compareAndSet(this, RUNNING, EXPIRING)) {
       return;
     }
+    Blocker blocked = blocker;
     try {
-      Blocker blocked = blocker;
       // An interrupt that is already pending is somebody else's, and must survive the call.
-      interrupted = !thread.isInterrupted();
-      thread.interrupt();
-      if (blocked != null) {
-        aborts.execute(blocked::abort);
+      ownsInterrupt = !thread.isInterrupted();
+      if (!isShield(blocked)) {
+        thread.interrupt();
       }
     } finally {
       state = EXPIRED;
+    }
+    if (blocked != null) {
+      aborts.execute(blocked::abort);
     }
   }
 
   /** Leaves the scope, on its own thread, and says whether it expired. */
   public boolean end() {
     close();
-    if (STATE.compareAndSet(this, RUNNING, ENDED)) {
+    if (STATE.compareAndSet(this, RUNNING, ENDED) || !awaitExpiry()) {
       return false;
     }
-    while (state == EXPIRING) {
-      Thread.yield();
-    }
-    if (interrupted) {
+    if (ownsInterrupt) {
       Thread.interrupted();
     }
-    Deadline enclosing = current();
-    if (enclosing != null && enclosing.expired()) {
+    Deadline enclosing = enclosing();
+    if (enclosing != null && enclosing.forbidsIo()) {
       thread.interrupt();
     }
     return true;
+  }
+
+  /** Waits out an expiry that has begun, and says whether this very deadline has expired. */
+  private boolean awaitExpiry() {
+    int seen = state;
+    for (; seen == EXPIRING; seen = state) {
+      Thread.yield();
+    }
+    return seen == EXPIRED;
+  }
+
+  private static boolean isShield(@Nullable Blocker blocker) {
+    return blocker != null && blocker.shielding();
+  }
+
+  private @Nullable Deadline enclosing() {
+    Scope scope = outer();
+    while (scope != null && !(scope instanceof Deadline)) {
+      scope = scope.outer();
+    }
+    return (Deadline) scope;
   }
 }

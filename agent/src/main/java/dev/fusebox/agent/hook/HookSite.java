@@ -1,0 +1,84 @@
+package dev.fusebox.agent.hook;
+
+import dev.fusebox.agent.bridge.Bridge;
+import java.lang.ref.WeakReference;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One hooked method. It finds its handler at the first call, and holds the handler and the class
+ * weakly, because the bridge's table outlives the applications of a container.
+ */
+final class HookSite extends Bridge {
+  private static final Handler NONE = (self, args) -> null;
+
+  private final Libraries libraries;
+  private final HookSet set;
+  private final Hook hook;
+  private final WeakReference<ClassLoader> loader;
+  private final String className;
+  private volatile @Nullable WeakReference<Handler> handler;
+  private volatile boolean reported;
+  private @Nullable WeakReference<Class<?>> hooked;
+
+  HookSite(Libraries libraries, HookSet set, Hook hook, ClassLoader loader, String className) {
+    this.libraries = libraries;
+    this.set = set;
+    this.hook = hook;
+    this.loader = new WeakReference<>(loader);
+    this.className = className;
+  }
+
+  @Override
+  @SuppressWarnings("NullAway") // Handlers know which of their arguments may be null.
+  public @Nullable Object before(@Nullable Object self, @Nullable Object[] args) {
+    try {
+      WeakReference<Handler> bound = handler;
+      Handler current = bound == null ? bind() : bound.get();
+      return current == null
+          ? null
+          : current.enter(self != null || current == NONE ? self : hooked.get(), args);
+    } catch (Throwable failure) {
+      report(failure);
+      return null;
+    }
+  }
+
+  @Override
+  public boolean replaces(@Nullable Object token) {
+    return token instanceof Answer;
+  }
+
+  @Override
+  public @Nullable Object after(
+      @Nullable Object token,
+      @Nullable Object self,
+      @Nullable Object[] args,
+      @Nullable Object returned,
+      @Nullable Throwable thrown)
+      throws Throwable {
+    Answer answer = null;
+    try {
+      answer = ((Exit) Objects.requireNonNull(token)).exit(returned, thrown);
+    } catch (Throwable failure) {
+      report(failure);
+    }
+    return answer == null ? result(PASS, returned, thrown) : answer.give();
+  }
+
+  /** Takes no lock, since it loads classes. Threads that race each make a handler; one stays. */
+  private Handler bind() throws ClassNotFoundException {
+    Class<?> type = Class.forName(className, false, loader.get());
+    hooked = new WeakReference<>(type);
+    Handler made = Objects.requireNonNullElse(libraries.handler(set, hook, type), NONE);
+    handler = new WeakReference<>(made);
+    return made;
+  }
+
+  private void report(Throwable failure) {
+    if (!reported && !(failure instanceof VirtualMachineError)) {
+      reported = true;
+      libraries.failed(set, className, failure);
+    }
+  }
+}
