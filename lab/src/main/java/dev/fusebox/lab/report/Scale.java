@@ -1,0 +1,40 @@
+package dev.fusebox.lab.report;
+
+import java.text.DecimalFormat;
+import java.text.DecimalFormatSymbols;
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.IntStream;
+
+/** An axis: maps values to positions, with ticks at round numbers. */
+record Scale(double min, double max, double start, double end) {
+  /** An axis over {@code min} to {@code max}, widened if they are the same. */
+  static Scale over(double min, double max, double start, double end) {
+    return new Scale(min, max > min ? max : min + Math.max(1, Math.abs(min)), start, end);
+  }
+
+  double position(double value) {
+    return start + (end - start) * Math.max(0, Math.min(1, (value - min) / (max - min)));
+  }
+
+  /** About {@code count} values, at multiples of 1, 2 or 5 times a power of ten. */
+  List<Double> ticks(int count) {
+    double rough = (max - min) / count;
+    double power = Math.pow(10, Math.floor(Math.log10(rough)));
+    double share = rough / power;
+    double step = power * (share < 1.5 ? 1 : share < 3.5 ? 2 : share < 7.5 ? 5 : 10);
+    double first = Math.ceil(min / step);
+    return IntStream.rangeClosed(0, 2 * count)
+        .mapToObj(i -> (first + i) * step)
+        .filter(tick -> tick <= max)
+        .toList();
+  }
+
+  /** A value for a chart: grouped, with fewer decimals as it grows. */
+  static String label(double value) {
+    double size = Math.abs(value);
+    String pattern = size >= 10 ? "#,##0.#" : size >= 1 ? "0.##" : "0.####";
+    return new DecimalFormat(pattern, DecimalFormatSymbols.getInstance(Locale.ROOT))
+        .format(value + 0.0);
+  }
+}
