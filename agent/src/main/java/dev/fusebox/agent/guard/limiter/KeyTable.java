@@ -1,0 +1,173 @@
+package dev.fusebox.agent.guard.limiter;
+
+import dev.fusebox.agent.guard.key.Keys;
+import java.util.Iterator;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.LongAdder;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A bucket for each key, in bounded memory.
+ *
+ * <p>Only a bucket that has refilled is ever dropped, so forgetting a key gives it nothing. While
+ * the table is full, new keys share a fixed set of buckets by their hash; a key that later gets a
+ * bucket of its own starts with what its shared one has spent.
+ */
+final class KeyTable {
+  private static final int SHARED_BUCKETS = 4096;
+  private static final int KEYS_PER_SWEEP = 200_000;
+
+  /** While there is room, a key in use keeps its refilled bucket, to save making it again. */
+  private static final long LINGER_NANOS = 2_000_000_000L;
+
+  private final ConcurrentHashMap<Object, Bucket> own = new ConcurrentHashMap<>();
+  private final ConcurrentHashMap<Object, Bucket> shared = new ConcurrentHashMap<>();
+  private final AtomicInteger size = new AtomicInteger();
+  private final LongAdder overflowed = new LongAdder();
+  private volatile Quota quota;
+  private volatile long sweptAt;
+  private @Nullable Iterator<Map.Entry<Object, Bucket>> unswept;
+  private int sizeAfterSweep;
+
+  KeyTable(Quota quota, long now) {
+    this.quota = quota;
+    this.sweptAt = now;
+  }
+
+  long acquire(@Nullable Object argument, long cost, int reservePercent, long now) {
+    Object key = Keys.of(argument);
+    Bucket bucket = own.get(key);
+    if (bucket != null && bucket.quota == quota) {
+      long answer = bucket.acquire(cost, reservePercent, now);
+      if (answer != Bucket.RETIRED) {
+        return answer;
+      }
+    }
+    return acquireFromNewBucket(key, cost, reservePercent, now);
+  }
+
+  private long acquireFromNewBucket(Object key, long cost, int reservePercent, long now) {
+    while (true) {
+      Map<Object, Bucket> table = own;
+      Object place = key;
+      Bucket bucket = own.get(key);
+      if (bucket == null) {
+        bucket = add(key, now);
+      }
+      if (bucket == null) {
+        table = shared;
+        place = sharedPlace(key);
+        bucket = shared.get(place);
+        if (bucket == null) {
+          shared.putIfAbsent(place, newBucket(0, now));
+          continue;
+        }
+      }
+      long answer =
+          bucket.quota == quota ? bucket.acquire(cost, reservePercent, now) : Bucket.RETIRED;
+      if (answer != Bucket.RETIRED) {
+        if (table == shared) {
+          overflowed.increment();
+        }
+        return answer;
+      }
+      bringUpToDate(table, place, bucket, now);
+    }
+  }
+
+  /** Gives the key a bucket, if there is room. */
+  private @Nullable Bucket add(Object key, long now) {
+    int count;
+    do {
+      count = size.get();
+      if (count >= quota.settings.maxKeys()) {
+        return own.get(key);
+      }
+    } while (!size.compareAndSet(count, count + 1));
+    Bucket before = shared.isEmpty() ? null : shared.get(sharedPlace(key));
+    Bucket added = newBucket(before == null ? 0 : before.used(now), now);
+    Bucket raced = own.putIfAbsent(key, added);
+    if (raced == null) {
+      return added;
+    }
+    size.decrementAndGet();
+    return raced;
+  }
+
+  /** A dropped bucket was full when it was swept, but may not have been at an earlier reading. */
+  private Bucket newBucket(double used, long now) {
+    long swept = sweptAt;
+    return quota.bucket(used, now - swept < 0 ? swept : now);
+  }
+
+  private static Integer sharedPlace(Object key) {
+    return (key.hashCode() * 0x9E3779B9 >>> 16) % SHARED_BUCKETS;
+  }
+
+  /** On return the bucket has the current quota, or is no longer in the table. */
+  private void bringUpToDate(Map<Object, Bucket> table, Object key, Bucket bucket, long now) {
+    synchronized (bucket) {
+      Quota current = quota;
+      if (bucket.state != Bucket.RETIRED && bucket.quota != current) {
+        table.put(key, bucket.moveTo(current, now));
+      }
+    }
+  }
+
+  void release(@Nullable Object argument, long cost, long acquiredAt, long now) {
+    Object key = Keys.of(argument);
+    Bucket bucket = own.get(key);
+    if (bucket == null) {
+      bucket = shared.get(sharedPlace(key));
+    }
+    if (bucket != null) {
+      bucket.release(cost, acquiredAt, now);
+    }
+  }
+
+  void update(Quota changed, long now) {
+    quota = changed;
+    own.forEach((key, bucket) -> bringUpToDate(own, key, bucket, now));
+    shared.forEach((key, bucket) -> bringUpToDate(shared, key, bucket, now));
+  }
+
+  /** Drops refilled buckets. A large table takes several sweeps. One thread at a time. */
+  void sweep(long now) {
+    sweptAt = now;
+    int count = size.get();
+    int growth = Math.max(0, count - sizeAfterSweep);
+    boolean crowded = !shared.isEmpty() || count + 2L * growth >= quota.settings.maxKeys();
+    Iterator<Map.Entry<Object, Bucket>> entries =
+        unswept == null ? own.entrySet().iterator() : unswept;
+    for (int i = 0; i < KEYS_PER_SWEEP && entries.hasNext(); i++) {
+      Map.Entry<Object, Bucket> entry = entries.next();
+      if ((crowded || now - entry.getValue().lastUsed() >= LINGER_NANOS)
+          && dropIfFull(own, entry, now)) {
+        size.decrementAndGet();
+      }
+    }
+    unswept = entries.hasNext() ? entries : null;
+    sizeAfterSweep = size.get();
+    for (Map.Entry<Object, Bucket> entry : shared.entrySet()) {
+      dropIfFull(shared, entry, now);
+    }
+  }
+
+  private static boolean dropIfFull(
+      Map<Object, Bucket> table, Map.Entry<Object, Bucket> entry, long now) {
+    Bucket bucket = entry.getValue();
+    synchronized (bucket) {
+      return bucket.retireIfFull(now) && table.remove(entry.getKey(), bucket);
+    }
+  }
+
+  int size() {
+    return size.get();
+  }
+
+  long overflowed() {
+    return overflowed.sum();
+  }
+}
