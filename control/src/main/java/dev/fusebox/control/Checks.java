@@ -42,9 +42,7 @@ final class Checks {
   }
 
   static String unknownField(String field, Collection<String> known) {
-    return Names.nearest(field, known)
-        .map(nearest -> "unknown field; did you mean " + nearest + "?")
-        .orElse("unknown field; the fields are " + String.join(", ", known));
+    return "unknown field; " + Names.hint(field, known);
   }
 
   static void percent(double percent) {

@@ -3,9 +3,11 @@ package dev.fusebox.control;
 import com.fasterxml.jackson.annotation.JsonCreator;
 import com.fasterxml.jackson.annotation.JsonValue;
 import java.util.HashMap;
+import java.util.HexFormat;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.ThreadLocalRandom;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,6 +29,11 @@ public record Fault(
     long remainingMillis,
     @Nullable Long endedAt,
     List<String> instances) {
+
+  /** A random id, so that faults added to different agents of a fleet do not share one. */
+  public static String newId() {
+    return HexFormat.of().toHexDigits(ThreadLocalRandom.current().nextInt());
+  }
 
   /** The flat JSON form. */
   @JsonValue

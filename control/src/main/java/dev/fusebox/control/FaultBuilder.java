@@ -2,7 +2,7 @@ package dev.fusebox.control;
 
 import dev.fusebox.control.text.Durations;
 import dev.fusebox.control.text.Names;
-import java.math.BigDecimal;
+import dev.fusebox.control.text.Numbers;
 import java.time.Duration;
 import java.util.HashSet;
 import java.util.List;
@@ -193,7 +193,7 @@ public final class FaultBuilder {
         case "status" -> status(statusCode(text));
         case "body" -> body(text);
         case "reset" -> reset(flag(text));
-        case "percent" -> percent(new BigDecimal(text.replace('%', ' ').strip()).doubleValue());
+        case "percent" -> percent(Numbers.parse(text.replace('%', ' ').strip()).doubleValue());
         case "first" -> first(Long.parseLong(text.strip()));
         case "seed" -> seed(Long.parseLong(text.strip()));
         case "method" -> method(text);
@@ -206,8 +206,8 @@ public final class FaultBuilder {
         default -> throw new IllegalArgumentException(Checks.unknownField(key, KEYS));
       };
     } catch (NumberFormatException e) {
-      String wanted = Names.canonical(key).equals("percent") ? "a number" : "a whole number";
-      throw new IllegalArgumentException(key + ": '" + text + "' is not " + wanted, e);
+      throw new IllegalArgumentException(
+          key + ": " + Names.quote(text) + " is not a whole number", e);
     } catch (IllegalArgumentException e) {
       throw new IllegalArgumentException(key + ": " + e.getMessage(), e);
     }
@@ -264,7 +264,7 @@ public final class FaultBuilder {
 
   private static boolean flag(String text) {
     if (!isFlag(text)) {
-      throw new IllegalArgumentException("'" + text + "' is neither true nor false");
+      throw new IllegalArgumentException(Names.quote(text) + " is neither true nor false");
     }
     return Names.canonical(text).equals("true");
   }

@@ -65,7 +65,7 @@ public record FaultSpec(
   private static final int MAX_BODY = 16 * 1024;
 
   public FaultSpec {
-    id = checkId(id);
+    require(id == null || isId(id), "id must be 1 to 64 letters, digits, - or _");
     target = Checks.text("target", target);
     TargetPattern.parse(target);
     error = Checks.optionalText("error", error);
@@ -100,6 +100,11 @@ public record FaultSpec(
   /** Begins a fault on the targets that match a pattern. */
   public static FaultBuilder on(String target) {
     return new FaultBuilder().target(target);
+  }
+
+  /** Whether a fault could have this id. */
+  public static boolean isId(String text) {
+    return text.matches("[A-Za-z0-9_-]{1,64}");
   }
 
   /** Refuses a lease that no fault may have. */
@@ -172,13 +177,6 @@ public record FaultSpec(
     if (value != null) {
       fields.put(key, value);
     }
-  }
-
-  private static @Nullable String checkId(@Nullable String id) {
-    require(
-        id == null || id.matches("[A-Za-z0-9_-]{1,64}"),
-        "id must be 1 to 64 letters, digits, - or _");
-    return id;
   }
 
   private static @Nullable String upperCase(String field, @Nullable String value) {

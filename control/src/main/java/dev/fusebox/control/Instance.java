@@ -1,5 +1,6 @@
 package dev.fusebox.control;
 
+import dev.fusebox.control.text.TargetPattern;
 import java.time.Duration;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -20,6 +21,12 @@ public interface Instance {
 
   /** Every target, called or not. An open page asks each second, so this must be cheap. */
   List<TargetStats> targets();
+
+  /** The targets that match a pattern. A drill asks ten times a second. */
+  default List<TargetStats> targets(String pattern) {
+    TargetPattern wanted = TargetPattern.parse(pattern);
+    return targets().stream().filter(target -> wanted.matches(target.signature())).toList();
+  }
 
   /** The latency histograms of each target that matches the pattern; {@code *} for all. */
   List<Histograms> histograms(String pattern);

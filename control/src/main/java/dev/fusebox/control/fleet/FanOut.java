@@ -1,0 +1,146 @@
+package dev.fusebox.control.fleet;
+
+import dev.fusebox.control.DaemonThreads;
+import dev.fusebox.control.UnreachableException;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Asks members in parallel, and decides how long to wait for them.
+ *
+ * <p>Nobody waits for a member that is down; it is asked in the background, one request at a time,
+ * until it answers. A patient fan-out waits for every other member until its request ends. An
+ * impatient one takes a member to be down when it lags far behind the latest answer.
+ */
+final class FanOut implements AutoCloseable {
+  private static final long READ_GRACE_NANOS = TimeUnit.MILLISECONDS.toNanos(300);
+
+  /** A change may have to weave classes first. */
+  private static final long CHANGE_GRACE_NANOS = TimeUnit.SECONDS.toNanos(3);
+
+  private static final String LATE = "did not answer in time";
+
+  private final ExecutorService threads = Executors.newCachedThreadPool(new DaemonThreads("fleet"));
+  private final boolean patient;
+
+  FanOut(boolean patient) {
+    this.patient = patient;
+  }
+
+  /** A member's answer: a value, or else a failure. */
+  record Answer<T>(Member member, @Nullable T value, @Nullable RuntimeException failure) {}
+
+  /** The answers to a read, in the members' order. */
+  <T> List<Answer<T>> read(List<Member> members, Function<Member, T> request) {
+    List<Member> up = members.stream().filter(member -> member.error() == null).toList();
+    // With nobody up there is nobody to slow down, and a retry should see a recovery at once.
+    List<Member> asked = up.isEmpty() && patient ? members : up;
+    members.stream().filter(member -> !asked.contains(member)).forEach(this::probe);
+    return collect(members, asked, request, READ_GRACE_NANOS);
+  }
+
+  /** The answers to a change, which is sent even to members that are down: they may be back. */
+  <T> List<Answer<T>> change(List<Member> members, Function<Member, T> request) {
+    return collect(members, members, request, CHANGE_GRACE_NANOS);
+  }
+
+  @Override
+  public void close() {
+    threads.shutdownNow();
+  }
+
+  private void probe(Member member) {
+    if (member.beginProbe()) {
+      threads.execute(
+          () -> {
+            try {
+              member.instance().status();
+              member.answered();
+            } catch (RuntimeException e) {
+              member.failed(String.valueOf(e.getMessage()));
+            } finally {
+              member.endProbe();
+            }
+          });
+    }
+  }
+
+  private <T> List<Answer<T>> collect(
+      List<Member> members, List<Member> asked, Function<Member, T> request, long graceNanos) {
+    BlockingQueue<Answer<T>> arrivals = new LinkedBlockingQueue<>();
+    Set<Member> pending = new HashSet<>(asked);
+    Map<Member, Answer<T>> answers = new HashMap<>();
+    long began = System.nanoTime();
+    asked.forEach(member -> threads.execute(() -> arrivals.add(ask(member, request))));
+    boolean anyValue = false;
+    while (!pending.isEmpty()) {
+      long wait;
+      if (pending.stream().allMatch(member -> member.error() != null) && anyValue) {
+        wait = READ_GRACE_NANOS;
+      } else {
+        // Twice the time taken so far, since all are slow together when this machine is busy.
+        wait =
+            patient || !anyValue
+                ? Long.MAX_VALUE
+                : Math.max(graceNanos, 2 * (System.nanoTime() - began));
+      }
+      Answer<T> answer = next(arrivals, wait);
+      if (answer == null) {
+        break;
+      }
+      anyValue |= !(answer.failure() instanceof UnreachableException);
+      pending.remove(answer.member());
+      answers.put(answer.member(), answer);
+    }
+    pending.stream()
+        .filter(member -> member.error() == null)
+        .forEach(member -> member.failed(LATE));
+    return members.stream()
+        .map(
+            member ->
+                answers.getOrDefault(
+                    member,
+                    new Answer<>(
+                        member,
+                        null,
+                        new UnreachableException(
+                            Objects.requireNonNullElse(member.error(), LATE)))))
+        .toList();
+  }
+
+  private static <T> @Nullable Answer<T> next(BlockingQueue<Answer<T>> arrivals, long waitNanos) {
+    try {
+      return arrivals.poll(waitNanos, TimeUnit.NANOSECONDS);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw new UnreachableException("interrupted while waiting for the fleet", e);
+    }
+  }
+
+  private static <T> Answer<T> ask(Member member, Function<Member, T> request) {
+    try {
+      T value = request.apply(member);
+      member.answered();
+      return new Answer<>(member, value, null);
+    } catch (UnreachableException e) {
+      member.failed(String.valueOf(e.getMessage()));
+      return new Answer<>(member, null, e);
+    } catch (RuntimeException e) {
+      return new Answer<>(member, null, e);
+    } catch (Error e) {
+      // The caller is waiting for an answer from this thread, whatever happens to it.
+      return new Answer<>(member, null, new UnreachableException(e.toString(), e));
+    }
+  }
+}

@@ -1,0 +1,61 @@
+package dev.fusebox.control.fleet;
+
+import dev.fusebox.control.Instance;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Predicate;
+
+/** Who is in a fleet now. One who leaves is remembered, so that its return shows as a restart. */
+final class Roster {
+  private static final int MAX_REMEMBERED = 2_000;
+
+  private final Map<String, Member> remembered = new HashMap<>();
+  private final MergedEvents events;
+  private volatile List<Member> members = List.of();
+
+  Roster(MergedEvents events, Map<String, ? extends Instance> first) {
+    this.events = events;
+    this.members = enrol(first);
+  }
+
+  List<Member> members() {
+    return members;
+  }
+
+  synchronized void update(Map<String, ? extends Instance> found) {
+    List<Member> before = members;
+    List<Member> after = enrol(found);
+    before.stream()
+        .filter(member -> !after.contains(member))
+        .forEach(member -> events.add(member.id(), member.id() + " left the fleet"));
+    after.stream()
+        .filter(member -> !before.contains(member))
+        .forEach(member -> events.add(member.id(), member.id() + " joined the fleet"));
+    members = after;
+    if (remembered.size() > MAX_REMEMBERED) {
+      remembered.keySet().retainAll(found.keySet());
+      events.keepOnly(found.keySet());
+    }
+  }
+
+  /** Counts those who left too, so that the sum does not fall and rise as members come and go. */
+  synchronized long stopAlls(Predicate<String> chosen) {
+    return remembered.values().stream()
+        .filter(member -> chosen.test(member.id()))
+        .mapToLong(Member::stopAlls)
+        .sum();
+  }
+
+  private List<Member> enrol(Map<String, ? extends Instance> found) {
+    List<Member> enrolled = new ArrayList<>();
+    found.forEach(
+        (id, instance) -> {
+          Member member = remembered.computeIfAbsent(id, unused -> new Member(id, instance));
+          member.reachBy(instance);
+          enrolled.add(member);
+        });
+    return List.copyOf(enrolled);
+  }
+}

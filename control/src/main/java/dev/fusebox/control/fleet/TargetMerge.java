@@ -1,0 +1,172 @@
+package dev.fusebox.control.fleet;
+
+import dev.fusebox.control.BreakerState;
+import dev.fusebox.control.BreakerStats;
+import dev.fusebox.control.BulkheadStats;
+import dev.fusebox.control.Histograms;
+import dev.fusebox.control.Latency;
+import dev.fusebox.control.LimiterStats;
+import dev.fusebox.control.Outcomes;
+import dev.fusebox.control.TargetStats;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.function.ToLongFunction;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Adds up the members' targets. Percentiles come from the merged histograms, never from averages.
+ */
+final class TargetMerge {
+  private TargetMerge() {}
+
+  /** What one member says of its targets. */
+  record Reading(List<TargetStats> targets, List<Histograms> histograms) {}
+
+  static List<TargetStats> targets(Collection<Reading> readings) {
+    Map<String, Histograms> histograms =
+        histograms(readings.stream().map(Reading::histograms).toList());
+    Map<String, List<TargetStats>> byName = new LinkedHashMap<>();
+    for (Reading reading : readings) {
+      for (TargetStats target : reading.targets()) {
+        byName.computeIfAbsent(target.name(), name -> new ArrayList<>()).add(target);
+      }
+    }
+    return byName.values().stream()
+        .map(copies -> target(copies, histograms.get(copies.get(0).name())))
+        .toList();
+  }
+
+  static Map<String, Histograms> histograms(Collection<List<Histograms>> byMember) {
+    Map<String, Histograms> merged = new LinkedHashMap<>();
+    for (List<Histograms> ofMember : byMember) {
+      for (Histograms histograms : ofMember) {
+        merged.merge(histograms.target(), histograms, Histograms::plus);
+      }
+    }
+    return merged;
+  }
+
+  /** The state that needs more attention. */
+  static @Nullable BreakerState worse(@Nullable BreakerState a, @Nullable BreakerState b) {
+    return severity(a) >= severity(b) ? a : b;
+  }
+
+  private static int severity(@Nullable BreakerState state) {
+    return state == null
+        ? 0
+        : switch (state) {
+          case CLOSED -> 1;
+          case HALF_OPEN -> 2;
+          case OPEN -> 3;
+        };
+  }
+
+  private static TargetStats target(List<TargetStats> copies, @Nullable Histograms histograms) {
+    TargetStats first = copies.get(0);
+    Outcomes outcomes = outcomes(copies, TargetStats::outcomes);
+    return new TargetStats(
+        first.name(),
+        first.kind(),
+        first.signature(),
+        outcomes.total(),
+        outcomes,
+        sum(copies, TargetStats::fallbacks),
+        sum(copies, TargetStats::stale),
+        sum(copies, TargetStats::retries),
+        sum(copies, TargetStats::injected),
+        sum(copies, TargetStats::attempts),
+        sum(copies, TargetStats::sent),
+        sum(copies, TargetStats::wouldRefuse),
+        histograms == null ? Latency.NONE : histograms.all().summary(),
+        new TargetStats.Recent(
+            copies.stream().mapToDouble(copy -> copy.recent().rate()).sum(),
+            outcomes(copies, copy -> copy.recent().outcomes()),
+            sum(copies, copy -> copy.recent().fallbacks()),
+            sum(copies, copy -> copy.recent().retries()),
+            sum(copies, copy -> copy.recent().injected()),
+            histograms == null ? Latency.NONE : histograms.recent().summary()),
+        union(copies, TargetStats::guards),
+        worstBreaker(copies),
+        limiters(copies),
+        bulkhead(copies),
+        union(copies, TargetStats::dependencies),
+        union(copies, TargetStats::fallbackDependencies));
+  }
+
+  /** Each breaker judges alone, so adding their windows would describe none of them. */
+  private static @Nullable BreakerStats worstBreaker(List<TargetStats> copies) {
+    return copies.stream()
+        .map(TargetStats::breaker)
+        .filter(Objects::nonNull)
+        .max(
+            Comparator.<BreakerStats>comparingInt(breaker -> severity(breaker.state()))
+                .thenComparing(BreakerStats::forced)
+                .thenComparingDouble(BreakerStats::failureRate))
+        .orElse(null);
+  }
+
+  /** The limits of the first member that has any, with the keys of all. */
+  private static List<LimiterStats> limiters(List<TargetStats> copies) {
+    List<LimiterStats> merged = new ArrayList<>();
+    for (TargetStats copy : copies) {
+      for (int i = 0; i < copy.limiters().size(); i++) {
+        LimiterStats more = copy.limiters().get(i);
+        if (i == merged.size()) {
+          merged.add(more);
+        } else {
+          LimiterStats sum = merged.get(i);
+          merged.set(
+              i,
+              new LimiterStats(
+                  sum.rate(),
+                  sum.algorithm(),
+                  sum.shared(),
+                  sum.per(),
+                  sum.keys() + more.keys(),
+                  sum.overflowed() + more.overflowed()));
+        }
+      }
+    }
+    return merged;
+  }
+
+  private static @Nullable BulkheadStats bulkhead(List<TargetStats> copies) {
+    return copies.stream()
+        .map(TargetStats::bulkhead)
+        .filter(Objects::nonNull)
+        .reduce(
+            (a, b) ->
+                new BulkheadStats(
+                    (int) Math.min(Integer.MAX_VALUE, (long) a.size() + b.size()),
+                    a.inUse() + b.inUse(),
+                    a.waiting() + b.waiting()))
+        .orElse(null);
+  }
+
+  private static Outcomes outcomes(List<TargetStats> copies, Function<TargetStats, Outcomes> part) {
+    return copies.stream().map(part).reduce(Outcomes.NONE, Outcomes::plus);
+  }
+
+  private static long sum(List<TargetStats> copies, ToLongFunction<TargetStats> part) {
+    long sum = 0;
+    for (TargetStats copy : copies) {
+      sum += part.applyAsLong(copy);
+    }
+    return sum;
+  }
+
+  private static List<String> union(
+      List<TargetStats> copies, Function<TargetStats, List<String>> part) {
+    Set<String> union = new LinkedHashSet<>();
+    copies.forEach(copy -> union.addAll(part.apply(copy)));
+    return List.copyOf(union);
+  }
+}

@@ -1,0 +1,126 @@
+package dev.fusebox.control.remote;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.fusebox.control.Delivery;
+import dev.fusebox.control.ForbiddenException;
+import dev.fusebox.control.Json;
+import dev.fusebox.control.NotFoundException;
+import dev.fusebox.control.PartialChangeException;
+import dev.fusebox.control.UnreachableException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.net.HttpURLConnection;
+import java.net.Proxy;
+import java.net.URI;
+import java.net.UnknownHostException;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** One agent's HTTP API: sends a request, and turns a problem document back into an exception. */
+final class Endpoint {
+  private static final int CONNECT_MILLIS = 3_000;
+
+  /** An agent may start its server, or weave classes, before it answers. */
+  private static final int READ_MILLIS = 20_000;
+
+  private static final int MAX_PROBLEM_BYTES = 256 * 1024;
+
+  private final String url;
+  private final String token;
+
+  Endpoint(String url, String token) {
+    this.url = url;
+    this.token = token;
+  }
+
+  /** Reads a response's body. */
+  interface BodyReader<T> {
+    T read(InputStream body) throws IOException;
+  }
+
+  <T> T get(String path, Class<T> type) {
+    return send("GET", path, null, body -> Json.mapper().readValue(body, type));
+  }
+
+  <T> List<T> list(String path, Class<T[]> type) {
+    return List.of(get(path, type));
+  }
+
+  void change(String method, String path, @Nullable Object request) {
+    send(method, path, request, InputStream::readAllBytes);
+  }
+
+  <T> T send(String method, String path, @Nullable Object request, BodyReader<T> reader) {
+    try {
+      HttpURLConnection http = open(method, path);
+      if (method.equals("POST")) {
+        byte[] json = request == null ? new byte[0] : Json.write(request).getBytes(UTF_8);
+        http.setRequestProperty("Content-Type", "application/json");
+        // Streaming also keeps the JDK from silently sending a change twice.
+        http.setFixedLengthStreamingMode(json.length);
+        http.setDoOutput(true);
+        try (OutputStream out = http.getOutputStream()) {
+          out.write(json);
+        }
+      }
+      if (http.getResponseCode() / 100 != 2) {
+        throw refusal(http);
+      }
+      try (InputStream body = http.getInputStream()) {
+        return reader.read(body);
+      }
+    } catch (JsonProcessingException e) {
+      throw new UnreachableException(url + " answered, but not as a Fusebox agent does", e);
+    } catch (IOException e) {
+      String cause = e instanceof UnknownHostException ? "unknown host" : e.getMessage();
+      throw new UnreachableException("cannot reach " + url + ": " + cause, e);
+    }
+  }
+
+  private HttpURLConnection open(String method, String path) throws IOException {
+    // The token goes to the agent alone: through no proxy, and after no redirect.
+    HttpURLConnection http =
+        (HttpURLConnection) URI.create(url + path).toURL().openConnection(Proxy.NO_PROXY);
+    http.setInstanceFollowRedirects(false);
+    http.setUseCaches(false);
+    http.setConnectTimeout(CONNECT_MILLIS);
+    http.setReadTimeout(READ_MILLIS);
+    http.setRequestMethod(method);
+    http.setRequestProperty("Authorization", "Bearer " + token);
+    // The client hooks leave such requests alone, so no fault can cut off the means to end it.
+    http.setRequestProperty("User-Agent", "fusebox");
+    return http;
+  }
+
+  private RuntimeException refusal(HttpURLConnection http) throws IOException {
+    int status = http.getResponseCode();
+    if (status == 401) {
+      return new ForbiddenException(
+          url + " refused the token; put the right one after #token= or in FUSEBOX_TOKEN");
+    }
+    try (InputStream body = http.getErrorStream()) {
+      if (body == null
+          || !String.valueOf(http.getContentType()).startsWith("application/problem+json")) {
+        return new UnreachableException(
+            url + " answered " + status + ", not as a Fusebox agent does");
+      }
+      JsonNode problem = Json.mapper().readTree(body.readNBytes(MAX_PROBLEM_BYTES));
+      String detail = problem.path("detail").asText();
+      if (problem.has("deliveries")) {
+        return new PartialChangeException(
+            detail,
+            List.of(Json.mapper().treeToValue(problem.get("deliveries"), Delivery[].class)));
+      }
+      return switch (status) {
+        case 400, 413 -> new IllegalArgumentException(detail);
+        case 403 -> new ForbiddenException(detail);
+        case 404 -> new NotFoundException(detail);
+        default -> new UnreachableException(url + " answered " + status + ": " + detail);
+      };
+    }
+  }
+}

@@ -1,0 +1,273 @@
+package dev.fusebox.control.remote;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.fusebox.control.BreakerChange;
+import dev.fusebox.control.Event;
+import dev.fusebox.control.Fault;
+import dev.fusebox.control.FaultSpec;
+import dev.fusebox.control.FeatureChange;
+import dev.fusebox.control.Histograms;
+import dev.fusebox.control.History;
+import dev.fusebox.control.Instance;
+import dev.fusebox.control.Json;
+import dev.fusebox.control.NotFoundException;
+import dev.fusebox.control.Setting;
+import dev.fusebox.control.SettingsChange;
+import dev.fusebox.control.ShedChange;
+import dev.fusebox.control.Status;
+import dev.fusebox.control.Switches;
+import dev.fusebox.control.TargetStats;
+import dev.fusebox.control.UnreachableException;
+import dev.fusebox.control.text.Durations;
+import dev.fusebox.control.text.Names;
+import java.io.IOException;
+import java.io.InputStream;
+import java.net.InetAddress;
+import java.net.URI;
+import java.net.URISyntaxException;
+import java.net.URLDecoder;
+import java.net.URLEncoder;
+import java.net.UnknownHostException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An agent, or a fleet's dashboard, over HTTP. It holds no resource, so there is nothing to close.
+ */
+public final class RemoteInstance implements Instance {
+  private static final String TOKEN_MARK = "token=";
+
+  private final URI url;
+  private final String token;
+  private final Endpoint api;
+
+  /** An agent at {@code http://HOST:PORT}; the scheme may be left out. */
+  public RemoteInstance(String url, String token) {
+    this.url = parse(url);
+    this.token = token.strip();
+    if (!this.token.chars().allMatch(c -> c >= ' ' && c <= '~')) {
+      throw new IllegalArgumentException(
+          "the token for " + this.url + " must be one line of ASCII");
+    }
+    this.api = new Endpoint(this.url.toString(), this.token);
+  }
+
+  /**
+   * The agent behind a link such as {@code http://127.0.0.1:7070/#token=...}.
+   *
+   * @param defaultToken used if the link has none
+   */
+  public static RemoteInstance at(String link, @Nullable String defaultToken) {
+    String[] parts = link.split("#", 2);
+    int mark = parts.length == 2 ? parts[1].indexOf(TOKEN_MARK) : -1;
+    if (mark >= 0) {
+      String typed = parts[1].substring(mark + TOKEN_MARK.length()).split("&", 2)[0];
+      // A plus in a fragment is a plus, and base64 tokens are full of them.
+      return new RemoteInstance(parts[0], URLDecoder.decode(typed.replace("+", "%2B"), UTF_8));
+    }
+    if (defaultToken == null || defaultToken.isBlank()) {
+      throw new IllegalArgumentException(
+          "no token for " + parse(parts[0]) + "; put it after #token= or in FUSEBOX_TOKEN");
+    }
+    return new RemoteInstance(parts[0], defaultToken);
+  }
+
+  /** Its host and port, which name it in a fleet. */
+  public String id() {
+    return url.getRawAuthority() + url.getRawPath();
+  }
+
+  /** Its address, with no token and no slash at the end. */
+  public String url() {
+    return url.toString();
+  }
+
+  /** The page's address with the token, for a terminal and never for a log. */
+  public String link() {
+    return url + "/#" + TOKEN_MARK + encode(token);
+  }
+
+  /** One client for each address that this one's host name has now. */
+  public List<RemoteInstance> eachAddress() {
+    try {
+      List<RemoteInstance> each = new ArrayList<>();
+      for (InetAddress address : InetAddress.getAllByName(url.getHost())) {
+        URI direct =
+            new URI(
+                url.getScheme(),
+                null,
+                address.getHostAddress(),
+                url.getPort(),
+                url.getPath(),
+                null,
+                null);
+        each.add(new RemoteInstance(direct.toString(), token));
+      }
+      return each;
+    } catch (UnknownHostException | URISyntaxException e) {
+      throw new UnreachableException("cannot find the addresses of " + url.getHost(), e);
+    }
+  }
+
+  @Override
+  public Status status() {
+    return api.get("/api/status", Status.class);
+  }
+
+  @Override
+  public List<TargetStats> targets() {
+    return api.list("/api/targets", TargetStats[].class);
+  }
+
+  @Override
+  public List<TargetStats> targets(String pattern) {
+    return api.list("/api/targets?target=" + encode(pattern), TargetStats[].class);
+  }
+
+  @Override
+  public List<Histograms> histograms(String pattern) {
+    return api.list("/api/histograms?target=" + encode(pattern), Histograms[].class);
+  }
+
+  @Override
+  public History history(String target, long after) {
+    return api.get("/api/history?target=" + encode(target) + "&after=" + after, History.class);
+  }
+
+  @Override
+  public List<Event> events(long after) {
+    return api.list("/api/events?after=" + after, Event[].class);
+  }
+
+  @Override
+  public List<Fault> faults() {
+    return api.list("/api/faults", Fault[].class);
+  }
+
+  @Override
+  public List<Fault> endedFaults() {
+    return api.list("/api/faults/ended", Fault[].class);
+  }
+
+  @Override
+  public Fault addFault(FaultSpec spec) {
+    return api.send("POST", "/api/faults", spec, RemoteInstance::readFault);
+  }
+
+  @Override
+  public Fault renewFault(String id, @Nullable Duration lease) {
+    String query = lease == null ? "" : "?for=" + encode(Durations.format(lease));
+    return api.send("POST", faultPath(id) + "/renew" + query, null, RemoteInstance::readFault);
+  }
+
+  @Override
+  public void removeFault(String id) {
+    api.change("DELETE", faultPath(id), null);
+  }
+
+  @Override
+  public void stopAll() {
+    api.change("DELETE", "/api/faults", null);
+  }
+
+  @Override
+  public List<Setting> settings(String pattern) {
+    return api.list("/api/settings?target=" + encode(pattern), Setting[].class);
+  }
+
+  @Override
+  public List<Setting> liveSettings() {
+    return api.list("/api/settings/live", Setting[].class);
+  }
+
+  @Override
+  public void set(SettingsChange change) {
+    api.change("POST", "/api/settings", change);
+  }
+
+  @Override
+  public void unset(String pattern, List<String> keys) {
+    String query = keys.stream().map(key -> "&key=" + encode(key)).collect(Collectors.joining());
+    api.change("DELETE", "/api/settings?target=" + encode(pattern) + query, null);
+  }
+
+  @Override
+  public String exportSettings() {
+    return api.send(
+        "GET", "/api/settings/export", null, body -> new String(body.readAllBytes(), UTF_8));
+  }
+
+  @Override
+  public Switches switches() {
+    return api.get("/api/switches", Switches.class);
+  }
+
+  @Override
+  public void switchFeature(FeatureChange change) {
+    api.change("POST", "/api/switches", change);
+  }
+
+  @Override
+  public void shed(ShedChange change) {
+    api.change("POST", "/api/shedding", change);
+  }
+
+  @Override
+  public void changeBreaker(BreakerChange change) {
+    api.change("POST", "/api/breakers", change);
+  }
+
+  @Override
+  public void resetGuards() {
+    api.change("POST", "/api/guards/reset", null);
+  }
+
+  @Override
+  public List<String> methods(String pattern) {
+    return api.list("/api/methods?pattern=" + encode(pattern), String[].class);
+  }
+
+  @Override
+  public String toString() {
+    return url();
+  }
+
+  /** An empty id would leave the path of stop-all. */
+  private static String faultPath(String id) {
+    if (!FaultSpec.isId(id)) {
+      throw new NotFoundException("no fault has the id " + Names.quote(id));
+    }
+    return "/api/faults/" + id;
+  }
+
+  private static Fault readFault(InputStream body) throws IOException {
+    return Json.mapper().readValue(body, Fault.class);
+  }
+
+  private static String encode(String text) {
+    return URLEncoder.encode(text, UTF_8).replace("+", "%20");
+  }
+
+  private static URI parse(String typed) {
+    String text = typed.strip().replaceFirst("/+$", "");
+    try {
+      URI url = new URI(text.contains("://") ? text : "http://" + text);
+      if (url.getScheme().matches("(?i)https?")
+          && url.getHost() != null
+          && url.getPort() <= 65_535
+          && url.getUserInfo() == null
+          && url.getQuery() == null
+          && url.getFragment() == null) {
+        return url;
+      }
+    } catch (URISyntaxException e) {
+      // Refused below. What was typed may hold a token, so neither it nor the cause is repeated.
+    }
+    throw new IllegalArgumentException(
+        "an agent's URL must look like http://HOST:PORT or http://HOST:PORT/#token=TOKEN");
+  }
+}
