@@ -1,0 +1,105 @@
+package dev.fusebox.agent.fault;
+
+import dev.fusebox.agent.metrics.Meter;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A place where faults can hit. {@link Faults} hands each point the rules that cover it, so a call
+ * pays nothing for the faults on other targets.
+ */
+public class FaultPoint {
+  private final String name;
+  private final String signature;
+  private final Meter meter;
+
+  /** Oldest first, and null when there is none. Replaced under the lock of {@link Faults}. */
+  private volatile Rule @Nullable [] rules;
+
+  protected FaultPoint(String name, String signature, Meter meter) {
+    this.name = name;
+    this.signature = signature;
+    this.meter = meter;
+  }
+
+  public final String name() {
+    return name;
+  }
+
+  /** A method's name with its parameter types; for a client, the name again. */
+  public final String signature() {
+    return signature;
+  }
+
+  public final Meter meter() {
+    return meter;
+  }
+
+  /** Whether {@link #inject} is worth calling. */
+  public boolean hasFaults() {
+    return rules != null;
+  }
+
+  /**
+   * Decides the fate of one attempt, and counts it as injected if a fault hits. Call it on the
+   * thread that serves the incoming request, whose headers a fault may be held to.
+   */
+  public @Nullable Injection inject(@Nullable CallFacts facts) {
+    return injectAs(null, facts);
+  }
+
+  /** As {@link #inject}; with a name, for one of the targets that this point stands in for. */
+  public final @Nullable Injection injectAs(@Nullable String member, @Nullable CallFacts facts) {
+    Rule[] current = rules;
+    if (current == null) {
+      return null;
+    }
+    Rule delaying = null;
+    Rule replacing = null;
+    long delay = 0;
+    for (Rule rule : current) {
+      boolean moot = replacing != null && rule.replaces();
+      if (moot || (member != null && !rule.matcher.covers(member)) || !rule.hit(facts)) {
+        continue;
+      }
+      long drawn = rule.drawDelayNanos();
+      if (delaying == null || drawn > delay) {
+        delaying = rule;
+        delay = drawn;
+      }
+      replacing = rule.replaces() ? rule : replacing;
+    }
+    if (delaying == null) {
+      return null;
+    }
+    meter.injected();
+    return new Injection(delaying, delay, replacing);
+  }
+
+  /** Whether this point stands in for many targets, and so takes every rule. */
+  protected boolean standsIn() {
+    return false;
+  }
+
+  final void offer(Rule rule) {
+    if (standsIn() || rule.matcher.covers(signature)) {
+      Rule[] current = rules;
+      Rule[] next = current == null ? new Rule[1] : Arrays.copyOf(current, current.length + 1);
+      next[next.length - 1] = rule;
+      rules = next;
+    }
+  }
+
+  final void dropEnded() {
+    Rule[] current = rules;
+    if (current != null) {
+      Rule[] left = Arrays.stream(current).filter(rule -> !rule.hasEnded()).toArray(Rule[]::new);
+      rules = left.length == 0 ? null : left;
+    }
+  }
+
+  final Rule[] rules() {
+    Rule[] current = rules;
+    return current == null || standsIn() ? new Rule[0] : current;
+  }
+}

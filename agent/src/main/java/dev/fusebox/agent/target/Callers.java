@@ -1,0 +1,108 @@
+package dev.fusebox.agent.target;
+
+import dev.fusebox.agent.scope.FallbackScope;
+import dev.fusebox.control.text.TargetPattern;
+import java.lang.StackWalker.StackFrame;
+import java.util.List;
+import java.util.Map;
+import java.util.StringJoiner;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Learns which method calls which dependency. A guarded call leaves no trace on its thread, so a
+ * few of each dependency's calls look up their stack instead.
+ */
+final class Callers {
+  /** The calls of a new dependency that look. After those, one does every few seconds. */
+  static final int LOOKS = 8;
+
+  private static final int MAX_FRAMES = 200;
+
+  private final Map<String, Target> byName;
+
+  /** By class name. */
+  private final Map<String, List<Target>> methods = new ConcurrentHashMap<>();
+
+  Callers(Map<String, Target> byName) {
+    this.byName = byName;
+  }
+
+  /** Called under the lock of {@link Targets}, as is {@link #remove}. */
+  void add(Target method) {
+    List<Target> siblings = methods.get(owner(method));
+    if (siblings == null) {
+      siblings = new CopyOnWriteArrayList<>();
+      methods.put(owner(method), siblings);
+    }
+    siblings.add(method);
+  }
+
+  void remove(Target method) {
+    List<Target> siblings = methods.get(owner(method));
+    if (siblings != null && siblings.remove(method) && siblings.isEmpty()) {
+      methods.remove(owner(method));
+    }
+  }
+
+  private static String owner(Target method) {
+    return method.name().substring(0, Math.max(0, method.name().indexOf('#')));
+  }
+
+  void note(Target dependency) {
+    FallbackScope fallback = FallbackScope.current();
+    if (fallback != null) {
+      Target method = byName.get(fallback.target());
+      if (method != null) {
+        method.addDependency(dependency.name(), true);
+      }
+    } else if (dependency.looksLeft > 0 && !methods.isEmpty()) {
+      dependency.looksLeft--;
+      look(dependency);
+    }
+  }
+
+  private void look(Target dependency) {
+    List<Target> callers =
+        StackWalker.getInstance(StackWalker.Option.RETAIN_CLASS_REFERENCE)
+            .walk(
+                frames ->
+                    frames
+                        .limit(MAX_FRAMES)
+                        .<Target>mapMulti(
+                            (frame, found) -> {
+                              Target method = methodOf(frame);
+                              if (method != null) {
+                                found.accept(method);
+                              }
+                            })
+                        .toList());
+    Target called = dependency;
+    for (Target caller : callers) {
+      if (caller != called) {
+        caller.addDependency(called.name(), false);
+      }
+      called = caller;
+    }
+  }
+
+  private @Nullable Target methodOf(StackFrame frame) {
+    List<Target> candidates = methods.get(frame.getClassName());
+    if (candidates == null) {
+      return null;
+    }
+    String name = frame.getClassName() + "#" + frame.getMethodName() + "(";
+    StringJoiner signature = new StringJoiner(",", name, ")");
+    for (Class<?> parameter : frame.getMethodType().parameterList()) {
+      signature.add(parameter.getTypeName());
+    }
+    for (Target candidate : candidates) {
+      if (candidate.signature().startsWith(name)
+          && TargetPattern.parse(candidate.signature()).matches(signature.toString())) {
+        return candidate;
+      }
+    }
+    return null;
+  }
+}

@@ -1,0 +1,185 @@
+package dev.fusebox.agent.target;
+
+import dev.fusebox.agent.fault.Faults;
+import dev.fusebox.agent.metrics.Beat;
+import dev.fusebox.agent.metrics.Meter;
+import dev.fusebox.agent.metrics.Scratch;
+import dev.fusebox.agent.time.Clock;
+import dev.fusebox.control.Histograms;
+import dev.fusebox.control.History;
+import dev.fusebox.control.NotFoundException;
+import dev.fusebox.control.TargetStats;
+import dev.fusebox.control.text.TargetPattern;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+
+/** Every target of this JVM, in the order in which they appeared. Finding one takes no lock. */
+public final class Targets {
+  /** Further client targets share one row for each kind, such as {@code http:(other)}. */
+  public static final int MAX_CLIENTS = 500;
+
+  private static final String OVERFLOW = "(other)";
+  private static final int TICKS_BETWEEN_LOOKS = 32;
+
+  private final Clock clock;
+  private final Faults faults;
+  private final Beat beat;
+  private final Map<String, Target> byName = new ConcurrentHashMap<>();
+  private final Callers callers = new Callers(byName);
+  private final Set<Target> inOrder = new LinkedHashSet<>();
+  private volatile @Nullable List<Target> listed;
+  private volatile int clients;
+  private @Nullable Scratch tickScratch;
+  private int ticks;
+
+  public Targets(Clock clock, Faults faults) {
+    this.clock = clock;
+    this.faults = faults;
+    this.beat = new Beat(clock.nanoTime());
+  }
+
+  /**
+   * The target of a method, which is added if it is new.
+   *
+   * @param name such as {@code A#find}, or the signature if it is overloaded
+   * @param signature such as {@code A#find(long)}
+   */
+  public synchronized Target method(String name, String signature) {
+    Target target = byName.get(name);
+    if (target == null) {
+      target = add(new Target(name, signature, new Meter()));
+      callers.add(target);
+    }
+    return target;
+  }
+
+  /** The target of a dependency, such as {@code redis:cache:6379}, which is added if it is new. */
+  public Target client(String name) {
+    Target target = byName.get(name);
+    if (target == null && clients < MAX_CLIENTS) {
+      target = addClient(name);
+    }
+    return target == null ? overflow(name).member(name) : target;
+  }
+
+  private synchronized @Nullable Target addClient(String name) {
+    Target target = byName.get(name);
+    if (target == null && clients < MAX_CLIENTS) {
+      target = add(new Target(name, name, new Meter()));
+      clients++;
+    }
+    return target;
+  }
+
+  private Overflow overflow(String member) {
+    String name = member.substring(0, member.indexOf(':') + 1) + OVERFLOW;
+    if (byName.get(name) instanceof Overflow known) {
+      return known;
+    }
+    synchronized (this) {
+      return byName.get(name) instanceof Overflow known ? known : add(new Overflow(name));
+    }
+  }
+
+  private <T extends Target> T add(T target) {
+    faults.register(target);
+    inOrder.add(target);
+    listed = null;
+    byName.put(target.name(), target);
+    return target;
+  }
+
+  /** Forgets a method that is no longer woven. */
+  public synchronized void remove(Target method) {
+    if (byName.remove(method.name(), method)) {
+      faults.unregister(method);
+      callers.remove(method);
+      inOrder.remove(method);
+      listed = null;
+    }
+  }
+
+  /**
+   * Notes who is calling a dependency: the fallback that this thread is in, or else, now and then,
+   * the methods on its stack. Call it once for each call, on the caller's thread.
+   */
+  public void noteCall(Target dependency) {
+    callers.note(dependency.row());
+  }
+
+  public @Nullable Target find(String name) {
+    return byName.get(name);
+  }
+
+  public List<Target> all() {
+    List<Target> all = listed;
+    if (all == null) {
+      synchronized (this) {
+        all = List.copyOf(inOrder);
+        listed = all;
+      }
+    }
+    return all;
+  }
+
+  public List<Target> matching(TargetPattern pattern) {
+    List<Target> matching = new ArrayList<>();
+    for (Target target : all()) {
+      if (pattern.matches(target.signature())) {
+        matching.add(target);
+      }
+    }
+    return matching;
+  }
+
+  /** Ends a step of history. One thread calls it, every 100 ms at a fixed rate. */
+  public void tick(long now) {
+    if (!beat.advance(now)) {
+      return;
+    }
+    if (tickScratch == null) {
+      tickScratch = new Scratch();
+    }
+    int turn = ticks++;
+    for (Target target : all()) {
+      target.tick(beat, now, tickScratch);
+      if (turn++ % TICKS_BETWEEN_LOOKS == 0 && target.looksLeft <= 0) {
+        target.looksLeft = 1;
+      }
+    }
+  }
+
+  /** The figures of every target. */
+  public List<TargetStats> stats() {
+    long now = clock.nanoTime();
+    Scratch scratch = new Scratch();
+    List<TargetStats> stats = new ArrayList<>();
+    for (Target target : all()) {
+      stats.add(target.stats(beat, now, scratch));
+    }
+    return stats;
+  }
+
+  public List<Histograms> histograms(TargetPattern pattern) {
+    Scratch scratch = new Scratch();
+    List<Histograms> histograms = new ArrayList<>();
+    for (Target target : matching(pattern)) {
+      histograms.add(target.histograms(beat, scratch));
+    }
+    return histograms;
+  }
+
+  /** The completed steps of one target that began after a time, in milliseconds since the epoch. */
+  public History history(String name, long after) {
+    Target target = byName.get(name);
+    if (target == null) {
+      throw new NotFoundException("there is no target named " + name);
+    }
+    return target.history(after);
+  }
+}
