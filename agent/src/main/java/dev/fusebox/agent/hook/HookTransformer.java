@@ -2,7 +2,6 @@ package dev.fusebox.agent.hook;
 
 import java.lang.instrument.ClassFileTransformer;
 import java.security.ProtectionDomain;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -19,10 +18,9 @@ final class HookTransformer implements ClassFileTransformer {
   private final Consumer<String> problems;
   private final Set<String> woven = ConcurrentHashMap.newKeySet();
 
-  HookTransformer(
-      HookIndex index, Supertypes supertypes, HookWeaver weaver, Consumer<String> problems) {
+  HookTransformer(HookIndex index, HookWeaver weaver, Consumer<String> problems) {
     this.index = index;
-    this.supertypes = supertypes;
+    this.supertypes = new Supertypes(index.hookedSupertypes());
     this.weaver = weaver;
     this.problems = problems;
   }
@@ -61,7 +59,7 @@ final class HookTransformer implements ClassFileTransformer {
     return !isAgents(loader)
         && (index.names(type.getName())
             || (!LibrarySide.isJdk(loader)
-                && !index.matches(type.getName(), hookedSupertypes(type)).isEmpty()));
+                && !index.matches(type.getName(), supertypes.of(type)).isEmpty()));
   }
 
   boolean wove(Class<?> type) {
@@ -76,27 +74,6 @@ final class HookTransformer implements ClassFileTransformer {
     if (LibrarySide.isJdk(loader) || index.hookedSupertypes().isEmpty()) {
       return Set.of();
     }
-    return type == null
-        ? supertypes.among(index.hookedSupertypes(), loader, bytes)
-        : hookedSupertypes(type);
-  }
-
-  private Set<String> hookedSupertypes(Class<?> type) {
-    Set<String> found = new HashSet<>();
-    collect(type, found);
-    found.remove(type.getName());
-    return found;
-  }
-
-  private void collect(Class<?> type, Set<String> found) {
-    if (index.hookedSupertypes().contains(type.getName())) {
-      found.add(type.getName());
-    }
-    if (type.getSuperclass() != null) {
-      collect(type.getSuperclass(), found);
-    }
-    for (Class<?> implemented : type.getInterfaces()) {
-      collect(implemented, found);
-    }
+    return type == null ? supertypes.of(loader, bytes) : supertypes.of(type);
   }
 }

@@ -26,7 +26,6 @@ public final class Installation implements AutoCloseable {
       Instrumentation instrumentation,
       List<HookSet> sets,
       List<Object> services,
-      Supertypes supertypes,
       Consumer<String> problems) {
     this.instrumentation = instrumentation;
     this.problems = problems;
@@ -35,7 +34,7 @@ public final class Installation implements AutoCloseable {
     List<Object> offered = new ArrayList<>(services);
     offered.addAll(List.of(internals, anchors, librarySide));
     weaver = new HookWeaver(new Libraries(librarySide, anchors, offered, problems));
-    transformer = new HookTransformer(new HookIndex(sets), supertypes, weaver, problems);
+    transformer = new HookTransformer(new HookIndex(sets), weaver, problems);
   }
 
   /** Hooks the classes that are loaded, and from now on those that load. */

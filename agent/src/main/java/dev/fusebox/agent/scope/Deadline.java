@@ -22,6 +22,7 @@ public final class Deadline extends Scope {
       AtomicIntegerFieldUpdater.newUpdater(Deadline.class, "state");
 
   private final Thread thread = Thread.currentThread();
+  private final long due;
   private volatile int state;
 
   /** The outermost of the blockers that were opened inside this deadline. */
@@ -32,6 +33,11 @@ public final class Deadline extends Scope {
 
   private boolean ownsInterrupt;
 
+  /** A deadline for this thread, which its owner will {@link #expire} at this clock reading. */
+  public Deadline(long due) {
+    this.due = due;
+  }
+
   /** The innermost deadline of this thread. */
   public static @Nullable Deadline current() {
     return find(Deadline.class);
@@ -41,6 +47,16 @@ public final class Deadline extends Scope {
   public boolean expired() {
     for (Deadline deadline = this; deadline != null; deadline = deadline.enclosing()) {
       if (deadline.state >= EXPIRING) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** Whether this deadline, or one around it, has passed and was due no later than {@code time}. */
+  public boolean expiredBefore(long time) {
+    for (Deadline deadline = this; deadline != null; deadline = deadline.enclosing()) {
+      if (deadline.state >= EXPIRING && deadline.due - time <= 0) {
         return true;
       }
     }

@@ -1,0 +1,171 @@
+package dev.fusebox.agent.client;
+
+import dev.fusebox.agent.fault.Injection;
+import dev.fusebox.agent.scope.Deadline;
+import dev.fusebox.agent.scope.Scope;
+import dev.fusebox.agent.target.Target;
+import dev.fusebox.agent.time.Timer;
+import dev.fusebox.control.Outcome;
+import java.io.InterruptedIOException;
+import java.net.ConnectException;
+import java.net.SocketTimeoutException;
+import java.net.UnknownHostException;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import java.util.concurrent.atomic.AtomicIntegerFieldUpdater;
+import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One attempt to reach a dependency: its target, the fault that it drew, and its record.
+ *
+ * <p>An error or a status takes the place of the request. A delay or a reset lets the request go
+ * and acts on the reply. A blocking client leaves those two to the socket beneath it: it opens the
+ * call as a scope around its I/O, and says {@link #sending} where it writes its request, so that no
+ * handshake or liveness check uses the fault up. While the scope is open, other hooked layers see
+ * {@link #current} and stay out, and the socket does not become a target of its own.
+ */
+public final class ClientCall extends Scope {
+  private static final AtomicIntegerFieldUpdater<ClientCall> ENDED =
+      AtomicIntegerFieldUpdater.newUpdater(ClientCall.class, "ended");
+
+  private final Target target;
+  private final @Nullable Injection injection;
+  private final @Nullable Hold hold;
+  private final Timer timer;
+  private final long start;
+  private volatile int ended;
+  private volatile boolean sent = true;
+  private boolean armed;
+  private boolean multiplexed;
+
+  ClientCall(Target target, @Nullable Injection injection, Timer timer) {
+    this.target = target;
+    this.injection = injection;
+    this.hold = injection == null ? null : new Hold(injection, timer);
+    this.timer = timer;
+    this.start = timer.nanoTime();
+  }
+
+  /** The call whose I/O this thread is doing. */
+  public static @Nullable ClientCall current() {
+    return find(ClientCall.class);
+  }
+
+  /** The fault that this call drew. */
+  public @Nullable Injection injection() {
+    return injection;
+  }
+
+  /** The fault's delay, for blocking clients; null exactly when {@link #injection} is. */
+  public @Nullable Hold hold() {
+    return hold;
+  }
+
+  /** Whether an error or a status takes the place of the request. */
+  public boolean isReplaced() {
+    return injection != null && injection.replaces() && !injection.reset();
+  }
+
+  /**
+   * For a blocking client whose call {@link #isReplaced}: waits out any delay, and returns what the
+   * client must throw, or null if it must answer with the fault's status.
+   *
+   * @param timeoutMillis the client's own timeout; 0 for none
+   * @param aborted as for {@link Hold#await}
+   * @param natural makes what the client throws when the server is down
+   */
+  public @Nullable Throwable replace(
+      long timeoutMillis, BooleanSupplier aborted, Supplier<Throwable> natural) {
+    unsent();
+    Throwable cutShort = awaitDelay(timeoutMillis, aborted);
+    return cutShort != null ? cutShort : error(natural);
+  }
+
+  /** Waits out the delay. Returns what a socket would have thrown had it been cut short, if so. */
+  public @Nullable InterruptedIOException awaitDelay(long timeoutMillis, BooleanSupplier aborted) {
+    long timeout = TimeUnit.MILLISECONDS.toNanos(timeoutMillis);
+    return switch (hold == null ? Hold.Wake.PASSED : hold.await(timeout, aborted)) {
+      case PASSED -> null;
+      case TIMED_OUT -> new SocketTimeoutException("Read timed out");
+      case ABORTED -> new InterruptedIOException("interrupted");
+    };
+  }
+
+  /** The exception that the fault names, or the natural one; null if the fault has no error. */
+  public @Nullable Throwable error(Supplier<Throwable> natural) {
+    return injection == null || !injection.hasError()
+        ? null
+        : injection.error(Thread.currentThread().getContextClassLoader(), natural);
+  }
+
+  /** Says that this thread's next write to a socket is the request, or its start. */
+  public void sending() {
+    armed = !isReplaced();
+  }
+
+  /** For the socket beneath: the hold for the reply to this write, once for each request. */
+  public @Nullable Hold takeReplyHold() {
+    Hold taken = armed ? hold : null;
+    armed = false;
+    return taken;
+  }
+
+  /** Says that the call's connection carries other threads' calls too, so it must stay open. */
+  public void multiplexed() {
+    multiplexed = true;
+  }
+
+  public boolean isMultiplexed() {
+    return multiplexed;
+  }
+
+  /** Says that the request did not reach the wire. */
+  public void unsent() {
+    sent = false;
+  }
+
+  /** Records the call as a success, or by its exception. */
+  public void end(@Nullable Throwable thrown) {
+    end(thrown == null ? Outcome.OK : outcomeOf(thrown));
+  }
+
+  /** Records an HTTP call that was answered. A server error is a failure. */
+  public void endWithStatus(int status) {
+    end(status >= 500 ? Outcome.FAILED : Outcome.OK);
+  }
+
+  /** Records the call, from any thread. Only the first end counts; none closes the scope. */
+  public void end(Outcome outcome) {
+    end(outcome, timer.nanoTime());
+  }
+
+  /** As {@link #end(Outcome)}, for a call that turns out to have ended earlier. */
+  public void end(Outcome outcome, long when) {
+    if (ENDED.compareAndSet(this, 0, 1)) {
+      if (!sent) {
+        target.meter().unsent();
+      }
+      target.meter().record(outcome, when - start);
+    }
+  }
+
+  private Outcome outcomeOf(Throwable thrown) {
+    Deadline deadline = Deadline.current();
+    Outcome outcome = deadline != null && deadline.expired() ? Outcome.TIMED_OUT : Outcome.FAILED;
+    Throwable cause = thrown;
+    for (int depth = 0; cause != null && depth < 8; depth++, cause = cause.getCause()) {
+      if (cause instanceof ConnectException || cause instanceof UnknownHostException) {
+        unsent();
+      }
+      if (cause instanceof TimeoutException || cause.getClass().getName().contains("Timeout")) {
+        outcome = Outcome.TIMED_OUT;
+      } else if (cause instanceof CancellationException && outcome == Outcome.FAILED) {
+        outcome = Outcome.CANCELLED;
+      }
+    }
+    return outcome;
+  }
+}

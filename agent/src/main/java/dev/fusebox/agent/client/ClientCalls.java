@@ -1,0 +1,67 @@
+package dev.fusebox.agent.client;
+
+import dev.fusebox.agent.fault.CallFacts;
+import dev.fusebox.agent.target.Target;
+import dev.fusebox.agent.target.Targets;
+import dev.fusebox.agent.time.Timer;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+
+/** Begins calls to dependencies. Handlers ask for it in their constructors. */
+public final class ClientCalls {
+  private final Targets targets;
+  private final Timer timer;
+  private final HttpNames httpNames = new HttpNames();
+
+  public ClientCalls(Targets targets, Timer timer) {
+    this.targets = targets;
+    this.timer = timer;
+  }
+
+  /** The target with this name, which must hold no credentials, query string or SQL value. */
+  public Target target(String name) {
+    return targets.client(name);
+  }
+
+  /**
+   * Begins a call, on the caller's thread: draws its fault and notes who is calling.
+   *
+   * @param facts may be null if the target has no faults
+   */
+  public ClientCall begin(Target target, @Nullable CallFacts facts) {
+    targets.noteCall(target);
+    return new ClientCall(target, target.hasFaults() ? target.inject(facts) : null, timer);
+  }
+
+  /**
+   * Begins an HTTP request, unless it is part of another client's call or is Fusebox's own.
+   *
+   * @param port negative for the scheme's own
+   * @param path as sent; it may still have its query
+   */
+  public @Nullable ClientCall beginHttp(
+      String method,
+      @Nullable String scheme,
+      String host,
+      int port,
+      @Nullable String path,
+      @Nullable String userAgent) {
+    if ("fusebox".equals(userAgent) || ClientCall.current() != null) {
+      return null;
+    }
+    String bare = HttpNames.withoutQuery(path == null ? "" : path);
+    int usual = "https".equalsIgnoreCase(scheme) || "wss".equalsIgnoreCase(scheme) ? 443 : 80;
+    Target target = targets.client(httpNames.name(host, port < 0 ? usual : port, bare));
+    return begin(target, target.hasFaults() ? CallFacts.http(method, bare) : null);
+  }
+
+  /** A host and port as targets spell them: in lower case, and an IPv6 address in brackets. */
+  public static String address(String host, int port) {
+    String name = host.toLowerCase(Locale.ROOT);
+    return (name.contains(":") && !name.startsWith("[") ? "[" + name + "]" : name) + ":" + port;
+  }
+
+  public Timer timer() {
+    return timer;
+  }
+}

@@ -1,0 +1,55 @@
+package dev.fusebox.agent.client.socket;
+
+import dev.fusebox.agent.client.ClientCall;
+import dev.fusebox.agent.client.ClientCalls;
+import dev.fusebox.control.Outcome;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Cuts the traffic of a socket whose protocol is unknown into calls. A call runs from a connect or
+ * a write to the first bytes that come back; or to its last write, if nobody reads and the next
+ * write comes only after a pause.
+ */
+final class Exchanges {
+  private static final long PAUSE_NANOS = TimeUnit.MILLISECONDS.toNanos(100);
+
+  private final ClientCalls calls;
+  private final String name;
+  private volatile @Nullable ClientCall open;
+  private volatile long lastWrite;
+
+  Exchanges(ClientCalls calls, String host, int port) {
+    this.calls = calls;
+    this.name = "tcp:" + ClientCalls.address(host, port);
+  }
+
+  /** The call that this write or connect begins; null if it continues one. */
+  @Nullable ClientCall writing() {
+    ClientCall unanswered = open;
+    if (unanswered != null) {
+      if (calls.timer().nanoTime() - lastWrite < PAUSE_NANOS) {
+        return null;
+      }
+      unanswered.end(Outcome.OK, lastWrite);
+    }
+    ClientCall call = calls.begin(calls.target(name), null);
+    open = call;
+    return call;
+  }
+
+  void wrote(@Nullable Throwable thrown) {
+    lastWrite = calls.timer().nanoTime();
+    if (thrown != null) {
+      answered(thrown);
+    }
+  }
+
+  void answered(@Nullable Throwable thrown) {
+    ClientCall call = open;
+    if (call != null) {
+      open = null;
+      call.end(thrown);
+    }
+  }
+}

@@ -1,0 +1,61 @@
+package dev.fusebox.agent.client.socket;
+
+import dev.fusebox.agent.hook.Answer;
+import dev.fusebox.agent.hook.Exit;
+import dev.fusebox.agent.scope.Blocker;
+import dev.fusebox.agent.scope.Deadline;
+import java.io.InterruptedIOException;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A connect, read or write under a deadline. At the deadline its socket is closed; after it the
+ * operation is refused, or a client would quietly send its request again on a new connection.
+ */
+final class Operation implements Exit {
+  private final Deadline deadline;
+  private final Blocker blocker;
+  private final Runnable close;
+  private @Nullable Exit inner;
+
+  Operation(Deadline deadline, Runnable close) {
+    this.deadline = deadline;
+    this.blocker = deadline.blockOn(close);
+    this.close = close;
+  }
+
+  /** The refusal, if the deadline has passed; the operation is then over. */
+  @Nullable Answer refusal() {
+    if (!deadline.forbidsIo()) {
+      return null;
+    }
+    blocker.close();
+    return timedOut();
+  }
+
+  /** Puts the deadline around whatever else the hook does. */
+  @Nullable Exit around(@Nullable Exit exit) throws Throwable {
+    inner = exit;
+    return exit instanceof Answer ? exit(null, null) : this;
+  }
+
+  @Override
+  public @Nullable Answer exit(@Nullable Object returned, @Nullable Throwable thrown)
+      throws Throwable {
+    Answer answer;
+    try {
+      answer = inner == null ? null : inner.exit(returned, thrown);
+    } finally {
+      blocker.close();
+    }
+    // A close may be on its way even though the operation succeeded. Failing it keeps the socket
+    // out of the pool, where the close would hit another thread's request.
+    boolean cutShort = (thrown != null || answer != null) && deadline.forbidsIo();
+    return cutShort || blocker.aborted() ? timedOut() : answer;
+  }
+
+  private Answer timedOut() {
+    close.run();
+    // Clients do not retry this type, and no loop takes it for an idle socket's timeout.
+    return Answer.throwing(new InterruptedIOException("the method's @Timeout has passed"));
+  }
+}

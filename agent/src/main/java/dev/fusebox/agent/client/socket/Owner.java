@@ -1,0 +1,84 @@
+package dev.fusebox.agent.client.socket;
+
+import java.util.Iterator;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** Whose a socket is. */
+enum Owner {
+  /** The agent's own, which is left alone. */
+  AGENT,
+  /** That of a client with hooks of its own, or of a server: under deadlines, but no target. */
+  KNOWN,
+  /** Anybody else's: a {@code tcp:} target. */
+  OTHER;
+
+  private static final ClassLoader AGENT_LOADER = Owner.class.getClassLoader();
+  private static final StackWalker STACK =
+      StackWalker.getInstance(StackWalker.Option.RETAIN_CLASS_REFERENCE);
+  private static final List<String> CLIENTS =
+      List.of(
+          "okhttp3.",
+          "org.apache.hc.",
+          "org.apache.http.",
+          "redis.clients.",
+          "sun.net.www.http.",
+          "sun.net.www.protocol.http");
+  private static final List<String> PLUMBING =
+      List.of(
+          "java.",
+          "javax.",
+          "jdk.",
+          "sun.",
+          "okio.",
+          "kotlin.",
+          "dev.fusebox.agent.hook.",
+          "dev.fusebox.agent.client.");
+  private static final Set<String> JDBC =
+      Set.of("java.sql.Driver", "java.sql.Connection", "java.sql.Statement", "java.sql.ResultSet");
+
+  /**
+   * Judges from the stack, for a socket that is first seen outside any client's call: on a pool's
+   * own thread, or in the middle of a reply that began before the agent came.
+   */
+  static Owner ofCaller() {
+    return STACK.walk(Owner::of);
+  }
+
+  private static Owner of(Stream<StackWalker.StackFrame> stack) {
+    boolean nearest = true;
+    for (Iterator<StackWalker.StackFrame> frames = stack.iterator(); frames.hasNext(); ) {
+      Class<?> type = frames.next().getDeclaringClass();
+      if (isJdbc(type) || (nearest && startsWithAny(type.getName(), CLIENTS))) {
+        return KNOWN;
+      }
+      if (nearest && !startsWithAny(type.getName(), PLUMBING)) {
+        if (type.getClassLoader() == AGENT_LOADER) {
+          return AGENT;
+        }
+        // A client further up only called back into the code that owns this socket.
+        nearest = false;
+      }
+    }
+    return OTHER;
+  }
+
+  private static boolean startsWithAny(String name, List<String> prefixes) {
+    for (String prefix : prefixes) {
+      if (name.startsWith(prefix)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private static boolean isJdbc(Class<?> type) {
+    for (Class<?> implemented : type.getInterfaces()) {
+      if (JDBC.contains(implemented.getName()) || isJdbc(implemented)) {
+        return true;
+      }
+    }
+    return type.getSuperclass() != null && isJdbc(type.getSuperclass());
+  }
+}

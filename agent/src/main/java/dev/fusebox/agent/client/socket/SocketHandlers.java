@@ -1,0 +1,184 @@
+package dev.fusebox.agent.client.socket;
+
+import dev.fusebox.agent.client.ClientCall;
+import dev.fusebox.agent.client.ClientCalls;
+import dev.fusebox.agent.client.Hold;
+import dev.fusebox.agent.hook.Answer;
+import dev.fusebox.agent.hook.Attachments;
+import dev.fusebox.agent.hook.Exit;
+import dev.fusebox.agent.hook.Handler;
+import dev.fusebox.agent.hook.Handlers;
+import dev.fusebox.agent.hook.Internals;
+import dev.fusebox.agent.scope.Deadline;
+import java.lang.invoke.VarHandle;
+import java.net.ConnectException;
+import java.net.InetSocketAddress;
+import java.net.Socket;
+import java.net.SocketAddress;
+import java.net.SocketException;
+import java.net.SocketImpl;
+import java.nio.ByteBuffer;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** The hooks on a socket's connect and on its two streams, which lie beneath TLS. */
+public final class SocketHandlers implements Handlers {
+  private final ClientCalls calls;
+  private final Internals internals;
+  private final SocketInternals sockets;
+  private final Attachments<SocketImpl, Connection> connections = new Attachments<>();
+
+  public SocketHandlers(ClientCalls calls, Internals internals)
+      throws ReflectiveOperationException {
+    this.calls = calls;
+    this.internals = internals;
+    this.sockets = new SocketInternals(internals);
+  }
+
+  @Override
+  public Handler handler(String role, Class<?> hooked) throws ReflectiveOperationException {
+    if (role.equals("connect")) {
+      return (self, args) -> connect((SocketImpl) self, (SocketAddress) args[0], (int) args[1]);
+    }
+    VarHandle parent = internals.field(hooked, "parent");
+    return switch (role) {
+      case "read" -> (self, args) -> read((Socket) parent.get(self), args);
+      case "write" -> (self, args) -> write((Socket) parent.get(self));
+      default -> (self, args) -> available((Socket) parent.get(self));
+    };
+  }
+
+  private @Nullable Exit connect(SocketImpl impl, SocketAddress address, int timeoutMillis)
+      throws Throwable {
+    Connection connection = discover(impl, address);
+    Operation operation = underDeadline(connection, impl);
+    Answer refusal = operation == null ? null : operation.refusal();
+    if (refusal != null) {
+      return refusal;
+    }
+    Exit exit =
+        exchange(connection, impl, timeoutMillis, () -> new ConnectException("Connection refused"));
+    return operation == null ? exit : operation.around(exit);
+  }
+
+  private @Nullable Exit write(Socket socket) throws Throwable {
+    SocketImpl impl = sockets.platformSocket(socket);
+    Connection connection = connection(socket, impl);
+    ClientCall call = ClientCall.current();
+    if (call != null && !connection.agents) {
+      claim(connection, call);
+    }
+    if (!connection.shared && Deadline.current() != null && sockets.isReadByAnotherThread(impl)) {
+      connection.shared = true;
+    }
+    Operation operation = underDeadline(connection, impl);
+    Answer refusal = operation == null ? null : operation.refusal();
+    if (refusal != null) {
+      return refusal;
+    }
+    Exit exit =
+        connection.exchanges == null || socket.isClosed()
+            ? null
+            : exchange(
+                connection, impl, socket.getSoTimeout(), () -> new SocketException("Broken pipe"));
+    return operation == null ? exit : operation.around(exit);
+  }
+
+  private static void claim(Connection connection, ClientCall call) {
+    if (connection.exchanges != null) {
+      connection.exchanges = null;
+    }
+    if (call.isMultiplexed() && !connection.shared) {
+      connection.shared = true;
+    }
+    expect(connection, call.takeReplyHold());
+  }
+
+  private static void expect(Connection connection, @Nullable Hold hold) {
+    if (hold != null) {
+      HeldReply earlier = connection.reply;
+      // Bytes that an earlier fault still keeps come first, and delay this reply too.
+      if (earlier == null || !earlier.hasArrived()) {
+        connection.reply = new HeldReply(hold);
+      }
+    }
+  }
+
+  /** Counts a connect or write of a {@code tcp:} target, and applies its fault. */
+  private @Nullable Exit exchange(
+      Connection connection, SocketImpl impl, int timeoutMillis, Supplier<Throwable> natural) {
+    Exchanges exchanges = connection.exchanges;
+    if (exchanges == null) {
+      return null;
+    }
+    ClientCall call = exchanges.writing();
+    if (call != null) {
+      Throwable error =
+          call.isReplaced() ? call.replace(timeoutMillis, () -> false, natural) : null;
+      if (error != null) {
+        exchanges.answered(error);
+        sockets.close(impl);
+        return Answer.throwing(error);
+      }
+      expect(connection, call.hold());
+    }
+    return (returned, thrown) -> {
+      exchanges.wrote(thrown);
+      return null;
+    };
+  }
+
+  private @Nullable Exit read(Socket socket, Object[] args) throws Throwable {
+    SocketImpl impl = sockets.platformSocket(socket);
+    Connection connection = connection(socket, impl);
+    Operation operation = underDeadline(connection, impl);
+    Answer refusal = operation == null ? null : operation.refusal();
+    if (refusal != null) {
+      return refusal;
+    }
+    Read read = null;
+    // A reader that waits before there is a request must still meet that request's fault.
+    if (connection.reply != null || connection.exchanges != null) {
+      ByteBuffer into = ByteBuffer.wrap((byte[]) args[0], (int) args[1], (int) args[2]);
+      read = new Read(socket, connection, into, calls.timer(), () -> sockets.close(impl));
+    }
+    Exit exit = read == null ? null : read.begin();
+    return operation == null ? exit : operation.around(exit);
+  }
+
+  private @Nullable Exit available(Socket socket) {
+    Connection connection = connections.get(sockets.platformSocket(socket));
+    HeldReply reply = connection == null ? null : connection.reply;
+    if (reply == null || !reply.hidesBytes()) {
+      return null;
+    }
+    return (returned, thrown) ->
+        reply.hasArrived() || (returned instanceof Integer waiting && waiting > 0)
+            ? Answer.returning(reply.available())
+            : null;
+  }
+
+  private @Nullable Operation underDeadline(Connection connection, SocketImpl impl) {
+    Deadline deadline = Deadline.current();
+    return deadline == null || connection.agents || connection.shared
+        ? null
+        : new Operation(deadline, () -> sockets.close(impl));
+  }
+
+  private Connection connection(Socket socket, SocketImpl impl) {
+    Connection known = connections.get(impl);
+    return known != null
+        ? known
+        : discover(impl, sockets.isOutgoing(socket) ? socket.getRemoteSocketAddress() : null);
+  }
+
+  /** Meets a socket: one that connects to an address, or with null one that was accepted. */
+  private Connection discover(SocketImpl impl, @Nullable SocketAddress remote) {
+    Owner owner = remote == null || ClientCall.current() != null ? Owner.KNOWN : Owner.ofCaller();
+    Exchanges exchanges =
+        owner == Owner.OTHER && remote instanceof InetSocketAddress address
+            ? new Exchanges(calls, address.getHostString(), address.getPort())
+            : null;
+    return connections.attach(impl, new Connection(owner == Owner.AGENT, exchanges));
+  }
+}
