@@ -1,0 +1,40 @@
+package dev.fusebox.agent.redis;
+
+import dev.fusebox.agent.guard.key.Keys;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What this instance knows under one version of a limit's settings, in bounded memory. A key that
+ * does not fit loses nothing but speed: Redis decides each of its calls.
+ */
+final class Accounts {
+  final Terms terms;
+  private final @Nullable Account only;
+  private final ConcurrentHashMap<Object, Account> byKey = new ConcurrentHashMap<>();
+
+  Accounts(Terms terms, long now) {
+    this.terms = terms;
+    this.only = terms.settings.keyed() ? null : new Account(now);
+  }
+
+  @Nullable Account find(@Nullable Object key) {
+    return only != null ? only : byKey.get(Keys.of(key));
+  }
+
+  /** The key's account, made if there is room for it. */
+  @Nullable Account open(@Nullable Object key, long now) {
+    if (only != null || byKey.size() >= terms.settings.maxKeys()) {
+      return find(key);
+    }
+    return byKey.computeIfAbsent(Keys.of(key), unused -> new Account(now));
+  }
+
+  void sweep(long now) {
+    byKey.values().removeIf(account -> account.idle(now));
+  }
+
+  int size() {
+    return byKey.size();
+  }
+}

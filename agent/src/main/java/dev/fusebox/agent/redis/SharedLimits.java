@@ -1,0 +1,154 @@
+package dev.fusebox.agent.redis;
+
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
+import dev.fusebox.RateLimited.Algorithm;
+import dev.fusebox.agent.guard.limiter.LimiterSettings;
+import dev.fusebox.agent.guard.limiter.SharedLimiter;
+import dev.fusebox.agent.time.AgentThread;
+import dev.fusebox.agent.time.Timer;
+import dev.fusebox.control.Status;
+import dev.fusebox.control.Status.Redis.Mode;
+import dev.fusebox.control.text.Rate;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeoutException;
+import java.util.function.BiConsumer;
+import org.jspecify.annotations.Nullable;
+
+/** The limits that this instance shares through one Redis, and the thread that watches it. */
+public final class SharedLimits implements AutoCloseable {
+  private static final long CHECK_MILLIS = 250;
+  private static final long START_MILLIS = 5000;
+
+  private final RedisUrl url;
+  private final Timer timer;
+  private final BiConsumer<String, String> onChange;
+  private final Servers servers;
+  private final Roster roster;
+  private final Set<RedisLimiter> limiters = ConcurrentHashMap.newKeySet();
+  private final CompletableFuture<Void> started = new CompletableFuture<>();
+  private final CountDownLatch closing = new CountDownLatch(1);
+  private final Thread watcher = new AgentThread("redis", this::watch);
+  private @Nullable Mode reported;
+
+  /**
+   * Connects, and waits until that has succeeded or failed, for a few seconds at most. Otherwise
+   * the first calls of every new instance would be judged as if it were alone.
+   *
+   * @param onChange hears the name of each new {@link Mode}, and a sentence about it
+   * @throws IllegalArgumentException if the URL cannot be used
+   */
+  public SharedLimits(String url, Timer timer, BiConsumer<String, String> onChange) {
+    this.url = new RedisUrl(url);
+    this.timer = timer;
+    this.onChange = onChange;
+    this.servers = new Servers(this.url, timer, this::report);
+    this.roster = new Roster(servers, this.url.keyPrefix());
+    watcher.start();
+    await(started, START_MILLIS);
+  }
+
+  /**
+   * A limit that all instances share.
+   *
+   * @param name the same in every instance, and different for every limit
+   */
+  public SharedLimiter limiter(String name, LimiterSettings settings) {
+    RedisLimiter limiter = newLimiter(name, settings);
+    limiters.add(limiter);
+    return limiter;
+  }
+
+  private RedisLimiter newLimiter(String name, LimiterSettings settings) {
+    return new RedisLimiter(name, settings, url, servers, timer, roster.instances());
+  }
+
+  /** Forgets a limit that no method uses any more. */
+  public void release(SharedLimiter limiter) {
+    limiters.remove(limiter);
+  }
+
+  public Status.Redis status() {
+    String trouble = servers.trouble();
+    return new Status.Redis(
+        trouble == null ? Mode.SHARED : Mode.LOCAL_SHARE,
+        url.toString(),
+        roster.instances(),
+        trouble == null ? servers.recentError() : trouble);
+  }
+
+  private void watch() {
+    try {
+      servers.check();
+      await(roster.stay(), START_MILLIS);
+      rehearse();
+      started.complete(null);
+      report();
+      while (!closing.await(CHECK_MILLIS, MILLISECONDS)) {
+        servers.check();
+        await(roster.stay(), CHECK_MILLIS);
+        limiters.forEach(limiter -> limiter.instances(roster.instances(), timer.nanoTime()));
+        report();
+      }
+      await(roster.leave(), CHECK_MILLIS);
+    } catch (InterruptedException e) {
+      // Nothing of the agent's interrupts this thread; whoever did wants it to end.
+    } finally {
+      started.complete(null);
+      servers.close();
+    }
+  }
+
+  /**
+   * Loads the classes of a decision, which could take much of the first caller's deadline. The call
+   * is dearer than its window allows, so the script stores nothing.
+   */
+  private void rehearse() {
+    LimiterSettings one =
+        new LimiterSettings(new Rate(1, 1000), Algorithm.FIXED_WINDOW, 1, 0, true, 1);
+    newLimiter("", one).askAndWait("", 2, 0);
+  }
+
+  private static void await(Future<?> future, long millis) {
+    try {
+      future.get(millis, MILLISECONDS);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    } catch (TimeoutException | ExecutionException e) {
+      // The status says what is wrong.
+    }
+  }
+
+  private synchronized void report() {
+    Status.Redis status = status();
+    if (status.mode() == reported || !started.isDone() || closing.getCount() == 0) {
+      return;
+    }
+    reported = status.mode();
+    onChange.accept(
+        status.mode().name(),
+        status.mode() == Mode.SHARED
+            ? "shared limits are decided by " + url
+            : "Redis cannot decide shared limits ("
+                + status.error()
+                + "), so this instance holds itself to 1/"
+                + status.instances()
+                + " of each until it can");
+  }
+
+  /** Leaves the list of instances, and ends the threads and connections. */
+  @Override
+  public void close() {
+    closing.countDown();
+    try {
+      watcher.join(2 * CHECK_MILLIS);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
+  }
+}
