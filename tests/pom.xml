@@ -22,4 +22,33 @@
     <module>redis</module>
     <module>lab</module>
   </modules>
+
+  <properties>
+    <maven.install.skip>true</maven.install.skip>
+    <maven.deploy.skip>true</maven.deploy.skip>
+  </properties>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-failsafe-plugin</artifactId>
+        <configuration>
+          <!-- Forked JVMs take their class path from java.class.path. -->
+          <useManifestOnlyJar>false</useManifestOnlyJar>
+          <useModulePath>false</useModulePath>
+          <classesDirectory>${project.build.outputDirectory}</classesDirectory>
+          <trimStackTrace>true</trimStackTrace>
+          <forkedProcessTimeoutInSeconds>600</forkedProcessTimeoutInSeconds>
+        </configuration>
+        <executions>
+          <execution>
+            <goals>
+              <goal>integration-test</goal>
+              <goal>verify</goal>
+            </goals>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
 </project>

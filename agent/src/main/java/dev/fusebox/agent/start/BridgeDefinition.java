@@ -17,7 +17,7 @@ final class BridgeDefinition {
   private BridgeDefinition() {}
 
   /** Defines the bridge, unless an earlier attach has left it there. */
-  static void ensure(Instrumentation instrumentation) throws IOException, IllegalAccessException {
+  static void ensure(Instrumentation instrumentation) {
     Module base = Object.class.getModule();
     Module agent = BridgeDefinition.class.getModule();
     instrumentation.redefineModule(
@@ -27,6 +27,8 @@ final class BridgeDefinition {
           agent.getClassLoader().getResourceAsStream("java/lang/FuseboxBridge.class")) {
         MethodHandles.privateLookupIn(Object.class, MethodHandles.lookup())
             .defineClass(requireNonNull(in).readAllBytes());
+      } catch (IOException | IllegalAccessException e) {
+        throw new IllegalStateException("Cannot define the bridge", e);
       }
     }
   }
