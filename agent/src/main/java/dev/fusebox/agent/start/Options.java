@@ -39,6 +39,11 @@ public record Options(
 
   private static final int MAX_TOKEN = 1024;
 
+  /** The home folder when none is chosen. */
+  public static Path usualHome() {
+    return userHome().resolve(".fusebox");
+  }
+
   /** The home folder that this JVM's properties and environment choose. */
   public static Path defaultHome() {
     return home(new OptionSources("", System.getProperties(), System.getenv()), Path.of(""));
@@ -148,7 +153,7 @@ public record Options(
 
   private static Path home(OptionSources sources, Path directory) {
     Given home = sources.find("home");
-    return home != null ? path(home, directory) : userHome().resolve(".fusebox");
+    return home != null ? path(home, directory) : usualHome();
   }
 
   /** A shell does not expand a tilde in the middle of {@code -javaagent}, so it is done here. */
