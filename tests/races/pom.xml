@@ -7,12 +7,24 @@
     <version>0.1.0</version>
   </parent>
   <artifactId>fusebox-tests-races</artifactId>
+  <description>Lincheck explores how threads can interleave in the guards.</description>
+
+  <properties>
+    <!-- Lincheck prints a warning for each record and lambda that it meets. -->
+    <maven.test.redirectTestOutputToFile>true</maven.test.redirectTestOutputToFile>
+  </properties>
 
   <dependencies>
     <dependency>
       <groupId>dev.fusebox</groupId>
-      <artifactId>fusebox-tests-harness</artifactId>
+      <artifactId>fusebox-agent</artifactId>
       <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.jetbrains.lincheck</groupId>
+      <artifactId>lincheck</artifactId>
+      <version>3.7</version>
       <scope>test</scope>
     </dependency>
   </dependencies>

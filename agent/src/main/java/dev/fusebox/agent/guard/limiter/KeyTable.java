@@ -26,6 +26,7 @@ final class KeyTable {
   private final ConcurrentHashMap<Object, Bucket> shared = new ConcurrentHashMap<>();
   private final AtomicInteger size = new AtomicInteger();
   private final LongAdder overflowed = new LongAdder();
+  private final Object[] locks = new Object[32];
   private volatile Quota quota;
   private volatile long sweptAt;
   private @Nullable Iterator<Map.Entry<Object, Bucket>> unswept;
@@ -34,6 +35,9 @@ final class KeyTable {
   KeyTable(Quota quota, long now) {
     this.quota = quota;
     this.sweptAt = now;
+    for (int i = 0; i < locks.length; i++) {
+      locks[i] = new Object();
+    }
   }
 
   long acquire(@Nullable Object argument, long cost, int reservePercent, long now) {
@@ -45,7 +49,10 @@ final class KeyTable {
         return answer;
       }
     }
-    return acquireFromNewBucket(key, cost, reservePercent, now);
+    // Otherwise two first calls of a key could take one from its own bucket and one from a shared.
+    synchronized (locks[sharedPlace(key) % locks.length]) {
+      return acquireFromNewBucket(key, cost, reservePercent, now);
+    }
   }
 
   private long acquireFromNewBucket(Object key, long cost, int reservePercent, long now) {
@@ -61,8 +68,8 @@ final class KeyTable {
         place = sharedPlace(key);
         bucket = shared.get(place);
         if (bucket == null) {
-          shared.putIfAbsent(place, newBucket(0, now));
-          continue;
+          bucket = newBucket(0, now);
+          shared.put(place, bucket);
         }
       }
       long answer =
@@ -83,17 +90,13 @@ final class KeyTable {
     do {
       count = size.get();
       if (count >= quota.settings.maxKeys()) {
-        return own.get(key);
+        return null;
       }
     } while (!size.compareAndSet(count, count + 1));
     Bucket before = shared.isEmpty() ? null : shared.get(sharedPlace(key));
     Bucket added = newBucket(before == null ? 0 : before.used(now), now);
-    Bucket raced = own.putIfAbsent(key, added);
-    if (raced == null) {
-      return added;
-    }
-    size.decrementAndGet();
-    return raced;
+    own.put(key, added);
+    return added;
   }
 
   /** A dropped bucket was full when it was swept, but may not have been at an earlier reading. */
@@ -102,7 +105,7 @@ final class KeyTable {
     return quota.bucket(used, now - swept < 0 ? swept : now);
   }
 
-  private static Integer sharedPlace(Object key) {
+  private static int sharedPlace(Object key) {
     return (key.hashCode() * 0x9E3779B9 >>> 16) % SHARED_BUCKETS;
   }
 
