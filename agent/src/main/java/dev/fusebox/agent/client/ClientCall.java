@@ -1,6 +1,7 @@
 package dev.fusebox.agent.client;
 
 import dev.fusebox.agent.fault.Injection;
+import dev.fusebox.agent.hook.Handler;
 import dev.fusebox.agent.scope.Deadline;
 import dev.fusebox.agent.scope.Scope;
 import dev.fusebox.agent.target.Target;
@@ -11,6 +12,8 @@ import java.net.ConnectException;
 import java.net.SocketTimeoutException;
 import java.net.UnknownHostException;
 import java.util.concurrent.CancellationException;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicIntegerFieldUpdater;
@@ -94,6 +97,58 @@ public final class ClientCall extends Scope {
     };
   }
 
+  /**
+   * For an asynchronous client: acts once the delay has passed, or at the client's own timeout if
+   * that comes first. It acts at once if there is no delay, and else on a thread of the agent.
+   *
+   * @param timeoutMillis counted from the start of the call; 0 for none
+   * @return cancel it when the call gives up
+   */
+  @SuppressWarnings("FutureReturnValueIgnored") // The actions report through the client.
+  public Future<?> afterDelay(long timeoutMillis, Runnable passed, Runnable timedOut) {
+    if (injection == null || injection.delayNanos() == 0) {
+      passed.run();
+      return CompletableFuture.completedFuture(null);
+    }
+    Injection fault = injection;
+    long left = TimeUnit.MILLISECONDS.toNanos(timeoutMillis) - (timer.nanoTime() - start);
+    boolean tooSlow = timeoutMillis > 0 && left < fault.delayNanos();
+    CompletableFuture<Void> held =
+        fault.hold(timer, tooSlow ? Math.max(0, left) : fault.delayNanos());
+    held.thenRun(() -> (tooSlow && !fault.hasEnded() ? timedOut : passed).run());
+    return held;
+  }
+
+  /** What to throw in place of sending anything, if this thread's deadline has passed. */
+  public @Nullable InterruptedIOException refusedByDeadline() {
+    Deadline deadline = Deadline.current();
+    if (deadline == null || !deadline.forbidsIo()) {
+      return null;
+    }
+    unsent();
+    return deadlinePassed();
+  }
+
+  /** Clients do not retry this type, and no loop takes it for an idle socket's timeout. */
+  public static InterruptedIOException deadlinePassed() {
+    return new InterruptedIOException("the method's @Timeout has passed");
+  }
+
+  /** Whether an error takes the place of the request. */
+  public boolean fails() {
+    return injection != null && injection.hasError();
+  }
+
+  /** Whether the fault acts on the reply, with a delay or a reset. */
+  public boolean holdsReply() {
+    return injection != null && !isReplaced();
+  }
+
+  /** Whether the fault resets the connection once any delay has passed. */
+  public boolean resets() {
+    return injection != null && injection.reset();
+  }
+
   /** The exception that the fault names, or the natural one; null if the fault has no error. */
   public @Nullable Throwable error(Supplier<Throwable> natural) {
     return injection == null || !injection.hasError()
@@ -104,6 +159,17 @@ public final class ClientCall extends Scope {
   /** Says that this thread's next write to a socket is the request, or its start. */
   public void sending() {
     armed = !isReplaced();
+  }
+
+  /** The handler for a method that writes the request of whichever call is current. */
+  public static Handler sendingHandler() {
+    return (self, args) -> {
+      ClientCall call = current();
+      if (call != null) {
+        call.sending();
+      }
+      return null;
+    };
   }
 
   /** For the socket beneath: the hold for the reply to this write, once for each request. */

@@ -1,7 +1,12 @@
 package dev.fusebox.agent.scope;
 
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.Executor;
+import java.util.concurrent.ForkJoinPool;
+import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicIntegerFieldUpdater;
+import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -31,6 +36,7 @@ public final class Deadline extends Scope {
   /** The innermost of them, which only the thread itself reads. */
   private @Nullable Blocker innermostBlocker;
 
+  private volatile @Nullable Queue<Future<?>> requests;
   private boolean ownsInterrupt;
 
   /** A deadline for this thread, which its owner will {@link #expire} at this clock reading. */
@@ -103,6 +109,24 @@ public final class Deadline extends Scope {
     return shield;
   }
 
+  /**
+   * Notes a request that this thread has started and may wait for with {@code join()}, which no
+   * interrupt ends. It is cancelled if the thread is waiting for a future at expiry.
+   */
+  public void mayAwait(Future<?> request) {
+    for (Deadline deadline = this; deadline != null; deadline = deadline.enclosing()) {
+      Queue<Future<?>> started = deadline.requests;
+      if (started == null) {
+        started = new ConcurrentLinkedQueue<>();
+        deadline.requests = started;
+      }
+      for (Future<?> old = started.peek(); old != null && old.isDone(); old = started.peek()) {
+        started.remove();
+      }
+      started.add(request);
+    }
+  }
+
   private Blocker block(Runnable abort, boolean shielding) {
     Blocker outer = null;
     for (Deadline deadline = this; deadline != null; deadline = deadline.enclosing()) {
@@ -136,6 +160,8 @@ public final class Deadline extends Scope {
       return;
     }
     Blocker blocked = blocker;
+    Queue<Future<?>> awaited =
+        LockSupport.getBlocker(thread) instanceof ForkJoinPool.ManagedBlocker ? requests : null;
     try {
       // An interrupt that is already pending is somebody else's, and must survive the call.
       ownsInterrupt = !thread.isInterrupted();
@@ -147,6 +173,9 @@ public final class Deadline extends Scope {
     }
     if (blocked != null) {
       aborts.execute(blocked::abort);
+    }
+    if (awaited != null) {
+      aborts.execute(() -> awaited.forEach(request -> request.cancel(true)));
     }
   }
 

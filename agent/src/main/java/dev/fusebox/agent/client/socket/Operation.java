@@ -1,10 +1,10 @@
 package dev.fusebox.agent.client.socket;
 
+import dev.fusebox.agent.client.ClientCall;
 import dev.fusebox.agent.hook.Answer;
 import dev.fusebox.agent.hook.Exit;
 import dev.fusebox.agent.scope.Blocker;
 import dev.fusebox.agent.scope.Deadline;
-import java.io.InterruptedIOException;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -55,7 +55,6 @@ final class Operation implements Exit {
 
   private Answer timedOut() {
     close.run();
-    // Clients do not retry this type, and no loop takes it for an idle socket's timeout.
-    return Answer.throwing(new InterruptedIOException("the method's @Timeout has passed"));
+    return Answer.throwing(ClientCall.deadlinePassed());
   }
 }

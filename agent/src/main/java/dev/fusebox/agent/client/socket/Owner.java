@@ -1,5 +1,6 @@
 package dev.fusebox.agent.client.socket;
 
+import java.net.Socket;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Set;
@@ -18,13 +19,7 @@ enum Owner {
   private static final StackWalker STACK =
       StackWalker.getInstance(StackWalker.Option.RETAIN_CLASS_REFERENCE);
   private static final List<String> CLIENTS =
-      List.of(
-          "okhttp3.",
-          "org.apache.hc.",
-          "org.apache.http.",
-          "redis.clients.",
-          "sun.net.www.http.",
-          "sun.net.www.protocol.http");
+      List.of("okhttp3.", "redis.clients.", "sun.net.www.http.", "sun.net.www.protocol.http");
   private static final List<String> PLUMBING =
       List.of(
           "java.",
@@ -49,8 +44,12 @@ enum Owner {
   private static Owner of(Stream<StackWalker.StackFrame> stack) {
     boolean nearest = true;
     for (Iterator<StackWalker.StackFrame> frames = stack.iterator(); frames.hasNext(); ) {
-      Class<?> type = frames.next().getDeclaringClass();
-      if (isJdbc(type) || (nearest && startsWithAny(type.getName(), CLIENTS))) {
+      StackWalker.StackFrame frame = frames.next();
+      Class<?> type = frame.getDeclaringClass();
+      // The farewell of TLS is no call, whoever's idle connection this was.
+      boolean closing =
+          Socket.class.isAssignableFrom(type) && frame.getMethodName().equals("close");
+      if (closing || isJdbc(type) || (nearest && startsWithAny(type.getName(), CLIENTS))) {
         return KNOWN;
       }
       if (nearest && !startsWithAny(type.getName(), PLUMBING)) {

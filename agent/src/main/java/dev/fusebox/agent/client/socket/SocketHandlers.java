@@ -113,8 +113,7 @@ public final class SocketHandlers implements Handlers {
     }
     ClientCall call = exchanges.writing();
     if (call != null) {
-      Throwable error =
-          call.isReplaced() ? call.replace(timeoutMillis, () -> false, natural) : null;
+      Throwable error = call.fails() ? call.replace(timeoutMillis, () -> false, natural) : null;
       if (error != null) {
         exchanges.answered(error);
         sockets.close(impl);

@@ -1,0 +1,62 @@
+package dev.fusebox.agent.client;
+
+import dev.fusebox.agent.fault.Injection;
+import dev.fusebox.agent.hook.Answer;
+import dev.fusebox.agent.hook.Exit;
+import org.jspecify.annotations.Nullable;
+
+/** An HTTP request that one hooked method sends, blocking until it has the response's head. */
+public abstract class BlockingRequest implements Exit {
+  private final ClientCall call;
+  private final String method;
+
+  protected BlockingRequest(ClientCall call, String method) {
+    this.call = call;
+    this.method = method;
+  }
+
+  /** How long the client waits for a response; 0 for ever. */
+  protected abstract long timeoutMillis();
+
+  /** Whether the application has cancelled the request. */
+  protected abstract boolean isCancelled();
+
+  /** What the client throws when nobody listens on the server's port. */
+  protected abstract Throwable refused();
+
+  /** The reply, as the hooked method would return it. */
+  protected abstract Object response(InjectedReply reply);
+
+  protected abstract int statusOf(Object response);
+
+  /** What the handler of the hooked method returns. */
+  public final Exit enter() {
+    Throwable failure = call.refusedByDeadline();
+    Injection injection = call.injection();
+    if (failure == null && injection != null && call.isReplaced()) {
+      failure = call.replace(timeoutMillis(), this::isCancelled, this::refused);
+      if (failure == null) {
+        Object response = response(new InjectedReply(injection, method));
+        call.endWithStatus(statusOf(response));
+        return Answer.returning(response);
+      }
+    }
+    if (failure != null) {
+      call.end(failure);
+      return Answer.throwing(failure);
+    }
+    call.open();
+    return this;
+  }
+
+  @Override
+  public final @Nullable Answer exit(@Nullable Object returned, @Nullable Throwable thrown) {
+    call.close();
+    if (returned == null) {
+      call.end(thrown);
+    } else {
+      call.endWithStatus(statusOf(returned));
+    }
+    return null;
+  }
+}

@@ -1,0 +1,88 @@
+package dev.fusebox.agent.client.apache5;
+
+import dev.fusebox.agent.client.ClientCall;
+import dev.fusebox.agent.client.ClientCalls;
+import dev.fusebox.agent.client.InjectedReply;
+import dev.fusebox.agent.fault.Injection;
+import dev.fusebox.agent.hook.Answer;
+import dev.fusebox.agent.hook.Exit;
+import dev.fusebox.agent.hook.Handler;
+import dev.fusebox.agent.hook.Handlers;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.util.concurrent.ExecutionException;
+import org.apache.hc.client5.http.async.AsyncExecCallback;
+import org.apache.hc.client5.http.async.AsyncExecChain;
+import org.apache.hc.core5.http.ContentType;
+import org.apache.hc.core5.http.HttpException;
+import org.apache.hc.core5.http.HttpRequest;
+import org.apache.hc.core5.http.HttpResponse;
+import org.apache.hc.core5.http.HttpVersion;
+import org.apache.hc.core5.http.impl.BasicEntityDetails;
+import org.apache.hc.core5.http.message.BasicHttpResponse;
+import org.apache.hc.core5.http.nio.AsyncDataConsumer;
+import org.jspecify.annotations.Nullable;
+
+/** The asynchronous client, over HTTP/1.1 and HTTP/2. No thread waits for a fault. */
+public final class AsyncHandlers implements Handlers {
+  private final ClientCalls calls;
+
+  public AsyncHandlers(ClientCalls calls) {
+    this.calls = calls;
+  }
+
+  @Override
+  public Handler handler(String role, Class<?> hooked) {
+    return (self, args) -> connect((HttpRequest) args[0], (AsyncExecChain.Scope) args[2], args);
+  }
+
+  private @Nullable Exit connect(HttpRequest request, AsyncExecChain.Scope scope, Object[] args) {
+    ClientCall call = Routes.begin(calls, scope.route, request);
+    if (call == null) {
+      return null;
+    }
+    AsyncExecCallback callback = new RecordedCallback(call, (AsyncExecCallback) args[4]);
+    Exception late = call.refusedByDeadline();
+    if (late != null) {
+      callback.failed(late);
+      return Answer.returning(null);
+    }
+    Injection injection = call.injection();
+    if (injection == null || call.holdsReply()) {
+      args[4] = injection == null ? callback : new HeldCallback(call, scope, callback);
+      return (returned, thrown) -> {
+        if (thrown != null) {
+          call.end(thrown);
+        }
+        return null;
+      };
+    }
+    call.unsent();
+    Throwable error = call.error(() -> Routes.refused(scope.route));
+    HeldCallback held = new HeldCallback(call, scope, callback);
+    if (error == null) {
+      respond(new InjectedReply(injection, request.getMethod()), held);
+    } else {
+      held.failLater(error instanceof Exception e ? e : new ExecutionException(error));
+    }
+    return Answer.returning(null);
+  }
+
+  private static void respond(InjectedReply reply, AsyncExecCallback callback) {
+    HttpResponse response = new BasicHttpResponse(reply.status());
+    response.setVersion(HttpVersion.HTTP_1_1);
+    reply.headers().forEach(response::addHeader);
+    byte[] body = reply.body();
+    try {
+      AsyncDataConsumer consumer =
+          callback.handleResponse(
+              response,
+              new BasicEntityDetails(body.length, ContentType.parse(reply.contentType())));
+      consumer.consume(ByteBuffer.wrap(body));
+      consumer.streamEnd(null);
+      callback.completed();
+    } catch (IOException | HttpException e) {
+      callback.failed(e);
+    }
+  }
+}

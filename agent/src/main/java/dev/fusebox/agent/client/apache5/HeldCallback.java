@@ -1,0 +1,165 @@
+package dev.fusebox.agent.client.apache5;
+
+import dev.fusebox.agent.client.ClientCall;
+import dev.fusebox.agent.client.Gate;
+import java.io.IOException;
+import java.io.InterruptedIOException;
+import java.net.SocketException;
+import java.net.SocketTimeoutException;
+import java.nio.ByteBuffer;
+import java.util.List;
+import java.util.concurrent.Future;
+import org.apache.hc.client5.http.async.AsyncExecCallback;
+import org.apache.hc.client5.http.async.AsyncExecChain;
+import org.apache.hc.core5.http.EntityDetails;
+import org.apache.hc.core5.http.Header;
+import org.apache.hc.core5.http.HttpException;
+import org.apache.hc.core5.http.HttpResponse;
+import org.apache.hc.core5.http.nio.AsyncDataConsumer;
+import org.apache.hc.core5.http.nio.CapacityChannel;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Keeps a response from the rest of the chain until a fault's delay has passed. It grants the
+ * connection no more capacity meanwhile, so it buffers one window of the body at most.
+ */
+final class HeldCallback implements AsyncExecCallback, AsyncDataConsumer {
+  private interface Event {
+    void run() throws IOException, HttpException;
+  }
+
+  private final ClientCall call;
+  private final AsyncExecChain.Scope scope;
+  private final AsyncExecCallback above;
+  private final Gate gate = new Gate();
+  private volatile @Nullable Future<?> held;
+  private volatile @Nullable AsyncDataConsumer consumer;
+
+  HeldCallback(ClientCall call, AsyncExecChain.Scope scope, AsyncExecCallback above) {
+    this.call = call;
+    this.scope = scope;
+    this.above = above;
+  }
+
+  /** Fails with an injected error, once the delay has passed. */
+  void failLater(Exception error) {
+    hold(() -> failed(error));
+  }
+
+  @Override
+  public AsyncDataConsumer handleResponse(HttpResponse response, @Nullable EntityDetails entity) {
+    hold(
+        () -> {
+          if (call.resets()) {
+            failed(new SocketException("Connection reset"));
+          } else {
+            gate.open(failing(() -> consumer = above.handleResponse(response, entity)));
+          }
+        });
+    return this;
+  }
+
+  private void hold(Runnable passed) {
+    long timeout = Routes.timeoutMillis(scope.clientContext);
+    Future<?> delay =
+        call.afterDelay(
+            timeout, passed, () -> failed(new SocketTimeoutException(timeout + " MILLISECONDS")));
+    held = delay;
+    if (!delay.isDone()) {
+      scope.cancellableDependency.setDependency(
+          () -> {
+            failed(new InterruptedIOException("Request cancelled"));
+            return true;
+          });
+    }
+  }
+
+  @Override
+  public void handleInformationResponse(HttpResponse response) throws HttpException, IOException {
+    above.handleInformationResponse(response);
+  }
+
+  @Override
+  public void updateCapacity(CapacityChannel channel) {
+    pass(
+        () -> {
+          AsyncDataConsumer taker = consumer;
+          if (taker == null) {
+            channel.update(Integer.MAX_VALUE);
+          } else {
+            taker.updateCapacity(channel);
+          }
+        });
+  }
+
+  @Override
+  public void consume(ByteBuffer data) {
+    ByteBuffer copy = ByteBuffer.allocate(data.remaining()).put(data).flip();
+    pass(
+        () -> {
+          AsyncDataConsumer taker = consumer;
+          if (taker != null) {
+            taker.consume(copy);
+          }
+        });
+  }
+
+  @Override
+  public void streamEnd(@Nullable List<? extends Header> trailers) {
+    pass(
+        () -> {
+          AsyncDataConsumer taker = consumer;
+          if (taker != null) {
+            taker.streamEnd(trailers);
+          }
+        });
+  }
+
+  @Override
+  public void releaseResources() {
+    pass(this::releaseConsumer);
+  }
+
+  private void releaseConsumer() {
+    AsyncDataConsumer taker = consumer;
+    if (taker != null) {
+      taker.releaseResources();
+    }
+  }
+
+  @Override
+  public void completed() {
+    pass(
+        () -> {
+          above.completed();
+          releaseConsumer();
+          gate.shut();
+        });
+  }
+
+  @Override
+  public void failed(Exception failure) {
+    if (gate.shut()) {
+      Future<?> delay = held;
+      if (delay != null) {
+        delay.cancel(false);
+      }
+      above.failed(failure);
+      releaseConsumer();
+    }
+  }
+
+  private void pass(Event event) {
+    gate.pass(failing(event));
+  }
+
+  private Runnable failing(Event event) {
+    return () -> {
+      try {
+        event.run();
+      } catch (IOException | HttpException | RuntimeException e) {
+        failed(e);
+      }
+    };
+  }
+}
