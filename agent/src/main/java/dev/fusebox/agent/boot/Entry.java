@@ -32,6 +32,14 @@ public final class Entry {
     System.exit(javaIsNewEnough() ? Launcher.commandLine(args) : 2);
   }
 
+  /**
+   * For the JUnit extension: the address, with the token, of this JVM's dashboard. It is empty if
+   * the agent has no dashboard, and null if the agent is not running.
+   */
+  public static @Nullable String dashboardLink() {
+    return Launcher.dashboardLink();
+  }
+
   private static boolean javaIsNewEnough() {
     if (Double.parseDouble(System.getProperty("java.class.version")) >= JAVA_17_CLASS_VERSION) {
       return true;

@@ -5,6 +5,7 @@ import java.io.IOException;
 import java.lang.instrument.Instrumentation;
 import java.net.URISyntaxException;
 import java.util.function.BiPredicate;
+import java.util.function.Supplier;
 import java.util.function.ToIntFunction;
 import org.jspecify.annotations.Nullable;
 
@@ -42,6 +43,10 @@ final class Launcher {
     Thread.currentThread().setContextClassLoader(loader);
     Object main = loader.loadClass(COMMAND_LINE).getConstructor(File.class).newInstance(jar);
     return ((ToIntFunction<String[]>) main).applyAsInt(args);
+  }
+
+  static synchronized @Nullable String dashboardLink() {
+    return agent instanceof Supplier<?> link ? (String) link.get() : null;
   }
 
   private static synchronized void deliver(

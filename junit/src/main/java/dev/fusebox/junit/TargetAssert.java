@@ -1,0 +1,119 @@
+package dev.fusebox.junit;
+
+import static java.util.Objects.requireNonNull;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.fail;
+
+import dev.fusebox.control.BreakerState;
+import dev.fusebox.control.BreakerStats;
+import dev.fusebox.control.Event;
+import dev.fusebox.control.Instance;
+import dev.fusebox.control.Outcome;
+import dev.fusebox.control.TargetStats;
+import java.util.List;
+import java.util.function.ToLongFunction;
+
+/**
+ * Assertions on the targets that match a pattern. Counts are summed over them, from the start of
+ * the test's body or from {@link Agent#startCounting}. Each assertion reads the agent anew.
+ */
+public final class TargetAssert {
+  private final Instance instance;
+  private final String pattern;
+  private final Baseline baseline;
+
+  TargetAssert(Instance instance, String pattern, Baseline baseline) {
+    this.instance = instance;
+    this.pattern = pattern;
+    this.baseline = baseline;
+  }
+
+  /** The breaker has opened, whatever it has done since. */
+  public TargetAssert breakerOpened() {
+    List<TargetStats> guarded = withBreakers();
+    List<String> names = guarded.stream().map(TargetStats::name).toList();
+    if (instance.events(baseline.lastEvent()).stream()
+        .filter(event -> event.type() == Event.Type.BREAKER_OPENED)
+        .noneMatch(event -> event.target() != null && names.contains(event.target()))) {
+      fail("The breaker of " + pattern + " did not open: " + describe(guarded.get(0)));
+    }
+    return this;
+  }
+
+  /** The breaker is in this state now. */
+  public TargetAssert breakerIs(BreakerState state) {
+    for (TargetStats target : withBreakers()) {
+      assertEquals(
+          state, requireNonNull(target.breaker()).state(), "The breaker of " + target.name());
+    }
+    return this;
+  }
+
+  /** No attempt reached the method's body, or went out to the dependency. */
+  public TargetAssert receivedNothing() {
+    return received(0);
+  }
+
+  /** So many attempts reached the method's body, or went out to the dependency. */
+  public TargetAssert received(long attempts) {
+    return counted(attempts, "Attempts received by", TargetStats::sent);
+  }
+
+  /** It was called so many times, refusals included and retries not. */
+  public TargetAssert called(long calls) {
+    return counted(calls, "Calls of", TargetStats::calls);
+  }
+
+  /** So many calls ended in this way. */
+  public TargetAssert ended(Outcome outcome, long calls) {
+    return counted(
+        calls,
+        "Calls that ended as " + outcome.key() + " in",
+        target -> target.outcomes().get(outcome));
+  }
+
+  /** So many calls were answered by a fallback or a stale value. */
+  public TargetAssert fellBack(long calls) {
+    return counted(calls, "Fallbacks of", TargetStats::fallbacks);
+  }
+
+  /** It was retried so many times. */
+  public TargetAssert retried(long retries) {
+    return counted(retries, "Retries of", TargetStats::retries);
+  }
+
+  /** Faults hit so many attempts. */
+  public TargetAssert injected(long attempts) {
+    return counted(attempts, "Injected faults in", TargetStats::injected);
+  }
+
+  private TargetAssert counted(long expected, String what, ToLongFunction<TargetStats> count) {
+    long actual = matching().stream().mapToLong(target -> baseline.rise(target, count)).sum();
+    assertEquals(expected, actual, what + " " + pattern);
+    return this;
+  }
+
+  private List<TargetStats> matching() {
+    List<TargetStats> matching = instance.targets(pattern);
+    if (matching.isEmpty()) {
+      fail(
+          "No target matches %s. A dependency is listed after its first call. The targets are %s"
+              .formatted(pattern, instance.targets().stream().map(TargetStats::name).toList()));
+    }
+    return matching;
+  }
+
+  private List<TargetStats> withBreakers() {
+    List<TargetStats> guarded = matching().stream().filter(each -> each.breaker() != null).toList();
+    if (guarded.isEmpty()) {
+      fail(pattern + " has no circuit breaker");
+    }
+    return guarded;
+  }
+
+  private static String describe(TargetStats target) {
+    BreakerStats breaker = requireNonNull(target.breaker());
+    return "it is %s, its window has %d calls (it needs %d), and %.0f%% of them failed"
+        .formatted(breaker.state(), breaker.calls(), breaker.minCalls(), breaker.failureRate());
+  }
+}
