@@ -41,6 +41,7 @@ paths:
       operationId: targets
       summary: Every target, with totals since the start
       parameters:
+        - $ref: '#/components/parameters/anyTarget'
         - $ref: '#/components/parameters/instances'
       responses:
         '200':

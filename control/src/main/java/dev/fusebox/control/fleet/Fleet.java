@@ -50,6 +50,7 @@ public final class Fleet implements Instance, AutoCloseable {
 
   private final Shared shared;
   private final Predicate<String> chosen;
+  private final boolean faultsAllowed;
 
   /** What a fleet has in common with the views of it that {@link #only} makes. */
   private record Shared(
@@ -63,9 +64,10 @@ public final class Fleet implements Instance, AutoCloseable {
   /** The fleet's targets, and each member's own from the same reading. */
   public record Targets(List<TargetStats> merged, Map<String, List<TargetStats>> byMember) {}
 
-  private Fleet(Shared shared, Predicate<String> chosen) {
+  private Fleet(Shared shared, Predicate<String> chosen, boolean faultsAllowed) {
     this.shared = shared;
     this.chosen = chosen;
+    this.faultsAllowed = faultsAllowed;
   }
 
   /** A fixed fleet for a command or a drill, which waits for a slow member rather than miss it. */
@@ -109,7 +111,12 @@ public final class Fleet implements Instance, AutoCloseable {
             "the fleet has no instance " + Names.quote(id) + "; " + Names.hint(id, known));
       }
     }
-    return new Fleet(shared, Set.copyOf(ids)::contains);
+    return new Fleet(shared, Set.copyOf(ids)::contains, faultsAllowed);
+  }
+
+  /** A view through which no fault can be added, whatever the members allow. */
+  public Fleet withoutFaults() {
+    return new Fleet(shared, chosen, false);
   }
 
   /** Asks every member the same question, in parallel; gives the answers that came, by id. */
@@ -127,7 +134,8 @@ public final class Fleet implements Instance, AutoCloseable {
     }
     List<Status.Member> members =
         present().stream().map(member -> member.view(shared.ledger.missedBy(member.id()))).toList();
-    return StateMerge.status(members, shared.startedAt, shared.roster.stopAlls(chosen));
+    return StateMerge.status(
+        members, shared.startedAt, shared.roster.stopAlls(chosen), faultsAllowed);
   }
 
   @Override
@@ -184,6 +192,9 @@ public final class Fleet implements Instance, AutoCloseable {
 
   @Override
   public Fault addFault(FaultSpec spec) {
+    if (!faultsAllowed) {
+      throw new ForbiddenException("faults are off on this dashboard; start it with --faults on");
+    }
     String id = Objects.requireNonNullElseGet(spec.id(), Fault::newId);
     FaultSpec named = spec.toBuilder().id(id).build();
     Change change =
@@ -338,7 +349,8 @@ public final class Fleet implements Instance, AutoCloseable {
             new FanOut(patient),
             Executors.newSingleThreadScheduledExecutor(new DaemonThreads("discovery")),
             System.currentTimeMillis()),
-        id -> true);
+        id -> true,
+        true);
   }
 
   private static Map<String, RemoteInstance> byId(List<RemoteInstance> members) {

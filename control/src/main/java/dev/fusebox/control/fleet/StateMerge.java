@@ -21,7 +21,8 @@ import java.util.stream.Stream;
 final class StateMerge {
   private StateMerge() {}
 
-  static Status status(List<Status.Member> members, long startedAt, long stopAlls) {
+  static Status status(
+      List<Status.Member> members, long startedAt, long stopAlls, boolean faultsAllowed) {
     List<Status> up =
         members.stream()
             .filter(member -> member.error() == null)
@@ -33,7 +34,7 @@ final class StateMerge {
         up.isEmpty() ? "fleet" : distinct(up, Status::name),
         distinct(up, Status::version),
         startedAt,
-        up.isEmpty() || up.stream().anyMatch(Status::faultsAllowed),
+        faultsAllowed && (up.isEmpty() || up.stream().anyMatch(Status::faultsAllowed)),
         up.stream().flatMap(status -> status.problems().stream()).distinct().toList(),
         up.stream()
             .map(Status::redis)

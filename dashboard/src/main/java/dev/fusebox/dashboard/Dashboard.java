@@ -1,0 +1,66 @@
+package dev.fusebox.dashboard;
+
+import dev.fusebox.control.Instance;
+import dev.fusebox.dashboard.view.Frames;
+import io.javalin.Javalin;
+import io.javalin.compression.CompressionStrategy;
+import io.javalin.config.JavalinConfig;
+import java.util.List;
+
+/** The running server. Closing it frees its port and ends its threads. */
+public final class Dashboard implements AutoCloseable {
+  private final LiveStream stream;
+  private final Routes routes;
+  private final Javalin server;
+
+  private Dashboard(Instance instance, DashboardOptions options) {
+    Gate gate = new Gate(options);
+    stream = new LiveStream(() -> new Frames(instance, List::of));
+    routes = new Routes(instance, stream::refresh);
+    InstanceApi.addTo(routes);
+    PageApi.addTo(routes, instance, gate, stream);
+    server = Javalin.create(config -> configure(config, options, gate));
+  }
+
+  /** Serves the instance on the options' channel. */
+  public static Dashboard start(Instance instance, DashboardOptions options) {
+    Dashboard dashboard = new Dashboard(instance, options);
+    try {
+      dashboard.server.start();
+      return dashboard;
+    } catch (RuntimeException e) {
+      dashboard.close();
+      throw e;
+    }
+  }
+
+  /** The port on which it listens. */
+  public int port() {
+    return server.port();
+  }
+
+  @Override
+  public void close() {
+    stream.close();
+    server.stop();
+  }
+
+  List<Routes.Route> routes() {
+    return routes.all();
+  }
+
+  private void configure(JavalinConfig config, DashboardOptions options, Gate gate) {
+    config.startup.showJavalinBanner = false;
+    config.startup.showOldJavalinVersionWarning = false;
+    config.startup.startupWatcherEnabled = false;
+    config.http.compressionStrategy = CompressionStrategy.NONE;
+    config.http.prefer405over404 = true;
+    // Otherwise ending a fault with an empty id would be stop-all.
+    config.router.ignoreTrailingSlashes = false;
+    GuestJetty.configure(config, options.channel());
+    config.routes.before(gate::check);
+    config.routes.before(PageFiles::serve);
+    routes.register(config.routes);
+    Problem.register(config.routes);
+  }
+}

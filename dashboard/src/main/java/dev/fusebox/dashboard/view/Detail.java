@@ -1,0 +1,159 @@
+package dev.fusebox.dashboard.view;
+
+import dev.fusebox.control.BreakerState;
+import dev.fusebox.control.Distribution;
+import dev.fusebox.control.Event;
+import dev.fusebox.control.Fault;
+import dev.fusebox.control.FaultSpec;
+import dev.fusebox.control.Histograms;
+import dev.fusebox.control.History;
+import dev.fusebox.control.Instance;
+import dev.fusebox.control.Latency;
+import dev.fusebox.control.NotFoundException;
+import dev.fusebox.control.Outcomes;
+import dev.fusebox.control.Setting;
+import dev.fusebox.control.TargetStats;
+import dev.fusebox.control.text.Names;
+import dev.fusebox.control.text.TargetPattern;
+import dev.fusebox.dashboard.why.Insight;
+import dev.fusebox.dashboard.why.Reading;
+import dev.fusebox.dashboard.why.Why;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Everything about one target. Histograms arrive as percentiles and bins, so the page decodes
+ * nothing.
+ */
+public record Detail(
+    long now,
+    TargetStats target,
+    List<Point> fine,
+    List<Point> seconds,
+    List<Band> bands,
+    Spread ok,
+    Spread failed,
+    Spread fallback,
+    List<Setting> settings,
+    List<Event> events,
+    List<Insight> insights) {
+  private static final int MAX_EVENTS = 200;
+
+  /** A step of history, with percentiles. */
+  public record Point(
+      long time,
+      Outcomes outcomes,
+      long fallbacks,
+      long retries,
+      long injected,
+      long attempts,
+      long sent,
+      @Nullable BreakerState breaker,
+      Latency latency) {
+    static Point of(History.Step step) {
+      return new Point(
+          step.time(),
+          step.outcomes(),
+          step.fallbacks(),
+          step.retries(),
+          step.injected(),
+          step.attempts(),
+          step.sent(),
+          step.breaker(),
+          step.latency().summary());
+    }
+  }
+
+  /** The time during which a fault applied; {@code to} is null while it still does. */
+  public record Band(
+      String id, String effect, @Nullable String note, long from, @Nullable Long to) {}
+
+  /** A whole distribution. */
+  public record Spread(Latency latency, List<Bin> bins) {
+    static Spread of(Distribution values) {
+      return new Spread(
+          values.summary(),
+          IntStream.range(0, values.size())
+              .mapToObj(i -> new Bin(values.nanosAt(i) / 1e6, values.countAt(i)))
+              .toList());
+    }
+  }
+
+  /** The values that round up to one bound. */
+  public record Bin(double upToMs, long count) {}
+
+  /** Reads a target by its exact name, with the steps that began after the given time. */
+  public static Detail of(Instance instance, String name, long after) {
+    History history = instance.history(name, after);
+    Reading reading = Reading.of(instance, name);
+    TargetStats target =
+        reading.targets().stream()
+            .filter(found -> found.name().equals(name))
+            .findFirst()
+            .orElseThrow(() -> new NotFoundException("there is no target " + Names.quote(name)));
+    Histograms histograms =
+        instance.histograms(name).stream()
+            .filter(found -> found.target().equals(name))
+            .findFirst()
+            .orElse(
+                new Histograms(
+                    name,
+                    Distribution.EMPTY,
+                    Distribution.EMPTY,
+                    Distribution.EMPTY,
+                    Distribution.EMPTY));
+    List<Event> events =
+        instance.events(0).stream()
+            .filter(event -> event.type() == Event.Type.STOP_ALL || covers(event.target(), target))
+            .toList();
+    return new Detail(
+        reading.now(),
+        target,
+        history.fine().stream().map(Point::of).toList(),
+        history.seconds().stream().map(Point::of).toList(),
+        bands(target, reading.faults(), instance.endedFaults()),
+        Spread.of(histograms.ok()),
+        Spread.of(histograms.failed()),
+        Spread.of(histograms.fallback()),
+        instance.settings(name).stream().filter(setting -> setting.target().equals(name)).toList(),
+        events.subList(Math.max(0, events.size() - MAX_EVENTS), events.size()),
+        Why.explain(reading, instance).stream()
+            .filter(insight -> name.equals(insight.target()))
+            .toList());
+  }
+
+  /**
+   * A fault on a dependency is drawn on its callers too, since it is what explains their figures.
+   */
+  private static List<Band> bands(TargetStats target, List<Fault> inForce, List<Fault> ended) {
+    Map<String, Band> bands = new LinkedHashMap<>();
+    Stream.concat(ended.stream(), inForce.stream())
+        .forEach(
+            fault -> {
+              FaultSpec spec = fault.spec();
+              TargetPattern pattern = TargetPattern.parse(spec.target());
+              boolean direct = pattern.matches(target.signature());
+              if (direct || target.dependencies().stream().anyMatch(pattern::matches)) {
+                String effect = direct ? spec.effect() : spec.effect() + " on " + spec.target();
+                bands.put(
+                    fault.id(),
+                    new Band(fault.id(), effect, spec.note(), fault.startedAt(), fault.endedAt()));
+              }
+            });
+    return List.copyOf(bands.values());
+  }
+
+  private static boolean covers(@Nullable String subject, TargetStats target) {
+    try {
+      return subject != null
+          && (subject.equals(target.name())
+              || TargetPattern.parse(subject).matches(target.signature()));
+    } catch (IllegalArgumentException notAPattern) {
+      return false;
+    }
+  }
+}

@@ -1,0 +1,85 @@
+package dev.fusebox.dashboard.view;
+
+import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.databind.JsonSerializable;
+import com.fasterxml.jackson.databind.SerializerProvider;
+import com.fasterxml.jackson.databind.jsontype.TypeSerializer;
+import dev.fusebox.control.BreakerState;
+import dev.fusebox.control.BreakerStats;
+import dev.fusebox.control.Outcome;
+import dev.fusebox.control.TargetStats;
+import java.io.IOException;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The figures of a target that change each second, as an array a sixth of the whole target's size.
+ */
+final class Row extends JsonSerializable.Base {
+  private static final Outcome[] OUTCOMES = Outcome.values();
+
+  private final TargetStats target;
+
+  Row(TargetStats target) {
+    this.target = target;
+  }
+
+  /** Whether a row would tell nothing new. */
+  static boolean same(TargetStats before, TargetStats now) {
+    return before.calls() == now.calls()
+        && state(before) == state(now)
+        && before.recent().equals(now.recent());
+  }
+
+  /** Whether a row can tell all that the overview needs of what changed. */
+  static boolean suffices(TargetStats before, TargetStats now) {
+    if (!before.guards().equals(now.guards())
+        || !before.dependencies().equals(now.dependencies())
+        || !before.fallbackDependencies().equals(now.fallbackDependencies())
+        || forced(before) != forced(now)
+        || before.limiters().size() != now.limiters().size()) {
+      return false;
+    }
+    for (int i = 0; i < now.limiters().size(); i++) {
+      if (!before.limiters().get(i).rate().equals(now.limiters().get(i).rate())) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  @Override
+  public void serialize(JsonGenerator out, SerializerProvider provider) throws IOException {
+    TargetStats.Recent recent = target.recent();
+    out.writeStartArray();
+    out.writeString(target.name());
+    out.writeNumber(target.calls());
+    out.writeNumber(recent.rate());
+    out.writeStartArray();
+    for (Outcome outcome : OUTCOMES) {
+      out.writeNumber(recent.outcomes().get(outcome));
+    }
+    out.writeEndArray();
+    out.writeNumber(recent.fallbacks());
+    out.writeNumber(recent.injected());
+    provider.defaultSerializeValue(recent.latency().p50(), out);
+    provider.defaultSerializeValue(recent.latency().p99(), out);
+    provider.defaultSerializeValue(state(target), out);
+    out.writeEndArray();
+  }
+
+  @Override
+  public void serializeWithType(JsonGenerator out, SerializerProvider provider, TypeSerializer type)
+      throws IOException {
+    serialize(out, provider);
+  }
+
+  private static @Nullable BreakerState state(TargetStats target) {
+    BreakerStats breaker = target.breaker();
+    return breaker == null ? null : breaker.state();
+  }
+
+  private static boolean forced(TargetStats target) {
+    BreakerStats breaker = target.breaker();
+    return breaker != null && breaker.forced();
+  }
+}

@@ -1,0 +1,193 @@
+package dev.fusebox.dashboard;
+
+import static dev.fusebox.dashboard.StubAgent.TARGET;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.within;
+
+import dev.fusebox.control.BreakerState;
+import dev.fusebox.control.Delivery;
+import dev.fusebox.control.Distribution;
+import dev.fusebox.control.Event;
+import dev.fusebox.control.FaultSpec;
+import dev.fusebox.control.ForbiddenException;
+import dev.fusebox.control.History;
+import dev.fusebox.control.NotFoundException;
+import dev.fusebox.control.Outcomes;
+import dev.fusebox.control.PartialChangeException;
+import dev.fusebox.control.SettingsChange;
+import dev.fusebox.control.Status;
+import dev.fusebox.control.TargetStats;
+import dev.fusebox.control.fleet.Fleet;
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.concurrent.CompletableFuture;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+
+@Timeout(120)
+class FleetTest {
+  private static final FaultSpec ERROR = FaultSpec.on(TARGET).naturalError().build();
+
+  private final StubAgent a = new StubAgent().serving(TARGET, 990, 10);
+  private final StubAgent b = new StubAgent().serving(TARGET, 20, 1_000);
+  private final Fleet fleet = Fleet.of(new TreeMap<>(Map.of("a", a.instance(), "b", b.instance())));
+
+  @AfterEach
+  void close() {
+    fleet.close();
+  }
+
+  @Test
+  void percentilesComeFromMergedHistograms() {
+    TargetStats merged = fleet.targets().get(0);
+    assertThat(merged.calls()).isEqualTo(1_010);
+    assertThat(merged.latency().p50()).isCloseTo(10, within(0.1));
+    assertThat(merged.latency().p99()).isCloseTo(1_000, within(10.0));
+    assertThat(merged.recent().latency()).isEqualTo(merged.latency());
+  }
+
+  @Test
+  void anOpenBreakerOnOneMemberShows() {
+    a.answer(
+        "targets", List.of(new SampleTarget(TARGET).breaker(BreakerState.CLOSED, 100, 0).build()));
+    b.answer(
+        "targets", List.of(new SampleTarget(TARGET).breaker(BreakerState.OPEN, 10, 100).build()));
+    assertThat(fleet.targets().get(0).breaker().state()).isEqualTo(BreakerState.OPEN);
+  }
+
+  @Test
+  void stepsThatBeganInOneSecondAreAddedAndUnfinishedOnesHeldBack() {
+    a.answer(
+        "history",
+        new History(
+            List.of(), List.of(step(5_100, 10), step(System.currentTimeMillis() + 60_000, 10))));
+    b.answer("history", new History(List.of(), List.of(step(5_900, 500))));
+    assertThat(fleet.history(TARGET, 0).seconds())
+        .singleElement()
+        .satisfies(
+            step -> {
+              assertThat(step.time()).isEqualTo(5_000);
+              assertThat(step.sent()).isEqualTo(2);
+              assertThat(step.latency().size()).isEqualTo(2);
+            });
+    assertThat(fleet.history(TARGET, 5_000).seconds()).isEmpty();
+  }
+
+  @Test
+  void eventsAreTakenOnceAndAgainFromTheStartAfterARestart() {
+    a.answer("events", List.of(event(1, 20, "second")));
+    b.answer("events", List.of(event(1, 10, "first")));
+    assertThat(fleet.events(0))
+        .extracting(event -> event.instance() + " " + event.message())
+        .containsExactly("b first", "a second");
+    assertThat(fleet.events(2)).isEmpty();
+    b.answer("status", StubAgent.status(2, 0)).answer("events", List.of(event(1, 30, "third")));
+    assertThat(fleet.events(2))
+        .extracting(Event::type)
+        .containsExactly(Event.Type.INSTANCE, Event.Type.SETTING);
+  }
+
+  @Test
+  void aFaultHasOneIdOnAllMembersOrTheChosenOnes() {
+    assertThat(fleet.only(List.of("b")).addFault(ERROR).instances()).containsExactly("b");
+    assertThat(a.wasAsked("addFault")).isFalse();
+    assertThat(fleet.addFault(ERROR).instances()).containsExactly("a", "b");
+    assertThatThrownBy(() -> fleet.only(List.of("c"))).isInstanceOf(NotFoundException.class);
+  }
+
+  @Test
+  void aMemberThatMissedAChangeIsNamedOverHttpToo() throws IOException {
+    b.fail("addFault", new ForbiddenException("faults are off"));
+    try (Served server = new Served(fleet)) {
+      assertThatThrownBy(() -> server.remote().addFault(ERROR))
+          .isInstanceOfSatisfying(
+              PartialChangeException.class,
+              e ->
+                  assertThat(e.deliveries())
+                      .containsExactly(
+                          new Delivery("a", null), new Delivery("b", "faults are off")));
+      assertThat(server.remote().status().members().get(1).missed())
+          .singleElement()
+          .asString()
+          .startsWith("did not take fault");
+    }
+    fleet.stopAll();
+    assertThat(fleet.status().members().get(1).missed()).isEmpty();
+  }
+
+  @Test
+  void aRequestThatAllRefuseIsSimplyWrong() {
+    a.fail("removeFault", new NotFoundException("no such fault"));
+    fleet.removeFault("f1");
+    b.fail("removeFault", new NotFoundException("no such fault"));
+    assertThatThrownBy(() -> fleet.removeFault("f1")).isInstanceOf(NotFoundException.class);
+  }
+
+  @Test
+  void aRestartedMemberSaysWhatItLostUntilItIsSetAgain() {
+    SettingsChange change = new SettingsChange(TARGET, Map.of("timeout", "1s"), null, null);
+    b.answer("status", StubAgent.status(1, 3));
+    fleet.set(change);
+    b.answer("status", StubAgent.status(2, 0));
+    Status status = fleet.status();
+    assertThat(status.stopAlls()).isEqualTo(3);
+    assertThat(status.members().get(1).restarts()).isEqualTo(1);
+    assertThat(status.members().get(1).missed())
+        .containsExactly("restarted since the setting {timeout=1s} on " + TARGET);
+    fleet.set(change);
+    assertThat(fleet.status().members().get(1).missed()).isEmpty();
+  }
+
+  @Test
+  void aPageGoesOnWithoutAFrozenMemberAndTakesItBack() throws Exception {
+    CompletableFuture<Object> thaw = new CompletableFuture<>();
+    b.answerWith("status", arguments -> thaw.join());
+    try (Served first = new Served(a.instance());
+        Served frozen = new Served(b.instance());
+        Fleet watched = Fleet.watching(() -> List.of(first.remote(), frozen.remote()))) {
+      assertThat(watched.status().members().get(1).error()).isEqualTo("did not answer in time");
+      for (int i = 0; i < 10; i++) {
+        assertThat(watched.targets().get(0).calls()).isEqualTo(990);
+      }
+      assertThat(b.calls).as("the first request and one probe").hasSizeLessThanOrEqualTo(2);
+      thaw.complete(StubAgent.status(1, 0));
+      while (watched.targets().get(0).calls() != 1_010) {
+        Thread.sleep(20);
+      }
+    }
+  }
+
+  @Test
+  void theStreamOfAFleetWithNobodyUpSaysWhy() throws Exception {
+    Served gone = new Served(a.instance());
+    gone.close();
+    try (Fleet watched = Fleet.watching(() -> List.of(gone.remote()));
+        Served server = new Served(watched);
+        Served.FrameReader frames = server.stream()) {
+      assertThat(frames.next().at("/status/members/0/error").asText()).isNotEmpty();
+      assertThat(server.get("/metrics").body())
+          .contains("fusebox_member_up{member=\"" + gone.remote().id() + "\"} 0.0");
+    }
+  }
+
+  private static History.Step step(long time, long millis) {
+    return new History.Step(
+        time,
+        Outcomes.NONE,
+        0,
+        0,
+        0,
+        1,
+        1,
+        null,
+        Distribution.builder().add(millis * 1_000_000, 1).build());
+  }
+
+  private static Event event(long seq, long time, String message) {
+    return new Event(seq, time, TARGET, Event.Type.SETTING, message, null);
+  }
+}

@@ -1,0 +1,91 @@
+package dev.fusebox.dashboard;
+
+import dev.fusebox.control.BreakerState;
+import dev.fusebox.control.BreakerStats;
+import dev.fusebox.control.BulkheadStats;
+import dev.fusebox.control.Distribution;
+import dev.fusebox.control.Latency;
+import dev.fusebox.control.LimiterStats;
+import dev.fusebox.control.Outcome;
+import dev.fusebox.control.Outcomes;
+import dev.fusebox.control.TargetStats;
+import java.util.List;
+
+/** Builds a target's figures, all of them recent. */
+final class SampleTarget {
+  private final String name;
+  private final long[] outcomes = new long[Outcome.values().length];
+  private Latency latency = Latency.NONE;
+  private long retries;
+  private BreakerStats breaker;
+  private List<LimiterStats> limiters = List.of();
+  private List<String> dependencies = List.of();
+  private List<String> fallbackDependencies = List.of();
+
+  SampleTarget(String name) {
+    this.name = name;
+  }
+
+  SampleTarget ok(long calls) {
+    return with(Outcome.OK, calls);
+  }
+
+  SampleTarget with(Outcome outcome, long calls) {
+    outcomes[outcome.ordinal()] = calls;
+    return this;
+  }
+
+  SampleTarget latency(Distribution values) {
+    latency = values.summary();
+    return this;
+  }
+
+  SampleTarget retries(long count) {
+    retries = count;
+    return this;
+  }
+
+  SampleTarget breaker(BreakerState state, long calls, double failureRate) {
+    breaker =
+        new BreakerStats(
+            state, false, calls, 10, failureRate, 0, state == BreakerState.OPEN ? 3_200 : 0);
+    return this;
+  }
+
+  SampleTarget limit(String rate, String algorithm, boolean shared) {
+    limiters = List.of(new LimiterStats(rate, algorithm, shared, null, 0, 0));
+    return this;
+  }
+
+  SampleTarget calling(String fromBody, String fromFallback) {
+    dependencies = List.of(fromBody);
+    fallbackDependencies = List.of(fromFallback);
+    return this;
+  }
+
+  TargetStats build() {
+    Outcomes counts = Outcomes.of(outcomes);
+    long attempts = counts.total() - counts.refused() + retries;
+    return new TargetStats(
+        name,
+        TargetStats.Kind.of(name),
+        name,
+        counts.total(),
+        counts,
+        0,
+        0,
+        retries,
+        0,
+        attempts,
+        attempts,
+        0,
+        latency,
+        new TargetStats.Recent(counts.total() / 10.0, counts, 0, retries, 0, latency),
+        List.of(),
+        breaker,
+        limiters,
+        new BulkheadStats(4, 1, 0),
+        dependencies,
+        fallbackDependencies);
+  }
+}
