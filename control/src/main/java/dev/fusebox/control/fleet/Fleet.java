@@ -7,6 +7,7 @@ import dev.fusebox.control.Event;
 import dev.fusebox.control.Fault;
 import dev.fusebox.control.FaultSpec;
 import dev.fusebox.control.FeatureChange;
+import dev.fusebox.control.ForbiddenException;
 import dev.fusebox.control.Histograms;
 import dev.fusebox.control.History;
 import dev.fusebox.control.Instance;
