@@ -7,11 +7,18 @@
     <version>0.1.0</version>
   </parent>
   <artifactId>fusebox-tests-redis</artifactId>
+  <description>Shared limits against real Redis servers, in this JVM and in forked ones.</description>
 
   <dependencies>
     <dependency>
       <groupId>dev.fusebox</groupId>
       <artifactId>fusebox-tests-harness</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.fusebox</groupId>
+      <artifactId>fusebox-agent</artifactId>
       <version>${project.version}</version>
       <scope>test</scope>
     </dependency>

@@ -23,7 +23,6 @@ abstract class ScriptCall implements Command {
   private boolean withSource;
   private boolean asking;
   private int redirections;
-  private volatile @Nullable Node node;
 
   /** Only a script that nodes load on connecting should be called by its digest. */
   ScriptCall(Servers servers, Script script, boolean byDigest, String key) {
@@ -45,7 +44,7 @@ abstract class ScriptCall implements Command {
 
   /** Counts a missed deadline against the server. */
   final void overdue() {
-    Node asked = node;
+    Node asked = servers.nodeFor(key);
     if (asked != null) {
       asked.missedDeadline();
     }
@@ -55,7 +54,6 @@ abstract class ScriptCall implements Command {
     if (target == null || target.trouble() != null) {
       lost();
     } else {
-      node = target;
       target.send(this);
     }
   }

@@ -83,7 +83,7 @@ abstract class MarkBucket extends Bucket {
   private long judge(long lead, long after, int reservePercent, long now) {
     long wait = after > quota.capacity ? nanosToAdvance(after - quota.capacity, now) : 0;
     long retry = wait - quota.maxWaitNanos;
-    long shortfall = reservePercent > 0 ? lead + quota.share(reservePercent) - quota.room : 0;
+    long shortfall = quota.shortfall(lead, reservePercent);
     if (shortfall > 0) {
       retry = Math.max(retry, nanosToAdvance(shortfall, now));
     }

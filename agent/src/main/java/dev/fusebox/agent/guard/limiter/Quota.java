@@ -108,9 +108,12 @@ final class Quota {
     return bucket(settings.windowed() ? used : Math.max(0, used + (permits - old.permits)), now);
   }
 
-  /** So many per cent of the room, rounded up. */
-  long share(int percent) {
-    return room / 100 * percent + ceilDiv(room % 100 * percent, 100);
+  /** The units that must come back before so many per cent of the room are free, if positive. */
+  long shortfall(long used, int percent) {
+    if (percent <= 0) {
+      return 0;
+    }
+    return used + room / 100 * percent + ceilDiv(room % 100 * percent, 100) - room;
   }
 
   static long ceilDiv(long dividend, long divisor) {

@@ -41,7 +41,7 @@ final class SlidingWindow extends Bucket {
     long capacity = quota.capacity;
     long most = capacity - cost;
     if (reservePercent > 0) {
-      most = Math.min(most, quota.room - quota.share(reservePercent));
+      most = Math.min(most, -quota.shortfall(0, reservePercent));
     }
     while (true) {
       long used = state;
@@ -66,10 +66,8 @@ final class SlidingWindow extends Bucket {
     while (state != RETIRED) {
       long used = expire(now);
       long wait = nanosUntilReturned(used + cost - quota.capacity, now);
-      long retry =
-          Math.max(
-              wait - quota.maxWaitNanos,
-              nanosUntilReturned(used + quota.share(reservePercent) - quota.room, now));
+      long shortfall = quota.shortfall(used, reservePercent);
+      long retry = Math.max(wait - quota.maxWaitNanos, nanosUntilReturned(shortfall, now));
       if (retry > 0) {
         return ~retry;
       }

@@ -1,0 +1,123 @@
+package dev.fusebox.agent.redis;
+
+import static dev.fusebox.agent.redis.Member.eventually;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.fusebox.agent.redis.Member.Limit;
+import dev.fusebox.control.Status.Redis.Mode;
+import dev.fusebox.harness.RedisServer;
+import java.io.IOException;
+import java.util.concurrent.CompletableFuture;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Test;
+
+class OutageIT {
+  @AutoClose private RedisServer redis = RedisServer.start();
+
+  /** Whether Redis itself judges a new key's call. */
+  private boolean reachesRedis(Limit limit) {
+    String key = "probe" + System.nanoTime();
+    limit.passes(key, 1);
+    return !redis.cli("KEYS", "*" + key).isEmpty();
+  }
+
+  @Test
+  void whileRedisIsFrozenOnlyTheFirstCallsWaitAndEachInstanceKeepsToItsShare() {
+    try (Member a = new Member(redis.url());
+        Member b = new Member(redis.url())) {
+      eventually(() -> a.status().instances() == 2 && b.status().instances() == 2);
+      Limit limit = a.limit("frozen", "20/d");
+      redis.signal("STOP");
+      assertThat(limit.passes("k", 200)).isEqualTo(10);
+      assertThat(limit.asked).isLessThanOrEqualTo(3);
+      assertThat(a.status().mode()).isEqualTo(Mode.LOCAL_SHARE);
+      assertThat(a.status().error()).contains(":" + redis.port());
+      eventually(() -> a.log.stream().anyMatch(line -> line.contains("holds itself to 1/2")));
+
+      redis.signal("CONT");
+      eventually(() -> reachesRedis(limit) && a.status().mode() == Mode.SHARED);
+    }
+  }
+
+  @Test
+  void callsBehindAFrozenBatchStopWaitingAsSoon() {
+    try (Member member = new Member(redis.url())) {
+      Limit limit = member.limit("batched", "1000000/s");
+      redis.signal("STOP");
+      assertThat(limit.passes("k", 200)).isEqualTo(200);
+      assertThat(limit.asked).isLessThanOrEqualTo(3);
+      redis.signal("CONT");
+    }
+  }
+
+  @Test
+  void anAsynchronousCallNeverBlocksAndIsAnsweredByTheDeadline() {
+    try (Member patient = Member.patient(redis.url());
+        Member hasty = new Member(redis.url())) {
+      redis.signal("STOP");
+      CompletableFuture<Long> waiting = patient.limit("async", "9/d").limiter.ask("k", 1, 0);
+      assertThat(hasty.limit("async", "9/d").limiter.ask("k", 1, 0).join()).isZero();
+      assertThat(waiting).isNotDone();
+      redis.signal("CONT");
+      assertThat(waiting.join()).isZero();
+    }
+  }
+
+  @Test
+  void anOutageDoesNotRestoreWhatThisInstanceHasSpentAndARestartEndsIt() {
+    try (Member member = Member.patient(redis.url())) {
+      Limit limit = member.limit("restart", "5/d");
+      assertThat(limit.passes("k", 3)).isEqualTo(3);
+      redis.kill();
+      assertThat(limit.passes("k", 9)).isEqualTo(2);
+      redis = RedisServer.startOn(redis.port());
+      member.awaitMode(Mode.SHARED);
+      assertThat(reachesRedis(limit)).isTrue();
+    }
+  }
+
+  @Test
+  void anInstanceThatStartsWithoutRedisFindsItLater() {
+    redis.close();
+    try (Member member = new Member(redis.url())) {
+      Limit limit = member.limit("late", "5/d");
+      assertThat(limit.passes("k", 9)).isEqualTo(5);
+      assertThat(limit.asked).isZero();
+      assertThat(member.status().mode()).isEqualTo(Mode.LOCAL_SHARE);
+      redis = RedisServer.startOn(redis.port());
+      eventually(() -> reachesRedis(limit));
+    }
+  }
+
+  @Test
+  void flushedKeysStartAgainWithNoOutage() {
+    try (Member member = Member.patient(redis.url())) {
+      Limit limit = member.limit("flush", "5/d");
+      limit.passes("k", 3);
+      redis.cli("FLUSHALL");
+      assertThat(limit.passes("k", 9)).isEqualTo(5);
+      assertThat(member.log).hasSize(1);
+    }
+  }
+
+  @Test
+  void aLostReplyIsNotAskedForAgain() throws IOException {
+    try (ReplyDropper proxy = new ReplyDropper(redis.port(), "limit:dropped");
+        Member member = Member.patient(proxy.url());
+        Member witness = Member.patient(redis.url())) {
+      assertThat(member.limit("dropped", "5/d").passes("k", 1)).isOne();
+      member.awaitMode(Mode.SHARED);
+      assertThat(member.log).anyMatch(line -> line.startsWith("LOCAL_SHARE"));
+      assertThat(witness.limit("dropped", "5/d").passes("k", 9)).isEqualTo(4);
+    }
+  }
+
+  @Test
+  void aScriptErrorIsShownAndTheCallIsJudgedByTheShare() {
+    try (Member member = Member.patient(redis.url())) {
+      redis.cli("LPUSH", "fusebox:v1:limit:broken|=k", "something else");
+      assertThat(member.limit("broken", "2/d").passes("k", 5)).isEqualTo(2);
+      assertThat(member.status().error()).contains("WRONGTYPE");
+    }
+  }
+}
