@@ -119,6 +119,11 @@ public final class YamlNode {
     return !isMap() && !isList() && !isScalar();
   }
 
+  /** The name of the file or flag that this node came from. */
+  public String source() {
+    return place.source();
+  }
+
   /** The line of this node, or of its key, counted from 1. */
   public int line() {
     return place.line();
@@ -290,15 +295,22 @@ public final class YamlNode {
   public static YamlNode assignment(String assignment, String sourceName) {
     int equals = assignment.indexOf('=');
     String path = assignment.substring(0, Math.max(0, equals)).strip();
-    List<String> keys = List.of(path.split("\\.", -1));
-    if (keys.contains("") || keys.size() > 8) {
-      throw new Place(sourceName, 0, "")
-          .error(Names.quote(assignment) + " is not KEY=VALUE, with dots between the keys");
+    if (path.isEmpty()) {
+      throw new Place(sourceName, 0, "").error(Names.quote(assignment) + " is not KEY=VALUE");
     }
-    YamlNode node =
-        TreeReader.read(assignment.substring(equals + 1), new Place(sourceName, 0, path));
+    String value = assignment.substring(equals + 1);
+    return TreeReader.read(value, new Place(sourceName, 0, path)).under(path);
+  }
+
+  /** This node inside a map for each key of a path such as {@code fleet.zones}. */
+  public YamlNode under(String dottedPath) {
+    List<String> keys = List.of(dottedPath.split("\\.", -1));
+    if (keys.contains("") || keys.size() > 8) {
+      throw error("expected up to 8 keys with dots between them");
+    }
+    YamlNode node = this;
     for (int i = keys.size() - 1; i >= 0; i--) {
-      Place parent = new Place(sourceName, 0, String.join(".", keys.subList(0, i)));
+      Place parent = new Place(source(), line(), String.join(".", keys.subList(0, i)));
       node = map(parent, Map.of(keys.get(i), node));
     }
     return node;

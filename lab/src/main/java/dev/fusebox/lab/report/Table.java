@@ -7,7 +7,8 @@ import java.util.stream.Stream;
 
 /** Rows under headers. A column that holds only figures is aligned to the right. */
 public record Table(List<String> headers, List<List<Cell>> rows) implements Block {
-  private static final Pattern FIGURE = Pattern.compile("[-+−]?[\\d,.]* ?(?:(?<=[\\d ])\\S{0,4})?");
+  private static final Pattern FIGURE =
+      Pattern.compile("≈?[-+−]?[\\d,.]* ?(?:(?<=[\\d ])\\S{0,4})?");
 
   public Table {
     headers = List.copyOf(headers);
