@@ -26,6 +26,7 @@
   <properties>
     <maven.install.skip>true</maven.install.skip>
     <maven.deploy.skip>true</maven.deploy.skip>
+    <failsafe.timeout>600</failsafe.timeout>
   </properties>
 
   <build>
@@ -38,7 +39,6 @@
           <useModulePath>false</useModulePath>
           <classesDirectory>${project.build.outputDirectory}</classesDirectory>
           <trimStackTrace>true</trimStackTrace>
-          <forkedProcessTimeoutInSeconds>600</forkedProcessTimeoutInSeconds>
         </configuration>
         <executions>
           <execution>

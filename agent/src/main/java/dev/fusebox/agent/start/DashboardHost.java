@@ -1,0 +1,116 @@
+package dev.fusebox.agent.start;
+
+import dev.fusebox.agent.Log;
+import dev.fusebox.agent.time.AgentThread;
+import dev.fusebox.control.Instance;
+import dev.fusebox.dashboard.Dashboard;
+import dev.fusebox.dashboard.DashboardOptions;
+import java.io.IOException;
+import java.nio.channels.SelectionKey;
+import java.nio.channels.Selector;
+import java.nio.channels.ServerSocketChannel;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Runs the dashboard on a thread of its own, where it can neither delay nor stop the application.
+ *
+ * <p>The port listens at once, but the server behind it takes a second of processor time to load.
+ * So it loads at the first connection, or once the application has had time to start: not later,
+ * since it must answer quickly when the JVM is overloaded.
+ */
+final class DashboardHost implements Runnable {
+  private static final Duration APPLICATION_START = Duration.ofSeconds(30);
+  private static final long CLOSE_CHECK_MILLIS = 100;
+
+  private final Instance instance;
+  private final Options options;
+  private final Duration grace;
+  private final CompletableFuture<@Nullable DashboardPort> listening = new CompletableFuture<>();
+  private final CompletableFuture<@Nullable Void> closing = new CompletableFuture<>();
+  private final List<String> warnings = new CopyOnWriteArrayList<>();
+  private final Thread thread = new AgentThread("dashboard", this);
+
+  private DashboardHost(Instance instance, Options options, Duration grace) {
+    this.instance = instance;
+    this.options = options;
+    this.grace = grace;
+  }
+
+  static DashboardHost start(Instance instance, Options options, boolean attached) {
+    DashboardHost host =
+        new DashboardHost(instance, options, attached ? Duration.ZERO : APPLICATION_START);
+    host.thread.start();
+    return host;
+  }
+
+  /** The page's address with the token, or null if the port could not be bound. */
+  @Nullable String awaitLink() {
+    DashboardPort port = listening.join();
+    return port == null ? null : port.link();
+  }
+
+  /** What has gone wrong so far. */
+  List<String> warnings() {
+    return List.copyOf(warnings);
+  }
+
+  /** Returns once the server has stopped, the port is free and the instance file is gone. */
+  void close() {
+    closing.complete(null);
+    try {
+      thread.join();
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
+  }
+
+  @Override
+  public void run() {
+    try {
+      serve(DashboardPort.open(options));
+    } catch (IOException e) {
+      warn("There is no dashboard, but the guards work: " + e.getMessage());
+    } catch (RuntimeException | LinkageError e) {
+      warn("There is no dashboard, but the guards work: " + e);
+    } finally {
+      listening.complete(null);
+    }
+  }
+
+  private void serve(DashboardPort port) throws IOException {
+    try (ServerSocketChannel channel = port.channel();
+        Announcement announcement = new Announcement(options.home())) {
+      announcement.make(port).ifPresent(this::warn);
+      listening.complete(port);
+      awaitNeed(channel);
+      if (!closing.isDone()) {
+        try (Dashboard unused =
+            Dashboard.start(
+                instance, new DashboardOptions(channel, port.token(), options.readToken()))) {
+          closing.join();
+        }
+      }
+    }
+  }
+
+  private void awaitNeed(ServerSocketChannel channel) throws IOException {
+    long start = System.nanoTime();
+    try (Selector selector = Selector.open()) {
+      channel.configureBlocking(false).register(selector, SelectionKey.OP_ACCEPT);
+      boolean called = false;
+      while (!called && !closing.isDone() && System.nanoTime() - start < grace.toNanos()) {
+        called = selector.select(CLOSE_CHECK_MILLIS) > 0;
+      }
+    }
+    channel.configureBlocking(true);
+  }
+
+  private void warn(String message) {
+    warnings.add(message);
+    Log.warn(message);
+  }
+}

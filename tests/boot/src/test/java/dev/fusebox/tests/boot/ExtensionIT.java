@@ -1,0 +1,117 @@
+package dev.fusebox.tests.boot;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.platform.engine.discovery.DiscoverySelectors.selectMethod;
+
+import com.example.guest.Guest;
+import dev.fusebox.control.BreakerState;
+import dev.fusebox.control.Fault;
+import dev.fusebox.control.FaultSpec;
+import dev.fusebox.harness.App;
+import dev.fusebox.harness.Jvm;
+import dev.fusebox.junit.Agent;
+import dev.fusebox.junit.FuseboxTest;
+import dev.fusebox.junit.InjectFault;
+import java.io.IOException;
+import java.util.Optional;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.platform.engine.TestExecutionResult;
+import org.junit.platform.testkit.engine.EngineTestKit;
+
+/** The JUnit extension on a remote agent. The sample shop's tests use it on their own JVM's. */
+class ExtensionIT {
+  private static App app;
+
+  @BeforeAll
+  static void start() {
+    app = Jvm.of(Guest.class).start();
+    app.call("extra");
+  }
+
+  @AfterAll
+  static void stop() {
+    app.close();
+  }
+
+  private static Optional<Throwable> failureOf(String test, String agent) {
+    return EngineTestKit.engine("junit-jupiter")
+        .configurationParameter("fusebox.agent", agent)
+        .selectors(selectMethod(UsersTests.class, test, Agent.class))
+        .execute()
+        .testEvents()
+        .finished()
+        .list()
+        .get(0)
+        .getRequiredPayload(TestExecutionResult.class)
+        .getThrowable();
+  }
+
+  private static Optional<Throwable> failureOf(String test) {
+    return failureOf(test, app.instanceFile().link());
+  }
+
+  @Test
+  void aFailedTestLeavesNothingBehindAndOthersFaultsAlone() {
+    Fault others = app.instance().addFault(FaultSpec.on("*#held").naturalError().build());
+
+    assertThat(failureOf("breaksEverythingAndFails").orElseThrow()).hasMessage("its own failure");
+
+    assertThat(app.instance().faults()).extracting(Fault::id).containsExactly(others.id());
+    assertThat(app.instance().liveSettings()).isEmpty();
+    assertThat(app.call("extra")).isEqualTo("ran");
+    assertThat(app.target("#broken").breaker().state()).isEqualTo(BreakerState.CLOSED);
+  }
+
+  @Test
+  void assertionsFailWithWhatWasSeen() {
+    assertThat(failureOf("makesWrongClaims")).isEmpty();
+  }
+
+  @Test
+  void aFaultThatMatchedNothingFailsItsTest() {
+    assertThat(failureOf("misspellsItsTarget").orElseThrow())
+        .hasMessageContaining("matched nothing");
+  }
+
+  @Test
+  void withNoAgentItPrintsTheLineToAdd() {
+    assertThat(failureOf("makesWrongClaims", " ").orElseThrow())
+        .hasMessageContaining("<argLine>-javaagent:");
+  }
+
+  /** Run only by the tests above. */
+  @FuseboxTest
+  static class UsersTests {
+    @Test
+    @InjectFault(target = "*#broken", exception = IOException.class)
+    @InjectFault(target = "*#everything", delay = "1ms")
+    void breaksEverythingAndFails(Agent agent) {
+      agent.set("*#limited", "rateLimited", "5/s");
+      agent.switchOff("extras");
+      app.call("broken");
+      app.call("broken");
+      agent.assertThat("*#broken").injected(2).receivedNothing().breakerOpened();
+      throw new IllegalStateException("its own failure");
+    }
+
+    @Test
+    void makesWrongClaims(Agent agent) {
+      app.call("broken");
+      assertThatThrownBy(() -> agent.assertThat("*#broken").breakerOpened())
+          .hasMessageContaining("has 1 calls (it needs 2)");
+      assertThatThrownBy(() -> agent.assertThat("*#broken").receivedNothing())
+          .hasMessageContaining("expected: <0> but was: <1>");
+      assertThatThrownBy(() -> agent.assertThat("*#borken").receivedNothing())
+          .hasMessageContaining("No target matches");
+    }
+
+    @Test
+    @InjectFault(target = "com.example.guest.Guarded#borken", error = true)
+    void misspellsItsTarget(Agent agent) {
+      agent.assertThat("*#broken").called(0);
+    }
+  }
+}

@@ -1,0 +1,82 @@
+package dev.fusebox.tests.boot;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.example.guest.OldLibraries;
+import com.example.guest.OtherAgent;
+import dev.fusebox.harness.App;
+import dev.fusebox.harness.Build;
+import dev.fusebox.harness.Jvm;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.jar.JarOutputStream;
+import java.util.jar.Manifest;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** The agent beside other versions of its libraries, and beside other agents. */
+class NeighboursIT {
+  @TempDir Path folder;
+
+  @ParameterizedTest(name = "attached before its first request: {0}")
+  @ValueSource(booleans = {true, false})
+  void anApplicationKeepsItsOwnLibrariesAndLogging(boolean early) {
+    try (App app = Jvm.of(OldLibraries.class).withoutAgent().start()) {
+      app.call(early ? "ready" : "request");
+      assertThat(app.cli("attach", Long.toString(app.pid()), "port=0").status()).isZero();
+
+      assertThat(app.call("request")).isEqualTo("ran");
+      assertThat(app.call("request")).isEqualTo("limited");
+      assertThat(app.call("versions"))
+          .contains("jetty-11.", "kotlin-1.9", "SimpleLoggerFactory", "byte-buddy-1.14");
+      assertThat(app.target("#limited").calls()).isEqualTo(2);
+      assertThat(app.err()).contains("INFO io.javalin.Javalin").doesNotContain("Error", "jetty-12");
+    }
+  }
+
+  @ParameterizedTest(name = "Fusebox first: {0}")
+  @ValueSource(booleans = {true, false})
+  void guardsApplyOnceAndKeepTheirStateWhenOtherAgentsRetransform(boolean first)
+      throws IOException {
+    Path agents = Build.file("tests/boot/target/agents");
+    String[] others = {
+      "-javaagent:" + agents.resolve("jacoco.jar") + "=output=none,includes=com.example.*",
+      "-javaagent:" + agents.resolve("opentelemetry.jar"),
+      "-javaagent:" + byteBuddyAgent()
+    };
+    Jvm jvm =
+        Jvm.of(OtherAgent.class)
+            .env("OTEL_TRACES_EXPORTER", "none")
+            .env("OTEL_METRICS_EXPORTER", "none")
+            .env("OTEL_LOGS_EXPORTER", "none")
+            .env("OTEL_INSTRUMENTATION_METHODS_INCLUDE", "com.example.guest.Guarded[limited]");
+    try (App app = (first ? jvm.flagsAfterAgent(others) : jvm.flags(others)).start()) {
+      assertThat(app.call("limited")).isEqualTo("ran");
+      assertThat(app.call("seen")).isEqualTo("1");
+      assertThat(app.call("broken")).contains("IOException");
+      assertThat(app.call("broken")).contains("IOException");
+
+      for (int i = 0; i < 3; i++) {
+        assertThat(app.call("retransform")).isEqualTo("null");
+        assertThat(app.call("limited")).isEqualTo("limited");
+        assertThat(app.call("broken")).contains("CircuitOpenException");
+      }
+      assertThat(app.target("#limited").calls()).isEqualTo(4);
+      assertThat(app.instance().status().problems()).isEmpty();
+      assertThat(app.err()).doesNotContain("ERROR", "[fusebox] WARNING", "\tat ");
+    }
+  }
+
+  /** Its class is on the application's class path, so the jar is only a manifest. */
+  private Path byteBuddyAgent() throws IOException {
+    Manifest manifest = new Manifest();
+    manifest.getMainAttributes().putValue("Manifest-Version", "1.0");
+    manifest.getMainAttributes().putValue("Premain-Class", OtherAgent.class.getName());
+    manifest.getMainAttributes().putValue("Can-Retransform-Classes", "true");
+    Path jar = folder.resolve("other.jar");
+    new JarOutputStream(Files.newOutputStream(jar), manifest).close();
+    return jar;
+  }
+}
