@@ -49,7 +49,6 @@ public final class Faults {
   private final Map<String, Rule> rules = new LinkedHashMap<>();
   private final Set<FaultPoint> points = new LinkedHashSet<>();
   private final ArrayDeque<Fault> ended = new ArrayDeque<>();
-  private long lastId;
   private long stopAlls;
 
   public Faults(Clock clock, EventLog events, Host host) {
@@ -78,7 +77,7 @@ public final class Faults {
   /** Puts a fault in force, and describes it as it is once the host has been told. */
   public Fault add(FaultSpec spec) {
     Matcher matcher = new Matcher(spec);
-    String id = spec.id() == null ? nextId() : spec.id();
+    String id = spec.id() == null ? Fault.newId() : spec.id();
     String error = spec.error();
     NamedError named =
         error == null || error.equals(FaultSpec.NATURAL_ERROR)
@@ -90,14 +89,6 @@ public final class Faults {
     log(rule, Event.Type.FAULT_ADDED, "added for " + lease + ": " + spec.effect());
     host.faultsChanged();
     return describe(List.of(rule), null).get(0);
-  }
-
-  private synchronized String nextId() {
-    String id;
-    do {
-      id = "f" + ++lastId;
-    } while (rules.containsKey(id));
-    return id;
   }
 
   private synchronized void install(Rule rule) {

@@ -1,0 +1,62 @@
+package dev.fusebox.agent.edge;
+
+import dev.fusebox.agent.hook.Hook;
+import dev.fusebox.agent.hook.HookSet;
+import java.util.List;
+
+/** Where servers, web frameworks and {@code dev.fusebox.Fusebox} are hooked. */
+public final class EdgeHooks {
+  private static final String HERE = "dev.fusebox.agent.edge.";
+  private static final String SERVLET = HERE + "servlet.ServletHandlers";
+  private static final String SPRING_HANDLERS =
+      "org.springframework.web.method.annotation.ExceptionHandlerMethodResolver";
+
+  private EdgeHooks() {}
+
+  public static List<HookSet> sets() {
+    return List.of(
+        HookSet.of(
+            "the Fusebox annotations",
+            HERE + "api.FuseboxHandlers",
+            Hook.on("dev.fusebox.Fusebox", "isActive", "active"),
+            Hook.on("dev.fusebox.Fusebox", "isDegraded", "degraded")),
+        HookSet.of(
+            "the JDK's HttpServer",
+            HERE + "jdk.HttpServerHandlers",
+            Hook.on("com.sun.net.httpserver.Filter$Chain", "doFilter", "chain")),
+        HookSet.of(
+            "Tomcat",
+            SERVLET,
+            Hook.on("org.apache.catalina.core.ApplicationFilterChain", "doFilter", "chain")),
+        jetty("org.eclipse.jetty.servlet.ServletHandler"),
+        jetty("org.eclipse.jetty.ee8.servlet.ServletHandler"),
+        jetty("org.eclipse.jetty.ee9.servlet.ServletHandler"),
+        jetty("org.eclipse.jetty.ee10.servlet.ServletHandler"),
+        jetty("org.eclipse.jetty.ee11.servlet.ServletHandler"),
+        HookSet.of(
+            "Spring MVC",
+            HERE + "servlet.SpringHandlers",
+            Hook.on(
+                "org.springframework.web.servlet.DispatcherServlet",
+                "processHandlerException",
+                "failed")),
+        HookSet.of(
+            "Spring's exception handlers",
+            HERE + "servlet.SpringHandlers",
+            Hook.on(SPRING_HANDLERS, "resolveMethodByThrowable", "choose"),
+            Hook.on(SPRING_HANDLERS, "resolveExceptionMapping", "choose").optional()),
+        HookSet.of(
+                "Javalin",
+                HERE + "javalin.JavalinHandlers",
+                Hook.on("io.javalin.router.exception.ExceptionMapper", "handle$javalin", "failed"))
+            .recognizedBy("io.javalin.Javalin"));
+  }
+
+  private static HookSet jetty(String handler) {
+    return HookSet.of(
+        "Jetty",
+        SERVLET,
+        Hook.on(handler + "$Chain", "doFilter", "chain"),
+        Hook.on(handler + "$ChainEnd", "doFilter", "chain"));
+  }
+}

@@ -1,0 +1,26 @@
+package dev.fusebox.agent.edge.api;
+
+import dev.fusebox.agent.hook.Answer;
+import dev.fusebox.agent.hook.Exit;
+import dev.fusebox.agent.hook.Handler;
+import dev.fusebox.agent.hook.Handlers;
+import dev.fusebox.agent.scope.RequestScope;
+import org.jspecify.annotations.Nullable;
+
+/** Turns the answers of {@code Fusebox.isActive()} and {@code isDegraded()} from false to true. */
+public final class FuseboxHandlers implements Handlers {
+  private static final Answer TRUE = Answer.returning(true);
+
+  @Override
+  public Handler handler(String role, Class<?> hooked) {
+    boolean always = role.equals("active");
+    // No lambda: applications ask at start-up, where linking the first one is slow.
+    return new Handler() {
+      @Override
+      public @Nullable Exit enter(Object self, Object[] args) {
+        RequestScope request = RequestScope.current();
+        return always || (request != null && request.isDegraded()) ? TRUE : null;
+      }
+    };
+  }
+}
