@@ -128,6 +128,21 @@
       <artifactId>slf4j-api</artifactId>
       <version>${slf4j.version}</version>
     </dependency>
+    <dependency>
+      <groupId>org.redisson</groupId>
+      <artifactId>redisson</artifactId>
+      <version>4.8.0</version>
+    </dependency>
+    <dependency>
+      <groupId>redis.clients</groupId>
+      <artifactId>jedis</artifactId>
+      <version>${jedis.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.fusebox</groupId>
+      <artifactId>fusebox-tests-harness</artifactId>
+      <version>${project.version}</version>
+    </dependency>
   </dependencies>
 
   <build>
