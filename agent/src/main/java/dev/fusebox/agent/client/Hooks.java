@@ -36,6 +36,7 @@ public final class Hooks implements AutoCloseable {
       Consumer<String> problems,
       List<HookSet> others) {
     List<HookSet> sets = new ArrayList<>(HttpHooks.sets());
+    sets.addAll(DataHooks.sets());
     sets.addAll(others);
     List<Object> services = List.of(new ClientCalls(targets, timer), targets, timer);
     Installation installation = new Installation(instrumentation, sets, services, problems);

@@ -1,0 +1,77 @@
+package dev.fusebox.agent.client;
+
+import dev.fusebox.agent.hook.Hook;
+import dev.fusebox.agent.hook.HookSet;
+import java.util.List;
+
+/** Where JDBC drivers, Redis clients and the clients that are built on Netty are hooked. */
+final class DataHooks {
+  private static final String HERE = "dev.fusebox.agent.client.";
+  private static final String STATEMENT = "java.sql.Statement";
+  private static final String CONNECTION = "java.sql.Connection";
+  private static final String JEDIS = "redis.clients.jedis.Connection";
+  private static final String LETTUCE = "io.lettuce.core.protocol.DefaultEndpoint";
+
+  /** Pools and proxies. Others are recognised when called; these need not even be woven. */
+  private static final String[] JDBC_WRAPPERS = {
+    "com.zaxxer.hikari.",
+    "org.apache.commons.dbcp",
+    "org.apache.tomcat.",
+    "com.mchange.",
+    "com.alibaba.druid.",
+    "io.agroal.",
+    "org.springframework.",
+    "org.hibernate.",
+    "org.jooq.",
+    "com.p6spy.",
+    "io.opentelemetry.",
+    "jdk.proxy",
+    "com.sun.proxy."
+  };
+
+  private DataHooks() {}
+
+  static List<HookSet> sets() {
+    return List.of(
+        HookSet.of(
+            "JDBC",
+            HERE + "jdbc.JdbcHandlers",
+            jdbc(STATEMENT, "execute", "execute"),
+            jdbc(STATEMENT, "executeQuery", "execute"),
+            jdbc(STATEMENT, "executeUpdate", "execute"),
+            jdbc(STATEMENT, "executeLargeUpdate", "execute"),
+            jdbc(STATEMENT, "executeBatch", "execute"),
+            jdbc(STATEMENT, "executeLargeBatch", "execute"),
+            jdbc(STATEMENT, "addBatch(Ljava/lang/String;)", "addBatch"),
+            jdbc(STATEMENT, "cancel()", "cancel"),
+            jdbc(CONNECTION, "prepareStatement(Ljava/lang/String;", "prepare"),
+            jdbc(CONNECTION, "prepareCall(Ljava/lang/String;", "prepare"),
+            jdbc(CONNECTION, "commit()", "commit"),
+            jdbc(CONNECTION, "rollback", "rollback")),
+        HookSet.of(
+            "Jedis",
+            HERE + "jedis.JedisHandlers",
+            Hook.on(JEDIS, "sendCommand(Lredis/clients/jedis/CommandArguments;)", "send"),
+            Hook.on(JEDIS, "flush()", "flush"),
+            Hook.on(JEDIS, "readProtocolWithCheckingBroken()", "read")),
+        HookSet.of(
+            "Lettuce",
+            HERE + "lettuce.LettuceHandlers",
+            Hook.on(LETTUCE, "write(Lio/lettuce/core/protocol/RedisCommand;)", "one"),
+            Hook.on(LETTUCE, "write(Ljava/util/Collection;)", "many")),
+        HookSet.of(
+                "gRPC",
+                HERE + "grpc.GrpcHandlers",
+                Hook.on("io.grpc.internal.ManagedChannelImpl$RealChannel", "newCall", "newCall"))
+            .recognizedBy("io.grpc.internal.ManagedChannelImpl"),
+        HookSet.of(
+                "Reactor Netty",
+                HERE + "reactornetty.ReactorNettyHandlers",
+                Hook.on("reactor.netty.http.client.HttpConnectionProvider", "acquire", "acquire"))
+            .recognizedBy("reactor.netty.http.client.HttpClientConnect"));
+  }
+
+  private static Hook jdbc(String type, String method, String role) {
+    return Hook.onSubtypes(type, method, role).except(JDBC_WRAPPERS);
+  }
+}

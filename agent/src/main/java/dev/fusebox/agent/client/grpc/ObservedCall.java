@@ -1,0 +1,118 @@
+package dev.fusebox.agent.client.grpc;
+
+import dev.fusebox.agent.client.ClientCall;
+import dev.fusebox.agent.client.ClientCalls;
+import dev.fusebox.agent.fault.Injection;
+import dev.fusebox.agent.scope.Deadline;
+import io.grpc.CallOptions;
+import io.grpc.Context;
+import io.grpc.ForwardingClientCall;
+import io.grpc.ForwardingClientCallListener;
+import io.grpc.Metadata;
+import io.grpc.MethodDescriptor;
+import io.grpc.Status;
+import org.jspecify.annotations.Nullable;
+
+/** A gRPC call that is recorded from its start to its close, and that meets its fault. */
+final class ObservedCall<Q, R> extends ForwardingClientCall<Q, R> {
+  private final MethodDescriptor<?, ?> method;
+  private final CallOptions options;
+  private final ClientCalls calls;
+  private final Context context = Context.current();
+  private volatile io.grpc.ClientCall<Q, R> delegate;
+  private volatile @Nullable HeldListener<R> held;
+
+  ObservedCall(
+      io.grpc.ClientCall<Q, R> real,
+      MethodDescriptor<?, ?> method,
+      CallOptions options,
+      ClientCalls calls) {
+    this.delegate = real;
+    this.method = method;
+    this.options = options;
+    this.calls = calls;
+  }
+
+  @Override
+  protected io.grpc.ClientCall<Q, R> delegate() {
+    return delegate;
+  }
+
+  @Override
+  public void start(Listener<R> listener, Metadata headers) {
+    ClientCall call = calls.begin(calls.target("grpc:" + method.getFullMethodName()), null);
+    Listener<R> recording = recording(listener, call);
+    Injection injection = call.injection();
+    Deadline deadline = Deadline.current();
+    boolean late = deadline != null && deadline.forbidsIo();
+    if (injection == null && !late) {
+      delegate.start(recording, headers);
+      return;
+    }
+    HeldListener<R> holding =
+        new HeldListener<>(recording, delegate, context, options, calls.timer());
+    held = holding;
+    if (injection == null || late) {
+      withhold(call);
+      holding.abort(Status.CANCELLED.withDescription("the method's @Timeout has passed"));
+    } else if (call.isReplaced()) {
+      withhold(call);
+      holding.answerWith(injection, Statuses.replacing(call, injection));
+    } else {
+      holding.delayBy(injection);
+      delegate.start(holding, headers);
+    }
+  }
+
+  private void withhold(ClientCall call) {
+    call.unsent();
+    // A channel that is still resolving its name has already queued the real call.
+    delegate.cancel("not sent", null);
+    delegate = new Unsent<>();
+  }
+
+  private static <R> Listener<R> recording(Listener<R> listener, ClientCall call) {
+    return new ForwardingClientCallListener.SimpleForwardingClientCallListener<>(listener) {
+      @Override
+      public void onClose(Status status, Metadata trailers) {
+        if (Statuses.neverConnected(status)) {
+          call.unsent();
+        }
+        call.end(Statuses.outcome(status));
+        super.onClose(status, trailers);
+      }
+    };
+  }
+
+  @Override
+  public void cancel(@Nullable String message, @Nullable Throwable cause) {
+    HeldListener<R> holding = held;
+    if (holding != null) {
+      holding.abort(Status.CANCELLED.withDescription(message).withCause(cause));
+    }
+    super.cancel(message, cause);
+  }
+
+  /** Takes whatever a stub does with a call, and sends none of it. */
+  private static final class Unsent<Q, R> extends io.grpc.ClientCall<Q, R> {
+    @Override
+    public void start(Listener<R> listener, Metadata headers) {}
+
+    @Override
+    public void request(int messages) {}
+
+    @Override
+    public void cancel(@Nullable String message, @Nullable Throwable cause) {}
+
+    @Override
+    public void halfClose() {}
+
+    @Override
+    public void sendMessage(Q message) {}
+
+    @Override
+    public boolean isReady() {
+      return false;
+    }
+  }
+}

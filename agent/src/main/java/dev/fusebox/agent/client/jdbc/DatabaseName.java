@@ -1,0 +1,83 @@
+package dev.fusebox.agent.client.jdbc;
+
+import java.util.Locale;
+import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/**
+ * Turns a JDBC URL into a target's name. It picks out a host, a port and a database and drops the
+ * rest, since drivers take passwords in many places.
+ */
+final class DatabaseName {
+  private static final Map<String, String> USUAL_PORTS =
+      Map.of(
+          "postgresql", "5432",
+          "mysql", "3306",
+          "mariadb", "3306",
+          "sqlserver", "1433",
+          "oracle", "1521",
+          "db2", "50000");
+
+  private static final Pattern DRIVER = Pattern.compile("(?i)^jdbc:([\\w-]+):");
+  private static final String HOST_AND_PORT = "(\\[[\\p{XDigit}:.]+]|[\\w.-]*)(?::(\\d+))?";
+  private static final String NAME = "([\\p{L}\\p{N}_.$-]+)";
+
+  /** {@code //user:password@host:port,other:port/database}, with the properties cut off. */
+  private static final Pattern NETWORK =
+      Pattern.compile("//(?:.*@)?" + HOST_AND_PORT + "[^/]*(?:/(?:.*/)?" + NAME + ")?");
+
+  /** What follows Oracle's last {@code @}: {@code host:port:sid} or {@code //host:port/service}. */
+  private static final Pattern ORACLE =
+      Pattern.compile("^(?:\\w*:?//)?" + HOST_AND_PORT + "(?:[:/]" + NAME + ")?");
+
+  private static final Pattern LAST_NAME = Pattern.compile(NAME + "[:/]*$");
+  private static final Pattern HOST_KEY = key("host|serverName");
+  private static final Pattern PORT_KEY = key("port|portNumber");
+  private static final Pattern DATABASE_KEY = key("databaseName|database|service_name|sid");
+
+  private DatabaseName() {}
+
+  private static Pattern key(String names) {
+    return Pattern.compile("(?i)[;(,]\\s*(?:" + names + ")\\s*=\\s*" + NAME);
+  }
+
+  static String of(String url) {
+    Matcher prefix = DRIVER.matcher(url);
+    if (!prefix.find()) {
+      return "jdbc:unknown";
+    }
+    String driver = prefix.group(1).toLowerCase(Locale.ROOT);
+    boolean oracle = driver.equals("oracle");
+    String rest = url.substring(prefix.end());
+    String place = oracle ? afterLogin(rest) : rest.split("[?;]", 2)[0];
+    Matcher address = (oracle ? ORACLE : NETWORK).matcher(place);
+    if (!address.find()) {
+      return "jdbc:" + driver + part("/", find(LAST_NAME, place, ""));
+    }
+    String keys = oracle ? place : rest;
+    String host = find(HOST_KEY, keys, address.group(1).isEmpty() ? "localhost" : address.group(1));
+    String port =
+        address.group(2) == null ? USUAL_PORTS.getOrDefault(driver, "") : address.group(2);
+    String database = address.group(3) == null ? find(DATABASE_KEY, keys, "") : address.group(3);
+    return "jdbc:"
+        + host.toLowerCase(Locale.ROOT)
+        + part(":", find(PORT_KEY, keys, port))
+        + part("/", database);
+  }
+
+  private static String afterLogin(String rest) {
+    String withoutProperties = rest.replaceAll("\"[^\"]*\"", "").split("\\?", 2)[0];
+    int at = withoutProperties.lastIndexOf('@');
+    return at < 0 ? "" : withoutProperties.substring(at + 1);
+  }
+
+  private static String find(Pattern pattern, String text, String otherwise) {
+    Matcher found = pattern.matcher(text);
+    return found.find() ? found.group(1) : otherwise;
+  }
+
+  private static String part(String separator, String text) {
+    return text.isEmpty() ? "" : separator + text;
+  }
+}

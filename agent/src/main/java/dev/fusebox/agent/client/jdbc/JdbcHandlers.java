@@ -1,0 +1,120 @@
+package dev.fusebox.agent.client.jdbc;
+
+import dev.fusebox.agent.client.ClientCall;
+import dev.fusebox.agent.client.ClientCalls;
+import dev.fusebox.agent.fault.CallFacts;
+import dev.fusebox.agent.hook.Attachments;
+import dev.fusebox.agent.hook.Exit;
+import dev.fusebox.agent.hook.Handler;
+import dev.fusebox.agent.hook.Handlers;
+import dev.fusebox.agent.scope.Scope;
+import dev.fusebox.agent.target.Target;
+import java.lang.reflect.Field;
+import java.lang.reflect.InvocationHandler;
+import java.lang.reflect.Modifier;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.sql.Statement;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The hooks on every driver's statements and connections. A call is taken by the outermost method
+ * of the driver itself: pools pass it through, and the driver's calls to itself find it begun.
+ */
+public final class JdbcHandlers implements Handlers {
+  private final ClientCalls calls;
+  private final Databases databases;
+  private final Attachments<Object, String> sqlOf = new Attachments<>();
+  private final Attachments<Statement, Execution> faulted = new Attachments<>();
+
+  public JdbcHandlers(ClientCalls calls) {
+    this.calls = calls;
+    this.databases = new Databases(calls);
+  }
+
+  @Override
+  public Handler handler(String role, Class<?> hooked) {
+    if (wraps(
+        hooked, Statement.class.isAssignableFrom(hooked) ? Statement.class : Connection.class)) {
+      return (self, args) -> null;
+    }
+    return switch (role) {
+      case "execute" -> (self, args) -> execute((Statement) self, args);
+      case "commit" -> (self, args) -> begin((Connection) self, null, "COMMIT");
+      case "rollback" -> (self, args) -> Rollback.begin(calls.timer());
+      case "prepare" -> (self, args) -> (statement, thrown) -> remember(statement, args[0]);
+      case "addBatch" -> (self, args) -> remember(self, args[0]);
+      default -> (self, args) -> cancel((Statement) self);
+    };
+  }
+
+  /** Whether the class holds another object of its kind by a JDBC interface, as only proxies do. */
+  private static boolean wraps(Class<?> hooked, Class<?> kind) {
+    for (Class<?> type = hooked; type != null; type = type.getSuperclass()) {
+      for (Field field : fieldsOf(type)) {
+        Class<?> held = field.getType();
+        if (!Modifier.isStatic(field.getModifiers())
+            && (held == InvocationHandler.class
+                || (kind.isAssignableFrom(held) && held.getPackageName().equals("java.sql")))) {
+          return true;
+        }
+      }
+    }
+    return false;
+  }
+
+  private static Field[] fieldsOf(Class<?> type) {
+    try {
+      return type.getDeclaredFields();
+    } catch (NoClassDefFoundError optionalDependency) {
+      return new Field[0];
+    }
+  }
+
+  private <T> @Nullable T remember(@Nullable Object statement, @Nullable Object sql) {
+    // A driver's overloads call each other, so most statements come by more than once.
+    if (statement != null && sql instanceof String text && !text.equals(sqlOf.get(statement))) {
+      sqlOf.put(statement, text);
+    }
+    return null;
+  }
+
+  private @Nullable Exit execute(Statement statement, Object[] args) {
+    if (isNested()) {
+      return null;
+    }
+    String sql = args.length > 0 && args[0] instanceof String text ? text : sqlOf.get(statement);
+    try {
+      // An empty statement is how a driver checks a connection for its pool.
+      return sql != null && sql.isEmpty() ? null : begin(statement.getConnection(), statement, sql);
+    } catch (SQLException closed) {
+      return null;
+    }
+  }
+
+  private static boolean isNested() {
+    return ClientCall.current() != null || Scope.find(Rollback.class) != null;
+  }
+
+  private @Nullable Exit begin(
+      @Nullable Connection connection, @Nullable Statement statement, @Nullable String sql) {
+    if (connection == null || (statement == null && isNested())) {
+      return null;
+    }
+    Target target = databases.of(connection);
+    if (target == null) {
+      return null;
+    }
+    String verb = sql != null && target.hasFaults() ? SqlVerb.of(sql) : "";
+    ClientCall call = calls.begin(target, verb.isEmpty() ? null : CallFacts.sql(verb));
+    return new Execution(call, connection, statement, verb, faulted).begin(calls.timer());
+  }
+
+  private @Nullable Exit cancel(Statement statement) {
+    Execution execution = faulted.get(statement);
+    if (execution != null) {
+      execution.cancelDelay();
+    }
+    return null;
+  }
+}

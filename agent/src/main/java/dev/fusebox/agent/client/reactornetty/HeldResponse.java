@@ -1,0 +1,153 @@
+package dev.fusebox.agent.client.reactornetty;
+
+import dev.fusebox.agent.fault.Injection;
+import dev.fusebox.agent.time.Timer;
+import io.netty.channel.Channel;
+import io.netty.channel.ChannelDuplexHandler;
+import io.netty.channel.ChannelHandlerContext;
+import io.netty.channel.ChannelOption;
+import io.netty.channel.ChannelPromise;
+import io.netty.channel.socket.ChannelInputShutdownEvent;
+import io.netty.channel.unix.Errors;
+import io.netty.channel.unix.UnixChannel;
+import io.netty.util.ReferenceCountUtil;
+import java.io.IOException;
+import java.net.SocketException;
+import java.util.ArrayDeque;
+import java.util.Queue;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Keeps back all that arrives on a connection or stream, from the first bytes of the reply until
+ * the delay has passed. The handlers above it see a silent server, so their own timeouts fire.
+ */
+@SuppressWarnings("FutureReturnValueIgnored") // Nothing waits for a close or a callback.
+final class HeldResponse extends ChannelDuplexHandler {
+  private record Event(Object event) {}
+
+  private final Injection injection;
+  private final Timer timer;
+  private final Queue<Object> kept = new ArrayDeque<>();
+  private @Nullable CompletableFuture<Void> delay;
+  private @Nullable Boolean allowedHalfClosure;
+  private boolean serverClosed;
+
+  HeldResponse(Injection injection, Timer timer) {
+    this.injection = injection;
+    this.timer = timer;
+  }
+
+  @Override
+  public void handlerAdded(ChannelHandlerContext context) {
+    // A server that closes after its reply must not tear the pipeline down during the delay.
+    allowedHalfClosure = context.channel().config().getOption(ChannelOption.ALLOW_HALF_CLOSURE);
+    allowHalfClosure(context, true);
+  }
+
+  private void allowHalfClosure(ChannelHandlerContext context, boolean allowed) {
+    if (allowedHalfClosure != null && context.channel().isOpen()) {
+      context.channel().config().setOption(ChannelOption.ALLOW_HALF_CLOSURE, allowed);
+    }
+  }
+
+  @Override
+  public void channelRead(ChannelHandlerContext context, Object message) {
+    kept.add(message);
+    startDelay(context);
+  }
+
+  private void startDelay(ChannelHandlerContext context) {
+    if (delay == null) {
+      delay = injection.hold(timer);
+      delay.thenRunAsync(() -> release(context), context.executor());
+    }
+  }
+
+  @Override
+  public void channelReadComplete(ChannelHandlerContext context) {
+    if (delay == null) {
+      context.fireChannelReadComplete();
+    }
+  }
+
+  @Override
+  public void userEventTriggered(ChannelHandlerContext context, Object event) {
+    if (event instanceof ChannelInputShutdownEvent) {
+      serverClosed = true;
+      startDelay(context);
+    } else if (delay == null) {
+      context.fireUserEventTriggered(event);
+    } else {
+      kept.add(new Event(event));
+    }
+  }
+
+  @Override
+  public void channelInactive(ChannelHandlerContext context) {
+    if (!injection.reset()) {
+      deliver(context);
+    }
+    context.fireChannelInactive();
+  }
+
+  /** The client has given up, so the reply is never delivered. */
+  @Override
+  public void close(ChannelHandlerContext context, ChannelPromise promise) {
+    leave(context);
+    context.close(promise);
+  }
+
+  private void release(ChannelHandlerContext context) {
+    if (context.isRemoved()) {
+      return;
+    }
+    if (injection.reset()) {
+      leave(context);
+      context.fireExceptionCaught(reset(context.channel()));
+      context.close();
+      return;
+    }
+    deliver(context);
+    if (serverClosed) {
+      context.close();
+    }
+  }
+
+  /** Leaves first, because the end of the reply hands the connection to its next request. */
+  private void deliver(ChannelHandlerContext context) {
+    Object[] arrived = kept.toArray();
+    kept.clear();
+    leave(context);
+    for (Object message : arrived) {
+      if (message instanceof Event wrapper) {
+        context.fireUserEventTriggered(wrapper.event());
+      } else {
+        context.fireChannelRead(message);
+      }
+    }
+    context.fireChannelReadComplete();
+  }
+
+  private void leave(ChannelHandlerContext context) {
+    if (!context.isRemoved()) {
+      context.pipeline().remove(this);
+    }
+  }
+
+  private static IOException reset(Channel channel) {
+    return (channel.parent() == null ? channel : channel.parent()) instanceof UnixChannel
+        ? Errors.newIOException("recvAddress", Errors.ERRNO_ECONNRESET_NEGATIVE)
+        : new SocketException("Connection reset");
+  }
+
+  @Override
+  public void handlerRemoved(ChannelHandlerContext context) {
+    allowHalfClosure(context, Boolean.TRUE.equals(allowedHalfClosure));
+    if (delay != null) {
+      delay.cancel(false);
+    }
+    kept.forEach(ReferenceCountUtil::release);
+    kept.clear();
+  }
+}
