@@ -38,6 +38,11 @@
     </dependency>
     <dependency>
       <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-api</artifactId>
+      <version>${slf4j.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.slf4j</groupId>
       <artifactId>slf4j-nop</artifactId>
       <version>${slf4j.version}</version>
     </dependency>
@@ -146,6 +151,7 @@
                 <argument>${project.build.directory}/fusebox.jar</argument>
                 <argument>${project.version}</argument>
                 <argument>${project.basedir}/../LICENSE</argument>
+                <argument>${project.basedir}/THIRD-PARTY.txt</argument>
               </arguments>
             </configuration>
           </execution>

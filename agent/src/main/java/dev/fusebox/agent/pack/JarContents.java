@@ -62,7 +62,9 @@ final class JarContents {
 
   /** Adds a library as Java 17 sees it. Its licence and notice files go in a folder of its name. */
   void addLibrary(Path library) throws IOException {
-    String licences = "META-INF/licenses/" + library.getFileName().toString().replace(".jar", "/");
+    String title = library.getFileName().toString().replace(".jar", "");
+    String licences = "META-INF/licenses/" + title + "/";
+    entries.merge("META-INF/libraries.txt", title.getBytes(UTF_8), JarContents::joinLines);
     try (JarFile jar = new JarFile(library.toFile(), false, ZipFile.OPEN_READ, OLDEST_JAVA)) {
       for (JarEntry entry : jar.versionedStream().toList()) {
         String name = entry.getName();

@@ -1,5 +1,6 @@
 package dev.fusebox.tests.boot;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.fusebox.harness.Build;
@@ -37,8 +38,7 @@ class JarIT {
   void noServiceOrResourceOfALibraryIsVisible() throws IOException {
     assertThat(entries())
         .filteredOn(name -> !name.startsWith("private/") && !name.endsWith(".class"))
-        .allMatch(
-            name -> name.matches("META-INF/(MANIFEST.MF|LICENSE|THIRD-PARTY.txt|licenses/.*)"));
+        .allMatch(name -> name.matches("META-INF/(MANIFEST.MF|LICENSE|[^/]+\\.txt|licenses/.*)"));
   }
 
   @Test
@@ -46,6 +46,20 @@ class JarIT {
     assertThat(entries())
         .noneMatch(
             name -> name.matches("private/(okhttp3|reactor|io/grpc|org/springframework)/.*"));
+  }
+
+  @Test
+  void theNoticesNameEveryBundledLibrary() throws IOException {
+    List<String> named =
+        new String(read("META-INF/THIRD-PARTY.txt"), UTF_8)
+            .lines()
+            .filter(line -> line.startsWith("  "))
+            .map(line -> line.strip().split(" ", 2)[0] + "-")
+            .toList();
+    assertThat(new String(read("META-INF/libraries.txt"), UTF_8).lines())
+        .filteredOn(library -> !library.startsWith("fusebox-"))
+        .isNotEmpty()
+        .allMatch(library -> named.stream().anyMatch(library::startsWith));
   }
 
   @Test
