@@ -118,10 +118,31 @@
       <scope>test</scope>
     </dependency>
     <dependency>
+      <groupId>org.junit.platform</groupId>
+      <artifactId>junit-platform-console</artifactId>
+      <version>${junit.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-nop</artifactId>
       <version>${slf4j.version}</version>
       <scope>test</scope>
     </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-failsafe-plugin</artifactId>
+        <configuration>
+          <!-- The tests' own JVM is the application: it runs under the packaged agent. -->
+          <argLine>-XX:+UseSerialGC -XX:TieredStopAtLevel=1 -javaagent:${project.basedir}/../../agent/target/fusebox.jar=port=0,home=${project.build.directory}/home</argLine>
+          <systemPropertyVariables>
+            <agent.home>${project.build.directory}/home</agent.home>
+          </systemPropertyVariables>
+        </configuration>
+      </plugin>
+    </plugins>
+  </build>
 </project>

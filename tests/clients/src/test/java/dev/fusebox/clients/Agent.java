@@ -1,0 +1,68 @@
+package dev.fusebox.clients;
+
+import static org.awaitility.Awaitility.await;
+
+import dev.fusebox.control.FaultBuilder;
+import dev.fusebox.control.Instance;
+import dev.fusebox.control.TargetStats;
+import dev.fusebox.control.remote.InstanceFile;
+import dev.fusebox.control.text.TargetPattern;
+import dev.fusebox.harness.Child;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.Callable;
+
+/** The packaged agent that this JVM runs under. */
+final class Agent {
+  /** A fault, until it is closed. */
+  record Lease(String id) implements AutoCloseable {
+    @Override
+    public void close() {
+      INSTANCE.removeFault(id);
+    }
+  }
+
+  static final Instance INSTANCE = connect();
+
+  private Agent() {}
+
+  private static Instance connect() {
+    Path home = Path.of(System.getProperty("agent.home"));
+    long pid = ProcessHandle.current().pid();
+    return await()
+        .pollInSameThread()
+        .atMost(Child.PATIENCE)
+        .until(() -> InstanceFile.find(home, pid), Optional::isPresent)
+        .orElseThrow()
+        .instance();
+  }
+
+  static Lease inject(FaultBuilder fault) {
+    return new Lease(INSTANCE.addFault(fault.build()).id());
+  }
+
+  /** Runs a call under a fault. */
+  static <T> T under(FaultBuilder fault, Callable<T> call) throws Exception {
+    Lease lease = inject(fault);
+    try (lease) {
+      return call.call();
+    }
+  }
+
+  static List<TargetStats> targets(String pattern) {
+    TargetPattern wanted = TargetPattern.parse(pattern);
+    return INSTANCE.targets().stream().filter(target -> wanted.matches(target.name())).toList();
+  }
+
+  /** Waits until the assertion holds. Asynchronous clients record a call just after its end. */
+  static void eventually(Runnable assertion) {
+    await()
+        .pollInSameThread()
+        .pollDelay(Duration.ZERO)
+        .pollInterval(Duration.ofMillis(20))
+        .atMost(Duration.ofSeconds(20))
+        .untilAsserted(assertion::run);
+  }
+}

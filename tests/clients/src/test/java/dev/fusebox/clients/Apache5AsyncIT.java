@@ -1,0 +1,45 @@
+package dev.fusebox.clients;
+
+import java.time.Duration;
+import org.apache.hc.client5.http.async.methods.SimpleHttpResponse;
+import org.apache.hc.client5.http.async.methods.SimpleRequestBuilder;
+import org.apache.hc.client5.http.config.ConnectionConfig;
+import org.apache.hc.client5.http.impl.async.CloseableHttpAsyncClient;
+import org.apache.hc.client5.http.impl.async.HttpAsyncClients;
+import org.apache.hc.client5.http.impl.nio.PoolingAsyncClientConnectionManagerBuilder;
+import org.apache.hc.core5.io.CloseMode;
+import org.apache.hc.core5.reactor.IOReactorConfig;
+import org.apache.hc.core5.util.TimeValue;
+import org.apache.hc.core5.util.Timeout;
+
+/** With TLS this client speaks HTTP/2, and without it HTTP/1.1. */
+class Apache5AsyncIT implements HttpSuite {
+  @Override
+  public HttpSubject open(boolean tls, Duration timeout) {
+    CloseableHttpAsyncClient client =
+        HttpAsyncClients.custom()
+            .setConnectionManager(
+                PoolingAsyncClientConnectionManagerBuilder.create()
+                    .setTlsStrategy(Apache5IT.TLS)
+                    .setDefaultConnectionConfig(
+                        ConnectionConfig.custom().setSocketTimeout(Timeout.of(timeout)).build())
+                    .build())
+            // The reactor looks for timeouts only this often: by default, once a second.
+            .setIOReactorConfig(
+                IOReactorConfig.custom()
+                    .setIoThreadCount(1)
+                    .setSelectInterval(TimeValue.ofMilliseconds(25))
+                    .build())
+            .setRetryStrategy(Apache5IT.RETRIES)
+            .build();
+    client.start();
+    return new HttpSubject(
+        new WebServer(tls, tls),
+        uri -> {
+          SimpleHttpResponse response =
+              Futures.get(client.execute(SimpleRequestBuilder.get(uri).build(), null));
+          return response.getCode() + " " + response.getBodyText();
+        },
+        () -> client.close(CloseMode.IMMEDIATE));
+  }
+}

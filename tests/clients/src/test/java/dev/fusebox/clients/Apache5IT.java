@@ -1,0 +1,44 @@
+package dev.fusebox.clients;
+
+import dev.fusebox.harness.TestCertificate;
+import java.time.Duration;
+import org.apache.hc.client5.http.classic.methods.HttpGet;
+import org.apache.hc.client5.http.config.RequestConfig;
+import org.apache.hc.client5.http.impl.DefaultHttpRequestRetryStrategy;
+import org.apache.hc.client5.http.impl.classic.CloseableHttpClient;
+import org.apache.hc.client5.http.impl.classic.HttpClients;
+import org.apache.hc.client5.http.impl.io.PoolingHttpClientConnectionManagerBuilder;
+import org.apache.hc.client5.http.ssl.DefaultClientTlsStrategy;
+import org.apache.hc.core5.http.io.entity.EntityUtils;
+import org.apache.hc.core5.util.TimeValue;
+import org.apache.hc.core5.util.Timeout;
+
+class Apache5IT implements HttpSuite, DeadlineSuite {
+  static final DefaultClientTlsStrategy TLS =
+      new DefaultClientTlsStrategy(TestCertificate.sslContext());
+
+  /** The usual strategy, which repeats a 503 once, with a pause that is shorter but still shows. */
+  static final DefaultHttpRequestRetryStrategy RETRIES =
+      new DefaultHttpRequestRetryStrategy(1, TimeValue.ofMilliseconds(250));
+
+  @Override
+  public HttpSubject open(boolean tls, Duration timeout) {
+    CloseableHttpClient client =
+        HttpClients.custom()
+            .setConnectionManager(
+                PoolingHttpClientConnectionManagerBuilder.create()
+                    .setTlsSocketStrategy(TLS)
+                    .build())
+            .setDefaultRequestConfig(
+                RequestConfig.custom().setResponseTimeout(Timeout.of(timeout)).build())
+            .setRetryStrategy(RETRIES)
+            .build();
+    return new HttpSubject(
+        new WebServer(tls, false),
+        uri ->
+            client.execute(
+                new HttpGet(uri),
+                response -> response.getCode() + " " + EntityUtils.toString(response.getEntity())),
+        client);
+  }
+}

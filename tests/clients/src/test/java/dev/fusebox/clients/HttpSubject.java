@@ -1,0 +1,60 @@
+package dev.fusebox.clients;
+
+import java.net.URI;
+
+/** An HTTP client and its own {@link WebServer}. */
+class HttpSubject implements Subject {
+  /** The little that the suites need of an HTTP client. */
+  interface Client {
+    /** The status, a space and the body. */
+    String get(URI uri) throws Exception;
+  }
+
+  final WebServer server;
+  private final Client client;
+  private final AutoCloseable resources;
+
+  HttpSubject(WebServer server, Client client, AutoCloseable resources) {
+    this.server = server;
+    this.client = client;
+    this.resources = resources;
+  }
+
+  @Override
+  public String target() {
+    return server.target();
+  }
+
+  @Override
+  public String call() throws Exception {
+    return get("/points/42?token=secret");
+  }
+
+  String get(String path) throws Exception {
+    return client.get(server.uri(path));
+  }
+
+  @Override
+  public void misbehave(Trouble trouble) {
+    server.misbehave(trouble);
+  }
+
+  @Override
+  public void recover() {
+    server.recover();
+  }
+
+  @Override
+  public int received() {
+    return server.received();
+  }
+
+  @Override
+  public void close() {
+    try (server) {
+      resources.close();
+    } catch (Exception e) {
+      throw new IllegalStateException(e);
+    }
+  }
+}

@@ -1,0 +1,17 @@
+package dev.fusebox.clients;
+
+import java.time.Duration;
+import java.util.List;
+import okhttp3.OkHttpClient;
+import okhttp3.Protocol;
+
+class OkHttpOverHttp2IT implements MultiplexedSuite {
+  @Override
+  public HttpSubject open(boolean tls, Duration timeout) {
+    OkHttpClient.Builder builder = OkHttpIT.BASE.newBuilder();
+    if (!tls) {
+      builder.protocols(List.of(Protocol.H2_PRIOR_KNOWLEDGE));
+    }
+    return OkHttpIT.subject(builder, new WebServer(tls, true), timeout);
+  }
+}

@@ -1,0 +1,36 @@
+package dev.fusebox.clients;
+
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+
+/** The circumstances of one comparison between a fault and the real thing. */
+record Scenario(Trouble trouble, Connection connection, boolean tls) {
+  enum Connection {
+    COLD,
+    WARM,
+    /** Unused for so long that pools check it before they lend it. */
+    IDLE
+  }
+
+  static List<Scenario> all() {
+    List<Scenario> all = new ArrayList<>();
+    for (Connection connection : Connection.values()) {
+      for (Trouble trouble : Trouble.values()) {
+        all.add(new Scenario(trouble, connection, false));
+        all.add(new Scenario(trouble, connection, true));
+      }
+    }
+    return all;
+  }
+
+  /** The client's own timeout. */
+  Duration timeout() {
+    return trouble == Trouble.TOO_SLOW ? Duration.ofMillis(500) : Duration.ofSeconds(20);
+  }
+
+  @Override
+  public String toString() {
+    return trouble + ", " + connection + (tls ? ", TLS" : "");
+  }
+}

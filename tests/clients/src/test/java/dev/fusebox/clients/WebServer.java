@@ -1,0 +1,139 @@
+package dev.fusebox.clients;
+
+import dev.fusebox.harness.TestCertificate;
+import io.netty.channel.Channel;
+import io.netty.channel.ChannelOption;
+import io.netty.channel.group.ChannelGroup;
+import io.netty.channel.group.DefaultChannelGroup;
+import io.netty.handler.codec.http2.Http2StreamChannel;
+import io.netty.util.concurrent.GlobalEventExecutor;
+import java.io.File;
+import java.net.URI;
+import java.time.Duration;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.reactivestreams.Publisher;
+import reactor.core.publisher.Flux;
+import reactor.core.publisher.Mono;
+import reactor.netty.DisposableServer;
+import reactor.netty.http.Http11SslContextSpec;
+import reactor.netty.http.Http2SslContextSpec;
+import reactor.netty.http.HttpProtocol;
+import reactor.netty.http.server.HttpServer;
+import reactor.netty.http.server.HttpServerRequest;
+import reactor.netty.http.server.HttpServerResponse;
+import reactor.netty.tcp.SslProvider;
+
+/**
+ * A loopback HTTP server that can really misbehave. It answers {@code fine} on any path; under
+ * {@code /slow} only after {@link Trouble#TOO_SLOW}'s delay, and under {@code /drip} it starts the
+ * body and never ends it.
+ */
+final class WebServer implements AutoCloseable {
+  private static final File CERTIFICATE = TestCertificate.certificatePem().toFile();
+  private static final File KEY = TestCertificate.keyPem().toFile();
+  private static final SslProvider HTTP_1 = tls(Http11SslContextSpec.forServer(CERTIFICATE, KEY));
+  private static final SslProvider HTTP_2 = tls(Http2SslContextSpec.forServer(CERTIFICATE, KEY));
+
+  private final boolean tls;
+  private final HttpServer template;
+  private final int port;
+  private final ChannelGroup connections = new DefaultChannelGroup(GlobalEventExecutor.INSTANCE);
+  private final AtomicInteger accepted = new AtomicInteger();
+  private final AtomicInteger received = new AtomicInteger();
+  private DisposableServer listening;
+  private volatile Trouble trouble;
+
+  WebServer(boolean tls, boolean http2) {
+    this.tls = tls;
+    HttpServer server =
+        HttpServer.create()
+            .host("127.0.0.1")
+            .doOnChannelInit(
+                (observer, channel, address) -> {
+                  accepted.incrementAndGet();
+                  connections.add(channel);
+                })
+            .handle(this::answer);
+    if (http2) {
+      server = server.protocol(tls ? HttpProtocol.H2 : HttpProtocol.H2C, HttpProtocol.HTTP11);
+    }
+    template = tls ? server.secure(http2 ? HTTP_2 : HTTP_1) : server;
+    listening = template.port(0).bindNow();
+    port = listening.port();
+  }
+
+  private static SslProvider tls(SslProvider.GenericSslContextSpec<?> spec) {
+    return SslProvider.builder().sslContext(spec).build();
+  }
+
+  int port() {
+    return port;
+  }
+
+  URI uri(String path) {
+    return URI.create((tls ? "https" : "http") + "://127.0.0.1:" + port + path);
+  }
+
+  /** A pattern for the {@code http:} targets of this server. */
+  String target() {
+    return "http:127.0.0.1:" + port + "/*";
+  }
+
+  int received() {
+    return received.get();
+  }
+
+  /** How many connections it has accepted. */
+  int accepted() {
+    return accepted.get();
+  }
+
+  void misbehave(Trouble how) {
+    trouble = how;
+    if (how == Trouble.DOWN) {
+      close();
+    }
+  }
+
+  void recover() {
+    if (trouble == Trouble.DOWN) {
+      listening = template.port(port).bindNow();
+    }
+    trouble = null;
+  }
+
+  private Publisher<Void> answer(HttpServerRequest request, HttpServerResponse response) {
+    Trouble now = request.uri().startsWith("/slow") ? Trouble.TOO_SLOW : trouble;
+    received.incrementAndGet();
+    if (now == Trouble.RESET) {
+      request.withConnection(connection -> reset(connection.channel()));
+      return Mono.never();
+    }
+    if (request.uri().startsWith("/drip")) {
+      return response.sendString(Flux.concat(Mono.just("f"), Mono.never()));
+    }
+    Mono<String> body = Mono.just(now == Trouble.STATUS ? Trouble.BODY : "fine");
+    Duration delay = now == null ? Duration.ZERO : now.delay;
+    return request
+        .receive()
+        .then()
+        .then(
+            response
+                .status(now == Trouble.STATUS ? 503 : 200)
+                .sendString(delay.isZero() ? body : body.delayElement(delay))
+                .then());
+  }
+
+  private static void reset(Channel channel) {
+    Channel socket = channel instanceof Http2StreamChannel ? channel.parent() : channel;
+    socket.config().setOption(ChannelOption.SO_LINGER, 0);
+    // From the head of the pipeline, so that neither TLS nor HTTP/2 says goodbye.
+    var unused = socket.pipeline().firstContext().close();
+  }
+
+  @Override
+  public void close() {
+    listening.disposeNow();
+    connections.close().awaitUninterruptibly();
+  }
+}
