@@ -1,0 +1,51 @@
+/** Faults in words, and the usual ones. */
+
+import { kindOf } from "./names.js";
+
+/** @import { Fault, FaultSpec, Kind } from "./model.js" */
+
+/** @typedef {{ label: string, effect: Omit<FaultSpec, "target">, kinds?: Kind[] }} Preset */
+
+/** @type {Preset[]} */
+const PRESETS = [
+  { label: "Fail", effect: { error: true } },
+  { label: "Fail 30%", effect: { error: true, percent: 30 } },
+  { label: "+300 ms", effect: { delay: "300ms", jitter: "50ms" } },
+  { label: "+3 s", effect: { delay: "3s" } },
+  { label: "Hang", effect: { hang: true } },
+  { label: "Reset", effect: { reset: true }, kinds: ["HTTP", "JDBC", "REDIS", "GRPC", "TCP"] },
+  { label: "503", effect: { status: 503 }, kinds: ["HTTP"] },
+  { label: "Unavailable", effect: { status: 14 }, kinds: ["GRPC"] },
+];
+
+/** @param {string} target */
+export const presetsFor = (target) =>
+  PRESETS.filter(({ kinds }) => kinds?.includes(kindOf(target)) ?? true);
+
+/**
+ * @param {Fault} fault
+ * @param {string} target
+ */
+export const covers = (fault, target) => fault.target === target || fault.matched.includes(target);
+
+/**
+ * What a fault does, such as "Delay 300ms ± 50ms, status 503, 30% of calls".
+ * @param {Omit<FaultSpec, "target">} fault
+ */
+export function describe(fault) {
+  const text = [
+    fault.delay && `delay ${fault.delay}${fault.jitter ? ` ± ${fault.jitter}` : ""}`,
+    fault.hang && "hang",
+    fault.error && (fault.error === true ? "fail" : `throw ${fault.error}`),
+    fault.status && `status ${fault.status}`,
+    fault.reset && "reset the connection",
+    (fault.percent ?? 100) !== 100 && `${fault.percent}% of calls`,
+    fault.first && `the first ${fault.first}`,
+    ...[fault.method, fault.path, fault.verb, fault.command].map(
+      (match) => match && `only ${match}`,
+    ),
+  ]
+    .filter(Boolean)
+    .join(", ");
+  return text.charAt(0).toUpperCase() + text.slice(1);
+}

@@ -1,0 +1,224 @@
+/**
+ * What the API sends, as far as the page reads it; the OpenAPI file has the rest. Times are epoch
+ * milliseconds and latencies are milliseconds. This file holds types only and is never loaded.
+ *
+ * @typedef {"ok" | "failed" | "timedOut" | "limited" | "open" | "full" | "shed" | "off" | "ignored" | "cancelled"} Outcome
+ * @typedef {Record<Outcome, number>} Outcomes
+ * @typedef {"CLOSED" | "OPEN" | "HALF_OPEN"} BreakerState
+ * @typedef {"METHOD" | "HTTP" | "JDBC" | "REDIS" | "GRPC" | "TCP"} Kind
+ * @typedef {"good" | "bad" | "warn" | "info" | "fault" | "plain"} Tone
+ */
+
+/**
+ * @typedef {object} Latency
+ * @property {number} count
+ * @property {number | null} p50
+ * @property {number | null} p90
+ * @property {number | null} p99
+ * @property {number | null} max
+ */
+
+/**
+ * @typedef {object} Breaker
+ * @property {BreakerState} state
+ * @property {boolean} forced
+ * @property {number} calls
+ * @property {number} minCalls
+ * @property {number} failureRate
+ * @property {number} slowRate
+ * @property {number} openForMillis
+ */
+
+/**
+ * @typedef {object} Limiter
+ * @property {string} rate
+ * @property {string} algorithm
+ * @property {boolean} shared
+ * @property {string | null} per
+ * @property {number} keys
+ * @property {number} overflowed
+ */
+
+/**
+ * @typedef {object} Target
+ * @property {string} name
+ * @property {Kind} kind
+ * @property {string} signature
+ * @property {number} calls
+ * @property {Outcomes} outcomes
+ * @property {number} fallbacks
+ * @property {number} stale
+ * @property {number} retries
+ * @property {number} injected
+ * @property {number} attempts
+ * @property {number} sent
+ * @property {number} wouldRefuse
+ * @property {{ rate: number, outcomes: Outcomes, fallbacks: number, latency: Pick<Latency, "p50" | "p99"> }} recent
+ * @property {string[]} guards
+ * @property {Breaker | null} breaker
+ * @property {Limiter[]} limiters
+ * @property {{ size: number, inUse: number, waiting: number } | null} bulkhead
+ * @property {string[]} dependencies
+ * @property {string[]} fallbackDependencies
+ */
+
+/**
+ * @typedef {object} FaultSpec
+ * @property {string} target
+ * @property {string} [delay]
+ * @property {string} [jitter]
+ * @property {boolean} [hang]
+ * @property {string | true} [error]
+ * @property {number} [status]
+ * @property {string} [body]
+ * @property {boolean} [reset]
+ * @property {number} [percent]
+ * @property {number} [first]
+ * @property {number | string} [seed]
+ * @property {string} [method]
+ * @property {string} [path]
+ * @property {string} [verb]
+ * @property {string} [command]
+ * @property {string} [whenHeader]
+ * @property {string} [for]
+ * @property {string} [note]
+ */
+
+/**
+ * @typedef {object} FaultState
+ * @property {string} id
+ * @property {number} hits
+ * @property {string[]} matched
+ * @property {number} startedAt
+ * @property {number} remainingMillis
+ * @property {number} [endedAt]
+ * @property {string[]} instances
+ *
+ * @typedef {FaultSpec & FaultState} Fault
+ */
+
+/**
+ * @typedef {object} Status
+ * @property {number} pid
+ * @property {string} name
+ * @property {string} version
+ * @property {number} startedAt
+ * @property {boolean} faultsAllowed
+ * @property {{ kind: "ANNOTATION" | "CONFIG" | "HOOK" | "REDIS" | "AGENT", subject: string, message: string }[]} problems
+ * @property {{ mode: "NONE" | "SHARED" | "LOCAL_SHARE", address: string | null, instances: number, error: string | null }} redis
+ * @property {Member[]} members
+ */
+
+/**
+ * @typedef {object} Member
+ * @property {string} id
+ * @property {Status | null} status
+ * @property {string | null} error
+ * @property {number} restarts
+ * @property {string[]} missed
+ */
+
+/**
+ * @typedef {object} Setting
+ * @property {string} target
+ * @property {string} key
+ * @property {string} value
+ * @property {"DEFAULT" | "ANNOTATION" | "FILE" | "LIVE"} source
+ * @property {number | null} remainingMillis
+ * @property {string | null} note
+ */
+
+/**
+ * @typedef {{ remainingMillis: number | null, note: string | null }} Lease
+ * @typedef {Lease & { name: string, on: boolean, targets: string[] }} Feature
+ * @typedef {Lease & { level: "LOW" | "NORMAL" | "CRITICAL", percent: number }} Shedding
+ * @typedef {{ features: Feature[], shedding: Shedding | null }} Switches
+ */
+
+/**
+ * @typedef {object} LogEvent
+ * @property {number} seq
+ * @property {number} time
+ * @property {string | null} target
+ * @property {string} type
+ * @property {string} message
+ * @property {string | null} instance
+ */
+
+/**
+ * @typedef {object} Step
+ * @property {number} time
+ * @property {Outcomes} outcomes
+ * @property {number} fallbacks
+ * @property {number} attempts
+ * @property {number} sent
+ * @property {BreakerState | null} breaker
+ * @property {Latency} latency
+ */
+
+/**
+ * @typedef {{ id: string, effect: string, note: string | null, from: number, to: number | null }} Band
+ * @typedef {{ latency: Latency, bins: { upToMs: number, count: number }[] }} Spread
+ */
+
+/**
+ * @typedef {object} Insight
+ * @property {string} kind
+ * @property {"INFO" | "WARNING" | "CRITICAL"} severity
+ * @property {string | null} target
+ * @property {string | null} fault
+ * @property {string} sentence
+ */
+
+/**
+ * @typedef {object} Detail
+ * @property {number} now
+ * @property {Target} target
+ * @property {Step[]} fine
+ * @property {Step[]} seconds
+ * @property {Band[]} bands
+ * @property {Spread} ok
+ * @property {Spread} failed
+ * @property {Spread} fallback
+ * @property {Setting[]} settings
+ * @property {LogEvent[]} events
+ * @property {Insight[]} insights
+ */
+
+/**
+ * @typedef {object} Drill
+ * @property {string} id
+ * @property {string} kind
+ * @property {string | null} target
+ * @property {number} startedAt
+ * @property {"RUNNING" | "PASSED" | "FAILED" | "COULD_NOT_RUN"} state
+ * @property {string[]} progress
+ * @property {{ name: string, passed: boolean, measured: string, cause: string | null }[]} criteria
+ * @property {string | null} conclusion
+ * @property {boolean} hasReport
+ */
+
+/**
+ * @typedef {[name: string, calls: number, rate: number, outcomes: number[], fallbacks: number, injected: number, p50: number | null, p99: number | null, breaker: BreakerState | null, failed: number, refused: number, sent: number]} Row
+ */
+
+/**
+ * @typedef {object} Frame
+ * @property {number} now
+ * @property {number} intervalMillis
+ * @property {boolean} full
+ * @property {string} [error] if it is there, nothing below is
+ * @property {Status} status
+ * @property {Fault[]} faults
+ * @property {Record<string, string>} commands
+ * @property {Switches} switches
+ * @property {Setting[]} liveSettings
+ * @property {Insight[]} insights
+ * @property {LogEvent[]} events
+ * @property {Drill[]} drills
+ * @property {Target[]} targets
+ * @property {Row[]} rows
+ * @property {string[]} removed
+ */
+
+export {};

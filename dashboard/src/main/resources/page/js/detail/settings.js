@@ -1,0 +1,112 @@
+/** The effective settings of a target, each with where it came from. */
+
+import { set } from "../core/changes.js";
+import { words } from "../core/format.js";
+import { html, repeat } from "../core/html.js";
+import { changeLock, state } from "../core/state.js";
+import { card } from "../parts/card.js";
+import { button } from "../parts/controls.js";
+import { leaseText } from "../parts/lease.js";
+import { reported } from "../parts/toasts.js";
+import { exportButton, undoButton } from "../switches/live-changes.js";
+import { attributeOf, openGuardForm, openSettingsForm } from "./settings-form.js";
+
+/** @import { Detail, Setting } from "../core/model.js" */
+
+/** The guards that refuse calls, and so can be told only to count. */
+const OBSERVABLE = /^(rateLimited|circuitBreaker|bulkhead)/;
+const MODE_ATTRIBUTES = ["enabled", "observeOnly"];
+
+const MODES = [
+  { label: "Enforce", values: { enabled: "true", observeOnly: "false" } },
+  { label: "Observe only", values: { enabled: "true", observeOnly: "true" } },
+  { label: "Off", values: { enabled: "false" } },
+];
+
+/**
+ * The live change behind a value, if it was made for this very target. One made for a pattern is
+ * undone on the switch panel, where its reach is plain.
+ * @param {Setting} setting
+ */
+const changeBehind = ({ target, key }) =>
+  state.liveSettings.find((change) => change.target === target && change.key === key);
+
+/**
+ * @param {string} target
+ * @param {string} section
+ * @param {Setting[]} settings
+ */
+function modeChoice(target, section, settings) {
+  const now = Object.fromEntries(settings.map(({ key, value }) => [attributeOf(key), value]));
+  const active = now.enabled === "false" ? MODES[2] : MODES[now.observeOnly === "true" ? 1 : 0];
+
+  /** @param {(typeof MODES)[number]} mode */
+  async function enter({ values }) {
+    for (const [attribute, value] of Object.entries(values)) {
+      const setting = settings.find(({ key }) => attributeOf(key) === attribute);
+      if (setting && setting.value !== value) await set(target, { [setting.key]: value });
+    }
+  }
+
+  const modes = MODES.filter(
+    (mode) => mode !== MODES[1] || OBSERVABLE.test(section) || mode === active,
+  );
+  return html`<div class="segments" role="group" aria-label="Mode of ${words(section)}">
+    ${modes.map((mode) => html`<button type="button" aria-pressed=${mode === active} title=${changeLock()} ?disabled=${changeLock() !== ""} @click=${reported(`${words(section)}: ${mode.label.toLowerCase()}.`, () => enter(mode))}>${mode.label}</button>`)}
+  </div>`;
+}
+
+/** @param {Setting} setting */
+function settingItem(setting) {
+  const { key, value, source } = setting;
+  const change = changeBehind(setting);
+  return html`<div class="setting ${source.toLowerCase()}" data-setting=${key}>
+    <dt>${attributeOf(key)}</dt>
+    <dd><code>${value || "none"}</code></dd>
+    <dd class="row source">
+      ${source.toLowerCase()}${source === "LIVE" ? `, ${leaseText(setting)}` : ""}${change ? undoButton(change) : ""}
+    </dd>
+  </div>`;
+}
+
+/**
+ * @param {string} target
+ * @param {string} section
+ * @param {Setting[]} settings
+ */
+function guardSettings(target, section, settings) {
+  const guard = words(section.replace("rateLimited", "rateLimit").replace(".", " "));
+  const isMode = (/** @type {Setting} */ { key }) => MODE_ATTRIBUTES.includes(attributeOf(key));
+  const editable = settings.filter((setting) => !isMode(setting));
+  const listed = settings.filter((setting) => !isMode(setting) || setting.source !== "DEFAULT");
+  return html`<li class="stack tight" data-guard=${section}>
+    <div class="row wrap">
+      <h3 class="grow">${guard}</h3>
+      ${settings.some(isMode) ? modeChoice(target, section, settings) : ""}
+      ${editable.length > 0 ? button({ label: "Edit", about: guard, icon: "edit", lock: changeLock(), onClick: () => openSettingsForm(target, guard, editable) }) : ""}
+    </div>
+    <dl class="settings">${listed.map(settingItem)}</dl>
+  </li>`;
+}
+
+/** @param {Detail} detail */
+export function settingsCard({ target, settings }) {
+  if (target.kind !== "METHOD") return "";
+  const sections = Map.groupBy(settings, ({ key }) => key.replace(/\.[^.]*$/, ""));
+  const add = () => openGuardForm(target.name, [...sections.keys()]);
+  return card(
+    "Settings",
+    sections.size > 0
+      ? html`<ul class="divided">
+          ${repeat(
+            sections,
+            ([section]) => section,
+            ([section, members]) => guardSettings(target.name, section, members),
+          )}
+        </ul>`
+      : html`<p class="card-body faint">This method has no guard.</p>`,
+    html`<div class="row push">
+      ${button({ label: "Add a guard", icon: "plus", look: "compact", lock: changeLock(), onClick: add })}${exportButton()}
+    </div>`,
+  );
+}

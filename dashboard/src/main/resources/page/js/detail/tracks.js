@@ -1,0 +1,145 @@
+/** The timeline's three charts, as data. */
+
+import { clock, latency, rate } from "../core/format.js";
+import { OUTCOMES } from "../core/outcomes.js";
+import { RANGES, windowOf } from "./window.js";
+
+/** @import { Detail, Step } from "../core/model.js" */
+/** @import { Plot, Series } from "./chart.js" */
+/** @import { Range, Window } from "./window.js" */
+
+/**
+ * @typedef {Series & { label: string }} Line
+ * @typedef {{ title: string, lines: Line[], plot: Plot, format: (value: number | null) => string }} Track
+ */
+
+/**
+ * @param {Window} window
+ * @param {(step: Step) => number} count
+ */
+const perSecond = ({ steps, step }, count) =>
+  steps.map((one) => (one ? (count(one) * 1000) / step : 0));
+
+/** @param {number | null} value */
+const callsASecond = (value) => `${rate(value)}/s`;
+
+/**
+ * @param {Window} window
+ * @param {Line[]} series
+ * @param {Pick<Plot, "height" | "yLabel" | "xAxis">} look
+ * @returns {Plot}
+ */
+function plotOf({ times, ticks }, series, look) {
+  return {
+    id: series.map(({ label }) => label).join(),
+    x: times,
+    xTicks: ticks,
+    xLabel: clock,
+    series,
+    ...look,
+  };
+}
+
+/**
+ * @param {Window} window
+ * @returns {Track}
+ */
+function traffic(window) {
+  const seen = (/** @type {Line} */ { label, values }) => label === "ok" || values.some(Boolean);
+  /** @type {Line[]} */
+  const outcomes = OUTCOMES.map(({ key, label, colour }) => ({
+    label,
+    colour,
+    shape: /** @type {const} */ ("area"),
+    values: perSecond(window, (step) => step.outcomes[key]),
+  })).filter(seen);
+  /** @type {Line} */
+  const fallback = {
+    label: "answered by the fallback",
+    colour: "--info",
+    shape: "line",
+    values: perSecond(window, (step) => step.fallbacks),
+  };
+  let tops = window.times.map(() => 0);
+  const stacked = outcomes.map((line) => ({
+    ...line,
+    values: (tops = tops.map((top, i) => top + (line.values[i] ?? 0))),
+  }));
+  const extra = [fallback].filter(seen);
+  // The line is left out where it is zero, but for the step that closes each stretch.
+  const raised = extra.map((line) => ({
+    ...line,
+    values: line.values.map((value, i) => (value || line.values[i - 1] ? value : null)),
+  }));
+  const plot = plotOf(window, [...stacked.reverse(), ...raised], { height: 140, yLabel: rate });
+  return { title: "Calls a second", lines: [...outcomes, ...extra], plot, format: callsASecond };
+}
+
+/**
+ * @param {Window} window
+ * @param {Window} seconds the same time in whole seconds, since finer steps keep no latencies
+ * @returns {Track}
+ */
+function latencies(window, seconds) {
+  /** @type {Line[]} */
+  const lines = /** @type {const} */ ([
+    ["p50", "--shed"],
+    ["p90", "--info"],
+    ["p99", "--ink"],
+  ]).map(([label, colour]) => ({
+    label,
+    colour,
+    shape: window.step < 1000 ? "line" : "curve",
+    values: window.times.map(
+      (time) =>
+        seconds.steps[Math.min(Math.floor((time - seconds.from) / 1000), seconds.steps.length - 1)]
+          ?.latency[label] ?? null,
+    ),
+  }));
+  return {
+    title: "Latency",
+    lines,
+    plot: plotOf(window, lines, { height: 110, yLabel: latency }),
+    format: latency,
+  };
+}
+
+/**
+ * @param {Window} window
+ * @returns {Track}
+ */
+function attempts(window) {
+  /** @type {Line[]} */
+  const lines = [
+    {
+      label: "really sent",
+      colour: "--shed",
+      shape: "wash",
+      values: perSecond(window, (step) => step.sent),
+    },
+    {
+      label: "attempted",
+      colour: "--ink",
+      shape: "dashes",
+      values: perSecond(window, (step) => step.attempts),
+    },
+  ];
+  return {
+    title: "Attempted and sent",
+    lines,
+    plot: plotOf(window, lines, { height: 116, yLabel: rate, xAxis: true }),
+    format: callsASecond,
+  };
+}
+
+/**
+ * @param {Detail} detail
+ * @param {Range} range
+ */
+export function tracksOf(detail, range) {
+  const window = windowOf(detail, range);
+  const seconds = range.step < 1000 ? windowOf(detail, RANGES[1]) : window;
+  const tracks = [traffic(window), latencies(window, seconds), attempts(window)];
+  for (const { plot } of tracks) plot.id += range.id;
+  return { window, tracks };
+}

@@ -1,0 +1,112 @@
+import { startDrill } from "../core/changes.js";
+import { html } from "../core/html.js";
+import { shortName } from "../core/names.js";
+import { linkTo } from "../core/route.js";
+import { changeLock, faultLock, state } from "../core/state.js";
+import { openDialog } from "../parts/dialog.js";
+import { choiceField, linesField, textField } from "../parts/fields.js";
+
+/** @typedef {{ id: string, label: string, icon: import("../parts/icon.js").IconName, guard?: string, injects?: boolean, proves: string }} DrillKind */
+
+/** @type {DrillKind[]} */
+export const DRILL_KINDS = [
+  {
+    id: "breaker",
+    label: "Breaker",
+    icon: "open",
+    guard: "circuitBreaker",
+    injects: true,
+    proves:
+      "It opens on time, sends nothing while it is open, probes, and closes when the fault ends.",
+  },
+  {
+    id: "limiter",
+    label: "Limiter",
+    icon: "shield",
+    guard: "rateLimited",
+    proves: "It admits the limit and no more, and its refusals are fast and evenly spread.",
+  },
+  {
+    id: "fallback",
+    label: "Fallback",
+    icon: "layers",
+    guard: "fallback",
+    injects: true,
+    proves:
+      "Under a fault, every answer is quick, succeeds and leaves the failed dependency alone.",
+  },
+  {
+    id: "knee",
+    label: "Knee",
+    icon: "pulse",
+    proves: "Raises the rate until latency or errors give way, and names the limit to set.",
+  },
+];
+
+/** @param {DrillKind} kind */
+const candidates = ({ guard }) =>
+  [...state.targets.values()]
+    .filter(({ guards }) => guard && guards.includes(guard))
+    .map(({ name }) => name);
+
+/**
+ * Why this kind of drill cannot start now, or "" if it can.
+ * @param {DrillKind} kind
+ */
+export function drillLock(kind) {
+  if (state.drills.some((drill) => drill.state === "RUNNING")) return "A drill is running";
+  if (kind.guard && candidates(kind).length === 0) return `No method has a ${kind.id}`;
+  return kind.injects ? faultLock() : changeLock();
+}
+
+/** @param {string} text a header on each line */
+function parseHeaders(text) {
+  const lines = text.split("\n").filter((line) => line.trim());
+  return Object.fromEntries(
+    lines.map((line, i) => {
+      const colon = line.indexOf(":");
+      if (colon < 1) throw new Error(`Header ${i + 1} must be written as Name: value.`);
+      return [line.slice(0, colon).trim(), line.slice(colon + 1).trim()];
+    }),
+  );
+}
+
+let lastUrl = "";
+
+/**
+ * @param {DrillKind} kind
+ * @param {string} [target]
+ */
+export function openDrillForm(kind, target) {
+  const targets = candidates(kind);
+  openDialog({
+    title: `${kind.label} drill`,
+    action: "Start drill",
+    body: () =>
+      html`<p class="faint">
+          ${kind.proves} It sends real requests${kind.injects ? " and injects real faults" : ""}.
+        </p>
+        <div class="fields">
+          ${
+            kind.guard &&
+            choiceField(
+              { name: "target", label: "Method", value: target },
+              targets.map((name) => [name, shortName(name)]),
+            )
+          }
+          ${textField({ name: "url", label: "URL that reaches it", type: "url", required: true, value: lastUrl, example: "http://localhost:8080/orders/1", hint: "Requests start from the process that serves this page" })}
+          ${choiceField(
+            { name: "method", label: "HTTP method", width: "half" },
+            ["GET", "POST", "PUT", "PATCH", "DELETE"].map((method) => [method, method]),
+          )}
+          ${textField({ name: "rate", label: "Rate", width: "half", example: "Automatic, or such as 50/s" })}
+          ${linesField({ name: "headers", label: "Headers", example: "Name: value, one on each line" })}
+          ${linesField({ name: "body", label: "Body" })}
+        </div>`,
+    async onSubmit({ headers = "", ...request }) {
+      lastUrl = request.url;
+      await startDrill({ kind: kind.id, headers: parseHeaders(headers), ...request });
+      location.hash = linkTo({ view: "drills" });
+    },
+  });
+}

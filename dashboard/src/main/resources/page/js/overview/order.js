@@ -1,0 +1,55 @@
+/** The order of the table's rows. */
+
+import { covers } from "../core/faults.js";
+import { health } from "../core/health.js";
+import { shortName } from "../core/names.js";
+import { redraw } from "../core/redraw.js";
+import { state } from "../core/state.js";
+
+/** @import { Summary } from "../core/targets.js" */
+
+/** @param {Summary} target */
+export function trouble(target) {
+  const faulted = state.faults.some((fault) => covers(fault, target.name));
+  return Math.max(health(target).trouble, faulted ? 5 : 0);
+}
+
+/** @type {Record<string, (target: Summary) => number>} the highest comes first */
+const RANKS = {
+  "": (target) => 2 * trouble(target) + Number(target.calls > 0),
+  name: () => 0,
+  rate: ({ recent }) => recent.rate,
+  p50: ({ recent }) => recent.latency.p50 ?? -1,
+  p99: ({ recent }) => recent.latency.p99 ?? -1,
+  sent: ({ sent }) => sent,
+};
+
+let held = false;
+let last = { query: "", places: /** @type {Map<string, number>} */ (new Map()) };
+
+/**
+ * Rows keep their places while the user points at them, or a click could flip the wrong switch.
+ * @param {boolean} hold
+ */
+export function holdOrder(hold) {
+  held = hold;
+  redraw();
+}
+
+/**
+ * @param {Summary[]} targets
+ * @param {string} sort the name of a column, or "" for trouble first
+ */
+export function ordered(targets, sort) {
+  const keepPlaces =
+    (held || document.querySelector("tbody :focus-visible")) && last.query === location.hash;
+  const rank = keepPlaces
+    ? (/** @type {Summary} */ { name }) => -(last.places.get(name) ?? last.places.size)
+    : RANKS[Object.hasOwn(RANKS, sort) ? sort : ""];
+  const sorted = targets
+    .map((target) => ({ target, rank: rank(target), label: shortName(target.name).toLowerCase() }))
+    .sort((a, b) => b.rank - a.rank || (a.label < b.label ? -1 : Number(a.label > b.label)))
+    .map(({ target }) => target);
+  last = { query: location.hash, places: new Map(sorted.map(({ name }, place) => [name, place])) };
+  return sorted;
+}

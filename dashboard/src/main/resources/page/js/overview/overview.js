@@ -1,0 +1,12 @@
+import { html } from "../core/html.js";
+import { fleetNotice } from "../fleet/fleet-notice.js";
+import { methodSearch } from "../switches/method-search.js";
+import { headline } from "./headline.js";
+import { problems } from "./problems.js";
+import { targetTable } from "./target-table.js";
+import { why } from "./why.js";
+
+export function overview() {
+  return html`<h1 class="unseen">Overview</h1>
+    ${fleetNotice()} ${problems()} ${headline()} ${why()} ${targetTable()} ${methodSearch()}`;
+}

@@ -1,0 +1,62 @@
+import { count, latency, NO_DATA, rate, share } from "../core/format.js";
+import { health } from "../core/health.js";
+import { html } from "../core/html.js";
+import { total } from "../core/outcomes.js";
+import { outcomeBar, outcomeShares } from "../parts/outcome-bar.js";
+import { pill } from "../parts/pill.js";
+import { guardChips, kindTile, targetName, targetNames } from "../parts/target-name.js";
+import { faultSwitch, isFaulted } from "../switches/fault-switch.js";
+import { trend } from "./trend.js";
+
+/** @import { Summary } from "../core/targets.js" */
+
+/**
+ * @param {Summary} target
+ * @param {string[]} callers
+ */
+function relations({ dependencies }, callers) {
+  if (dependencies.length > 0) return html`calls ${targetNames(dependencies.slice(0, 3))}`;
+  return callers.length > 0 ? html`called by ${targetNames(callers.slice(0, 3))}` : "";
+}
+
+/** @param {Summary["recent"]} recent */
+function outcomes(recent) {
+  const shares = outcomeShares(recent.outcomes);
+  if (shares.length === 0) return html`<span class="faint">${NO_DATA}</span>`;
+  const fallback =
+    recent.fallbacks > 0 && `${share(recent.fallbacks, total(recent.outcomes))} fallback`;
+  return html`<div class="small clip" title=${shares.join(", ")}>
+      ${shares[0]}${fallback ? html` <span class="info toned">· ${fallback}</span>` : ""}
+    </div>
+    ${outcomeBar(recent.outcomes)}`;
+}
+
+/**
+ * @param {Summary} target
+ * @param {string[]} callers
+ */
+export function targetRow(target, callers) {
+  const { name, recent, breaker } = target;
+  const verdict = health(target);
+  return html`<tr data-target=${name} class=${isFaulted(name) ? "faulted" : ""}>
+    <th scope="row">
+      <div class="row subject">
+        ${kindTile(name)}
+        <div class="grow">
+          <div class="row title">${targetName(name)}${guardChips(target.guards)}</div>
+          <div class="relations faint small clip">${relations(target, callers)}</div>
+        </div>
+      </div>
+    </th>
+    <td class="state">
+      ${pill(verdict)}${breaker?.state === "CLOSED" && verdict.icon !== "closed" ? html`<div class="faint small">breaker closed</div>` : ""}
+    </td>
+    <td class="optional">${trend(target)}</td>
+    <td class="figure">${rate(recent.rate)}</td>
+    <td class="outcomes">${outcomes(recent)}</td>
+    <td class="figure">${latency(recent.latency.p50)}</td>
+    <td class="figure">${latency(recent.latency.p99)}</td>
+    <td class="figure sent">${count(target.sent)}</td>
+    <td class="figure">${faultSwitch(name)}</td>
+  </tr>`;
+}

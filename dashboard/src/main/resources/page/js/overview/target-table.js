@@ -1,0 +1,108 @@
+import { count } from "../core/format.js";
+import { html, repeat } from "../core/html.js";
+import { matchesSearch } from "../core/names.js";
+import { amend, param } from "../core/route.js";
+import { state } from "../core/state.js";
+import { card } from "../parts/card.js";
+import { searchBox, segments } from "../parts/controls.js";
+import { icon } from "../parts/icon.js";
+import { inSteps } from "../parts/more.js";
+import { empty } from "../parts/notice.js";
+import { holdOrder, ordered, trouble } from "./order.js";
+import { targetRow } from "./target-row.js";
+import { recall } from "./trend.js";
+
+/** @import { Summary } from "../core/targets.js" */
+
+const rows = inSteps(30);
+
+/** @type {{ id: string, label: string, test: (target: Summary) => boolean }[]} */
+const FILTERS = [
+  { id: "", label: "All", test: () => true },
+  { id: "methods", label: "Methods", test: ({ kind }) => kind === "METHOD" },
+  { id: "dependencies", label: "Dependencies", test: ({ kind }) => kind !== "METHOD" },
+  { id: "trouble", label: "In trouble", test: (target) => trouble(target) > 0 },
+];
+
+/**
+ * @param {string} label
+ * @param {string} sort
+ * @param {string} look
+ * @param {string} meaning
+ */
+function sortable(label, sort, look, meaning) {
+  const chosen = param("sort") === sort;
+  const direction = sort === "name" ? "ascending" : "descending";
+  return html`<th scope="col" class=${look} aria-sort=${chosen ? direction : "none"}>
+    <button type="button" title=${meaning} @click=${() => amend({ sort })}>
+      ${label}${chosen ? icon("down") : ""}
+    </button>
+  </th>`;
+}
+
+/** @param {Summary[]} targets */
+function table(targets) {
+  const calls = [...state.targets.values()].flatMap(({ name, dependencies }) =>
+    dependencies.map((called) => ({ name, called })),
+  );
+  const callsTo = Map.groupBy(calls, ({ called }) => called);
+  return html`<div class="scroller">
+    <table class="targets">
+      <thead>
+        <tr>
+          ${sortable("Target", "name", "", "Sort by name")}
+          ${sortable("State", "", "state", "Trouble first")}
+          <th scope="col" class="optional minute">Last minute</th>
+          ${sortable("Calls/s", "rate", "figure", "Over the last 10 seconds")}
+          <th scope="col" class="outcomes">Outcomes, last 10 s</th>
+          ${sortable("p50", "p50", "figure latency", "The median latency of the last 10 seconds")}
+          ${sortable("p99", "p99", "figure latency", "The 99th percentile of the last 10 seconds")}
+          ${sortable("Sent", "sent", "figure sent", "Attempts that reached the method's body or the wire, since the start")}
+          <th scope="col" class="figure">Fault</th>
+        </tr>
+      </thead>
+      <tbody @pointerenter=${() => holdOrder(true)} @pointerleave=${() => holdOrder(false)}>
+        ${repeat(
+          targets,
+          ({ name }) => name,
+          (target) =>
+            targetRow(
+              target,
+              (callsTo.get(target.name) ?? []).map(({ name }) => name),
+            ),
+        )}
+      </tbody>
+    </table>
+  </div>`;
+}
+
+function nothingFound() {
+  if (state.targets.size > 0)
+    return empty("search", "No target matches", "Try another search or filter.");
+  return empty(
+    "plug",
+    "No targets yet",
+    "Annotated methods appear as their classes load, and dependencies at their first call. Search for any other method to observe it or give it a fault.",
+  );
+}
+
+export function targetTable() {
+  const search = param("q");
+  const found = [...state.targets.values()].filter(({ name }) => matchesSearch(name, search));
+  const filter = FILTERS.find(({ id }) => id === param("show")) ?? FILTERS[0];
+  const targets = ordered(found.filter(filter.test), param("sort"));
+  const shown = rows.first(targets);
+  recall(shown);
+  return card(
+    "Targets",
+    [shown.length > 0 ? table(shown) : nothingFound(), rows.footer(targets)],
+    [
+      segments(
+        "Show",
+        "show",
+        FILTERS.map(({ id, label, test }) => [id, `${label} ${count(found.filter(test).length)}`]),
+      ),
+      searchBox("Search targets and methods"),
+    ],
+  );
+}

@@ -1,0 +1,106 @@
+/** Form fields. They keep what the user types however often the page is drawn. */
+
+import { html, nothing } from "../core/html.js";
+
+/**
+ * @typedef {object} Field
+ * @property {string} name
+ * @property {string} label
+ * @property {"half" | "third"} [width]
+ * @property {string} [value] at first
+ * @property {string} [example]
+ * @property {string} [hint]
+ * @property {boolean} [required]
+ */
+
+/**
+ * @param {Field} field
+ * @param {unknown} control
+ */
+function labelled({ label, width, hint }, control) {
+  return html`<label class="field ${width}"
+    ><span>${label}</span>${control}${hint && html`<small>${hint}</small>`}</label
+  >`;
+}
+
+/** @param {Field & { type?: string, list?: string }} field */
+export function textField(field) {
+  return labelled(
+    field,
+    html`<input
+      name=${field.name}
+      type=${field.type ?? "text"}
+      list=${field.list ?? nothing}
+      placeholder=${field.example ?? nothing}
+      autocomplete="off"
+      spellcheck="false"
+      ?required=${field.required}
+      .defaultValue=${field.value ?? ""}
+    />`,
+  );
+}
+
+/** @param {Field} field */
+export function linesField(field) {
+  return labelled(
+    field,
+    html`<textarea
+      name=${field.name}
+      rows="2"
+      placeholder=${field.example ?? nothing}
+      spellcheck="false"
+    ></textarea>`,
+  );
+}
+
+/**
+ * @param {Field} field
+ * @param {[value: string, text: string][]} choices
+ */
+export function choiceField(field, choices) {
+  return labelled(
+    field,
+    html`<select name=${field.name}>
+      ${choices.map(([value, text]) => html`<option value=${value} ?selected=${value === field.value}>${text}</option>`)}
+    </select>`,
+  );
+}
+
+/** How long a change lasts, and why it was made. */
+export function leaseFields() {
+  return [
+    textField({
+      name: "for",
+      label: "For",
+      width: "half",
+      example: "Until undone",
+      hint: "Such as 10m or 1h",
+    }),
+    textField({
+      name: "note",
+      label: "Note",
+      width: "half",
+      example: "Who and why",
+      hint: "Goes into the log",
+    }),
+  ];
+}
+
+/**
+ * What is filled in, trimmed, by name.
+ * @param {HTMLFormElement} form
+ * @returns {Record<string, string>}
+ */
+export function filledIn(form) {
+  const entries = [...new FormData(form)].map(([name, value]) => [name, String(value).trim()]);
+  return Object.fromEntries(entries.filter(([, value]) => value !== ""));
+}
+
+/**
+ * A handler for a form's `submit`.
+ * @param {(values: Record<string, string>) => unknown} use
+ */
+export const submitTo = (use) => (/** @type {SubmitEvent} */ event) => {
+  event.preventDefault();
+  use(filledIn(/** @type {HTMLFormElement} */ (event.target)));
+};

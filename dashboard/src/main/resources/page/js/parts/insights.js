@@ -1,0 +1,38 @@
+import { html, repeat } from "../core/html.js";
+import { icon } from "./icon.js";
+import { targetName } from "./target-name.js";
+
+/** @import { Insight } from "../core/model.js" */
+
+const LOOKS = /** @type {const} */ ({
+  CRITICAL: { rank: 0, tone: "bad", picture: "alert", word: "Critical" },
+  WARNING: { rank: 1, tone: "warn", picture: "alert", word: "Warning" },
+  INFO: { rank: 2, tone: "info", picture: "info", word: "Note" },
+});
+
+/** @param {Insight[]} insights */
+export const worstFirst = (insights) =>
+  insights.toSorted((a, b) => LOOKS[a.severity].rank - LOOKS[b.severity].rank);
+
+/**
+ * The sentences that answer "why?".
+ * @param {Insight[]} insights
+ * @param {string} [about] the target that needs no naming
+ */
+export function insightList(insights, about) {
+  return html`<ul class="insights">
+    ${repeat(
+      insights,
+      ({ kind, target, fault }, i) => `${kind} ${target} ${fault} ${i}`,
+      ({ severity, target, sentence }) => {
+        const { tone, picture, word } = LOOKS[severity];
+        return html`<li>
+          <span class="mark ${tone}" role="img" aria-label=${word}>${icon(picture)}</span>
+          <div class="grow">
+            ${target && target !== about ? targetName(target) : ""} ${sentence}
+          </div>
+        </li>`;
+      },
+    )}
+  </ul>`;
+}

@@ -1,0 +1,119 @@
+/** The form for any fault. It offers only what fits the target; the agent checks the values. */
+
+import { addFault } from "../core/changes.js";
+import { html } from "../core/html.js";
+import { kindOf, shortName } from "../core/names.js";
+import { ownHeader } from "../core/scope.js";
+import { state } from "../core/state.js";
+import { openDialog } from "../parts/dialog.js";
+import { choiceField, linesField, textField } from "../parts/fields.js";
+import { tellDone } from "../parts/toasts.js";
+
+/** @import { Kind } from "../core/model.js" */
+
+/** @type {{ id: string, label: string, kinds?: Kind[] }[]} */
+const EFFECTS = [
+  { id: "error", label: "Throw an exception" },
+  { id: "delay", label: "Only delay" },
+  { id: "hang", label: "Hang until the fault ends" },
+  { id: "status", label: "Answer with a status", kinds: ["HTTP", "GRPC"] },
+  { id: "reset", label: "Reset the connection", kinds: ["HTTP", "JDBC", "REDIS", "GRPC", "TCP"] },
+];
+
+/** @type {Partial<Record<Kind, import("../parts/fields.js").Field[]>>} */
+const MATCHERS = {
+  HTTP: [
+    { name: "method", label: "HTTP method", width: "half", example: "Any" },
+    { name: "path", label: "Path", width: "half", example: "Any, or such as /users/42*" },
+  ],
+  JDBC: [{ name: "verb", label: "SQL verb", example: "Any, or such as INSERT" }],
+  REDIS: [{ name: "command", label: "Redis command", example: "Any, or such as GET" }],
+};
+
+/**
+ * @param {string} effect
+ * @param {Kind} kind
+ */
+function effectFields(effect, kind) {
+  return [
+    effect === "error"
+      ? textField({
+          name: "error",
+          label: "Exception class",
+          example: "The target's natural error",
+          hint: "Any Throwable, the application's own included",
+        })
+      : "",
+    effect === "status"
+      ? [
+          textField({
+            name: "status",
+            label: "Status",
+            width: "third",
+            required: true,
+            example: kind === "GRPC" ? "UNAVAILABLE" : "503",
+          }),
+          linesField({ name: "body", label: "Body" }),
+        ]
+      : "",
+    effect === "hang"
+      ? ""
+      : [
+          textField({
+            name: "delay",
+            label: "Delay",
+            width: "half",
+            example: "Such as 300ms",
+            required: effect === "delay",
+          }),
+          textField({ name: "jitter", label: "Jitter", width: "half", example: "None" }),
+        ],
+  ];
+}
+
+/** @param {Record<string, string>} values */
+async function submit({ effect, ...spec }) {
+  const ending = ["error", "hang", "reset"].includes(effect) ? { [effect]: true } : {};
+  await addFault({ ...ending, ...spec });
+  tellDone(`The fault on ${shortName(spec.target)} is in force.`);
+}
+
+/** @param {string} [target] */
+export function openFaultForm(target = "") {
+  const known = html`<datalist id="known-targets">
+    ${[...state.targets.keys()].map((name) => html`<option value=${name}></option>`)}
+  </datalist>`;
+  openDialog({
+    title: "Add a fault",
+    action: "Add fault",
+    onSubmit: submit,
+    body(values) {
+      const pattern = values.target ?? target;
+      const kind = kindOf(pattern);
+      const fits = (/** @type {Kind[]} */ kinds) => kinds.includes(kind) || pattern.startsWith("*");
+      const effects = EFFECTS.filter(({ kinds }) => !kinds || fits(kinds));
+      const effect = effects.find(({ id }) => id === values.effect)?.id ?? "error";
+      return html`<div class="fields">
+          ${textField({ name: "target", label: "Target", value: target, required: true, list: "known-targets", example: "com.acme.Orders#find, or http:points.internal:8080/*" })}
+          ${known}
+          ${choiceField(
+            { name: "effect", label: "Effect" },
+            effects.map(({ id, label }) => [id, label]),
+          )}
+          ${effectFields(effect, kind)}
+          ${textField({ name: "for", label: "For", width: "half", value: "5m" })}
+          ${textField({ name: "note", label: "Note", width: "half", example: "Who and why" })}
+        </div>
+        <fieldset>
+          <legend>Which calls</legend>
+          <div class="fields">
+            ${textField({ name: "percent", label: "Per cent of calls", width: "third", example: "100" })}
+            ${textField({ name: "first", label: "Only the first", width: "third", example: "No limit" })}
+            ${textField({ name: "seed", label: "Random seed", width: "third", example: "None" })}
+            ${(MATCHERS[kind] ?? []).map(textField)}
+            ${textField({ name: "whenHeader", label: "Only for requests that arrive with this header", value: ownHeader(), example: "Any request, or such as X-Tester=ada" })}
+          </div>
+        </fieldset>`;
+    },
+  });
+}

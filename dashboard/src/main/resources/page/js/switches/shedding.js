@@ -1,0 +1,64 @@
+import { shed } from "../core/changes.js";
+import { html } from "../core/html.js";
+import { changeLock, state } from "../core/state.js";
+import { card } from "../parts/card.js";
+import { button } from "../parts/controls.js";
+import { openDialog } from "../parts/dialog.js";
+import { choiceField, leaseFields, textField } from "../parts/fields.js";
+import { leaseText } from "../parts/lease.js";
+import { notice } from "../parts/notice.js";
+import { reported } from "../parts/toasts.js";
+
+const LEVELS = {
+  LOW: "low-priority calls",
+  NORMAL: "low and normal calls",
+  CRITICAL: "all calls, critical too",
+};
+
+function openShedForm() {
+  const now = state.switches.shedding;
+  openDialog({
+    title: "Shed load",
+    action: "Shed",
+    body: () =>
+      html`<div class="fields">
+        ${textField({ name: "percent", label: "Refuse this per cent", type: "number", width: "half", required: true, value: String(now?.percent ?? 50) })}
+        ${choiceField({ name: "level", label: "Of", width: "half", value: now?.level }, Object.entries(LEVELS))}
+        ${leaseFields()}
+      </div>`,
+    onSubmit: ({ level, percent, ...terms }) => shed(level, Number(percent), terms),
+  });
+}
+
+export function shedding() {
+  const now = state.switches.shedding;
+  const lock = changeLock();
+  return card(
+    "Shedding",
+    html`<div class="card-body">
+      ${
+        now
+          ? notice(
+              "warn",
+              "shield",
+              html`<strong>Refusing ${now.percent}% of ${LEVELS[now.level]}</strong
+                ><br />${leaseText(now)}`,
+              button({
+                label: "End",
+                about: "shedding",
+                look: "compact",
+                lock,
+                onClick: reported("Shedding has ended.", () => shed(now.level, 0)),
+              }),
+            )
+          : html`<p class="faint">
+              Nothing is being shed. Under overload, refuse a share of the less important calls to
+              keep the rest quick.
+            </p>`
+      }
+    </div>`,
+    html`<span class="push"
+      >${button({ label: now ? "Change" : "Shed load", look: "compact", lock, onClick: openShedForm })}</span
+    >`,
+  );
+}
