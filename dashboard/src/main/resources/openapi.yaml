@@ -518,10 +518,11 @@ components:
     Row:
       description: >-
         [name, calls, recent.rate, recent.outcomes as ten counts in the order of Outcomes,
-        recent.fallbacks, recent.injected, recent.latency.p50, recent.latency.p99, breaker.state]
+        recent.fallbacks, recent.injected, recent.latency.p50, recent.latency.p99, breaker.state,
+        outcomes.failed + outcomes.timedOut, the sum of the refused outcomes, sent]
       type: array
-      minItems: 9
-      maxItems: 9
+      minItems: 12
+      maxItems: 12
     Problem:
       description: 'RFC 9457.'
       type: object

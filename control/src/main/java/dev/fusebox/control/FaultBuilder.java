@@ -3,6 +3,7 @@ package dev.fusebox.control;
 import dev.fusebox.control.text.Durations;
 import dev.fusebox.control.text.Names;
 import dev.fusebox.control.text.Numbers;
+import java.math.BigDecimal;
 import java.time.Duration;
 import java.util.HashSet;
 import java.util.List;
@@ -224,7 +225,12 @@ public final class FaultBuilder {
       if (!seen.add(Names.canonical(field.getKey()))) {
         throw new IllegalArgumentException(field.getKey() + " is given twice");
       }
-      set(field.getKey(), value == null ? null : value.toString());
+      // A small or large double prints with an exponent, which people do not type.
+      Object plain =
+          value instanceof Double number && Double.isFinite(number)
+              ? Numbers.format(BigDecimal.valueOf(number))
+              : value;
+      set(field.getKey(), plain == null ? null : plain.toString());
     }
     return this;
   }

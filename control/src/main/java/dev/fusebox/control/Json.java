@@ -94,7 +94,10 @@ public final class Json {
         throw new IllegalArgumentException("the body must be a JSON object");
       }
       JsonErrors.refuseUnknownFields(tree, type);
-      return MAPPER.treeToValue(tree, type);
+      return MAPPER
+          .reader()
+          .with(DeserializationFeature.FAIL_ON_NULL_FOR_PRIMITIVES)
+          .treeToValue(tree, type);
     } catch (IOException e) {
       throw JsonErrors.explain(e);
     }

@@ -52,6 +52,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
       SwitchCommand.class,
       ShedCommand.class,
       BreakerCommand.class,
+      DashboardCommand.class,
       CompletionCommand.class,
       HelpCommand.class
     })

@@ -26,6 +26,7 @@ final class Row extends JsonSerializable.Base {
   /** Whether a row would tell nothing new. */
   static boolean same(TargetStats before, TargetStats now) {
     return before.calls() == now.calls()
+        && before.sent() == now.sent()
         && state(before) == state(now)
         && before.recent().equals(now.recent());
   }
@@ -64,6 +65,9 @@ final class Row extends JsonSerializable.Base {
     provider.defaultSerializeValue(recent.latency().p50(), out);
     provider.defaultSerializeValue(recent.latency().p99(), out);
     provider.defaultSerializeValue(state(target), out);
+    out.writeNumber(target.outcomes().failed() + target.outcomes().timedOut());
+    out.writeNumber(target.outcomes().refused());
+    out.writeNumber(target.sent());
     out.writeEndArray();
   }
 
