@@ -1,5 +1,7 @@
 package dev.fusebox.agent.cli;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.fusebox.agent.start.Version;
 import dev.fusebox.control.ForbiddenException;
 import dev.fusebox.control.NotFoundException;
@@ -8,7 +10,10 @@ import dev.fusebox.control.UnreachableException;
 import dev.fusebox.control.text.Durations;
 import dev.fusebox.lab.report.PlainText;
 import java.io.File;
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
 import java.io.IOException;
+import java.io.PrintStream;
 import java.io.PrintWriter;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
@@ -80,7 +85,12 @@ public final class Main implements ToIntFunction<String[]> {
 
   @Override
   public int applyAsInt(String[] args) {
+    // Java 17 follows the locale, and so loses names and table rules under LANG=C.
+    System.setOut(new PrintStream(new FileOutputStream(FileDescriptor.out), true, UTF_8));
+    System.setErr(new PrintStream(new FileOutputStream(FileDescriptor.err), true, UTF_8));
     return new CommandLine(this)
+        .setOut(new PrintWriter(System.out, true, UTF_8))
+        .setErr(new PrintWriter(System.err, true, UTF_8))
         .registerConverter(Duration.class, Main::duration)
         .setCaseInsensitiveEnumValuesAllowed(true)
         .setExpandAtFiles(false)

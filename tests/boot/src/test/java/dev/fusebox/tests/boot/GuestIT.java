@@ -2,9 +2,9 @@ package dev.fusebox.tests.boot;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import com.example.guest.Guest;
+import com.example.guest.PretendJava11;
 import dev.fusebox.harness.App;
 import dev.fusebox.harness.Build;
 import dev.fusebox.harness.Child;
@@ -17,7 +17,6 @@ import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
-import java.util.Optional;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -136,13 +135,10 @@ class GuestIT {
   }
 
   @Test
-  void anOldJvmGetsOneLineAndRunsOn() {
-    Optional<Jdk> old = Jdk.find(8).or(() -> Jdk.find(11));
-    assumeTrue(old.isPresent(), "neither Java 8 nor 11 is installed");
-    Cli.Result result = Cli.finish(Jvm.launching("-version").jdk(old.orElseThrow()));
-    assertThat(result.status()).isZero();
-    assertThat(result.err())
-        .containsOnlyOnce("[fusebox]")
-        .contains("needs Java 17", "Runtime Environment");
+  void aJvmThatReportsAnOldVersionGetsOneLineAndRunsOn() {
+    try (App app = Jvm.of(Guest.class).flags(AgentFlag.of(PretendJava11.class)).start()) {
+      assertThat(app.call("limited") + app.call("limited")).isEqualTo("ranran");
+      assertThat(app.err().lines()).singleElement().asString().contains("needs Java 17");
+    }
   }
 }

@@ -8,18 +8,12 @@ import dev.fusebox.harness.App;
 import dev.fusebox.harness.Build;
 import dev.fusebox.harness.Jvm;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.jar.JarOutputStream;
-import java.util.jar.Manifest;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** The agent beside other versions of its libraries, and beside other agents. */
 class NeighboursIT {
-  @TempDir Path folder;
-
   @ParameterizedTest(name = "attached before its first request: {0}")
   @ValueSource(booleans = {true, false})
   void anApplicationKeepsItsOwnLibrariesAndLogging(boolean early) {
@@ -44,7 +38,7 @@ class NeighboursIT {
     String[] others = {
       "-javaagent:" + agents.resolve("jacoco.jar") + "=output=none,includes=com.example.*",
       "-javaagent:" + agents.resolve("opentelemetry.jar"),
-      "-javaagent:" + byteBuddyAgent()
+      AgentFlag.of(OtherAgent.class)
     };
     Jvm jvm =
         Jvm.of(OtherAgent.class)
@@ -67,16 +61,5 @@ class NeighboursIT {
       assertThat(app.instance().status().problems()).isEmpty();
       assertThat(app.err()).doesNotContain("ERROR", "[fusebox] WARNING", "\tat ");
     }
-  }
-
-  /** Its class is on the application's class path, so the jar is only a manifest. */
-  private Path byteBuddyAgent() throws IOException {
-    Manifest manifest = new Manifest();
-    manifest.getMainAttributes().putValue("Manifest-Version", "1.0");
-    manifest.getMainAttributes().putValue("Premain-Class", OtherAgent.class.getName());
-    manifest.getMainAttributes().putValue("Can-Retransform-Classes", "true");
-    Path jar = folder.resolve("other.jar");
-    new JarOutputStream(Files.newOutputStream(jar), manifest).close();
-    return jar;
   }
 }
