@@ -1,5 +1,5 @@
 /**
- * The part of Fusebox that runs inside an application. {@link dev.fusebox.agent.Engine} wires its
+ * The part of Fusebox that runs inside an application. The {@code engine} package wires its
  * packages together.
  */
 @NullMarked

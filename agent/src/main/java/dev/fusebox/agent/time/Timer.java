@@ -1,6 +1,11 @@
 package dev.fusebox.agent.time;
 
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Executor;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
 
 /**
  * The agent's clock, alarms and background threads. As an executor it runs work that may block or
@@ -12,6 +17,15 @@ public interface Timer extends Clock, Executor {
 
   /** Forgets an alarm. Harmless if it has rung or was never armed. */
   void disarm(Alarm alarm);
+
+  /** Blocks until a future is done, in whatever way, or for a time. */
+  default void await(Future<?> wake, long nanos) throws InterruptedException {
+    try {
+      wake.get(nanos, TimeUnit.NANOSECONDS);
+    } catch (ExecutionException | CancellationException | TimeoutException over) {
+      // The caller reads the future and the clock.
+    }
+  }
 
   /** Runs a task on the executor after a delay, unless the returned alarm is disarmed. */
   default Alarm after(long delayNanos, Runnable task) {

@@ -12,6 +12,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.WeakHashMap;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -55,6 +56,9 @@ public final class Hierarchy {
           "io/netty/",
           "reactor/");
 
+  private static final AtomicLong IDS = new AtomicLong();
+
+  private final long id = IDS.incrementAndGet();
   private final WeakReference<ClassLoader> loader;
   private final Map<String, Optional<ClassScan>> scans = new ConcurrentHashMap<>();
 
@@ -78,8 +82,18 @@ public final class Hierarchy {
     }
   }
 
+  /** A number that no other loader has. */
+  public long id() {
+    return id;
+  }
+
+  /** Whether the loader has been collected. */
+  public boolean isGone() {
+    return loader.get() == null;
+  }
+
   /** Whether a class of this internal name could have a Fusebox annotation, or inherit one. */
-  static boolean mayBeAnnotated(String name) {
+  public static boolean mayBeAnnotated(String name) {
     for (String prefix : UNANNOTATED) {
       if (name.startsWith(prefix)) {
         return false;

@@ -1,4 +1,4 @@
-package dev.fusebox.agent;
+package dev.fusebox.agent.engine;
 
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;

@@ -1,0 +1,181 @@
+package dev.fusebox.agent.engine;
+
+import dev.fusebox.agent.client.Hooks;
+import dev.fusebox.agent.edge.EdgeHooks;
+import dev.fusebox.agent.fault.Faults;
+import dev.fusebox.agent.guard.pipeline.AsyncType;
+import dev.fusebox.agent.guard.pipeline.GuardStore;
+import dev.fusebox.agent.guard.pipeline.Surroundings;
+import dev.fusebox.agent.guard.pipeline.Switchboard;
+import dev.fusebox.agent.metrics.EventLog;
+import dev.fusebox.agent.target.Targets;
+import dev.fusebox.agent.time.SystemTimer;
+import dev.fusebox.control.Event;
+import dev.fusebox.control.Instance;
+import dev.fusebox.control.Status.Problem;
+import java.lang.instrument.Instrumentation;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
+
+/** All that the agent does inside the application, but for the dashboard. */
+public final class Engine implements AutoCloseable {
+  private static final int MAX_HOOK_PROBLEMS = 100;
+
+  final EngineOptions options;
+  final SystemTimer timer = new SystemTimer();
+  final EventLog events = new EventLog();
+  final Switchboard switchboard = new Switchboard(timer, events);
+  final Set<Problem> hookProblems = ConcurrentHashMap.newKeySet();
+  final Faults faults;
+  final Targets targets;
+  final RedisSharing sharing;
+  final GuardStore guards;
+  final WovenMethods methods;
+  final MethodSearch search;
+  final SettingsDesk settings;
+
+  private final LoadedClasses loaded;
+  private final Weaving weaving;
+  private final Hooks hooks;
+  private final Instance instance = new LocalInstance(this);
+  private final Ticker history = new HistoryTicker();
+  private final Ticker upkeep = new UpkeepTicker();
+
+  private Engine(Instrumentation instrumentation, EngineOptions options) {
+    this.options = options;
+    Wiring wiring = new Wiring();
+    try {
+      sharing = new RedisSharing(options.redis(), timer, events);
+    } catch (IllegalArgumentException badUrl) {
+      timer.close();
+      throw badUrl;
+    }
+    faults = new Faults(timer, events, wiring);
+    targets = new Targets(timer, faults);
+    guards = new GuardStore(timer, events, switchboard, sharing);
+    loaded = new LoadedClasses(instrumentation);
+    methods =
+        new WovenMethods(
+            new Surroundings(timer, guards, wiring),
+            new MethodRows(targets, timer),
+            events,
+            !options.attached(),
+            wiring);
+    weaving = new Weaving(instrumentation, loaded, methods);
+    search = new MethodSearch(loaded);
+    settings = new SettingsDesk(options.config(), methods, weaving, search, events, timer);
+    hooks = Hooks.install(instrumentation, targets, timer, wiring, EdgeHooks.sets());
+  }
+
+  /**
+   * Weaves what is loaded, and from now on what loads.
+   *
+   * @throws IllegalArgumentException if the config file or the Redis URL cannot be used
+   */
+  public static Engine start(Instrumentation instrumentation, EngineOptions options) {
+    Engine engine = new Engine(instrumentation, options);
+    try {
+      engine.settings.load();
+      engine.weaving.start();
+    } catch (RuntimeException | Error e) {
+      engine.close();
+      throw e;
+    }
+    engine.history.start();
+    engine.upkeep.start();
+    return engine;
+  }
+
+  public Instance instance() {
+    return instance;
+  }
+
+  /** Ends every fault, restores every class and lets every thread end. Calls in flight finish. */
+  @Override
+  public void close() {
+    history.stop();
+    upkeep.stop();
+    faults.close();
+    weaving.close();
+    hooks.close();
+    sharing.close();
+    timer.close();
+  }
+
+  /** Has a thread to itself, so that weaving and sweeping never put a step of history late. */
+  private final class HistoryTicker extends Ticker {
+    HistoryTicker() {
+      super("history");
+    }
+
+    @Override
+    void tick(long beat, long now) {
+      targets.tick(now);
+    }
+  }
+
+  private final class UpkeepTicker extends Ticker {
+    UpkeepTicker() {
+      super("upkeep");
+    }
+
+    @Override
+    void tick(long beat, long now) {
+      faults.tick(now);
+      switchboard.tick(now);
+      settings.tick(now);
+      if (beat % 3 == 0) {
+        settings.poll();
+      }
+      if (beat % 10 == 0) {
+        guards.sweep(now);
+        methods.sweep(now);
+      }
+    }
+  }
+
+  /** What the parts ask of each other. It is one class, since each lambda costs start-up time. */
+  private final class Wiring implements Faults.Host, Surroundings.Host, Consumer<String>, Runnable {
+    @Override
+    public Iterable<ClassLoader> loaders() {
+      return loaded.loaders();
+    }
+
+    @Override
+    public void faultsChanged() {
+      weaving.setFaults(faults::patterns);
+    }
+
+    @Override
+    public void keep(Class<?> owner, Object value) {
+      hooks.anchors().keep(owner, value);
+    }
+
+    @Override
+    public AsyncType reactor(Class<?> publisherType) throws ReflectiveOperationException {
+      String support = publisherType.getSimpleName().equals("Mono") ? "Monos" : "Fluxes";
+      return hooks
+          .librarySide()
+          .load(publisherType, "dev.fusebox.agent.guard.reactor." + support)
+          .asSubclass(AsyncType.class)
+          .getConstructor()
+          .newInstance();
+    }
+
+    /** A hook has a problem. */
+    @Override
+    public void accept(String message) {
+      if (hookProblems.size() < MAX_HOOK_PROBLEMS
+          && hookProblems.add(new Problem(Problem.Kind.HOOK, "client hooks", message))) {
+        events.add(null, Event.Type.PROBLEM, message);
+      }
+    }
+
+    /** A timeout is in force. */
+    @Override
+    public void run() {
+      hooks.needDeadlines();
+    }
+  }
+}

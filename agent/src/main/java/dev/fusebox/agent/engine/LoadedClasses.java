@@ -1,0 +1,139 @@
+package dev.fusebox.agent.engine;
+
+import dev.fusebox.agent.weave.Candidate;
+import dev.fusebox.agent.weave.Candidates;
+import dev.fusebox.agent.weave.ClassScan;
+import dev.fusebox.agent.weave.Hierarchy;
+import dev.fusebox.control.text.TargetPattern;
+import java.lang.instrument.Instrumentation;
+import java.lang.instrument.UnmodifiableClassException;
+import java.lang.reflect.Proxy;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.BiConsumer;
+import org.jspecify.annotations.Nullable;
+
+/** The application's classes that are loaded already. */
+final class LoadedClasses {
+  private static final ClassLoader PLATFORM = ClassLoader.getPlatformClassLoader();
+  private static final String OURS = "dev/fusebox/";
+
+  private final Instrumentation instrumentation;
+
+  LoadedClasses(Instrumentation instrumentation) {
+    this.instrumentation = instrumentation;
+  }
+
+  /** False for the JDK's classes and the agent's, which are never woven. */
+  static boolean isApplications(Module module, @Nullable ClassLoader loader, String internalName) {
+    if (loader == null || loader == PLATFORM || loader == LoadedClasses.class.getClassLoader()) {
+      return false;
+    }
+    if (internalName.startsWith(OURS)) {
+      return !internalName.startsWith("agent/", OURS.length())
+          && internalName.indexOf('/', OURS.length()) >= 0;
+    }
+    String name = module.getName();
+    return !internalName.startsWith("jdk/internal/")
+        && (name == null || !name.startsWith("jdk.") || name.startsWith("jdk.proxy"));
+  }
+
+  static String internalName(Class<?> type) {
+    return type.getName().replace('.', '/');
+  }
+
+  List<Class<?>> all() {
+    List<Class<?>> all = new ArrayList<>();
+    for (Class<?> type : instrumentation.getAllLoadedClasses()) {
+      if (type.getClassLoader() != null && isWeavable(type)) {
+        all.add(type);
+      }
+    }
+    return all;
+  }
+
+  private boolean isWeavable(Class<?> type) {
+    return !type.isArray()
+        && isApplications(type.getModule(), type.getClassLoader(), internalName(type))
+        && instrumentation.isModifiableClass(type);
+  }
+
+  /** Whether a pattern names a loaded class of the JDK or of the agent. */
+  boolean namesForbiddenClass(TargetPattern pattern) {
+    for (Class<?> type : instrumentation.getAllLoadedClasses()) {
+      if (pattern.mayMatchClass(type.getName()) && !type.isHidden() && !isWeavable(type)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** The classes in which one of the patterns may match a method. */
+  List<Class<?>> mayMatch(Collection<TargetPattern> patterns) {
+    List<Class<?>> found = new ArrayList<>();
+    for (Class<?> type : patterns.isEmpty() ? List.<Class<?>>of() : all()) {
+      if (mayMatch(type, patterns, isProxy(type))) {
+        found.add(type);
+      }
+    }
+    return found;
+  }
+
+  private static boolean mayMatch(
+      @Nullable Class<?> type, Collection<TargetPattern> patterns, boolean supertypesToo) {
+    if (type == null) {
+      return false;
+    }
+    for (TargetPattern pattern : patterns) {
+      if (pattern.mayMatchClass(type.getName())) {
+        return true;
+      }
+    }
+    for (Class<?> face : supertypesToo ? type.getInterfaces() : new Class<?>[0]) {
+      if (mayMatch(face, patterns, true)) {
+        return true;
+      }
+    }
+    return supertypesToo && mayMatch(type.getSuperclass(), patterns, true);
+  }
+
+  private static boolean isProxy(Class<?> type) {
+    return Proxy.class.isAssignableFrom(type) || Candidates.isNamedAsProxy(type.getName());
+  }
+
+  /** The loaders of the application's classes, and the system loader. */
+  Set<ClassLoader> loaders() {
+    Set<ClassLoader> loaders = new LinkedHashSet<>(List.of(ClassLoader.getSystemClassLoader()));
+    for (Class<?> type : all()) {
+      loaders.add(type.getClassLoader());
+    }
+    return loaders;
+  }
+
+  /** The methods of a class, or null if its loader cannot give its bytes, as for a proxy. */
+  static @Nullable List<Candidate> methods(@Nullable ClassLoader loader, String internalName) {
+    Hierarchy hierarchy = Hierarchy.of(loader);
+    byte[] bytes = hierarchy.bytes(internalName);
+    return bytes == null ? null : new Candidates(hierarchy, ClassScan.of(bytes), bytes).methods();
+  }
+
+  /** Has classes transformed again. One that fails does not hold back the others. */
+  void retransform(List<Class<?>> types, BiConsumer<Class<?>, Throwable> onFailure) {
+    if (types.isEmpty()) {
+      return;
+    }
+    try {
+      instrumentation.retransformClasses(types.toArray(new Class<?>[0]));
+    } catch (UnmodifiableClassException | RuntimeException | LinkageError | InternalError e) {
+      if (types.size() == 1) {
+        onFailure.accept(types.get(0), e);
+      } else {
+        retransform(types.subList(0, types.size() / 2), onFailure);
+        retransform(types.subList(types.size() / 2, types.size()), onFailure);
+      }
+    }
+  }
+}

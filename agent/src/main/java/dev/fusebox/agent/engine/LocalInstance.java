@@ -1,0 +1,205 @@
+package dev.fusebox.agent.engine;
+
+import dev.fusebox.agent.guard.breaker.Breaker;
+import dev.fusebox.control.BreakerChange;
+import dev.fusebox.control.BreakerState;
+import dev.fusebox.control.Event;
+import dev.fusebox.control.Fault;
+import dev.fusebox.control.FaultSpec;
+import dev.fusebox.control.FeatureChange;
+import dev.fusebox.control.ForbiddenException;
+import dev.fusebox.control.Histograms;
+import dev.fusebox.control.History;
+import dev.fusebox.control.Instance;
+import dev.fusebox.control.NotFoundException;
+import dev.fusebox.control.Setting;
+import dev.fusebox.control.SettingsChange;
+import dev.fusebox.control.ShedChange;
+import dev.fusebox.control.Status;
+import dev.fusebox.control.Switches;
+import dev.fusebox.control.TargetStats;
+import dev.fusebox.control.text.Names;
+import dev.fusebox.control.text.TargetPattern;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** This JVM, as the dashboard and the drills see it. */
+final class LocalInstance implements Instance {
+  private final Engine engine;
+  private final long startedAt = System.currentTimeMillis();
+
+  LocalInstance(Engine engine) {
+    this.engine = engine;
+  }
+
+  @Override
+  public Status status() {
+    Set<Status.Problem> problems = new LinkedHashSet<>(engine.settings.problems());
+    problems.addAll(engine.methods.problems());
+    problems.addAll(engine.hookProblems);
+    return new Status(
+        ProcessHandle.current().pid(),
+        applicationName(),
+        engine.options.version(),
+        startedAt,
+        engine.options.faults(),
+        List.copyOf(problems),
+        engine.sharing.status(),
+        engine.faults.stopAlls(),
+        List.of());
+  }
+
+  /** The main class or the jar, without the arguments, which may hold secrets. */
+  private static String applicationName() {
+    String command = System.getProperty("sun.java.command", "java").strip();
+    int jar = command.indexOf(".jar");
+    String first = command.split(" ", 2)[0];
+    String main = jar >= 0 && first.contains("/") ? command.substring(0, jar + 4) : first;
+    return main.substring(Math.max(main.lastIndexOf('/'), main.lastIndexOf('\\')) + 1);
+  }
+
+  @Override
+  public List<TargetStats> targets() {
+    return engine.targets.stats();
+  }
+
+  @Override
+  public List<Histograms> histograms(String pattern) {
+    return engine.targets.histograms(TargetPattern.parse(pattern));
+  }
+
+  @Override
+  public History history(String target, long after) {
+    return engine.targets.history(target, after);
+  }
+
+  @Override
+  public List<Event> events(long after) {
+    return engine.events.after(after);
+  }
+
+  @Override
+  public List<Fault> faults() {
+    return engine.faults.list();
+  }
+
+  @Override
+  public List<Fault> endedFaults() {
+    return engine.faults.ended();
+  }
+
+  @Override
+  public Fault addFault(FaultSpec spec) {
+    if (!engine.options.faults()) {
+      throw new ForbiddenException(
+          "faults are off in this JVM; to allow them, start the agent with faults=on");
+    }
+    var unused = engine.search.reachedBy(TargetPattern.parse(spec.target()));
+    return engine.faults.add(spec);
+  }
+
+  @Override
+  public Fault renewFault(String id, @Nullable Duration lease) {
+    return engine.faults.renew(id, lease);
+  }
+
+  @Override
+  public void removeFault(String id) {
+    engine.faults.remove(id);
+  }
+
+  @Override
+  public void stopAll() {
+    engine.faults.stopAll();
+  }
+
+  @Override
+  public List<Setting> settings(String pattern) {
+    long now = engine.timer.nanoTime();
+    Map<String, List<Setting>> byTarget = new LinkedHashMap<>();
+    for (WovenMethod method : engine.methods.matching(TargetPattern.parse(pattern))) {
+      byTarget.put(method.candidate.name(), method.settings.view(method.candidate.name(), now));
+    }
+    return byTarget.values().stream().flatMap(List::stream).toList();
+  }
+
+  @Override
+  public List<Setting> liveSettings() {
+    return engine.settings.live().view(engine.timer.nanoTime());
+  }
+
+  @Override
+  public void set(SettingsChange change) {
+    engine.settings.set(change);
+  }
+
+  @Override
+  public void unset(String pattern, List<String> keys) {
+    engine.settings.unset(pattern, keys);
+  }
+
+  @Override
+  public String exportSettings() {
+    return engine.settings.live().export();
+  }
+
+  @Override
+  public Switches switches() {
+    return engine.switchboard.view();
+  }
+
+  @Override
+  public void switchFeature(FeatureChange change) {
+    engine.switchboard.change(change);
+  }
+
+  @Override
+  public void shed(ShedChange change) {
+    engine.switchboard.change(change);
+  }
+
+  @Override
+  public void changeBreaker(BreakerChange change) {
+    List<Breaker> breakers = new ArrayList<>();
+    for (WovenMethod method : engine.methods.matching(TargetPattern.parse(change.target()))) {
+      Breaker breaker = method.site.breaker();
+      if (breaker != null && !breakers.contains(breaker)) {
+        breakers.add(breaker);
+      }
+    }
+    if (breakers.isEmpty()) {
+      throw new NotFoundException(
+          "no method that matches " + Names.quote(change.target()) + " has a circuit breaker");
+    }
+    String action = change.action().name().toLowerCase(Locale.ROOT);
+    String note = change.note() == null ? "." : ": " + change.note();
+    engine.events.add(change.target(), Event.Type.SETTING, "Told the breaker to " + action + note);
+    long now = engine.timer.nanoTime();
+    for (Breaker breaker : breakers) {
+      switch (change.action()) {
+        case OPEN -> breaker.force(BreakerState.OPEN, now);
+        case CLOSE -> breaker.force(BreakerState.CLOSED, now);
+        case RESET -> breaker.reset(now);
+      }
+    }
+  }
+
+  @Override
+  public void resetGuards() {
+    engine.guards.reset(engine.timer.nanoTime());
+    engine.methods.all().forEach(method -> method.site.forgetResults());
+    engine.events.add(null, Event.Type.SETTING, "Every guard is back in its starting state.");
+  }
+
+  @Override
+  public List<String> methods(String pattern) {
+    return engine.search.names(pattern);
+  }
+}

@@ -1,0 +1,134 @@
+package dev.fusebox.agent.engine;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import dev.fusebox.agent.weave.Candidate;
+import dev.fusebox.agent.weave.Hierarchy;
+import dev.fusebox.control.text.Names;
+import dev.fusebox.control.text.TargetPattern;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Finds the application's methods by pattern or by a word, woven or not. */
+final class MethodSearch {
+  /** The most methods that a search lists, and that a fault or a live change may weave. */
+  static final int LIMIT = 200;
+
+  private final LoadedClasses loaded;
+
+  MethodSearch(LoadedClasses loaded) {
+    this.loaded = loaded;
+  }
+
+  /**
+   * The methods that match, up to a number. A class that the pattern names in full is found even
+   * before it is loaded.
+   */
+  List<Candidate> matching(TargetPattern pattern, int most) {
+    List<Candidate> found = new ArrayList<>();
+    List<Class<?>> types = loaded.mayMatch(List.of(pattern));
+    for (Class<?> type : types) {
+      collect(type.getClassLoader(), LoadedClasses.internalName(type), pattern, found);
+      if (found.size() >= most) {
+        return found.subList(0, most);
+      }
+    }
+    String className = pattern.toString().split("#", -1)[0].replace('.', '/');
+    if (types.isEmpty() && pattern.namesMethods() && !className.contains("*")) {
+      for (ClassLoader loader : isOfJdk(className) ? Set.<ClassLoader>of() : loaded.loaders()) {
+        if (found.isEmpty()) {
+          collect(loader, className, pattern, found);
+        }
+      }
+    }
+    return found;
+  }
+
+  private static boolean isOfJdk(String internalName) {
+    return internalName.startsWith("java/") || Hierarchy.of(null).bytes(internalName) != null;
+  }
+
+  private static void collect(
+      @Nullable ClassLoader loader, String className, TargetPattern pattern, List<Candidate> into) {
+    List<Candidate> methods = LoadedClasses.methods(loader, className);
+    for (Candidate method : methods == null ? List.<Candidate>of() : methods) {
+      if (pattern.matches(method.signature())) {
+        into.add(method);
+      }
+    }
+  }
+
+  /** The methods that a fault or a live change would reach; refuses a pattern that is not fit. */
+  List<Candidate> reachedBy(TargetPattern pattern) {
+    if (!pattern.namesMethods()) {
+      return List.of();
+    }
+    List<Candidate> found = matching(pattern, LIMIT + 1);
+    String text = pattern.toString();
+    if (found.size() > LIMIT) {
+      throw new IllegalArgumentException(
+          Names.quote(text) + " matches over " + LIMIT + " methods; name fewer");
+    }
+    if (found.isEmpty()
+        && !text.startsWith("*")
+        && (isOfJdk(text.split("#", -1)[0].replace('.', '/'))
+            || loaded.namesForbiddenClass(pattern))) {
+      throw new IllegalArgumentException(
+          Names.quote(text)
+              + " is part of the JDK or of the agent, which are never woven; name a method that"
+              + " calls it, or a client target such as http:*");
+    }
+    return found;
+  }
+
+  /** The names of the methods that match a pattern or, for a plain word, that contain it. */
+  List<String> names(String query) {
+    Set<String> names = new LinkedHashSet<>();
+    for (Candidate method : matching(TargetPattern.parse(query), LIMIT)) {
+      names.add(method.name());
+    }
+    if (names.isEmpty() && !query.contains("*") && !query.contains(":")) {
+      containing(Names.squeezed(query), names);
+    }
+    return names.stream().limit(LIMIT).sorted().toList();
+  }
+
+  private void containing(String word, Set<String> into) {
+    int hash = word.indexOf('#');
+    String ofClass = hash < 0 ? word : word.substring(0, hash);
+    List<Class<?>> types = loaded.all();
+    // The application's own classes before those of well-known libraries, and matching names first.
+    types.sort(
+        Comparator.<Class<?>, Boolean>comparing(
+                type -> !Hierarchy.mayBeAnnotated(LoadedClasses.internalName(type)))
+            .thenComparing(type -> !contains(type.getName(), ofClass)));
+    for (Class<?> type : types) {
+      String className = LoadedClasses.internalName(type);
+      boolean likely = contains(type.getName(), ofClass) || (hash < 0 && mentions(type, word));
+      List<Candidate> methods =
+          likely ? LoadedClasses.methods(type.getClassLoader(), className) : null;
+      for (Candidate method : methods == null ? List.<Candidate>of() : methods) {
+        if (contains(method.name(), word)) {
+          into.add(method.name());
+        }
+      }
+      if (into.size() >= LIMIT) {
+        return;
+      }
+    }
+  }
+
+  private static boolean mentions(Class<?> type, String word) {
+    byte[] bytes = Hierarchy.of(type.getClassLoader()).bytes(LoadedClasses.internalName(type));
+    return bytes != null && contains(new String(bytes, ISO_8859_1), word);
+  }
+
+  private static boolean contains(String text, String word) {
+    return text.toLowerCase(Locale.ROOT).contains(word);
+  }
+}

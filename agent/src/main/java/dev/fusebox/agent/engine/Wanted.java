@@ -1,0 +1,59 @@
+package dev.fusebox.agent.engine;
+
+import dev.fusebox.agent.settings.Rule;
+import dev.fusebox.control.text.TargetPattern;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+
+/** What is asked of methods beyond their annotations: rules of settings, and faults. */
+final class Wanted {
+  final List<Rule> rules;
+  final Set<TargetPattern> faults = new LinkedHashSet<>();
+
+  /** The patterns that can cause a method to be woven. */
+  final Set<TargetPattern> patterns = new LinkedHashSet<>();
+
+  Wanted(List<Rule> rules, Set<TargetPattern> faultPatterns) {
+    this.rules = rules;
+    for (TargetPattern pattern : faultPatterns) {
+      if (pattern.namesMethods()) {
+        faults.add(pattern);
+      }
+    }
+    patterns.addAll(faults);
+    for (Rule rule : rules) {
+      if (rule.addsGuard()) {
+        patterns.add(rule.pattern());
+      }
+    }
+  }
+
+  boolean names(String signature) {
+    return anyMatches(patterns, signature);
+  }
+
+  static boolean anyMatches(Set<TargetPattern> patterns, String signature) {
+    for (TargetPattern pattern : patterns) {
+      if (pattern.matches(signature)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** The patterns of the rules that only one of the two has. */
+  Set<TargetPattern> rulesChangedSince(Wanted before) {
+    Set<Rule> common = new LinkedHashSet<>(rules);
+    common.retainAll(new LinkedHashSet<>(before.rules));
+    Set<TargetPattern> changed = new LinkedHashSet<>();
+    for (List<Rule> list : List.of(rules, before.rules)) {
+      for (Rule rule : list) {
+        if (!common.contains(rule)) {
+          changed.add(rule.pattern());
+        }
+      }
+    }
+    return changed;
+  }
+}

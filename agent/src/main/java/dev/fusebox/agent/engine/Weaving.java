@@ -1,0 +1,120 @@
+package dev.fusebox.agent.engine;
+
+import dev.fusebox.agent.Log;
+import dev.fusebox.agent.settings.Rule;
+import dev.fusebox.agent.weave.Candidate;
+import dev.fusebox.agent.weave.Candidates;
+import dev.fusebox.agent.weave.ClassScan;
+import dev.fusebox.agent.weave.Hierarchy;
+import dev.fusebox.control.text.TargetPattern;
+import java.lang.instrument.Instrumentation;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Supplier;
+
+/**
+ * Weaves loaded classes when rules or faults come to name their methods, and restores them after.
+ * Its lock puts changes in order; a thread that is loading a class never takes it.
+ */
+final class Weaving {
+  private final Instrumentation instrumentation;
+  private final LoadedClasses loaded;
+  private final WovenMethods methods;
+  private final Weaver weaver;
+  private boolean running;
+
+  Weaving(Instrumentation instrumentation, LoadedClasses loaded, WovenMethods methods) {
+    this.instrumentation = instrumentation;
+    this.loaded = loaded;
+    this.methods = methods;
+    this.weaver = new Weaver(methods);
+  }
+
+  /** Weaves the classes that are loaded, and from now on those that load. */
+  synchronized void start() {
+    running = true;
+    instrumentation.addTransformer(weaver, true);
+    Set<TargetPattern> patterns = methods.wanted().patterns;
+    List<Class<?>> found = new ArrayList<>();
+    for (Class<?> type : loaded.all()) {
+      String name = LoadedClasses.internalName(type);
+      if (Hierarchy.mayBeAnnotated(name) || !patterns.isEmpty()) {
+        Hierarchy hierarchy = Hierarchy.of(type.getClassLoader());
+        ClassScan scan = hierarchy.scan(name);
+        // The bytes of a generated class can be seen only by transforming it.
+        if (scan == null || Candidates.mayHaveAny(hierarchy, scan, patterns)) {
+          found.add(type);
+        }
+      }
+    }
+    retransform(found);
+  }
+
+  synchronized void setRules(List<Rule> rules) {
+    want(new Wanted(rules, methods.wanted().faults));
+  }
+
+  /** The patterns are read under the lock, so that the latest change is the one that stands. */
+  synchronized void setFaults(Supplier<Set<TargetPattern>> patterns) {
+    want(new Wanted(methods.wanted().rules, patterns.get()));
+  }
+
+  private void want(Wanted next) {
+    Set<TargetPattern> added = new LinkedHashSet<>(next.patterns);
+    added.removeAll(methods.wanted().patterns);
+    Set<String> thinned = methods.want(next);
+    if (!running) {
+      return;
+    }
+    Set<Class<?>> changed = new LinkedHashSet<>(named(thinned));
+    for (Class<?> type : loaded.mayMatch(added)) {
+      List<Candidate> candidates =
+          LoadedClasses.methods(type.getClassLoader(), LoadedClasses.internalName(type));
+      if (candidates == null || candidates.stream().anyMatch(methods::lacks)) {
+        changed.add(type);
+      }
+    }
+    retransform(new ArrayList<>(changed));
+  }
+
+  private List<Class<?>> named(Set<String> names) {
+    List<Class<?>> types = names.isEmpty() ? new ArrayList<>() : loaded.all();
+    types.removeIf(type -> !names.contains(type.getName()));
+    return types;
+  }
+
+  private void retransform(List<Class<?>> types) {
+    if (types.isEmpty()) {
+      return;
+    }
+    // Supertypes first, so that generated ones are known by the time their subtypes ask for them.
+    types.sort(Comparator.comparingInt(Weaving::depth));
+    loaded.retransform(
+        types,
+        (type, cause) -> {
+          if (methods.hasSitesIn(type)) {
+            methods.fail(Hierarchy.of(type.getClassLoader()), type.getName(), cause);
+          }
+        });
+  }
+
+  private static int depth(Class<?> type) {
+    int depth = type.getSuperclass() == null ? 0 : depth(type.getSuperclass());
+    for (Class<?> face : type.getInterfaces()) {
+      depth = Math.max(depth, depth(face));
+    }
+    return depth + 1;
+  }
+
+  /** Restores every woven class. */
+  synchronized void close() {
+    running = false;
+    instrumentation.removeTransformer(weaver);
+    loaded.retransform(
+        named(methods.close()),
+        (type, cause) -> Log.warn(type.getName() + " keeps its idle advice: " + cause));
+  }
+}

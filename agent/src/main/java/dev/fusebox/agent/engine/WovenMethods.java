@@ -1,0 +1,359 @@
+package dev.fusebox.agent.engine;
+
+import dev.fusebox.agent.guard.pipeline.Site;
+import dev.fusebox.agent.guard.pipeline.Surroundings;
+import dev.fusebox.agent.metrics.EventLog;
+import dev.fusebox.agent.settings.MethodSettings;
+import dev.fusebox.agent.settings.NamedGuards;
+import dev.fusebox.agent.weave.Candidate;
+import dev.fusebox.agent.weave.Candidates;
+import dev.fusebox.agent.weave.Descriptions;
+import dev.fusebox.agent.weave.Hierarchy;
+import dev.fusebox.agent.weave.Resolution;
+import dev.fusebox.control.Event;
+import dev.fusebox.control.Status.Problem;
+import dev.fusebox.control.text.TargetPattern;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Every method that is woven, by class. Classes load on any thread and come here, so nothing may
+ * load or retransform a class of the application under this object's lock.
+ */
+final class WovenMethods {
+  private final Surroundings surroundings;
+  private final MethodRows rows;
+  private final EventLog events;
+  private final boolean strict;
+  private final Runnable onTimeout;
+  private final Families families = new Families();
+  private final Map<Hierarchy, Map<String, WovenClass>> classes = new LinkedHashMap<>();
+  private NamedGuards names = new NamedGuards();
+  private volatile Wanted wanted = new Wanted(List.of(), Set.of());
+  private boolean closed;
+
+  /** One class: its woven methods by key, and its annotations that have no method to weave. */
+  private static final class WovenClass {
+    final Map<String, WovenMethod> methods = new LinkedHashMap<>();
+    final List<Candidate> abstracts = new ArrayList<>();
+    final List<Problem> problems = new ArrayList<>();
+  }
+
+  /**
+   * Starts with no methods.
+   *
+   * @param strict whether a method with an unusable annotation throws, or runs unguarded
+   * @param onTimeout is told whenever a timeout is put in force
+   */
+  WovenMethods(
+      Surroundings surroundings,
+      MethodRows rows,
+      EventLog events,
+      boolean strict,
+      Runnable onTimeout) {
+    this.surroundings = surroundings;
+    this.rows = rows;
+    this.events = events;
+    this.strict = strict;
+    this.onTimeout = onTimeout;
+  }
+
+  Wanted wanted() {
+    return wanted;
+  }
+
+  /**
+   * Gives a site to each method of a class that needs one. A method that has one keeps it, with its
+   * state, however often the class is transformed.
+   *
+   * @return the ids of the sites, by the methods' keys
+   */
+  synchronized Map<String, Integer> admit(
+      Hierarchy loader, String className, Candidates candidates, Descriptions types) {
+    Map<String, Integer> ids = new HashMap<>();
+    if (closed) {
+      return ids;
+    }
+    WovenClass before = of(loader).getOrDefault(className, new WovenClass());
+    WovenClass woven = new WovenClass();
+    woven.problems.addAll(candidates.problems());
+    boolean namesChanged = false;
+    for (Candidate candidate : candidates.methods()) {
+      WovenMethod method = before.methods.remove(candidate.key());
+      if (method != null && !method.candidate.declarations().equals(candidate.declarations())) {
+        drop(method);
+        method = null;
+      }
+      if (candidate.isAnnotated() && candidate.isAbstract()) {
+        woven.abstracts.add(candidate);
+      } else if (candidate.isAnnotated() && candidate.isNative()) {
+        Resolution refused = Resolution.of(candidate, candidate.settings(List.of()), names, types);
+        woven.problems.add(problem(Problem.Kind.ANNOTATION, candidate, refused));
+      } else if (method == null && isWanted(candidate) && !families.isShadowed(candidate)) {
+        method = add(candidate);
+        MethodSettings settings = candidate.settings(wanted.rules);
+        namesChanged |= names.collect(settings);
+        settle(method, Resolution.of(candidate, settings, names, types), types);
+      }
+      if (method != null) {
+        woven.methods.put(candidate.key(), method);
+        ids.put(candidate.key(), method.id);
+      }
+    }
+    for (WovenMethod gone : before.methods.values()) {
+      drop(gone);
+    }
+    for (Problem problem : woven.problems) {
+      if (!before.problems.contains(problem)) {
+        announce(problem);
+      }
+    }
+    if (ids.isEmpty() && woven.abstracts.isEmpty() && woven.problems.isEmpty()) {
+      of(loader).remove(className);
+    } else {
+      of(loader).put(className, woven);
+    }
+    if (namesChanged) {
+      resolveAgain(Set.of());
+    }
+    return ids;
+  }
+
+  /** Records that a class could not be woven, and takes its sites away. */
+  synchronized void fail(Hierarchy loader, String className, Throwable cause) {
+    WovenClass failed = new WovenClass();
+    String message = "it could not be woven, and runs unguarded: " + cause;
+    failed.problems.add(new Problem(Problem.Kind.AGENT, className, message));
+    announce(failed.problems.get(0));
+    WovenClass before = of(loader).put(className, failed);
+    if (before != null) {
+      before.methods.values().forEach(this::drop);
+    }
+  }
+
+  private Map<String, WovenClass> of(Hierarchy loader) {
+    Map<String, WovenClass> byName = classes.get(loader);
+    if (byName == null) {
+      byName = new LinkedHashMap<>();
+      classes.put(loader, byName);
+    }
+    return byName;
+  }
+
+  private boolean isWanted(Candidate candidate) {
+    return !candidate.isAbstract()
+        && !candidate.isNative()
+        && (candidate.isAnnotated() || wanted.names(candidate.signature()));
+  }
+
+  /** Whether a method should be woven, and is not. */
+  synchronized boolean lacks(Candidate candidate) {
+    return isWanted(candidate) && find(candidate) == null;
+  }
+
+  synchronized boolean hasSitesIn(Class<?> type) {
+    return of(Hierarchy.of(type.getClassLoader())).containsKey(type.getName());
+  }
+
+  private @Nullable WovenMethod find(Candidate candidate) {
+    WovenClass woven = of(candidate.hierarchy()).get(candidate.holderName());
+    return woven == null ? null : woven.methods.get(candidate.key());
+  }
+
+  private WovenMethod add(Candidate candidate) {
+    families.add(candidate);
+    String stateKey = candidate.hierarchy().id() + " " + candidate.name() + " " + candidate.key();
+    Site site =
+        new Site(rows.target(candidate), stateKey, families.overridersOf(candidate), surroundings);
+    rows.use(site);
+    return new WovenMethod(candidate, site);
+  }
+
+  private void drop(WovenMethod method) {
+    families.remove(method.candidate);
+    method.close();
+    rows.release(method.site);
+  }
+
+  /**
+   * Puts a resolution in force. If it is unusable, a method that has run keeps the settings that it
+   * had, and a new one gets its annotations alone, unless they are what is unusable.
+   */
+  private void settle(WovenMethod method, Resolution resolution, Descriptions types) {
+    Candidate candidate = method.candidate;
+    Problem problem = null;
+    if (!method.configure(resolution)) {
+      Resolution own = Resolution.of(candidate, candidate.settings(List.of()), names, types);
+      boolean sound = own.problem() == null;
+      problem =
+          sound
+              ? problem(Problem.Kind.CONFIG, candidate, resolution)
+              : problem(Problem.Kind.ANNOTATION, candidate, own);
+      if (!method.isConfigured() && !method.configure(own)) {
+        method.site.disable(strict ? problem.subject() + ": " + problem.message() : null);
+      }
+      if (!problem.equals(method.problem)) {
+        announce(problem);
+      }
+    } else if (resolution.settings().timeoutNanos() > 0) {
+      onTimeout.run();
+    }
+    method.problem = problem;
+  }
+
+  private static Problem problem(Problem.Kind kind, Candidate candidate, Resolution resolution) {
+    return new Problem(kind, candidate.name(), Objects.requireNonNull(resolution.problem()));
+  }
+
+  private void announce(Problem problem) {
+    events.add(problem.subject(), Event.Type.PROBLEM, problem.message());
+  }
+
+  /**
+   * Changes what is asked of methods. Those that are woven follow at once.
+   *
+   * @return the binary names of the classes that have lost a site
+   */
+  synchronized Set<String> want(Wanted next) {
+    Set<TargetPattern> changed = next.rulesChangedSince(wanted);
+    wanted = next;
+    Set<String> thinned = new HashSet<>();
+    for (WovenClass woven : allClasses()) {
+      for (WovenMethod method : List.copyOf(woven.methods.values())) {
+        if (!isWanted(method.candidate)) {
+          drop(woven.methods.remove(method.candidate.key()));
+          thinned.add(method.candidate.holderName());
+        }
+      }
+    }
+    if (!changed.isEmpty()) {
+      resolveAgain(changed);
+    }
+    return thinned;
+  }
+
+  private void resolveAgain(Set<TargetPattern> changed) {
+    Map<Candidate, WovenMethod> affected = affectedBy(changed);
+    names = new NamedGuards();
+    Resolution.ofAll(affected.keySet(), wanted.rules, names)
+        .forEach(
+            (candidate, resolution) ->
+                settle(
+                    Objects.requireNonNull(affected.get(candidate)),
+                    resolution,
+                    new Descriptions(candidate.hierarchy())));
+  }
+
+  /** The methods that patterns match, and those that could share a guard with them by name. */
+  private Map<Candidate, WovenMethod> affectedBy(Set<TargetPattern> patterns) {
+    Map<Candidate, WovenMethod> affected = new LinkedHashMap<>();
+    for (WovenMethod method : all()) {
+      if (method.settings.hasNamedGuard()
+          || Wanted.anyMatches(patterns, method.candidate.signature())) {
+        affected.put(method.candidate, method);
+      }
+    }
+    return affected;
+  }
+
+  /**
+   * Refuses settings that would make a method unusable.
+   *
+   * @param others the methods that the changed rules match, woven or not
+   */
+  synchronized void check(Wanted next, List<Candidate> others) {
+    Map<Candidate, WovenMethod> affected = affectedBy(next.rulesChangedSince(wanted));
+    List<Candidate> methods = new ArrayList<>(affected.keySet());
+    for (Candidate other : others) {
+      if (find(other) == null && !other.isNative() && next.names(other.signature())) {
+        methods.add(other);
+      }
+    }
+    Map<Candidate, Resolution> now = Resolution.ofAll(methods, wanted.rules, new NamedGuards());
+    Resolution.ofAll(methods, next.rules, new NamedGuards())
+        .forEach(
+            (method, then) -> {
+              String known = Objects.requireNonNull(now.get(method)).problem();
+              if (then.problem() != null && !then.problem().equals(known)) {
+                throw new IllegalArgumentException(method.name() + ": " + then.problem());
+              }
+            });
+  }
+
+  private List<WovenClass> allClasses() {
+    List<WovenClass> all = new ArrayList<>();
+    for (Map<String, WovenClass> byName : classes.values()) {
+      all.addAll(byName.values());
+    }
+    return all;
+  }
+
+  synchronized List<WovenMethod> all() {
+    List<WovenMethod> all = new ArrayList<>();
+    for (WovenClass woven : allClasses()) {
+      all.addAll(woven.methods.values());
+    }
+    return all;
+  }
+
+  List<WovenMethod> matching(TargetPattern pattern) {
+    return all().stream().filter(method -> pattern.matches(method.candidate.signature())).toList();
+  }
+
+  synchronized List<Problem> problems() {
+    List<Problem> problems = new ArrayList<>();
+    for (WovenClass woven : allClasses()) {
+      problems.addAll(woven.problems);
+      for (WovenMethod method : woven.methods.values()) {
+        if (method.problem != null) {
+          problems.add(method.problem);
+        }
+      }
+      for (Candidate annotated : woven.abstracts) {
+        if (annotated.implemented().isEmpty() && !families.isImplemented(annotated)) {
+          problems.add(
+              new Problem(
+                  Problem.Kind.ANNOTATION,
+                  annotated.name(),
+                  "its annotations guard nothing yet, since no class that implements it has been"
+                      + " loaded; a lambda cannot be guarded, so use a class"));
+        }
+      }
+    }
+    return problems;
+  }
+
+  /** Forgets the methods of class loaders that are gone, and results that have expired. */
+  synchronized void sweep(long now) {
+    for (WovenMethod method : all()) {
+      if (method.candidate.hierarchy().isGone()) {
+        drop(method);
+      } else {
+        method.site.sweep(now);
+      }
+    }
+    if (classes.keySet().removeIf(Hierarchy::isGone)) {
+      resolveAgain(Set.of());
+    }
+    rows.sweep(now);
+  }
+
+  /** Takes every site away, and returns the binary names of the classes that had one. */
+  synchronized Set<String> close() {
+    closed = true;
+    Set<String> woven = new HashSet<>();
+    for (WovenMethod method : all()) {
+      woven.add(method.candidate.holderName());
+      drop(method);
+    }
+    classes.clear();
+    return woven;
+  }
+}

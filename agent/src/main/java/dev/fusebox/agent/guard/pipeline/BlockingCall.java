@@ -1,0 +1,147 @@
+package dev.fusebox.agent.guard.pipeline;
+
+import dev.fusebox.agent.guard.breaker.Permit;
+import dev.fusebox.agent.scope.Deadline;
+import java.lang.invoke.MethodHandles.Lookup;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
+/** Drives a call on its caller's thread, where the woven method runs the body itself. */
+final class BlockingCall extends Call {
+  private @Nullable TimeLimit timeLimit;
+  private boolean inBody;
+
+  BlockingCall(Site site, Chain chain, long start) {
+    super(site, chain, start);
+  }
+
+  BlockingCall with(Invocation given) {
+    read(given);
+    return this;
+  }
+
+  /** Takes over a call that has passed the breaker, and had this answer from its limits. */
+  BlockingCall startLimited(@Nullable Permit closed, long answer) {
+    permit = closed;
+    limitsAnswered(answer);
+    return start();
+  }
+
+  /** Takes over a call that was admitted at once. */
+  BlockingCall atBody(@Nullable Permit closed) {
+    permit = closed;
+    timedFrom = now;
+    workedFrom = now;
+    admitted();
+    sent();
+    stage = BODY;
+    inBody = true;
+    return this;
+  }
+
+  /** Goes on until the woven method must run its body, or the call is done. */
+  BlockingCall start() {
+    while (advance() && stage == BODY) {
+      sent();
+      if (chain.bulkhead != null && chain.bulkhead.pooled()) {
+        runInPool();
+        continue;
+      }
+      inBody = true;
+      if (chain.timeoutNanos > 0) {
+        timeLimit = new TimeLimit(site.timer, now + timeLeft());
+      }
+      break;
+    }
+    return this;
+  }
+
+  boolean isAtBody() {
+    return stage == BODY;
+  }
+
+  /** Ends a call whose body returned, if that needs neither the arguments nor the result. */
+  boolean returned() {
+    if (stage != BODY || chain.readsResult) {
+      return false;
+    }
+    leaveBody();
+    if (timeLeft() <= 0) {
+      return false;
+    }
+    judge(null, null);
+    return true;
+  }
+
+  /** Judges the attempt that the woven method ran, if it ran one, and prepares any next one. */
+  BlockingCall settle(
+      Lookup caller,
+      @Nullable Object self,
+      @Nullable Object[] args,
+      @Nullable Object returned,
+      @Nullable Throwable thrown) {
+    leaveBody();
+    if (invocation == null) {
+      invocation = new Invocation(site, chain, caller, self, args);
+    }
+    if (stage != BODY) {
+      return this;
+    }
+    judge(returned, thrown);
+    return start();
+  }
+
+  private void leaveBody() {
+    if (!inBody) {
+      return;
+    }
+    inBody = false;
+    if (timeLimit != null) {
+      timeLimit.end();
+      timeLimit = null;
+    }
+    releaseSlot();
+    now = site.timer.nanoTime();
+  }
+
+  /** Waits for the body on another thread, and walks away from it at the deadline. */
+  private void runInPool() {
+    DetachedBody body = new DetachedBody(this, Work::ofValue, invocation()::runBody);
+    CompletableFuture<@Nullable Object> result = body.start(new CallerContext());
+    var unused = pause(result, timeLeft());
+    now = site.timer.nanoTime();
+    if (!result.isDone()) {
+      body.interrupt();
+      judge(null, isAbandoned() ? new CancellationException("the caller was interrupted") : null);
+      return;
+    }
+    Throwable thrown = result.handle((value, failure) -> failure).join();
+    judge(thrown == null ? result.join() : null, thrown);
+  }
+
+  @Override
+  boolean pause(@Nullable CompletableFuture<?> wake, long nanos) {
+    try {
+      site.timer.await(wake == null ? new CompletableFuture<>() : wake, nanos);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
+    return true;
+  }
+
+  @Override
+  boolean isAbandoned() {
+    return Thread.currentThread().isInterrupted();
+  }
+
+  @Override
+  @Nullable Deadline enclosingDeadline() {
+    return Deadline.current();
+  }
+
+  @Override
+  boolean mayBlock() {
+    return true;
+  }
+}

@@ -1,0 +1,11 @@
+package dev.fusebox.agent.settings;
+
+import java.util.Map;
+
+/**
+ * One annotation as it was written.
+ *
+ * @param attributes those that were given, as text
+ * @param owner the internal name of the type that it was written in
+ */
+public record Declaration(Section section, Map<String, String> attributes, String owner) {}

@@ -1,0 +1,115 @@
+package dev.fusebox.agent.settings;
+
+import dev.fusebox.control.Setting;
+import dev.fusebox.control.SettingsChange;
+import dev.fusebox.control.text.Durations;
+import dev.fusebox.control.text.TargetPattern;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Predicate;
+
+/**
+ * The live changes in force, as an immutable value. A change with a lease lies on top of one
+ * without, which applies again when the lease ends.
+ */
+public final class LiveRules {
+  public static final LiveRules NONE = new LiveRules(List.of(), Long.MAX_VALUE / 2);
+
+  private static final int MAX_RULES = 2_000;
+
+  private final List<Rule> rules;
+
+  /** Starts above every rank that a file can give. */
+  private final long nextRank;
+
+  private LiveRules(List<Rule> rules, long nextRank) {
+    this.rules = rules;
+    this.nextRank = nextRank;
+  }
+
+  /** Oldest first. */
+  public List<Rule> rules() {
+    return rules;
+  }
+
+  /** The rules that are here and not in the other. */
+  public List<Rule> notIn(LiveRules other) {
+    return rules.stream().filter(rule -> !other.rules.contains(rule)).toList();
+  }
+
+  /** These rules and a change. */
+  public LiveRules with(SettingsChange change, long now) {
+    TargetPattern pattern = TargetPattern.parse(change.target());
+    Long expiresAt = change.lease() == null ? null : now + Durations.nanos(change.lease());
+    List<Rule> next = new ArrayList<>(rules);
+    long rank = nextRank;
+    for (Map.Entry<String, String> value : change.values().entrySet()) {
+      Rule.Origin origin =
+          new Rule.Origin(Setting.Source.LIVE, "a live change", rank++, expiresAt, change.note());
+      Rule added = new Rule(pattern, value.getKey(), value.getValue(), origin);
+      next.removeIf(
+          rule ->
+              rule.pattern.equals(pattern)
+                  && rule.key.toString().equals(added.key.toString())
+                  && (expiresAt == null || rule.origin.expiresAt() != null));
+      next.add(added);
+    }
+    if (next.size() > MAX_RULES) {
+      throw new IllegalArgumentException(
+          "over " + MAX_RULES + " live settings; export them to the config file, and unset them");
+    }
+    return new LiveRules(List.copyOf(next), rank);
+  }
+
+  /**
+   * These rules without those of a pattern.
+   *
+   * @param keys settings, or whole guards such as {@code retry}; none means all
+   */
+  public LiveRules without(TargetPattern pattern, List<String> keys) {
+    List<String> prefixes = keys.stream().map(LiveRules::prefix).toList();
+    return without(
+        rule ->
+            (rule.pattern.equals(pattern) || pattern.matches(rule.pattern.toString()))
+                && (keys.isEmpty()
+                    || prefixes.contains(rule.guardId())
+                    || prefixes.contains(rule.key.toString())));
+  }
+
+  private LiveRules without(Predicate<Rule> gone) {
+    return new LiveRules(rules.stream().filter(gone.negate()).toList(), nextRank);
+  }
+
+  private static String prefix(String typed) {
+    SettingKey key = SettingKey.parse(typed, "true");
+    int dot = typed.lastIndexOf('.');
+    return dot < 0 || ValueType.isCount(typed.substring(dot + 1)) ? key.guardId() : key.toString();
+  }
+
+  /** These rules without those whose lease has ended; this very object if there are none. */
+  public LiveRules at(long now) {
+    for (Rule rule : rules) {
+      if (hasExpired(rule, now)) {
+        return without(each -> hasExpired(each, now));
+      }
+    }
+    return this;
+  }
+
+  private static boolean hasExpired(Rule rule, long now) {
+    Long expiresAt = rule.origin.expiresAt();
+    return expiresAt != null && now - expiresAt >= 0;
+  }
+
+  public List<Setting> view(long now) {
+    return rules.stream()
+        .map(rule -> rule.view(rule.pattern.toString(), rule.key.toString(), now))
+        .toList();
+  }
+
+  /** The rules as a config file. */
+  public String export() {
+    return ConfigFile.write(rules);
+  }
+}

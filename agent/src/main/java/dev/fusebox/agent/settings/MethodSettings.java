@@ -1,0 +1,101 @@
+package dev.fusebox.agent.settings;
+
+import dev.fusebox.control.Setting;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/** The guards of one method: its annotations, with the matching rules laid over them. */
+public final class MethodSettings {
+  private final Map<String, GuardSettings> guards = new TreeMap<>();
+
+  /**
+   * Resolves a method's settings.
+   *
+   * @param signature its name as a target, with its parameter types
+   */
+  public MethodSettings(String signature, List<Declaration> declared, List<Rule> rules) {
+    int limits = 0;
+    for (Declaration declaration : declared) {
+      int number = declaration.section() == Section.RATE_LIMITED ? ++limits : 1;
+      GuardSettings guard = new GuardSettings(declaration.section(), number, declaration);
+      guards.put(guard.id(), guard);
+    }
+    List<Rule> matching = new ArrayList<>();
+    for (Rule rule : rules) {
+      if (rule.pattern.matches(signature)) {
+        matching.add(rule);
+        if (rule.addsGuard() && !guards.containsKey(rule.guardId())) {
+          guards.put(
+              rule.guardId(), new GuardSettings(rule.key.section(), rule.key.number(), null));
+        }
+      }
+    }
+    for (Rule rule : matching) {
+      GuardSettings guard = guards.get(rule.guardId());
+      if (guard != null) {
+        guard.override(rule);
+      }
+    }
+  }
+
+  /** Every guard, those that are turned off included. */
+  public Collection<GuardSettings> all() {
+    return guards.values();
+  }
+
+  /** Whether the method has a guard of this id, on or off. */
+  public boolean has(String guardId) {
+    return guards.containsKey(guardId);
+  }
+
+  /** Whether any of its guards has a name, by which other methods may share it. */
+  public boolean hasNamedGuard() {
+    for (GuardSettings guard : guards.values()) {
+      if (guard.sharedName() != null) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** The guards that are turned on. */
+  public List<GuardSettings> enabled() {
+    List<GuardSettings> enabled = new ArrayList<>();
+    for (GuardSettings guard : guards.values()) {
+      if (guard.flag("enabled")) {
+        enabled.add(guard);
+      }
+    }
+    return enabled;
+  }
+
+  /** The first guard of a kind, if it is turned on. */
+  public @Nullable GuardSettings enabled(Section section) {
+    GuardSettings guard = guards.get(section.key());
+    return guard != null && guard.flag("enabled") ? guard : null;
+  }
+
+  /** Whether the method is only recorded. */
+  public boolean onlyObserves() {
+    return enabled().size() == (enabled(Section.OBSERVED) == null ? 0 : 1);
+  }
+
+  /** The timeout that is enforced; 0 for none. */
+  public long timeoutNanos() {
+    GuardSettings timeout = enabled(Section.TIMEOUT);
+    return timeout == null || timeout.flag("observeOnly") ? 0 : timeout.nanos("value");
+  }
+
+  /** Every attribute with its source. */
+  public List<Setting> view(String target, long now) {
+    List<Setting> view = new ArrayList<>();
+    for (GuardSettings guard : guards.values()) {
+      view.addAll(guard.view(target, now));
+    }
+    return view;
+  }
+}

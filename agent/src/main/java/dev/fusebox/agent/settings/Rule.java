@@ -1,0 +1,88 @@
+package dev.fusebox.agent.settings;
+
+import dev.fusebox.control.Setting;
+import dev.fusebox.control.text.TargetPattern;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/** One value from the config file or a live change, for the methods that match a pattern. */
+public final class Rule {
+  final TargetPattern pattern;
+  final SettingKey key;
+  final String text;
+  final Origin origin;
+
+  /**
+   * Where a rule came from.
+   *
+   * @param place the file and line, for messages
+   * @param rank among rules for one attribute, the highest wins
+   * @param expiresAt the clock's reading when a lease ends
+   */
+  record Origin(
+      Setting.Source source,
+      String place,
+      long rank,
+      @Nullable Long expiresAt,
+      @Nullable String note) {}
+
+  Rule(TargetPattern pattern, String key, String value, Origin origin) {
+    if (!pattern.namesMethods()) {
+      throw new IllegalArgumentException(
+          "guards go on methods, and " + pattern + " is a client; name the method that calls it");
+    }
+    this.pattern = pattern;
+    this.key = SettingKey.parse(key, value);
+    this.origin = origin;
+    try {
+      this.text = this.key.attribute().type().tidy(value);
+    } catch (IllegalArgumentException e) {
+      throw new IllegalArgumentException(this.key + ": " + e.getMessage(), e);
+    }
+  }
+
+  public TargetPattern pattern() {
+    return pattern;
+  }
+
+  /**
+   * Whether it gives a guard to a method that has none of its kind. Otherwise it only adjusts the
+   * guards that are there, as every rule for the pattern {@code *} does.
+   */
+  public boolean addsGuard() {
+    String attribute = key.attribute().name();
+    if (pattern.toString().equals("*")) {
+      return false;
+    }
+    if (key.section().has("value")) {
+      return (attribute.equals("value") || attribute.equals("lastGood")) && !text.isEmpty();
+    }
+    return attribute.equals("enabled") ? text.equals("true") : !attribute.equals("observeOnly");
+  }
+
+  public boolean isLive() {
+    return origin.source() == Setting.Source.LIVE;
+  }
+
+  /** The guard that it is about, such as {@code rateLimited.2}. */
+  public String guardId() {
+    return key.guardId();
+  }
+
+  /** The file and line, or a word for a live change. */
+  public String place() {
+    return origin.place();
+  }
+
+  Setting view(String target, String shownKey, long now) {
+    Long expiresAt = origin.expiresAt();
+    Long remaining =
+        expiresAt == null ? null : TimeUnit.NANOSECONDS.toMillis(Math.max(0, expiresAt - now));
+    return new Setting(target, shownKey, text, origin.source(), remaining, origin.note());
+  }
+
+  @Override
+  public String toString() {
+    return key + "=" + text;
+  }
+}

@@ -1,0 +1,104 @@
+package dev.fusebox.agent.weave;
+
+import dev.fusebox.agent.guard.pipeline.Links.Key;
+import dev.fusebox.agent.guard.pipeline.Links.Member;
+import dev.fusebox.control.text.Names;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import net.bytebuddy.description.field.FieldDescription;
+import net.bytebuddy.description.method.MethodDescription;
+import net.bytebuddy.description.type.TypeDescription;
+import net.bytebuddy.jar.asm.Type;
+import org.jspecify.annotations.Nullable;
+
+/** Finds the parameters, and their accessors, that a method's keys come from. */
+final class KeyFinder {
+  private final Type[] parameters;
+  private final Descriptions types;
+  private final List<Key> keys = new ArrayList<>();
+
+  KeyFinder(Candidate candidate, Descriptions types) {
+    this.parameters = Type.getArgumentTypes(candidate.method.descriptor);
+    this.types = types;
+    for (Map.Entry<Integer, Map<String, String>> marked : candidate.keys.entrySet()) {
+      String name = marked.getValue().getOrDefault("value", "").strip();
+      if (!name.isEmpty() && names().contains(name)) {
+        throw new IllegalArgumentException("two parameters are @Key(\"" + name + "\"); rename one");
+      }
+      add(name, marked.getKey(), marked.getValue().getOrDefault("property", "").strip());
+    }
+  }
+
+  List<Key> keys() {
+    return keys;
+  }
+
+  /** Checks a {@code per}: a key's name or, for code with no annotations, {@code arg0.userId}. */
+  void require(String per) {
+    if (names().contains(per)) {
+      return;
+    }
+    int dot = per.indexOf('.');
+    for (int i = 0; i < parameters.length; i++) {
+      if ((dot < 0 ? per : per.substring(0, dot)).equals("arg" + i)) {
+        add(per, i, dot < 0 ? "" : per.substring(dot + 1));
+        return;
+      }
+    }
+    throw new IllegalArgumentException(
+        "per: no parameter is @Key(\""
+            + per
+            + "\"); "
+            + Names.nearest(per, names())
+                .map(name -> "did you mean '" + name + "'?")
+                .orElse("mark one, or name it by its position, as arg0"));
+  }
+
+  private List<String> names() {
+    List<String> names = new ArrayList<>();
+    for (Key key : keys) {
+      names.add(key.name());
+    }
+    return names;
+  }
+
+  private void add(String name, int parameter, String property) {
+    Type type = parameters[parameter];
+    Member accessor = null;
+    if (!property.isEmpty()) {
+      accessor =
+          type.getSort() == Type.OBJECT
+              ? accessor(types.type(type.getClassName()), property)
+              : null;
+      if (accessor == null) {
+        throw new IllegalArgumentException(
+            "property: "
+                + type.getClassName()
+                + " has no accessor or field "
+                + Names.quote(property)
+                + "; add one, or correct the name");
+      }
+    }
+    keys.add(new Key(name, parameter, accessor));
+  }
+
+  private static @Nullable Member accessor(TypeDescription type, String property) {
+    String capital = Character.toUpperCase(property.charAt(0)) + property.substring(1);
+    for (String name : List.of(property, "get" + capital, "is" + capital)) {
+      for (MethodDescription method : Descriptions.named(type, name)) {
+        if (method.getParameters().isEmpty()
+            && !method.isStatic()
+            && !method.getReturnType().represents(void.class)) {
+          return Descriptions.member(method);
+        }
+      }
+    }
+    for (FieldDescription field : type.getDeclaredFields()) {
+      if (field.getName().equals(property) && !field.isStatic()) {
+        return new Member(type.getName(), property, field.getDescriptor(), false);
+      }
+    }
+    return null;
+  }
+}

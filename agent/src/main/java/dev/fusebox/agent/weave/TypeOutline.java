@@ -1,0 +1,178 @@
+package dev.fusebox.agent.weave;
+
+import dev.fusebox.agent.settings.Declaration;
+import dev.fusebox.agent.settings.Section;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import net.bytebuddy.jar.asm.AnnotationVisitor;
+import net.bytebuddy.jar.asm.ClassReader;
+import net.bytebuddy.jar.asm.ClassVisitor;
+import net.bytebuddy.jar.asm.MethodVisitor;
+import net.bytebuddy.jar.asm.Opcodes;
+import net.bytebuddy.jar.asm.Type;
+import net.bytebuddy.utility.OpenedClassReader;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A class file's methods and annotations. Attributes are read as text, and only where they were
+ * written, so that they pass through the same checks as those of a config file.
+ */
+final class TypeOutline extends ClassVisitor {
+  private static final String PACKAGE = "Ldev/fusebox/";
+
+  final String name;
+  final int access;
+  final List<Declaration> declarations = new ArrayList<>();
+  final List<MethodOutline> methods = new ArrayList<>();
+  @Nullable Map<String, String> transactional;
+
+  private TypeOutline(ClassReader reader) {
+    super(OpenedClassReader.ASM_API);
+    name = reader.getClassName();
+    access = reader.getAccess();
+  }
+
+  static TypeOutline of(byte[] bytes) {
+    ClassReader reader = ClassScan.reader(bytes);
+    TypeOutline outline = new TypeOutline(reader);
+    reader.accept(outline, ClassReader.SKIP_DEBUG | ClassReader.SKIP_FRAMES);
+    return outline;
+  }
+
+  String binaryName() {
+    return name.replace('/', '.');
+  }
+
+  @Override
+  public @Nullable AnnotationVisitor visitAnnotation(String descriptor, boolean visible) {
+    if (isTransactional(descriptor)) {
+      transactional = new HashMap<>();
+      return new Attributes(transactional);
+    }
+    return declare(descriptor, declarations);
+  }
+
+  @Override
+  public MethodVisitor visitMethod(
+      int access, String name, String descriptor, String signature, String[] exceptions) {
+    MethodOutline method = new MethodOutline(access, name, descriptor);
+    methods.add(method);
+    return new MethodReader(method);
+  }
+
+  private static boolean isTransactional(String descriptor) {
+    return descriptor.endsWith("/Transactional;");
+  }
+
+  private @Nullable AnnotationVisitor declare(String descriptor, List<Declaration> into) {
+    if (!descriptor.startsWith(PACKAGE)) {
+      return null;
+    }
+    String simpleName = descriptor.substring(PACKAGE.length(), descriptor.length() - 1);
+    if (simpleName.startsWith("RateLimited$")) {
+      return new Repeated(into);
+    }
+    Section section = Section.ofAnnotation(simpleName);
+    if (section == null) {
+      return null;
+    }
+    Map<String, String> attributes = new HashMap<>();
+    into.add(new Declaration(section, attributes, name));
+    return new Attributes(attributes);
+  }
+
+  private final class MethodReader extends MethodVisitor {
+    private final MethodOutline method;
+
+    MethodReader(MethodOutline method) {
+      super(OpenedClassReader.ASM_API);
+      this.method = method;
+    }
+
+    @Override
+    public @Nullable AnnotationVisitor visitAnnotation(String descriptor, boolean visible) {
+      if (isTransactional(descriptor)) {
+        method.transactional = new HashMap<>();
+        return new Attributes(method.transactional);
+      }
+      return declare(descriptor, method.declarations);
+    }
+
+    @Override
+    public @Nullable AnnotationVisitor visitParameterAnnotation(
+        int parameter, String descriptor, boolean visible) {
+      if (descriptor.equals(PACKAGE + "Cost;")) {
+        method.costs.add(parameter);
+      } else if (descriptor.equals(PACKAGE + "Key;")) {
+        Map<String, String> attributes = new HashMap<>();
+        method.keys.put(parameter, attributes);
+        return new Attributes(attributes);
+      }
+      return null;
+    }
+
+    @Override
+    public void visitMethodInsn(
+        int opcode, String owner, String called, String descriptor, boolean isInterface) {
+      if (method.is(Opcodes.ACC_BRIDGE) && called.equals(method.name)) {
+        method.bridgesTo = descriptor;
+      }
+    }
+  }
+
+  /** The container that the compiler wraps around a repeated annotation. */
+  private final class Repeated extends AnnotationVisitor {
+    private final List<Declaration> into;
+
+    Repeated(List<Declaration> into) {
+      super(OpenedClassReader.ASM_API);
+      this.into = into;
+    }
+
+    @Override
+    public AnnotationVisitor visitArray(String attribute) {
+      return this;
+    }
+
+    @Override
+    public @Nullable AnnotationVisitor visitAnnotation(String attribute, String descriptor) {
+      return declare(descriptor, into);
+    }
+  }
+
+  /** Collects attributes as text; an array's elements get commas between them. */
+  private static final class Attributes extends AnnotationVisitor {
+    private final Map<String, String> into;
+    private String array = "";
+
+    Attributes(Map<String, String> into) {
+      super(OpenedClassReader.ASM_API);
+      this.into = into;
+    }
+
+    @Override
+    public void visit(@Nullable String attribute, Object value) {
+      String text = value instanceof Type type ? type.getClassName() : value.toString();
+      if (attribute == null) {
+        into.put(array, into.get(array) + "," + text);
+      } else if (attribute.equals("value") || !(text.isEmpty() || value.equals(Type.VOID_TYPE))) {
+        // An empty text and void.class are how an annotation spells "unset".
+        into.put(attribute, text);
+      }
+    }
+
+    @Override
+    public void visitEnum(@Nullable String attribute, String descriptor, String value) {
+      visit(attribute, value);
+    }
+
+    @Override
+    public AnnotationVisitor visitArray(String attribute) {
+      array = attribute;
+      into.put(attribute, "");
+      return this;
+    }
+  }
+}
