@@ -162,6 +162,13 @@ class FleetTest {
   }
 
   @Test
+  void aViewWithoutFaultsRefusesThemOnAnyMember() {
+    assertThatThrownBy(() -> fleet.withoutFaults().only(List.of("a")).addFault(ERROR))
+        .isInstanceOf(ForbiddenException.class);
+    assertThat(fleet.withoutFaults().status().faultsAllowed()).isFalse();
+  }
+
+  @Test
   void theStreamOfAFleetWithNobodyUpSaysWhy() throws Exception {
     Served gone = new Served(a.instance());
     gone.close();

@@ -20,14 +20,21 @@ import org.jspecify.annotations.Nullable;
  * Asks members in parallel, and decides how long to wait for them.
  *
  * <p>Nobody waits for a member that is down; it is asked in the background, one request at a time,
- * until it answers. A patient fan-out waits for every other member until its request ends. An
- * impatient one takes a member to be down when it lags far behind the latest answer.
+ * until it answers. A member is taken to be down when it lags the latest answer by more than a
+ * grace time, which is long for a patient fan-out, and grows for a member that is slow but does
+ * answer.
  */
 final class FanOut implements AutoCloseable {
-  private static final long READ_GRACE_NANOS = TimeUnit.MILLISECONDS.toNanos(300);
+  private static final long READ_GRACE_NANOS = TimeUnit.MILLISECONDS.toNanos(500);
 
   /** A change may have to weave classes first. */
   private static final long CHANGE_GRACE_NANOS = TimeUnit.SECONDS.toNanos(3);
+
+  /** An agent starts its server when it is first asked. */
+  private static final long PATIENT_GRACE_NANOS = TimeUnit.SECONDS.toNanos(10);
+
+  /** An answer that took longer came from a pause, not from a slow link. */
+  private static final long SLOWEST_HABIT_NANOS = TimeUnit.SECONDS.toNanos(3);
 
   private static final String LATE = "did not answer in time";
 
@@ -85,17 +92,10 @@ final class FanOut implements AutoCloseable {
     asked.forEach(member -> threads.execute(() -> arrivals.add(ask(member, request))));
     boolean anyValue = false;
     while (!pending.isEmpty()) {
-      long wait;
-      if (pending.stream().allMatch(member -> member.error() != null) && anyValue) {
-        wait = READ_GRACE_NANOS;
-      } else {
-        // Twice the time taken so far, since all are slow together when this machine is busy.
-        wait =
-            patient || !anyValue
-                ? Long.MAX_VALUE
-                : Math.max(graceNanos, 2 * (System.nanoTime() - began));
-      }
-      Answer<T> answer = next(arrivals, wait);
+      Answer<T> answer =
+          next(
+              arrivals,
+              anyValue ? waitFor(pending, graceNanos, System.nanoTime() - began) : Long.MAX_VALUE);
       if (answer == null) {
         break;
       }
@@ -119,6 +119,15 @@ final class FanOut implements AutoCloseable {
         .toList();
   }
 
+  private long waitFor(Set<Member> pending, long graceNanos, long elapsedNanos) {
+    if (pending.stream().allMatch(member -> member.error() != null)) {
+      return READ_GRACE_NANOS;
+    }
+    // The time taken so far counts, since all are slow together when this machine is busy.
+    long usual = pending.stream().mapToLong(Member::usualNanos).reduce(elapsedNanos, Math::max);
+    return Math.max(patient ? PATIENT_GRACE_NANOS : graceNanos, 2 * usual);
+  }
+
   private static <T> @Nullable Answer<T> next(BlockingQueue<Answer<T>> arrivals, long waitNanos) {
     try {
       return arrivals.poll(waitNanos, TimeUnit.NANOSECONDS);
@@ -130,7 +139,12 @@ final class FanOut implements AutoCloseable {
 
   private static <T> Answer<T> ask(Member member, Function<Member, T> request) {
     try {
+      long began = System.nanoTime();
       T value = request.apply(member);
+      long took = System.nanoTime() - began;
+      if (took < SLOWEST_HABIT_NANOS) {
+        member.took(took);
+      }
       member.answered();
       return new Answer<>(member, value, null);
     } catch (UnreachableException e) {

@@ -13,6 +13,7 @@ final class Member {
   private volatile Instance instance;
   private volatile @Nullable String error;
   private @Nullable Status status;
+  private long usualNanos;
   private int restarts;
   private long earlierStopAlls;
 
@@ -41,6 +42,15 @@ final class Member {
 
   void answered() {
     error = null;
+  }
+
+  /** Its slowest answer of late. */
+  synchronized long usualNanos() {
+    return usualNanos;
+  }
+
+  synchronized void took(long nanos) {
+    usualNanos = Math.max(nanos, usualNanos - usualNanos / 16);
   }
 
   void failed(String error) {
