@@ -23,15 +23,19 @@ final class DatabaseName {
   private static final String HOST_AND_PORT = "(\\[[\\p{XDigit}:.]+]|[\\w.-]*)(?::(\\d+))?";
   private static final String NAME = "([\\p{L}\\p{N}_.$-]+)";
 
-  /** {@code //user:password@host:port,other:port/database}, with the properties cut off. */
+  /** {@code //user:password@}. A colon that digits and a separator follow is a port's instead. */
+  private static final Pattern LOGIN = Pattern.compile("//[^/:;?=\\[]*(?::(?!\\d+[/;?,]).*)?@");
+
+  /** {@code //host:port,other:port/database}, with the properties cut off. */
   private static final Pattern NETWORK =
-      Pattern.compile("//(?:.*@)?" + HOST_AND_PORT + "[^/]*(?:/(?:.*/)?" + NAME + ")?");
+      Pattern.compile("//" + HOST_AND_PORT + "[^/]*(?:/(?:[^:=]*/)?" + NAME + ")?");
 
   /** What follows Oracle's last {@code @}: {@code host:port:sid} or {@code //host:port/service}. */
   private static final Pattern ORACLE =
       Pattern.compile("^(?:\\w*:?//)?" + HOST_AND_PORT + "(?:[:/]" + NAME + ")?");
 
-  private static final Pattern LAST_NAME = Pattern.compile(NAME + "[:/]*$");
+  private static final Pattern LAST_NAME =
+      Pattern.compile("^(?:[^=@]*[:/\\\\])?" + NAME + "[:/]*$");
   private static final Pattern HOST_KEY = key("host|serverName");
   private static final Pattern PORT_KEY = key("port|portNumber");
   private static final Pattern DATABASE_KEY = key("databaseName|database|service_name|sid");
@@ -50,6 +54,7 @@ final class DatabaseName {
     String driver = prefix.group(1).toLowerCase(Locale.ROOT);
     boolean oracle = driver.equals("oracle");
     String rest = url.substring(prefix.end());
+    rest = oracle ? rest : LOGIN.matcher(rest).replaceFirst("//");
     String place = oracle ? afterLogin(rest) : rest.split("[?;]", 2)[0];
     Matcher address = (oracle ? ORACLE : NETWORK).matcher(place);
     if (!address.find()) {

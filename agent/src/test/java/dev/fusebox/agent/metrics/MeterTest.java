@@ -1,0 +1,78 @@
+package dev.fusebox.agent.metrics;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.fusebox.control.Distribution;
+import dev.fusebox.control.Outcome;
+import java.lang.management.ManagementFactory;
+import java.util.Random;
+import org.HdrHistogram.Histogram;
+import org.junit.jupiter.api.Test;
+
+class MeterTest {
+  private final Meter meter = new Meter();
+
+  @Test
+  void itsBucketsAreThoseOfAnHdrHistogram() {
+    Random random = new Random(1);
+    Histogram reference = new Histogram(2);
+    for (int i = 0; i < 50_000; i++) {
+      long nanos = random.nextLong(1L << random.nextInt(1, 47));
+      meter.record(Outcome.OK, nanos);
+      reference.recordValue(nanos);
+    }
+
+    assertThat(meter.okLatencies()).isEqualTo(Distribution.of(reference));
+  }
+
+  @Test
+  void timesOutOfRangeAreClampedAndCountedOnce() {
+    for (long nanos : new long[] {0, -1, Long.MIN_VALUE, 10 * Buckets.MAX_NANOS, Long.MAX_VALUE}) {
+      meter.record(Outcome.OK, nanos);
+    }
+
+    Distribution latencies = meter.okLatencies();
+    assertThat(latencies.count()).isEqualTo(5);
+    assertThat(latencies.percentile(60)).isZero();
+    assertThat(latencies.percentile(80)).isEqualTo(Buckets.MAX_NANOS);
+  }
+
+  @Test
+  void eachOutcomeIsCountedUnderItsOwnName() {
+    for (Outcome outcome : Outcome.values()) {
+      for (int i = 0; i <= outcome.ordinal(); i++) {
+        meter.record(outcome, 1_000);
+      }
+    }
+
+    assertThat(meter.totals()).startsWith(1, 2, 3, 4, 5, 6, 7, 8, 9, 10);
+    assertThat(meter.failedLatencies().count()).isEqualTo(2 + 3 + 9 + 10);
+  }
+
+  @Test
+  void theCountOfSentAttemptsNeverFallsWhileAnUnsentOneIsUnderWay() {
+    meter.record(Outcome.OK, 1);
+    assertThat(meter.totals()[Figure.SENT]).isEqualTo(1);
+
+    meter.unsent();
+    assertThat(meter.totals()[Figure.SENT]).isEqualTo(1);
+
+    meter.retry();
+    meter.record(Outcome.OK, 1);
+    assertThat(meter.totals()[Figure.ATTEMPTS]).isEqualTo(3);
+    assertThat(meter.totals()[Figure.SENT]).isEqualTo(2);
+  }
+
+  @Test
+  void oneThreadNeitherAllocatesNorStripes() {
+    var threads = (com.sun.management.ThreadMXBean) ManagementFactory.getThreadMXBean();
+    meter.record(Outcome.OK, 1_024);
+    long before = threads.getCurrentThreadAllocatedBytes();
+    for (int i = 0; i < 1_000_000; i++) {
+      meter.record(Outcome.OK, 1_024 + i % 1_024);
+    }
+
+    assertThat(threads.getCurrentThreadAllocatedBytes() - before).isLessThan(500_000);
+    assertThat(meter.histograms[0].stripes()).isEqualTo(1);
+  }
+}
