@@ -50,6 +50,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
       DetachCommand.class,
       StatusCommand.class,
       MethodsCommand.class,
+      CheckCommand.class,
       FaultCommand.class,
       SettingsCommand.class,
       SetCommand.class,

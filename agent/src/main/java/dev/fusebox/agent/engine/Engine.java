@@ -34,6 +34,7 @@ public final class Engine implements AutoCloseable {
   final WovenMethods methods;
   final MethodSearch search;
   final SettingsDesk settings;
+  final ExpectedMethods expected;
 
   private final LoadedClasses loaded;
   private final Weaving weaving;
@@ -64,6 +65,7 @@ public final class Engine implements AutoCloseable {
             wiring);
     weaving = new Weaving(instrumentation, loaded, methods);
     search = new MethodSearch(loaded);
+    expected = new ExpectedMethods(methods, targets, switchboard);
     settings = new SettingsDesk(options.config(), methods, weaving, search, events, timer);
     hooks = Hooks.install(instrumentation, targets, timer, wiring, EdgeHooks.sets());
   }

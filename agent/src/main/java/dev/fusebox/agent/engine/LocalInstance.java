@@ -1,6 +1,8 @@
 package dev.fusebox.agent.engine;
 
 import dev.fusebox.agent.guard.breaker.Breaker;
+import dev.fusebox.agent.settings.MethodSettings;
+import dev.fusebox.agent.weave.Candidate;
 import dev.fusebox.control.BreakerChange;
 import dev.fusebox.control.BreakerState;
 import dev.fusebox.control.Event;
@@ -46,7 +48,7 @@ final class LocalInstance implements Instance {
     problems.addAll(engine.hookProblems);
     return new Status(
         ProcessHandle.current().pid(),
-        applicationName(),
+        MainPackage.applicationName(),
         engine.options.version(),
         startedAt,
         engine.options.faults(),
@@ -56,17 +58,9 @@ final class LocalInstance implements Instance {
         List.of());
   }
 
-  /** The main class or the jar, without the arguments, which may hold secrets. */
-  private static String applicationName() {
-    String command = System.getProperty("sun.java.command", "java").strip();
-    int jar = command.indexOf(".jar");
-    String first = command.split(" ", 2)[0];
-    String main = jar >= 0 && first.contains("/") ? command.substring(0, jar + 4) : first;
-    return main.substring(Math.max(main.lastIndexOf('/'), main.lastIndexOf('\\')) + 1);
-  }
-
   @Override
   public List<TargetStats> targets() {
+    engine.expected.find();
     return engine.targets.stats();
   }
 
@@ -124,7 +118,14 @@ final class LocalInstance implements Instance {
   public List<Setting> settings(String pattern) {
     long now = engine.timer.nanoTime();
     Map<String, List<Setting>> byTarget = new LinkedHashMap<>();
-    for (WovenMethod method : engine.methods.matching(TargetPattern.parse(pattern))) {
+    TargetPattern wanted = TargetPattern.parse(pattern);
+    for (Candidate method : engine.expected.find()) {
+      if (wanted.matches(method.signature())) {
+        MethodSettings settings = method.settings(engine.methods.wanted().rules);
+        byTarget.put(method.name(), settings.view(method.name(), now));
+      }
+    }
+    for (WovenMethod method : engine.methods.matching(wanted)) {
       byTarget.put(method.candidate.name(), method.settings.view(method.candidate.name(), now));
     }
     return byTarget.values().stream().flatMap(List::stream).toList();
@@ -152,11 +153,13 @@ final class LocalInstance implements Instance {
 
   @Override
   public Switches switches() {
+    engine.expected.find();
     return engine.switchboard.view();
   }
 
   @Override
   public void switchFeature(FeatureChange change) {
+    engine.expected.find();
     engine.switchboard.change(change);
   }
 

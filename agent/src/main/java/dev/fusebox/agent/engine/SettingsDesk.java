@@ -4,6 +4,7 @@ import dev.fusebox.agent.metrics.EventLog;
 import dev.fusebox.agent.settings.ConfigFile;
 import dev.fusebox.agent.settings.ConfigWatch;
 import dev.fusebox.agent.settings.LiveRules;
+import dev.fusebox.agent.settings.MethodSettings;
 import dev.fusebox.agent.settings.Rule;
 import dev.fusebox.agent.time.Clock;
 import dev.fusebox.agent.weave.Candidate;
@@ -16,9 +17,11 @@ import dev.fusebox.control.text.Names;
 import dev.fusebox.control.text.TargetPattern;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
 
@@ -65,34 +68,31 @@ final class SettingsDesk {
     }
     List<Rule> rules = ConfigFile.read(file);
     List<Rule> next = concat(rules, live.rules());
-    Map<TargetPattern, List<Candidate>> reached = new LinkedHashMap<>();
+    Set<TargetPattern> searched = new HashSet<>(List.of(TargetPattern.parse("*")));
     List<Candidate> candidates = new ArrayList<>();
-    List<Rule> unmatched = new ArrayList<>();
     for (Rule rule : rules) {
-      if (!reached.containsKey(rule.pattern())) {
-        boolean all = rule.pattern().toString().equals("*");
-        reached.put(
-            rule.pattern(), all ? List.of() : search.matching(rule.pattern(), Integer.MAX_VALUE));
-        candidates.addAll(reached.get(rule.pattern()));
-      }
-      if (!reaches(rule, reached.get(rule.pattern()), next)) {
-        unmatched.add(rule);
+      if (searched.add(rule.pattern())) {
+        candidates.addAll(search.matching(rule.pattern(), Integer.MAX_VALUE));
       }
     }
     methods.check(new Wanted(next, methods.wanted().faults), candidates);
     fromFile = rules;
     weaving.setRules(next);
-    idle = unmatched;
+    idle = idleAmong(rules, candidates, next);
   }
 
-  private static boolean reaches(Rule rule, List<Candidate> candidates, List<Rule> rules) {
-    for (Candidate candidate : candidates) {
-      if (rule.pattern().matches(candidate.signature())
-          && candidate.settings(rules).has(rule.guardId())) {
-        return true;
+  private static List<Rule> idleAmong(List<Rule> rules, List<Candidate> methods, List<Rule> all) {
+    List<MethodSettings> settings = new ArrayList<>();
+    for (Candidate method : methods) {
+      settings.add(method.settings(all));
+    }
+    List<Rule> idle = new ArrayList<>();
+    for (Rule rule : rules) {
+      if (!rule.reachesAny(settings)) {
+        idle.add(rule);
       }
     }
-    return false;
+    return idle;
   }
 
   /** Reads the file again if it has changed. A broken one leaves the last good settings. */
@@ -122,10 +122,9 @@ final class SettingsDesk {
     if (reached.isEmpty() || added.stream().anyMatch(Rule::addsGuard)) {
       reached.addAll(pattern.toString().equals("*") ? List.of() : search.reachedBy(pattern));
     }
-    for (Rule rule : added) {
-      if (!reaches(rule, reached, all)) {
-        throw nothingToChange(rule, !reached.isEmpty());
-      }
+    List<Rule> useless = idleAmong(added, reached, all);
+    if (!useless.isEmpty()) {
+      throw nothingToChange(useless.get(0), !reached.isEmpty());
     }
     methods.check(new Wanted(all, methods.wanted().faults), reached);
     boolean renewal = change.lease() != null && describe(added).equals(describe(live.notIn(next)));
@@ -192,19 +191,14 @@ final class SettingsDesk {
     if (broken != null) {
       problems.add(broken);
     }
-    List<WovenMethod> woven = idle.isEmpty() ? List.of() : methods.all();
+    List<MethodSettings> woven =
+        idle.isEmpty() ? List.of() : methods.all().stream().map(method -> method.settings).toList();
     for (Rule rule : idle) {
-      if (woven.stream().noneMatch(method -> isOn(rule, method))) {
-        String message = rule.pattern() + " " + rule + " applies to no method that is loaded";
-        problems.add(new Problem(Problem.Kind.CONFIG, rule.place(), message));
+      if (!rule.reachesAny(woven)) {
+        problems.add(rule.idleProblem());
       }
     }
     return problems;
-  }
-
-  private static boolean isOn(Rule rule, WovenMethod method) {
-    return method.settings.has(rule.guardId())
-        && rule.pattern().matches(method.candidate.signature());
   }
 
   private static List<Rule> concat(List<Rule> first, List<Rule> second) {

@@ -3,13 +3,16 @@ package dev.fusebox.agent.settings;
 import dev.fusebox.control.Setting;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** The guards of one method: its annotations, with the matching rules laid over them. */
 public final class MethodSettings {
+  private final String signature;
   private final Map<String, GuardSettings> guards = new TreeMap<>();
 
   /**
@@ -18,6 +21,7 @@ public final class MethodSettings {
    * @param signature its name as a target, with its parameter types
    */
   public MethodSettings(String signature, List<Declaration> declared, List<Rule> rules) {
+    this.signature = signature;
     int limits = 0;
     for (Declaration declaration : declared) {
       int number = declaration.section() == Section.RATE_LIMITED ? ++limits : 1;
@@ -47,9 +51,18 @@ public final class MethodSettings {
     return guards.values();
   }
 
-  /** Whether the method has a guard of this id, on or off. */
-  public boolean has(String guardId) {
-    return guards.containsKey(guardId);
+  /** Whether a rule is about one of this method's guards. */
+  public boolean isReachedBy(Rule rule) {
+    return guards.containsKey(rule.guardId()) && rule.pattern.matches(signature);
+  }
+
+  /** The kinds of guard that are turned on, by their names in settings. */
+  public List<String> sections() {
+    Set<String> sections = new LinkedHashSet<>();
+    for (GuardSettings guard : enabled()) {
+      sections.add(guard.section().key());
+    }
+    return List.copyOf(sections);
   }
 
   /** Whether any of its guards has a name, by which other methods may share it. */

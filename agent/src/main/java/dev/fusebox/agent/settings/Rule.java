@@ -1,7 +1,9 @@
 package dev.fusebox.agent.settings;
 
 import dev.fusebox.control.Setting;
+import dev.fusebox.control.Status.Problem;
 import dev.fusebox.control.text.TargetPattern;
+import java.util.List;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
@@ -72,6 +74,23 @@ public final class Rule {
   /** The file and line, or a word for a live change. */
   public String place() {
     return origin.place();
+  }
+
+  /** Whether it is about a guard that one of these methods has. */
+  public boolean reachesAny(List<MethodSettings> methods) {
+    for (MethodSettings method : methods) {
+      if (method.isReachedBy(this)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** The report on a rule that reaches nothing. */
+  public Problem idleProblem() {
+    String what = addsGuard() ? " matches no method" : " matches no method with a " + guardId();
+    return new Problem(
+        Problem.Kind.CONFIG, place(), pattern + what + ", so " + this + " does nothing");
   }
 
   Setting view(String target, String shownKey, long now) {

@@ -87,15 +87,22 @@ public final class Descriptions implements ClassFileLocator {
       if (!seen.add(ownerName) || ownerName.equals("java.lang.Object")) {
         continue;
       }
-      for (MethodDescription method : owner.getDeclaredMethods()) {
-        if (method.getName().equals(name) && !method.isSynthetic()) {
-          found.add(method);
+      try {
+        for (MethodDescription method : owner.getDeclaredMethods()) {
+          if (method.getName().equals(name) && !method.isSynthetic()) {
+            found.add(method);
+          }
+        }
+        if (owner.getSuperClass() != null) {
+          next.add(owner.getSuperClass());
+        }
+        next.addAll(owner.getInterfaces());
+      } catch (TypePool.Resolution.NoSuchTypeException e) {
+        // A supertype that cannot be read matters only if the method might be in it.
+        if (found.isEmpty()) {
+          throw e;
         }
       }
-      if (owner.getSuperClass() != null) {
-        next.add(owner.getSuperClass());
-      }
-      next.addAll(owner.getInterfaces());
     }
     return found;
   }

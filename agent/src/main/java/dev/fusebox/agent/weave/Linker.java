@@ -16,7 +16,6 @@ import net.bytebuddy.description.method.MethodDescription;
 import net.bytebuddy.description.type.TypeDescription;
 import net.bytebuddy.jar.asm.Opcodes;
 import net.bytebuddy.jar.asm.Type;
-import net.bytebuddy.pool.TypePool;
 
 /**
  * Checks that a method's settings can work, and finds the parameters and methods that they name.
@@ -33,7 +32,7 @@ final class Linker {
   private final List<FallbackMethod> fallbacks = new ArrayList<>();
   private final List<Member> judges = new ArrayList<>();
 
-  private Linker(Candidate candidate, MethodSettings settings, Descriptions types) {
+  Linker(Candidate candidate, MethodSettings settings, Descriptions types) {
     this.candidate = candidate;
     this.settings = settings;
     this.types = types;
@@ -46,17 +45,7 @@ final class Linker {
    *
    * @throws IllegalArgumentException naming the guard, the attribute and the fix
    */
-  static Links link(
-      Candidate candidate, MethodSettings settings, NamedGuards names, Descriptions types) {
-    try {
-      return new Linker(candidate, settings, types).link(names);
-    } catch (TypePool.Resolution.NoSuchTypeException e) {
-      throw new IllegalArgumentException(
-          "it cannot be checked without the class " + e.getName() + "; add its jar", e);
-    }
-  }
-
-  private Links link(NamedGuards names) {
+  Links link(NamedGuards names) {
     if (candidate.isNative()) {
       throw new IllegalArgumentException(
           "a native method has no body to guard; annotate a Java method that calls it");

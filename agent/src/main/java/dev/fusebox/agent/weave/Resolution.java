@@ -9,19 +9,28 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import net.bytebuddy.pool.TypePool;
 import org.jspecify.annotations.Nullable;
 
-/** A method's effective settings, and either their links or why they cannot work. */
-public record Resolution(MethodSettings settings, @Nullable Links links, @Nullable String problem) {
+/**
+ * A method's effective settings, and either their links or why they cannot work.
+ *
+ * @param lacksClass whether the problem is only that a class file could not be found
+ */
+public record Resolution(
+    MethodSettings settings, @Nullable Links links, @Nullable String problem, boolean lacksClass) {
 
   /** Resolves one method among those that the names already know. */
   public static Resolution of(
       Candidate method, MethodSettings settings, NamedGuards names, Descriptions types) {
     try {
       names.apply(settings);
-      return new Resolution(settings, Linker.link(method, settings, names, types), null);
+      return new Resolution(settings, new Linker(method, settings, types).link(names), null, false);
     } catch (IllegalArgumentException e) {
-      return new Resolution(settings, null, e.getMessage());
+      return new Resolution(settings, null, e.getMessage(), false);
+    } catch (TypePool.Resolution.NoSuchTypeException e) {
+      String problem = "it cannot be checked without the class " + e.getName() + "; add its jar";
+      return new Resolution(settings, null, problem, true);
     }
   }
 

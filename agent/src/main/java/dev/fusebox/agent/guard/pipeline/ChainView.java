@@ -3,13 +3,11 @@ package dev.fusebox.agent.guard.pipeline;
 import dev.fusebox.agent.guard.breaker.Breaker;
 import dev.fusebox.agent.guard.breaker.Tally;
 import dev.fusebox.agent.guard.bulkhead.Bulkhead;
-import dev.fusebox.agent.settings.GuardSettings;
 import dev.fusebox.agent.target.GuardView;
 import dev.fusebox.control.BreakerState;
 import dev.fusebox.control.BreakerStats;
 import dev.fusebox.control.BulkheadStats;
 import dev.fusebox.control.LimiterStats;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
@@ -17,20 +15,16 @@ import org.jspecify.annotations.Nullable;
 /** A chain's guards, as the dashboard reads them. */
 final class ChainView implements GuardView {
   private final Chain chain;
-  private final List<String> sections = new ArrayList<>();
+  private final List<String> sections;
 
   ChainView(Chain chain) {
     this.chain = chain;
-    for (GuardSettings guard : chain.settings.enabled()) {
-      if (!sections.contains(guard.section().key())) {
-        sections.add(guard.section().key());
-      }
-    }
+    this.sections = chain.settings.sections();
   }
 
   @Override
   public List<String> sections() {
-    return List.copyOf(sections);
+    return sections;
   }
 
   @Override

@@ -13,8 +13,10 @@ import dev.fusebox.control.text.Names;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.concurrent.ThreadLocalRandom;
@@ -42,6 +44,7 @@ public final class Switchboard {
   static final class Feature {
     private final String name;
     private final Lever<Boolean> on = new Lever<>(true);
+    private final Set<String> expected = new HashSet<>();
 
     private Feature(String name) {
       this.name = name;
@@ -64,6 +67,11 @@ public final class Switchboard {
 
   synchronized Feature feature(String name) {
     return features.computeIfAbsent(name, Feature::new);
+  }
+
+  /** Makes a feature known before the class of its method has loaded. */
+  public synchronized void expect(String feature, String target) {
+    feature(feature).expected.add(target);
   }
 
   /** Notes which feature a site belongs to, if any. */
@@ -134,18 +142,19 @@ public final class Switchboard {
 
   public synchronized Switches view() {
     long now = clock.nanoTime();
-    Map<String, TreeSet<String>> targets = new HashMap<>();
+    Map<String, Set<String>> targets = new HashMap<>();
     users.forEach(
         (site, name) ->
             targets.computeIfAbsent(name, unused -> new TreeSet<>()).add(site.target.name()));
     List<Switches.Feature> shown = new ArrayList<>();
     for (Feature feature : features.values()) {
-      List<String> names = List.copyOf(targets.getOrDefault(feature.name, new TreeSet<>()));
+      Set<String> names = new TreeSet<>(feature.expected);
+      names.addAll(targets.getOrDefault(feature.name, Set.of()));
       if (!feature.isOn() || !names.isEmpty()) {
         Lever<Boolean> on = feature.on;
         shown.add(
             new Switches.Feature(
-                feature.name, on.value(), names, on.remainingMillis(now), on.note()));
+                feature.name, on.value(), List.copyOf(names), on.remainingMillis(now), on.note()));
       }
     }
     Share share = shedding.value();

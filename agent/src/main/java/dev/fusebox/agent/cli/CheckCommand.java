@@ -1,0 +1,54 @@
+package dev.fusebox.agent.cli;
+
+import dev.fusebox.agent.settings.ConfigFile;
+import dev.fusebox.agent.weave.BuildCheck;
+import dev.fusebox.control.Status.Problem;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(name = "check", description = "Find unusable annotations in jars and class folders.")
+final class CheckCommand implements Callable<Integer> {
+  @Parameters(
+      arity = "1..*",
+      paramLabel = "JAR_OR_DIR",
+      description = "Jars, fat jars, wars and class folders.")
+  private List<Path> inputs = List.of();
+
+  @Option(
+      names = {"--class-path", "--classpath"},
+      split = "${sys:path.separator}",
+      paramLabel = "PATH",
+      description = "Jars and folders that the classes need. They are not checked.")
+  private List<Path> classPath = List.of();
+
+  @Option(names = "--config", paramLabel = "FILE", description = "Check this config file too.")
+  private @Nullable Path config;
+
+  @Mixin private Printer printer = new Printer();
+
+  @Override
+  public Integer call() {
+    BuildCheck check =
+        BuildCheck.of(inputs, classPath, config == null ? List.of() : ConfigFile.read(config));
+    printer.print(check, () -> word(check));
+    return check.problems().isEmpty() ? Main.DONE : Main.FAILED;
+  }
+
+  private void word(BuildCheck check) {
+    for (Problem problem : check.unchecked()) {
+      printer.warn(problem.subject() + ": " + problem.message() + " with --class-path");
+    }
+    for (Problem problem : check.problems()) {
+      printer.line(problem.subject() + ": " + problem.message());
+    }
+    printer.line(
+        "Classes: %d. Guarded methods: %d. Problems: %d."
+            .formatted(check.classes(), check.methods(), check.problems().size()));
+  }
+}

@@ -1,0 +1,86 @@
+package dev.fusebox.agent.weave;
+
+import dev.fusebox.agent.settings.MethodSettings;
+import dev.fusebox.agent.settings.NamedGuards;
+import dev.fusebox.agent.settings.Rule;
+import dev.fusebox.control.Status.Problem;
+import dev.fusebox.control.text.TargetPattern;
+import java.lang.ref.Reference;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+
+/**
+ * What the agent would find unusable, found from class files alone.
+ *
+ * @param classes how many classes were read
+ * @param methods how many methods are guarded
+ * @param unchecked the methods that need a class that was not given
+ */
+public record BuildCheck(
+    int classes, int methods, List<Problem> problems, List<Problem> unchecked) {
+
+  /**
+   * Checks jars and folders.
+   *
+   * @param classPath further jars and folders, which are read but not checked
+   * @param rules those of a config file
+   * @throws IllegalArgumentException if an input cannot be read, or holds no class
+   */
+  public static BuildCheck of(List<Path> inputs, List<Path> classPath, List<Rule> rules) {
+    ClassFiles files = new ClassFiles();
+    List<ClassScan> scans = new ArrayList<>();
+    inputs.forEach(input -> scans.addAll(files.add(input)));
+    classPath.forEach(files::add);
+    if (scans.isEmpty()) {
+      throw new IllegalArgumentException("there is no class file in " + inputs + "; build first");
+    }
+    try {
+      return check(Hierarchy.of(files), scans, rules);
+    } finally {
+      Reference.reachabilityFence(files);
+    }
+  }
+
+  private static BuildCheck check(Hierarchy hierarchy, List<ClassScan> scans, List<Rule> rules) {
+    List<TargetPattern> patterns =
+        rules.stream().filter(Rule::addsGuard).map(Rule::pattern).distinct().toList();
+    List<Problem> problems = new ArrayList<>();
+    List<Candidate> guarded = new ArrayList<>();
+    for (ClassScan scan : scans) {
+      if (Candidates.mayHaveAny(hierarchy, scan, patterns)) {
+        byte[] bytes = Objects.requireNonNull(hierarchy.bytes(scan.name()));
+        Candidates candidates = new Candidates(hierarchy, scan, bytes);
+        problems.addAll(candidates.problems());
+        candidates.methods().stream()
+            .filter(method -> method.isAnnotated() || !method.isNative())
+            .filter(method -> !method.settings(rules).all().isEmpty())
+            .forEach(guarded::add);
+      }
+    }
+    // An abstract method is judged in its implementations, which may be what has the fallback.
+    Set<String> implemented = new HashSet<>();
+    guarded.forEach(method -> implemented.addAll(method.implemented()));
+    guarded.removeIf(method -> method.isAbstract() && implemented.contains(method.reference()));
+
+    List<Problem> unchecked = new ArrayList<>();
+    Resolution.ofAll(guarded, rules, new NamedGuards())
+        .forEach(
+            (method, resolution) -> {
+              if (resolution.problem() != null) {
+                (resolution.lacksClass() ? unchecked : problems)
+                    .add(new Problem(Problem.Kind.ANNOTATION, method.name(), resolution.problem()));
+              }
+            });
+    List<MethodSettings> settings = guarded.stream().map(method -> method.settings(rules)).toList();
+    for (Rule rule : rules) {
+      if (!rule.reachesAny(settings)) {
+        problems.add(rule.idleProblem());
+      }
+    }
+    return new BuildCheck(scans.size(), guarded.size(), problems, unchecked);
+  }
+}
