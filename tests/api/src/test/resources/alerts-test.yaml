@@ -2,6 +2,7 @@
 rule_files: [alerts.yaml]
 tests:
   - name: trouble fires every alert, and health none
+    interval: 1m
     input_series:
       - {series: 'fusebox_breaker_state{target="ill",state="closed"}', values: 0x40}
       - {series: 'fusebox_calls_total{target="ill",outcome="failed"}', values: 0+60x40}

@@ -225,6 +225,10 @@ public final class FaultBuilder {
       if (!seen.add(Names.canonical(field.getKey()))) {
         throw new IllegalArgumentException(field.getKey() + " is given twice");
       }
+      if (value == null && Names.canonical(field.getKey()).equals("percent")) {
+        // JavaScript writes NaN as null, and the default would fail every call.
+        throw new IllegalArgumentException("percent: expected a number; leave it out for 100");
+      }
       // A small or large double prints with an exponent, which people do not type.
       Object plain =
           value instanceof Double number && Double.isFinite(number)

@@ -85,8 +85,11 @@ final class JsonErrors {
     if (error instanceof MismatchedInputException mismatch && mismatch.getTargetType() != null) {
       return "expected " + describe(mismatch.getTargetType());
     }
-    // What follows the first bracket is about Jackson's own features and buffers.
-    return "not valid JSON: " + message.split(" \\((?!')|: enable ", 2)[0];
+    // Jackson goes on to talk of its own features and buffers.
+    return "not valid JSON: "
+        + message.replaceAll(
+            " \\(code [^)]*\\)|: enable .*| \\((start marker|for \\w+ starting|not recognized) .*",
+            "");
   }
 
   private static String describe(Class<?> type) {

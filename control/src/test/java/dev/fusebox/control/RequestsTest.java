@@ -64,6 +64,8 @@ class RequestsTest {
       'target': 'A#b', 'error': true, 'first': 1.5       | not a whole number
       'target': 'A#b', 'error': true, 'reset': true      | choose one
       'target': 'A#b', 'error': true, 'body': 'x'        | body needs a status
+      'target': 'A#b', 'error': true, 'percent': null    | percent: expected a number
+      'target': 'A#b',                                   | column 18: not valid JSON: Unexpected character ('}'): was expecting
       'target': 'A#b', 'status': 99                      | status must be
       'target': 'A#b', 'error': true, 'note': 'a\\nb'    | note must be one line
       'target': ['A#b'], 'error': true                   | expected one value

@@ -5,6 +5,7 @@ import io.javalin.config.JavalinConfig;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.channels.ServerSocketChannel;
+import java.util.concurrent.LinkedBlockingQueue;
 import org.eclipse.jetty.io.ArrayByteBufferPool;
 import org.eclipse.jetty.server.HttpConfiguration;
 import org.eclipse.jetty.server.HttpConnectionFactory;
@@ -27,9 +28,17 @@ final class GuestJetty {
   private GuestJetty() {}
 
   static void configure(JavalinConfig config, ServerSocketChannel channel) {
+    // Jetty's own queue asks the platform's MBean server about the VM, which starts JMX and
+    // logging.
     QueuedThreadPool threads =
         new QueuedThreadPool(
-            MAX_THREADS, MIN_THREADS, IDLE_MILLIS, 0, null, null, new DaemonThreads("http"));
+            MAX_THREADS,
+            MIN_THREADS,
+            IDLE_MILLIS,
+            0,
+            new LinkedBlockingQueue<>(),
+            null,
+            new DaemonThreads("http"));
     threads.setStopTimeout(STOP_MILLIS);
     Server server =
         new Server(

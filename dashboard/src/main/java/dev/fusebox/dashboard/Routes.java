@@ -9,12 +9,16 @@ import io.javalin.http.HttpStatus;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
+import java.util.regex.Pattern;
 
 /**
  * The table of API routes. Each is declared as {@code METHOD /path?parameter&parameter}; any other
  * parameter is refused, since a misspelt {@code instances} would send a fault to the whole fleet.
  */
 final class Routes {
+  private static final Pattern BAD_ESCAPE = Pattern.compile("%(?!\\p{XDigit}{2})");
+
   private final Instance instance;
   private final Runnable onChange;
   private final List<Route> all = new ArrayList<>();
@@ -71,6 +75,11 @@ final class Routes {
   }
 
   private void handle(Route route, Context context) throws IOException {
+    // Javalin drops a value that it cannot decode, and the call would then mean something else.
+    if (BAD_ESCAPE.matcher(Objects.requireNonNullElse(context.queryString(), "")).find()) {
+      throw new IllegalArgumentException(
+          "the query holds a % that begins no escape; write it as %25");
+    }
     for (String parameter : context.queryParamMap().keySet()) {
       if (!parameter.isEmpty() && !route.parameters().contains(parameter)) {
         throw new IllegalArgumentException(

@@ -160,6 +160,9 @@ class ApiTest {
     assertProblem("DELETE", "/api/faults/", "", 404, "");
     assertProblem("DELETE", "/api/settings", "", 400, "target is missing");
     assertProblem("GET", "/api/events?after=soon", "", 400, "not a whole number");
+    assertThat(
+            server.raw("DELETE /api/faults?instances=%zz", "Authorization: Bearer " + Served.TOKEN))
+        .startsWith("HTTP/1.1 400");
     assertProblem("PUT", "/api/faults", "", 405, "");
     assertThat(agent.calls).isEmpty();
   }

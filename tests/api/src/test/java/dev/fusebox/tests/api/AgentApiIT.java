@@ -31,12 +31,16 @@ import org.junit.jupiter.api.io.TempDir;
 
 class AgentApiIT {
   private static final int STOP_PORT = Scratch.freePort();
+  private static final Path LOADED = Scratch.folder().resolve("classes.log");
   private static App app;
   private static Api api;
 
   @BeforeAll
   static void start() {
-    app = Jvm.of(Service.class).flags("-DSTOP.PORT=" + STOP_PORT).start();
+    app =
+        Jvm.of(Service.class)
+            .flags("-DSTOP.PORT=" + STOP_PORT, "-Xlog:class+load:file=" + LOADED)
+            .start();
     api = new Api(app.instanceFile().url(), app.instanceFile().token());
     app.call("failures", "plain", "0");
   }
@@ -136,6 +140,18 @@ class AgentApiIT {
     try (ServerSocket free = new ServerSocket(STOP_PORT, 1, InetAddress.getLoopbackAddress())) {
       assertThat(free.isBound()).isTrue();
     }
+  }
+
+  @Test
+  void servingStartsNeitherJmxNorLogging() throws IOException {
+    assertThat(api.send("GET", "/metrics", "").statusCode()).isEqualTo(200);
+    api.fault("plain", "'error': true", 201);
+    assertThat(Files.readAllLines(LOADED))
+        .anyMatch(line -> line.contains("io.javalin.Javalin "))
+        .noneMatch(
+            line ->
+                line.contains("java.lang.management.ManagementFactory ")
+                    || line.contains("java.util.logging.LogManager "));
   }
 
   @Test
