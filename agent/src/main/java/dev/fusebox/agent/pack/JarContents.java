@@ -75,6 +75,9 @@ final class JarContents {
         if (NOTICE.matcher(name).matches()) {
           String file = name.substring(name.lastIndexOf('/') + 1);
           entries.put(licences + file.toUpperCase(Locale.ROOT), bytes);
+        } else if (name.equals("org/eclipse/jetty/util/Jetty.class")) {
+          // It would overwrite the jetty.git.hash of the application's own Jetty.
+          addPrivate(name, ClassRewrites.leaveSystemProperties(bytes));
         } else {
           addPrivate(name, bytes);
         }

@@ -125,8 +125,12 @@ public final class Guest {
         .toList();
   }
 
+  /** All but the one that the JDK sets by itself when anything reads the time of day. */
   static List<String> propertyNames() {
-    return System.getProperties().stringPropertyNames().stream().sorted().toList();
+    return System.getProperties().stringPropertyNames().stream()
+        .filter(name -> !name.equals("user.timezone"))
+        .sorted()
+        .toList();
   }
 
   private static Stream<Thread> agentThreads() {

@@ -95,7 +95,8 @@ class AttachIT {
           .untilAsserted(
               () -> {
                 assertThat(app.call("agentThreadNames")).isEqualTo("[]");
-                assertThat(app.call("liveLoaders")).isEqualTo("0");
+                // Java 17 remembers the last record class to link equals, and so its loader.
+                assertThat(app.call("liveLoaders")).isIn("0", "1");
               });
     }
   }

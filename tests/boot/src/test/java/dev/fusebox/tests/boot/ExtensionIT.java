@@ -55,7 +55,7 @@ class ExtensionIT {
 
   @Test
   void aFailedTestLeavesNothingBehindAndOthersFaultsAlone() {
-    Fault others = app.instance().addFault(FaultSpec.on("*#held").naturalError().build());
+    Fault others = app.instance().addFault(FaultSpec.on("*Guarded#held").naturalError().build());
 
     assertThat(failureOf("breaksEverythingAndFails").orElseThrow()).hasMessage("its own failure");
 
@@ -86,32 +86,32 @@ class ExtensionIT {
   @FuseboxTest
   static class UsersTests {
     @Test
-    @InjectFault(target = "*#broken", exception = IOException.class)
-    @InjectFault(target = "*#everything", delay = "1ms")
+    @InjectFault(target = "*Guarded#broken", exception = IOException.class)
+    @InjectFault(target = "*Guarded#everything", delay = "1ms")
     void breaksEverythingAndFails(Agent agent) {
-      agent.set("*#limited", "rateLimited", "5/s");
+      agent.set("*Guarded#limited", "rateLimited", "5/s");
       agent.switchOff("extras");
       app.call("broken");
       app.call("broken");
-      agent.assertThat("*#broken").injected(2).receivedNothing().breakerOpened();
+      agent.assertThat("*Guarded#broken").injected(2).receivedNothing().breakerOpened();
       throw new IllegalStateException("its own failure");
     }
 
     @Test
     void makesWrongClaims(Agent agent) {
       app.call("broken");
-      assertThatThrownBy(() -> agent.assertThat("*#broken").breakerOpened())
+      assertThatThrownBy(() -> agent.assertThat("*Guarded#broken").breakerOpened())
           .hasMessageContaining("has 1 calls (it needs 2)");
-      assertThatThrownBy(() -> agent.assertThat("*#broken").receivedNothing())
+      assertThatThrownBy(() -> agent.assertThat("*Guarded#broken").receivedNothing())
           .hasMessageContaining("expected: <0> but was: <1>");
-      assertThatThrownBy(() -> agent.assertThat("*#borken").receivedNothing())
+      assertThatThrownBy(() -> agent.assertThat("*Guarded#borken").receivedNothing())
           .hasMessageContaining("No target matches");
     }
 
     @Test
     @InjectFault(target = "com.example.guest.Guarded#borken", error = true)
     void misspellsItsTarget(Agent agent) {
-      agent.assertThat("*#broken").called(0);
+      agent.assertThat("*Guarded#broken").called(0);
     }
   }
 }
