@@ -21,6 +21,7 @@
     <module>edge</module>
     <module>redis</module>
     <module>lab</module>
+    <module>fuzz</module>
   </modules>
 
   <properties>

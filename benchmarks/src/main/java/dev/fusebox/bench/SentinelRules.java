@@ -44,7 +44,7 @@ public class SentinelRules extends Timed {
     try {
       return timed(SphU.entry(resource), body, input);
     } catch (BlockException e) {
-      return Work.unexpected(e);
+      throw Work.unexpected(e);
     }
   }
 

@@ -40,7 +40,7 @@ public class SpringAnnotations {
     }
 
     public long fallback(long input, Throwable cause) {
-      return Work.unexpected(cause);
+      throw Work.unexpected(cause);
     }
   }
 

@@ -6,7 +6,6 @@ import dev.fusebox.control.TargetStats;
 import dev.fusebox.control.remote.InstanceFile;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import org.openjdk.jmh.annotations.Scope;
 import org.openjdk.jmh.annotations.Setup;
@@ -48,12 +47,12 @@ public abstract class UnderAgent {
   public final void awaitAgent() throws Exception {
     Path home = Path.of(System.getProperty("fusebox.home"));
     long deadline = System.nanoTime() + TimeUnit.MINUTES.toNanos(1);
-    Optional<InstanceFile> file;
-    while ((file = InstanceFile.find(home, ProcessHandle.current().pid())).isEmpty()) {
+    long pid = ProcessHandle.current().pid();
+    while (InstanceFile.find(home, pid).isEmpty()) {
       check(System.nanoTime() - deadline < 0, "the agent did not start");
       Thread.sleep(20);
     }
-    agent = file.get().instance();
+    agent = InstanceFile.find(home, pid).orElseThrow().instance();
     prepare(agent);
     prepared = called().stream().mapToLong(TargetStats::calls).sum();
   }

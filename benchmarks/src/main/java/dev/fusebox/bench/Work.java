@@ -19,9 +19,9 @@ public class Work {
     return input * 31 + 7;
   }
 
-  /** Fails the benchmark where a peer refused, rather than time the wrong path. */
-  static long unexpected(Throwable cause) {
-    throw new IllegalStateException("a guard that should admit every call did not", cause);
+  /** Thrown where a peer refused, so that the benchmark fails rather than time the wrong path. */
+  static IllegalStateException unexpected(Throwable cause) {
+    return new IllegalStateException("a guard that should admit every call did not", cause);
   }
 
   long next() {

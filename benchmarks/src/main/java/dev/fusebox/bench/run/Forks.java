@@ -16,6 +16,7 @@ import org.openjdk.jmh.runner.options.Options;
 import org.openjdk.jmh.runner.options.OptionsBuilder;
 import org.openjdk.jmh.runner.options.TimeValue;
 import org.openjdk.jmh.runner.options.VerboseMode;
+import org.openjdk.jmh.util.ListStatistics;
 import org.openjdk.jmh.util.Statistics;
 
 /**
@@ -38,6 +39,10 @@ record Forks(Path agentJar, Path scratch, boolean full, List<String> extraArgume
     String name = type.getName() + "." + benchmark.getName();
     Warmup own = benchmark.getAnnotation(Warmup.class);
     int warmUpIterations = own == null ? 4 : own.iterations();
+    int cores = Runtime.getRuntime().availableProcessors();
+    // A crowd of threads takes a while to start and stop, so it gets fewer, longer iterations.
+    boolean crowded = threads > cores;
+    TimeValue iteration = TimeValue.milliseconds(crowded ? 1_000 : full ? 400 : 200);
     Options options =
         new OptionsBuilder()
             .include("^" + name.replace(".", "\\.") + "$")
@@ -47,22 +52,34 @@ record Forks(Path agentJar, Path scratch, boolean full, List<String> extraArgume
             .forks(1)
             .warmupIterations(full ? warmUpIterations : warmUpIterations / 2)
             .warmupTime(TimeValue.milliseconds(500L * warmUp))
-            .measurementIterations(full ? 5 : 3)
-            .measurementTime(TimeValue.milliseconds(full ? 400 : 200))
+            .measurementIterations(full && !crowded ? 5 : 3)
+            .measurementTime(iteration)
             .addProfiler(GCProfiler.class)
             .jvmArgs(arguments.toArray(String[]::new))
             .shouldFailOnError(true)
             .verbosity(extraArguments.isEmpty() ? VerboseMode.SILENT : VerboseMode.NORMAL)
             .build();
     RunResult run = new Runner(options).runSingle();
-    Statistics callsPerNano = run.getPrimaryResult().getStatistics();
+    Statistics callsPerNano =
+        crowded ? overWholeIterations(run, iteration) : run.getPrimaryResult().getStatistics();
     Result<?> bytes = run.getSecondaryResults().get("gc.alloc.rate.norm");
-    int busyCores = Math.min(threads, Runtime.getRuntime().availableProcessors());
     return new Score(
         benchmark.getName(),
         benchmark.getAnnotation(Contender.class).value(),
-        busyCores / callsPerNano.getPercentile(50),
+        Math.min(threads, cores) / callsPerNano.getPercentile(50),
         callsPerNano.getStandardDeviation() / callsPerNano.getMean(),
         bytes == null ? 0 : bytes.getStatistics().getPercentile(50));
+  }
+
+  /**
+   * JMH adds up each thread's rate over its own span, which overstates the total when threads wait
+   * their turn for a core. This divides all their calls by the iteration's length.
+   */
+  private static Statistics overWholeIterations(RunResult run, TimeValue iteration) {
+    double nanos = (double) iteration.convertTo(TimeUnit.NANOSECONDS);
+    return new ListStatistics(
+        run.getAggregatedResult().getIterationResults().stream()
+            .mapToDouble(result -> (double) result.getMetadata().getMeasuredOps() / nanos)
+            .toArray());
   }
 }

@@ -71,7 +71,7 @@ public final class Durations {
     if (duration.compareTo(MAX) > 0) {
       return MAX.toNanos();
     }
-    return duration.getSeconds() < -MAX.getSeconds() ? -MAX.toNanos() : duration.toNanos();
+    return duration.compareTo(MAX.negated()) < 0 ? -MAX.toNanos() : duration.toNanos();
   }
 
   private static BigDecimal iso(String typed, String text) {

@@ -46,13 +46,18 @@ final class TreeReader {
       return new TreeReader(text, numberLines).document(root);
     } catch (MarkedYamlEngineException e) {
       int line = numberLines ? e.getProblemMark().map(Mark::getLine).orElse(0) + 1 : 0;
-      String advice =
-          String.valueOf(e.getContext()).contains("alias") ? "; quote text that starts with *" : "";
       throw new Place(root.source(), line, root.path())
-          .error("not valid YAML: " + e.getProblem() + advice);
+          .error("not valid YAML: " + e.getProblem() + advice(e, text));
     } catch (YamlEngineException | NumberFormatException e) {
       throw new Place(root.source(), 0, root.path()).error("not valid YAML: " + e.getMessage());
     }
+  }
+
+  private static String advice(MarkedYamlEngineException e, String text) {
+    if (String.valueOf(e.getContext()).contains("alias")) {
+      return "; quote text that starts with *";
+    }
+    return text.indexOf('\u00a0') >= 0 ? "; the text has no-break spaces, so retype them" : "";
   }
 
   private YamlNode document(Place root) {

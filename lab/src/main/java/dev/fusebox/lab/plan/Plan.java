@@ -1,0 +1,101 @@
+package dev.fusebox.lab.plan;
+
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** What a plan file says, checked. A null part is one that the file leaves out. */
+record Plan(
+    String name,
+    Fleet fleet,
+    Traffic traffic,
+    @Nullable Mix mix,
+    Database database,
+    Failure failure,
+    List<Job> jobs,
+    @Nullable Storage storage,
+    @Nullable Autoscaling autoscaling,
+    Map<Role, List<String>> targets,
+    List<Input> inputs) {
+
+  record Fleet(
+      Figure zones,
+      Figure instancesPerZone,
+      Figure safeRate,
+      Figure reserve,
+      boolean reserveOnTop,
+      Figure limitFactor,
+      @Nullable Figure connectionsPerInstance) {}
+
+  record Traffic(Figure peak, @Nullable Figure notCritical, @Nullable Figure hottestInstance) {}
+
+  /**
+   * How requests turn into database accesses.
+   *
+   * @param calibration scales the accesses so that they match a measured total
+   */
+  record Mix(
+      Figure reads,
+      Figure cacheHit,
+      Figure queriesPerMiss,
+      Figure accessesPerWrite,
+      @Nullable Figure calibration) {}
+
+  record Database(@Nullable Figure safeRate, @Nullable Figure maxConnections) {}
+
+  /** What goes wrong at once. If the file gives none, these values change nothing. */
+  record Failure(
+      boolean given,
+      Figure zonesLost,
+      Figure retryAmplification,
+      Figure cacheHit,
+      Figure shed,
+      boolean jobsOneAtATime) {}
+
+  record Job(String name, Figure app, Figure database, @Nullable Figure takes, boolean paused) {}
+
+  record Storage(
+      Figure recordsPerDay,
+      Figure recordSize,
+      Figure retention,
+      Figure index,
+      Figure replicas,
+      @Nullable Figure backups,
+      @Nullable Figure logs,
+      @Nullable Figure temporary,
+      @Nullable Figure capacity) {}
+
+  record Autoscaling(
+      Figure detect, Figure provision, Figure warmUp, @Nullable Figure requestDeadline) {
+    Figure lag() {
+      return detect.plus(provision).plus(warmUp).result();
+    }
+
+    /** The requests that the fleet cannot serve before new instances do. */
+    Figure backlog(Load load) {
+      return lag().times(load.demand().minus(load.capacity())).as(Figure.Unit.COUNT).orZero();
+    }
+  }
+
+  /** What a method is to the recommended settings. */
+  enum Role {
+    CRITICAL("critical"),
+    NOT_CRITICAL("notCritical"),
+    RETRIED("retried"),
+    DATABASE("database"),
+    BACKGROUND("background");
+
+    final String key;
+
+    Role(String key) {
+      this.key = key;
+    }
+  }
+
+  /** One value that went into the plan, and where it came from. */
+  record Input(String key, String value, boolean measured, String source) {}
+
+  List<Job> runningJobs() {
+    return jobs.stream().filter(job -> !job.paused()).toList();
+  }
+}
