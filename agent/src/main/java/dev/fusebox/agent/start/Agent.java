@@ -87,6 +87,7 @@ public final class Agent implements BiPredicate<String, Boolean>, Supplier<Strin
   }
 
   private Engine start(Request request, boolean attached) {
+    Thread preloading = Preloader.start();
     Properties properties = new Properties(System.getProperties());
     if (!request.home().isEmpty()) {
       properties.setProperty("fusebox.home", request.home());
@@ -103,7 +104,7 @@ public final class Agent implements BiPredicate<String, Boolean>, Supplier<Strin
                 attached, options.config(), options.redis(), options.faults(), Version.read()));
     engine = started;
     if (options.port() != Options.NO_PORT) {
-      dashboard = DashboardHost.start(started.instance(), options, attached);
+      dashboard = DashboardHost.start(started.instance(), options, attached, preloading);
     }
     return started;
   }

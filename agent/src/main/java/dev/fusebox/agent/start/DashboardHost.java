@@ -29,20 +29,25 @@ final class DashboardHost implements Runnable {
   private final Instance instance;
   private final Options options;
   private final Duration grace;
+  private final Thread preloading;
   private final CompletableFuture<@Nullable DashboardPort> listening = new CompletableFuture<>();
   private final CompletableFuture<@Nullable Void> closing = new CompletableFuture<>();
   private final List<String> warnings = new CopyOnWriteArrayList<>();
   private final Thread thread = new AgentThread("dashboard", this);
 
-  private DashboardHost(Instance instance, Options options, Duration grace) {
+  private DashboardHost(Instance instance, Options options, Duration grace, Thread preloading) {
+    this.preloading = preloading;
     this.instance = instance;
     this.options = options;
     this.grace = grace;
   }
 
-  static DashboardHost start(Instance instance, Options options, boolean attached) {
+  /** Starts once the preloading has ended, so as not to compete with it. */
+  static DashboardHost start(
+      Instance instance, Options options, boolean attached, Thread preloading) {
     DashboardHost host =
-        new DashboardHost(instance, options, attached ? Duration.ZERO : APPLICATION_START);
+        new DashboardHost(
+            instance, options, attached ? Duration.ZERO : APPLICATION_START, preloading);
     host.thread.start();
     return host;
   }
@@ -71,10 +76,11 @@ final class DashboardHost implements Runnable {
   @Override
   public void run() {
     try {
+      preloading.join();
       serve(DashboardPort.open(options));
     } catch (IOException e) {
       warn("There is no dashboard, but the guards work: " + e.getMessage());
-    } catch (RuntimeException | LinkageError e) {
+    } catch (InterruptedException | RuntimeException | LinkageError e) {
       warn("There is no dashboard, but the guards work: " + e);
     } finally {
       listening.complete(null);
