@@ -46,6 +46,10 @@ final class DataHooks {
             jdbc(STATEMENT, "cancel()", "cancel"),
             jdbc(CONNECTION, "prepareStatement(Ljava/lang/String;", "prepare"),
             jdbc(CONNECTION, "prepareCall(Ljava/lang/String;", "prepare"),
+            jdbc(CONNECTION, "isValid(I)", "housekeeping"),
+            jdbc(CONNECTION, "getTransactionIsolation()", "housekeeping"),
+            jdbc(CONNECTION, "getSchema()", "housekeeping"),
+            jdbc(CONNECTION, "getCatalog()", "housekeeping"),
             jdbc(CONNECTION, "commit()", "commit"),
             jdbc(CONNECTION, "rollback", "rollback")),
         HookSet.of(

@@ -92,9 +92,9 @@ public final class Meter {
     counters.increment(Figure.UNSENT);
   }
 
-  /** Counts a call that a guard in observe-only mode would have refused. */
+  /** Counts a call that a guard in observe-only mode would have refused or timed out. */
   public void wouldRefuse(Outcome outcome) {
-    if (outcome.isRefusal()) {
+    if (outcome != Outcome.OK) {
       counters.increment(Figure.WOULD_REFUSE);
     }
   }

@@ -128,6 +128,9 @@ public final class Targets {
   }
 
   public List<Target> matching(TargetPattern pattern) {
+    if (pattern.toString().equals("*")) {
+      return all();
+    }
     List<Target> matching = new ArrayList<>();
     for (Target target : all()) {
       if (pattern.matches(target.signature())) {
@@ -156,10 +159,19 @@ public final class Targets {
 
   /** The figures of every target. */
   public List<TargetStats> stats() {
+    return stats(all());
+  }
+
+  /** The figures of the matching targets, at no cost for the others'. */
+  public List<TargetStats> stats(TargetPattern pattern) {
+    return stats(matching(pattern));
+  }
+
+  private List<TargetStats> stats(List<Target> wanted) {
     long now = clock.nanoTime();
     Scratch scratch = new Scratch();
     List<TargetStats> stats = new ArrayList<>();
-    for (Target target : all()) {
+    for (Target target : wanted) {
       stats.add(target.stats(beat, now, scratch));
     }
     return stats;

@@ -3,7 +3,6 @@ package dev.fusebox.agent.client.grpc;
 import dev.fusebox.agent.client.ClientCall;
 import dev.fusebox.agent.client.ClientCalls;
 import dev.fusebox.agent.fault.Injection;
-import dev.fusebox.agent.scope.Deadline;
 import io.grpc.CallOptions;
 import io.grpc.Context;
 import io.grpc.ForwardingClientCall;
@@ -43,8 +42,7 @@ final class ObservedCall<Q, R> extends ForwardingClientCall<Q, R> {
     ClientCall call = calls.begin(calls.target("grpc:" + method.getFullMethodName()), null);
     Listener<R> recording = recording(listener, call);
     Injection injection = call.injection();
-    Deadline deadline = Deadline.current();
-    boolean late = deadline != null && deadline.forbidsIo();
+    boolean late = call.refusedByDeadline() != null;
     if (injection == null && !late) {
       delegate.start(recording, headers);
       return;

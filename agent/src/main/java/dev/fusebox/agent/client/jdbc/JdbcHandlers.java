@@ -42,6 +42,7 @@ public final class JdbcHandlers implements Handlers {
       case "execute" -> (self, args) -> execute((Statement) self, args);
       case "commit" -> (self, args) -> begin((Connection) self, null, "COMMIT");
       case "rollback" -> (self, args) -> Rollback.begin(calls.timer());
+      case "housekeeping" -> (self, args) -> new Housekeeping().begin();
       case "prepare" -> (self, args) -> (statement, thrown) -> remember(statement, args[0]);
       case "addBatch" -> (self, args) -> remember(self, args[0]);
       default -> (self, args) -> cancel((Statement) self);
@@ -85,15 +86,14 @@ public final class JdbcHandlers implements Handlers {
     }
     String sql = args.length > 0 && args[0] instanceof String text ? text : sqlOf.get(statement);
     try {
-      // An empty statement is how a driver checks a connection for its pool.
-      return sql != null && sql.isEmpty() ? null : begin(statement.getConnection(), statement, sql);
+      return begin(statement.getConnection(), statement, sql);
     } catch (SQLException closed) {
       return null;
     }
   }
 
   private static boolean isNested() {
-    return ClientCall.current() != null || Scope.find(Rollback.class) != null;
+    return ClientCall.current() != null || Scope.find(Housekeeping.class) != null;
   }
 
   private @Nullable Exit begin(

@@ -4,14 +4,13 @@ import dev.fusebox.agent.hook.Answer;
 import dev.fusebox.agent.hook.Exit;
 import dev.fusebox.agent.scope.Blocker;
 import dev.fusebox.agent.scope.Deadline;
-import dev.fusebox.agent.scope.Scope;
 import dev.fusebox.agent.time.Alarm;
 import dev.fusebox.agent.time.Timer;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
-/** A rollback. No fault hits it, and it gets through after a deadline, for a second. */
-final class Rollback extends Scope implements Exit {
+/** A rollback. It gets through after a deadline, for a second. */
+final class Rollback extends Housekeeping {
   private static final long GRACE_NANOS = TimeUnit.SECONDS.toNanos(1);
 
   private volatile @Nullable Blocker shield;
@@ -34,8 +33,7 @@ final class Rollback extends Scope implements Exit {
         rollback.startGrace();
       }
     }
-    rollback.open();
-    return rollback;
+    return rollback.begin();
   }
 
   private void startGrace() {

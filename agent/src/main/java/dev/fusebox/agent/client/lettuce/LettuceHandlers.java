@@ -10,7 +10,6 @@ import dev.fusebox.agent.hook.Exit;
 import dev.fusebox.agent.hook.Handler;
 import dev.fusebox.agent.hook.Handlers;
 import dev.fusebox.agent.hook.Internals;
-import dev.fusebox.agent.scope.Deadline;
 import dev.fusebox.agent.target.Target;
 import io.lettuce.core.RedisCommandInterruptedException;
 import io.lettuce.core.RedisConnectionException;
@@ -31,14 +30,13 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Objects;
-import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Future;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The hooks where a command is handed to one server's connection: beneath Lettuce's timeouts and
  * cluster routing, and above its handshake.
  */
-@SuppressWarnings("FutureReturnValueIgnored") // Callbacks only complete commands.
 public final class LettuceHandlers implements Handlers {
   /** Where an endpoint was last connected. */
   private record Server(SocketAddress address, Target target) {}
@@ -100,16 +98,14 @@ public final class LettuceHandlers implements Handlers {
     CallFacts facts = target.hasFaults() ? CallFacts.redis(command.getType().toString()) : null;
     ClientCall call = calls.begin(target, facts);
     observable.onComplete((result, thrown) -> call.end(thrown));
-    Deadline deadline = Deadline.current();
     Injection injection = call.injection();
-    if (deadline != null && deadline.forbidsIo() && command.getType() != CommandType.DISCARD) {
-      call.unsent();
+    if (call.refusedByDeadline() != null) {
       command.completeExceptionally(
           new RedisCommandInterruptedException(new InterruptedException()));
     } else if (injection == null) {
       return command;
     } else if (call.isReplaced()) {
-      replace(command, call, injection, target);
+      replace(command, call, target);
     } else {
       return new HeldCommand<>(command, injection, calls.timer());
     }
@@ -119,12 +115,11 @@ public final class LettuceHandlers implements Handlers {
         : null;
   }
 
-  private void replace(
-      RedisCommand<?, ?, ?> command, ClientCall call, Injection injection, Target target) {
+  private void replace(RedisCommand<?, ?, ?> command, ClientCall call, Target target) {
     call.unsent();
     Throwable error = Objects.requireNonNull(call.error(() -> serverDown(target)));
-    CompletableFuture<Void> delay = injection.hold(calls.timer());
-    delay.thenRun(() -> command.completeExceptionally(error));
+    // Lettuce times its commands out by itself.
+    Future<?> delay = call.afterDelay(0, () -> command.completeExceptionally(error), () -> {});
     ((CompleteableCommand<?>) command).onComplete((result, thrown) -> delay.cancel(false));
   }
 

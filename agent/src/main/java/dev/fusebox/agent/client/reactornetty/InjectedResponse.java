@@ -1,7 +1,7 @@
 package dev.fusebox.agent.client.reactornetty;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.fusebox.agent.client.InjectedReply;
 import dev.fusebox.agent.fault.Injection;
 import dev.fusebox.agent.time.Timer;
 import io.netty.buffer.Unpooled;
@@ -10,8 +10,6 @@ import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelPromise;
 import io.netty.handler.codec.http.DefaultHttpResponse;
 import io.netty.handler.codec.http.DefaultLastHttpContent;
-import io.netty.handler.codec.http.HttpHeaderNames;
-import io.netty.handler.codec.http.HttpMethod;
 import io.netty.handler.codec.http.HttpRequest;
 import io.netty.handler.codec.http.HttpResponse;
 import io.netty.handler.codec.http.HttpResponseStatus;
@@ -27,7 +25,7 @@ final class InjectedResponse extends ChannelDuplexHandler {
   private final Injection injection;
   private final Timer timer;
   private @Nullable CompletableFuture<Void> delay;
-  private boolean head;
+  private String method = "GET";
 
   InjectedResponse(Injection injection, Timer timer) {
     this.injection = injection;
@@ -36,7 +34,9 @@ final class InjectedResponse extends ChannelDuplexHandler {
 
   @Override
   public void write(ChannelHandlerContext context, Object message, ChannelPromise promise) {
-    head |= message instanceof HttpRequest request && HttpMethod.HEAD.equals(request.method());
+    if (message instanceof HttpRequest request) {
+      method = request.method().name();
+    }
     if (message instanceof LastHttpContent && delay == null) {
       delay = injection.hold(timer);
       delay.thenRunAsync(() -> answer(context), context.executor());
@@ -50,17 +50,12 @@ final class InjectedResponse extends ChannelDuplexHandler {
       return;
     }
     context.pipeline().remove(this);
-    byte[] body = injection.body().getBytes(UTF_8);
+    InjectedReply reply = new InjectedReply(injection, method);
     HttpResponse response =
-        new DefaultHttpResponse(
-            HttpVersion.HTTP_1_1, HttpResponseStatus.valueOf(injection.status()));
-    response
-        .headers()
-        .set(HttpHeaderNames.CONTENT_TYPE, "text/plain; charset=utf-8")
-        .setInt(HttpHeaderNames.CONTENT_LENGTH, body.length);
+        new DefaultHttpResponse(HttpVersion.HTTP_1_1, HttpResponseStatus.valueOf(reply.status()));
+    reply.headers().forEach(response.headers()::set);
     context.fireChannelRead(response);
-    context.fireChannelRead(
-        new DefaultLastHttpContent(head ? Unpooled.EMPTY_BUFFER : Unpooled.wrappedBuffer(body)));
+    context.fireChannelRead(new DefaultLastHttpContent(Unpooled.wrappedBuffer(reply.body())));
     context.fireChannelReadComplete();
   }
 

@@ -2,7 +2,6 @@ package dev.fusebox.agent.client.reactornetty;
 
 import dev.fusebox.agent.client.ClientCall;
 import dev.fusebox.agent.client.ClientCalls;
-import dev.fusebox.agent.fault.Injection;
 import dev.fusebox.agent.hook.Answer;
 import dev.fusebox.agent.hook.Exit;
 import dev.fusebox.agent.hook.Handler;
@@ -67,12 +66,16 @@ public final class ReactorNettyHandlers implements Handlers {
     if (call == null) {
       return null;
     }
-    Injection injection = call.injection();
+    Throwable late = call.refusedByDeadline();
+    if (late != null) {
+      call.end(late);
+      return Answer.returning(Mono.error(late));
+    }
     Throwable error = call.error(() -> new ConnectException("Connection refused"));
-    if (injection != null && error != null) {
+    if (error != null) {
       call.unsent();
       Duration timeout = ((HttpClientConfig) args[0]).responseTimeout();
-      return Answer.returning(failing(injection, error, timeout).doOnError(call::end));
+      return Answer.returning(failing(call, error, timeout).doOnError(call::end));
     }
     args[1] = new RequestObserver((ConnectionObserver) args[1], call, calls.timer());
     return (returned, thrown) -> {
@@ -85,15 +88,12 @@ public final class ReactorNettyHandlers implements Handlers {
   }
 
   /** Fails after the delay with the error, or at the client's timeout if that comes first. */
-  private Mono<?> failing(Injection injection, Throwable error, @Nullable Duration timeout) {
-    if (injection.delayNanos() == 0) {
-      return Mono.error(error);
-    }
-    long patience = timeout == null || timeout.isZero() ? Long.MAX_VALUE : timeout.toNanos();
-    boolean late = injection.delayNanos() > patience;
-    return Mono.fromFuture(injection.hold(calls.timer(), late ? patience : injection.delayNanos()))
-        .then(
-            Mono.error(
-                () -> late && !injection.hasEnded() ? ReadTimeoutException.INSTANCE : error));
+  private static Mono<?> failing(ClientCall call, Throwable error, @Nullable Duration timeout) {
+    return Mono.create(
+        sink ->
+            call.afterDelay(
+                timeout == null ? 0 : timeout.toMillis(),
+                () -> sink.error(error),
+                () -> sink.error(ReadTimeoutException.INSTANCE)));
   }
 }

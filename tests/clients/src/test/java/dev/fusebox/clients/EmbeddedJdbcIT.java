@@ -1,0 +1,94 @@
+package dev.fusebox.clients;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.fusebox.TimedOutException;
+import dev.fusebox.clients.DeadlineSuite.Guarded;
+import dev.fusebox.control.FaultSpec;
+import dev.fusebox.control.TargetStats;
+import dev.fusebox.harness.App;
+import dev.fusebox.harness.Jvm;
+import dev.fusebox.harness.Puppet;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.SQLException;
+import java.sql.SQLNonTransientConnectionException;
+import java.sql.Statement;
+import java.time.Duration;
+import org.junit.jupiter.api.Test;
+
+/** H2 in memory: a driver that Fusebox knows nothing about, and that uses no socket. */
+class EmbeddedJdbcIT {
+  @Test
+  void statementsWithAnyValuesAreOneTargetWithNoPasswordInItsName() throws Exception {
+    try (Connection connection = DriverManager.getConnection("jdbc:h2:mem:many;PASSWORD=secret");
+        Statement statement = connection.createStatement()) {
+      for (int i = 0; i < 5_000; i++) {
+        statement.execute("select " + i);
+      }
+    }
+
+    assertThat(Agent.targets("jdbc:h2/many*"))
+        .extracting(TargetStats::name)
+        .containsExactly("jdbc:h2/many");
+    assertThat(Agent.targets("jdbc:h2/many").get(0).calls()).isEqualTo(5_000);
+  }
+
+  @Test
+  void faultsAndTimeoutsWorkWithoutASocket() throws Exception {
+    try (Connection connection = DriverManager.getConnection("jdbc:h2:mem:faults");
+        Statement statement = connection.createStatement()) {
+      long start = System.nanoTime();
+      Agent.under(
+          FaultSpec.on("jdbc:h2/faults").delay(Duration.ofMillis(200)),
+          () -> statement.execute("select 1"));
+      assertThat(Duration.ofNanos(System.nanoTime() - start)).isGreaterThan(Duration.ofMillis(200));
+
+      assertThatThrownBy(
+              () ->
+                  Agent.under(
+                      FaultSpec.on("jdbc:h2/faults").reset(true),
+                      () -> statement.execute("select 1")))
+          .isInstanceOf(SQLNonTransientConnectionException.class);
+      assertThatThrownBy(
+              () ->
+                  Guarded.call(
+                      () ->
+                          statement.execute(
+                              "select sum(x * x) from system_range(1, 9000000000000) where x < 0 or rand() > 2")))
+          .isInstanceOf(TimedOutException.class);
+      assertThat(statement.execute("select 1")).isTrue();
+    }
+  }
+
+  /** Opens its connection and its statement before the agent comes. */
+  public static final class Early {
+    private static Statement statement;
+
+    private Early() {}
+
+    public static void main(String[] args) throws Exception {
+      statement = DriverManager.getConnection("jdbc:h2:mem:early").createStatement();
+      Puppet.serve(Early.class);
+    }
+
+    public static boolean query() throws SQLException {
+      return statement.execute("select 1");
+    }
+  }
+
+  @Test
+  void aConnectionThatWasOpenBeforeAnAttachIsCoveredUntilTheDetach() {
+    try (App app = Jvm.of(Early.class).withoutAgent().start()) {
+      assertThat(app.call("query")).isEqualTo("true");
+
+      app.cli("attach", Long.toString(app.pid()), "port=0");
+      app.instance().addFault(FaultSpec.on("jdbc:h2/early").naturalError().build());
+      assertThat(app.call("query")).contains("SQLNonTransientConnectionException");
+
+      app.cli("detach", Long.toString(app.pid()));
+      assertThat(app.call("query")).isEqualTo("true");
+    }
+  }
+}
