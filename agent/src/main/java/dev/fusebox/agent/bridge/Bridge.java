@@ -45,6 +45,11 @@ public class Bridge {
     return site == null ? REMOVED : site;
   }
 
+  /** The reading of the clock with which a call starts. */
+  public long now() {
+    return 0;
+  }
+
   /** Starts a call of a woven method. Returns its ticket, or null if it needs {@link #begin}. */
   public @Nullable Object enter(@Nullable Object self, long now) {
     return PASS;

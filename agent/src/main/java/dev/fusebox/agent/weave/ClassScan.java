@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
 import net.bytebuddy.jar.asm.ClassReader;
 import net.bytebuddy.jar.asm.Opcodes;
 import net.bytebuddy.utility.OpenedClassReader;
@@ -20,7 +21,7 @@ public final class ClassScan {
   private final boolean mentionsAnnotations;
 
   private ClassScan(ClassReader reader, byte[] bytes) {
-    name = reader.getClassName();
+    name = Objects.requireNonNull(reader.getClassName());
     access = reader.getAccess();
     List<String> direct = new ArrayList<>();
     if (reader.getSuperName() != null) {

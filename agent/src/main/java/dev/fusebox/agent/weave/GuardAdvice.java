@@ -31,7 +31,7 @@ final class GuardAdvice {
       @Advice.Local("ticket") @Nullable Object ticket,
       @Advice.Local("start") long start) {
     site = Bridge.site(id);
-    start = System.nanoTime();
+    start = site.now();
     ticket = site.enter(self, start);
     if (ticket == null) {
       ticket = site.begin(MethodHandles.lookup(), self, args, start);

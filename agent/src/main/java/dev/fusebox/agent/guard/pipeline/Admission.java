@@ -3,7 +3,6 @@ package dev.fusebox.agent.guard.pipeline;
 import dev.fusebox.Priority.Level;
 import dev.fusebox.agent.fault.Injection;
 import dev.fusebox.agent.guard.breaker.Permit;
-import dev.fusebox.agent.guard.bulkhead.Bulkhead;
 import dev.fusebox.agent.guard.bulkhead.Slot;
 import dev.fusebox.agent.guard.limiter.SharedLimiter;
 import dev.fusebox.control.Outcome;
@@ -63,6 +62,9 @@ abstract class Admission {
 
   private @Nullable Waiting waiting;
 
+  /** A call that has passed its switches and a closed breaker, and has its limits' answer. */
+  record Progress(@Nullable Permit permit, long limitsAnswer) {}
+
   /** The state of an attempt that has to wait, which most never need. */
   private static final class Waiting {
     int nextStage;
@@ -99,15 +101,45 @@ abstract class Admission {
   /** The attempt has passed every guard. */
   abstract void admitted();
 
+  /** The attempt is entering the body. */
+  abstract void sent();
+
   /** The attempt's work has ended in an injected fault, or (with null) at its deadline. */
   abstract void failedInFault(@Nullable Throwable injected);
 
-  /** Takes in the arguments. Nothing is held yet, so it may throw. */
-  final void read(Invocation given) {
+  /** Takes in the arguments, and what has been read from them. */
+  final void read(Invocation given, @Nullable Object @Nullable [] keys, long cost) {
+    this.invocation = given;
+    this.keys = keys;
+    this.cost = cost;
+    this.level = given.level();
+  }
+
+  /** Goes on from where a call stopped that could not be admitted at once. */
+  final void continueFrom(@Nullable Progress progress) {
+    if (progress != null) {
+      permit = progress.permit;
+      limitsAnswered(progress.limitsAnswer);
+    }
+  }
+
+  /** Takes over a call that was admitted at once, and whose body has run. */
+  final void takeOver(Invocation given, Pass pass) {
     invocation = given;
-    keys = given.keys();
-    cost = given.cost();
-    level = given.level();
+    permit = pass.permit();
+    slot = pass.slot();
+    timedFrom = now;
+    workedFrom = now;
+    stage = BODY;
+    admitted();
+    sent();
+    if (chain.retry != null) {
+      try {
+        read(given, given.keys(), given.cost());
+      } catch (RuntimeException spoilt) {
+        site.warnOnce("a key could not be read again for a retry, which goes without: " + spoilt);
+      }
+    }
   }
 
   final Invocation invocation() {
@@ -176,8 +208,7 @@ abstract class Admission {
     limitsAnswered(chain.limits.acquire(keys, cost, level, site.meter, now));
   }
 
-  /** Goes on from the answer of the local limits. */
-  final void limitsAnswered(long answer) {
+  private void limitsAnswered(long answer) {
     if (answer < 0) {
       limited(answer);
       return;
@@ -229,30 +260,21 @@ abstract class Admission {
   private void passBulkhead() {
     timedFrom = now;
     stage = FAULT;
-    Chain.Compartment compartment = chain.bulkhead;
-    if (compartment == null) {
+    Compartment bulkhead = chain.bulkhead;
+    slot = bulkhead == null ? null : bulkhead.tryEnter(keys, level);
+    if (bulkhead == null || slot != null) {
       return;
     }
-    Bulkhead bulkhead = compartment.held().guard;
-    Object key = compartment.key() < 0 || keys == null ? null : keys[compartment.key()];
-    int reserve = compartment.held().reserve(level);
-    slot = bulkhead.tryAcquire(key, reserve);
-    if (slot != null) {
+    if (bulkhead.observes) {
+      site.meter.wouldRefuse(bulkhead.refusal(level));
       return;
     }
-    Outcome refusal = reserve > 0 ? Outcome.SHED : Outcome.FULL;
-    if (compartment.observes()) {
-      site.meter.wouldRefuse(refusal);
-      return;
-    }
-    // A caller that must leave room for others does not queue ahead of them.
-    CompletableFuture<Slot> queued =
-        reserve == 0 && compartment.maxWaitNanos() > 0 ? bulkhead.enqueue(key) : null;
+    CompletableFuture<Slot> queued = bulkhead.enqueue(keys, level);
     if (queued == null) {
-      refuse(refusal, 0);
+      refuse(bulkhead.refusal(level), 0);
     } else {
       waiting().queued = queued;
-      waitThen(QUEUED, queued, Math.min(compartment.maxWaitNanos(), timeLeft()));
+      waitThen(QUEUED, queued, Math.min(bulkhead.maxWaitNanos, timeLeft()));
     }
   }
 

@@ -13,69 +13,80 @@ import org.jspecify.annotations.Nullable;
  */
 @SuppressWarnings("FutureReturnValueIgnored") // The callbacks only complete other futures.
 final class AsyncCall extends Call {
-  private final CompletableFuture<@Nullable Object> answer = new CompletableFuture<>();
+  private final CompletableFuture<@Nullable Object> answer = new Answer();
   private final CallerContext context = new CallerContext();
   private final Function<@Nullable Object, Work> subscribe;
-  private final DetachedBody.Body body;
 
   /** What a cancellation must do at this moment. */
   private volatile Runnable onCancel = () -> {};
 
-  private AsyncCall(
-      Invocation invocation,
-      Function<@Nullable Object, Work> subscribe,
-      DetachedBody.Body body,
-      long start) {
+  private AsyncCall(Invocation invocation, Function<@Nullable Object, Work> subscribe, long start) {
     super(invocation.site, invocation.chain, start);
     this.subscribe = subscribe;
-    this.body = body;
     this.invocation = invocation;
   }
 
-  /** What a guarded method returns. Its body runs once the guards admit it. */
-  static Object guard(Invocation invocation) {
-    Site site = invocation.site;
+  /** The future of a call that could not be admitted at once. */
+  static Object start(
+      Invocation invocation,
+      @Nullable Object @Nullable [] keys,
+      long cost,
+      @Nullable Progress progress,
+      long start) {
+    AsyncCall call = new AsyncCall(invocation, Stages::follow, start);
+    call.read(invocation, keys, cost);
+    call.continueFrom(progress);
+    call.drive();
+    return call.answer;
+  }
+
+  /** A publisher that runs the body for each subscriber whom the guards admit. */
+  static Object forEachSubscriber(Invocation invocation) {
     return type(invocation)
         .wrap(
             subscribe -> {
               // A publisher may be kept and subscribed to long after the settings have changed.
               Invocation current = invocation.underCurrentChain();
-              return new AsyncCall(current, subscribe, current::runBody, site.timer.nanoTime())
-                  .launch();
+              AsyncCall call = new AsyncCall(current, subscribe, current.site.timer.nanoTime());
+              call.read(current, current.keys(), current.cost());
+              call.drive();
+              return call.answer;
             });
   }
 
-  /** What a method that is only recorded returns, given what its body returned. */
-  static Object observe(Invocation invocation, Object returned, long start) {
-    AsyncType type = type(invocation);
-    Object watched =
-        type.wrap(
-            subscribe -> {
-              long from = type.isLazy() ? invocation.site.timer.nanoTime() : start;
-              return new AsyncCall(invocation, subscribe, () -> returned, from).launch();
-            });
-    return type.isLazy() ? watched : returned;
+  /** What a method returns whose body was admitted at once, and has returned or thrown this. */
+  static @Nullable Object takeOver(
+      Invocation invocation,
+      Pass pass,
+      long start,
+      @Nullable Object returned,
+      @Nullable Throwable thrown) {
+    DetachedBody.Body first =
+        () -> {
+          if (thrown != null) {
+            throw thrown;
+          }
+          return returned;
+        };
+    if (invocation.chain.isLazy()) {
+      // It is only observed, so its pass holds nothing, and each subscription counts as a call.
+      return type(invocation)
+          .wrap(
+              subscribe ->
+                  new AsyncCall(invocation, subscribe, invocation.site.timer.nanoTime())
+                      .follow(pass, first));
+    }
+    Object answer = new AsyncCall(invocation, Stages::follow, start).follow(pass, first);
+    return invocation.chain.onlyObserves ? returned : answer;
   }
 
   private static AsyncType type(Invocation invocation) {
     return invocation.handles().asyncType(invocation.site.surroundings.host());
   }
 
-  private CompletableFuture<@Nullable Object> launch() {
-    try {
-      read(invocation());
-    } catch (RuntimeException badArgument) {
-      return CompletableFuture.failedFuture(badArgument);
-    }
-    drive();
-    if (!answer.isDone()) {
-      answer.whenComplete(
-          (value, failure) -> {
-            if (isAbandoned()) {
-              onCancel.run();
-            }
-          });
-    }
+  private CompletableFuture<@Nullable Object> follow(Pass pass, DetachedBody.Body first) {
+    takeOver(invocation(), pass);
+    runAttempt(first);
     return answer;
   }
 
@@ -84,7 +95,8 @@ final class AsyncCall extends Call {
       return;
     }
     if (stage == BODY) {
-      runAttempt();
+      sent();
+      runAttempt(invocation()::runBody);
     } else {
       deliver();
     }
@@ -105,8 +117,7 @@ final class AsyncCall extends Call {
     return false;
   }
 
-  private void runAttempt() {
-    sent();
+  private void runAttempt(DetachedBody.Body body) {
     DetachedBody attempt = new DetachedBody(this, subscribe, body);
     gate(attempt.result(), timeLeft()).thenRun(() -> context.run(() -> attemptEnded(attempt)));
     attempt.start(context);
@@ -170,6 +181,18 @@ final class AsyncCall extends Call {
                           : Causes.suppressing(Causes.peel(thrown), failure(false))));
     } catch (Throwable thrown) {
       answer.completeExceptionally(thrown);
+    }
+  }
+
+  /** The caller's future, which passes a cancellation on. */
+  private final class Answer extends CompletableFuture<@Nullable Object> {
+    @Override
+    public boolean cancel(boolean interrupt) {
+      boolean cancelled = super.cancel(interrupt);
+      if (cancelled) {
+        onCancel.run();
+      }
+      return cancelled;
     }
   }
 

@@ -4,7 +4,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** A return type that finishes later. */
+/** A return type that does nothing until somebody subscribes, and then for each subscriber. */
 public interface AsyncType {
   /** Starts one guarded call. */
   interface Launcher {
@@ -18,7 +18,4 @@ public interface AsyncType {
 
   /** The value that the guarded method returns. */
   Object wrap(Launcher launcher);
-
-  /** Whether nothing happens until somebody subscribes, and then again for each subscriber. */
-  boolean isLazy();
 }

@@ -1,6 +1,5 @@
 package dev.fusebox.agent.guard.pipeline;
 
-import dev.fusebox.agent.guard.breaker.Permit;
 import dev.fusebox.agent.scope.Deadline;
 import java.lang.invoke.MethodHandles.Lookup;
 import java.util.concurrent.CancellationException;
@@ -10,45 +9,28 @@ import org.jspecify.annotations.Nullable;
 /** Drives a call on its caller's thread, where the woven method runs the body itself. */
 final class BlockingCall extends Call {
   private @Nullable TimeLimit timeLimit;
-  private boolean inBody;
+
+  /** Whether the body has been left, and the clock read, for the attempt at hand. */
+  private boolean leftBody;
 
   BlockingCall(Site site, Chain chain, long start) {
     super(site, chain, start);
   }
 
-  BlockingCall with(Invocation given) {
-    read(given);
-    return this;
-  }
-
-  /** Takes over a call that has passed the breaker, and had this answer from its limits. */
-  BlockingCall startLimited(@Nullable Permit closed, long answer) {
-    permit = closed;
-    limitsAnswered(answer);
-    return start();
-  }
-
-  /** Takes over a call that was admitted at once. */
-  BlockingCall atBody(@Nullable Permit closed) {
-    permit = closed;
-    timedFrom = now;
-    workedFrom = now;
-    admitted();
-    sent();
-    stage = BODY;
-    inBody = true;
-    return this;
+  BlockingCall start(@Nullable Progress progress) {
+    continueFrom(progress);
+    return proceed();
   }
 
   /** Goes on until the woven method must run its body, or the call is done. */
-  BlockingCall start() {
+  private BlockingCall proceed() {
     while (advance() && stage == BODY) {
       sent();
-      if (chain.bulkhead != null && chain.bulkhead.pooled()) {
+      if (chain.bulkhead != null && chain.bulkhead.pooled) {
         runInPool();
         continue;
       }
-      inBody = true;
+      leftBody = false;
       if (chain.timeoutNanos > 0) {
         timeLimit = new TimeLimit(site.timer, now + timeLeft());
       }
@@ -89,14 +71,14 @@ final class BlockingCall extends Call {
       return this;
     }
     judge(returned, thrown);
-    return start();
+    return proceed();
   }
 
   private void leaveBody() {
-    if (!inBody) {
+    if (stage != BODY || leftBody) {
       return;
     }
-    inBody = false;
+    leftBody = true;
     if (timeLimit != null) {
       timeLimit.end();
       timeLimit = null;

@@ -58,7 +58,7 @@ abstract class Call extends Admission {
     }
   }
 
-  /** The attempt is entering the body. */
+  @Override
   final void sent() {
     unsent = false;
   }
@@ -255,6 +255,11 @@ abstract class Call extends Admission {
       throw failure(true);
     }
     return chain.recovery.answer(this);
+  }
+
+  /** Whether this method refused the call, so that no exception exists yet. */
+  final boolean wasRefusedHere() {
+    return failure == null;
   }
 
   /** The exception of a call that is done and did not return. */

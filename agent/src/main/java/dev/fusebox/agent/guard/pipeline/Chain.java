@@ -2,7 +2,8 @@ package dev.fusebox.agent.guard.pipeline;
 
 import dev.fusebox.Priority.Level;
 import dev.fusebox.agent.guard.breaker.Breaker;
-import dev.fusebox.agent.guard.bulkhead.Bulkhead;
+import dev.fusebox.agent.guard.breaker.Permit;
+import dev.fusebox.agent.guard.bulkhead.Slot;
 import dev.fusebox.agent.guard.pipeline.Links.Returns;
 import dev.fusebox.agent.settings.GuardSettings;
 import dev.fusebox.agent.settings.MethodSettings;
@@ -58,16 +59,18 @@ final class Chain {
   /** Whether a success cannot be judged without the value. */
   final boolean readsResult;
 
-  private final boolean holdsNothing;
+  /** Whether keys come from accessors, and not straight from the arguments. */
+  final boolean readsAccessors;
+
+  private final boolean async;
+
+  /** Whether a call that is admitted at once holds no more than a {@link Pass} can. */
+  private final boolean fitsPass;
+
   private final @Nullable String[] refusalMessages = new String[Outcome.values().length];
 
-  /** A bulkhead as one method uses it. */
-  record Compartment(
-      GuardStore.Held<Bulkhead> held,
-      int key,
-      long maxWaitNanos,
-      boolean pooled,
-      boolean observes) {}
+  /** Racy, which at worst makes a call build a pass of its own. */
+  private Pass pass = new Pass(this, null, null);
 
   private Chain(Links links, @Nullable String unusable) {
     this(new MethodSettings("", List.of(), List.of()), links, null, unusable);
@@ -110,20 +113,25 @@ final class Chain {
 
     limits = new Limits(settings, links, level, claims);
     GuardSettings slots = settings.enabled(Section.BULKHEAD);
-    bulkhead = slots == null ? null : compartment(slots, claims);
+    bulkhead = slots == null ? null : new Compartment(slots, claims.bulkhead(slots), links, level);
     GuardSettings fallback = settings.enabled(Section.FALLBACK);
     recovery = fallback == null ? null : new Recovery(fallback);
 
     readsResult = !links.judges().isEmpty() || (recovery != null && recovery.lastGoodNanos > 0);
+    async = links.returns() != Returns.VALUE;
+    readsAccessors = links.hasAccessors() && !onlyObserves;
+    boolean pooled = bulkhead != null && bulkhead.pooled;
     needsArguments =
         unusable != null
-            || isAsync()
+            || async
+            || pooled
             || limits.needsArguments()
             || (links.priorityParameter() >= 0 && !onlyObserves)
             || (recovery != null && recovery.lastGoodNanos > 0)
             || (bulkhead != null
-                && (bulkhead.key >= 0 || bulkhead.pooled || bulkhead.maxWaitNanos > 0));
-    holdsNothing = timeout == null && slowCallNanos == 0 && bulkhead == null && !readsResult;
+                && (bulkhead.isKeyed() || (bulkhead.maxWaitNanos > 0 && timeoutNanos > 0)));
+    fitsPass =
+        timeout == null && slowCallNanos == 0 && !readsResult && !pooled && !limits.hasShared;
     if (claims != null) {
       claims.commit();
     }
@@ -133,30 +141,29 @@ final class Chain {
     return new Chain(UNLINKED, message);
   }
 
-  private Compartment compartment(GuardSettings slots, GuardStore.Claims claims) {
-    GuardStore.Held<Bulkhead> held = claims.bulkhead(slots);
-    held.usedAt(level);
-    long maxWait = slots.nanos("maxWait");
-    return new Compartment(
-        held,
-        links.keyIndex(slots.text("per")),
-        maxWait == 0 && slots.whole("queue") > 0 ? Call.FOREVER : maxWait,
-        slots.usesThreadPool() && !slots.flag("observeOnly"),
-        slots.flag("observeOnly"));
-  }
-
-  /** For a call that began before this chain had guards. */
-  Chain withoutGuards() {
-    return onlyObserves ? this : new Chain(links, null);
+  Pass pass(@Nullable Permit permit, @Nullable Slot slot) {
+    Pass shared = pass;
+    if (shared.permit() == permit && shared.slot() == slot) {
+      return shared;
+    }
+    Pass made = new Pass(this, permit, slot);
+    if (bulkhead == null || !bulkhead.isKeyed()) {
+      pass = made;
+    }
+    return made;
   }
 
   boolean isAsync() {
-    return links.returns() != Returns.VALUE;
+    return async;
+  }
+
+  boolean isLazy() {
+    return async && links.returns() != Returns.STAGE;
   }
 
   /** Whether an admitted call needs no state of its own, and no switch is in its way. */
   boolean isStateless() {
-    return holdsNothing
+    return fitsPass
         && (feature == null || feature.isOn())
         && (shedding == null || !shedding.isShedding());
   }

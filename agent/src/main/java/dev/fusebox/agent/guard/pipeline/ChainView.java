@@ -2,7 +2,6 @@ package dev.fusebox.agent.guard.pipeline;
 
 import dev.fusebox.agent.guard.breaker.Breaker;
 import dev.fusebox.agent.guard.breaker.Tally;
-import dev.fusebox.agent.guard.bulkhead.Bulkhead;
 import dev.fusebox.agent.target.GuardView;
 import dev.fusebox.control.BreakerState;
 import dev.fusebox.control.BreakerStats;
@@ -58,10 +57,6 @@ final class ChainView implements GuardView {
 
   @Override
   public @Nullable BulkheadStats bulkhead() {
-    if (chain.bulkhead == null) {
-      return null;
-    }
-    Bulkhead bulkhead = chain.bulkhead.held().guard;
-    return new BulkheadStats(bulkhead.settings().size(), bulkhead.inUse(), bulkhead.waiting());
+    return chain.bulkhead == null ? null : chain.bulkhead.stats();
   }
 }

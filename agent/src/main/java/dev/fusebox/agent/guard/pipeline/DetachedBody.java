@@ -33,7 +33,7 @@ final class DetachedBody {
     this.timer = call.site.timer;
     this.subscribe = subscribe;
     this.body = body;
-    this.pooled = call.chain.bulkhead != null && call.chain.bulkhead.pooled();
+    this.pooled = call.chain.bulkhead != null && call.chain.bulkhead.pooled;
     this.timed = call.chain.timeoutNanos > 0;
     this.due = call.now + call.timeLeft();
     this.slot = new AtomicReference<>(call.slot);

@@ -26,7 +26,7 @@ public final class GivenUp {
         thrown,
         cause -> {
           Mark mark = marks.get(cause);
-          return mark != null && mark.time - since >= 0 && !mark.target.equals(target);
+          return mark != null && mark.time - since > 0 && !mark.target.equals(target);
         });
   }
 }

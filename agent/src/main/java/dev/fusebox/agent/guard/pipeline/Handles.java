@@ -30,6 +30,7 @@ final class Handles {
   /** Each is {@code (Object argument) Object}, or null where the argument is the key. */
   private final @Nullable MethodHandle[] accessors;
 
+  private final boolean blind;
   private final Lookup caller;
   private @Nullable MethodHandle body;
   private @Nullable AsyncType asyncType;
@@ -37,6 +38,7 @@ final class Handles {
   Handles(Lookup caller, Links links) {
     this.caller = caller;
     this.links = links;
+    blind = links.fallbacks().size() == 1 && !links.fallbacks().get(0).takesException();
     fallbacks = new MethodHandle[links.fallbacks().size()];
     fallbackExceptions = new Class<?>[fallbacks.length];
     judges = new MethodHandle[links.judges().size()];
@@ -104,6 +106,11 @@ final class Handles {
     return MethodType.fromMethodDescriptorString(descriptor, owner.getClassLoader());
   }
 
+  /** Whether there is just one fallback, which answers anything without looking at it. */
+  boolean hasBlindFallback() {
+    return blind;
+  }
+
   /** The most specific fallback that takes this exception, or -1. */
   int fallbackFor(Throwable failure) {
     for (int i = 0; i < fallbackExceptions.length; i++) {
@@ -115,7 +122,7 @@ final class Handles {
   }
 
   @Nullable Object fallBack(
-      int index, @Nullable Object self, @Nullable Object[] args, Throwable failure)
+      int index, @Nullable Object self, @Nullable Object[] args, @Nullable Throwable failure)
       throws Throwable {
     return (Object) fallbacks[index].invokeExact(self, args, failure);
   }
@@ -159,9 +166,7 @@ final class Handles {
   }
 
   AsyncType asyncType(Surroundings.Host host) {
-    if (links.returns() == Links.Returns.STAGE) {
-      return Stages.TYPE;
-    }
+
     try {
       if (asyncType == null) {
         asyncType =

@@ -39,12 +39,12 @@ final class Invocation {
     return binding().handles(chain.links);
   }
 
-  /** The value of each of {@link Links#keys}. What an accessor throws reaches the caller. */
+  /** The keys, where {@link Links#keyIndex} says. What an accessor throws reaches the caller. */
   @Nullable Object @Nullable [] keys() {
-    List<Links.Key> sources = chain.links.keys();
-    if (sources.isEmpty() || chain.onlyObserves) {
-      return null;
+    if (!chain.readsAccessors) {
+      return args;
     }
+    List<Links.Key> sources = chain.links.keys();
     @Nullable Object[] keys = new Object[sources.size()];
     for (int i = 0; i < keys.length; i++) {
       Links.Key source = sources.get(i);
@@ -86,6 +86,7 @@ final class Invocation {
 
   /** Runs the method's body from outside its woven frame. */
   @Nullable Object runBody() throws Throwable {
+    site.reenters = true;
     try (Scope pass = new Reentry(site)) {
       pass.open();
       return handles().callBody(self, args);

@@ -33,7 +33,7 @@ final class LastGood {
     Question(Invocation invocation, @Nullable Object @Nullable [] keys) {
       receiver = invocation.self;
       int arguments = invocation.args.length;
-      parts = new Object[arguments + (keys == null ? 0 : keys.length)];
+      parts = new Object[arguments + (keys == null || keys == invocation.args ? 0 : keys.length)];
       for (int i = 0; i < parts.length; i++) {
         parts[i] =
             Keys.of(keys == null || i < arguments ? invocation.args[i] : keys[i - arguments]);

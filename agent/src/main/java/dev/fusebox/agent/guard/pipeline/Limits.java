@@ -27,6 +27,9 @@ final class Limits {
 
   private final Limit<Limiter>[] local;
 
+  /** The one local limit, where there is just one, which saves most calls a loop. */
+  private final @Nullable Limit<Limiter> only;
+
   /** Those in Redis: per-key ones first, so that one key cannot use up an overall limit. */
   final List<Limit<SharedLimiter>> shared = new ArrayList<>();
 
@@ -112,6 +115,7 @@ final class Limits {
       }
     }
     local = locals.toArray(new Limit[0]);
+    only = local.length == 1 ? local[0] : null;
     hasShared = !shared.isEmpty();
     costsVary = links.costParameter() >= 0 && rates.length() > 0;
     description = rates.toString();
@@ -131,21 +135,31 @@ final class Limits {
 
   /** Takes the permits of every local limit, or of none. A negative cost means each limit's own. */
   long acquire(@Nullable Object @Nullable [] keys, long cost, Level level, Meter meter, long now) {
+    if (only != null) {
+      return take(only, keys, cost, level, meter, now);
+    }
     long wait = 0;
     for (int i = 0; i < local.length; i++) {
-      Limit<Limiter> limit = local[i];
-      int reserve = limit.held.reserve(level);
-      long answer = limit.limiter.acquire(limit.key(keys), limit.cost(cost), reserve, now);
-      if (answer != 0) {
-        answer = limit.interpret(answer, reserve, meter);
-        if (answer < 0) {
-          release(i, keys, cost, now, now);
-          return answer;
-        }
-        wait = Math.max(wait, answer);
+      long answer = take(local[i], keys, cost, level, meter, now);
+      if (answer < 0) {
+        release(i, keys, cost, now, now);
+        return answer;
       }
+      wait = Math.max(wait, answer);
     }
     return wait;
+  }
+
+  private static long take(
+      Limit<Limiter> limit,
+      @Nullable Object @Nullable [] keys,
+      long cost,
+      Level level,
+      Meter meter,
+      long now) {
+    int reserve = limit.held.reserve(level);
+    long answer = limit.limiter.acquire(limit.key(keys), limit.cost(cost), reserve, now);
+    return answer == 0 ? 0 : limit.interpret(answer, reserve, meter);
   }
 
   /** Gives back what {@link #acquire} took. */

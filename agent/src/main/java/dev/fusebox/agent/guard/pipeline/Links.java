@@ -38,11 +38,23 @@ public record Links(
   /** One overload of a fallback. */
   public record FallbackMethod(Member member, boolean takesArguments, boolean takesException) {}
 
-  /** The position of a key in {@link #keys}, or -1 for the empty name. */
+  boolean hasAccessors() {
+    for (Key key : keys) {
+      if (key.accessor != null) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /**
+   * The position of a key among a call's keys, or -1 for the empty name. Unless some need
+   * accessors, the arguments themselves serve as the keys.
+   */
   int keyIndex(String name) {
     for (int i = 0; i < keys.size() && !name.isEmpty(); i++) {
       if (keys.get(i).name.equals(name)) {
-        return i;
+        return hasAccessors() ? i : keys.get(i).parameter;
       }
     }
     return -1;

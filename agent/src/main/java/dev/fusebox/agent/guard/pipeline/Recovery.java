@@ -9,10 +9,13 @@ import org.jspecify.annotations.Nullable;
 final class Recovery {
   final ExceptionFilter filter;
   final long lastGoodNanos;
+  private final boolean answersAnyRefusal;
 
   Recovery(GuardSettings settings) {
     filter = new ExceptionFilter(settings);
     lastGoodNanos = settings.nanos("lastGood");
+    answersAnyRefusal =
+        lastGoodNanos == 0 && filter.isDefault() && settings.classes("ignore").isEmpty();
   }
 
   void remember(Call call, @Nullable Object result) {
@@ -22,19 +25,7 @@ final class Recovery {
   }
 
   @Nullable Object answer(Call call) throws Throwable {
-    Throwable failure = call.failure(false);
-    if (!filter.accepts(failure)) {
-      throw call.failure(true);
-    }
     Invocation invocation = call.invocation();
-    if (lastGoodNanos > 0 && mayServeStale(call, failure)) {
-      LastGood.Result stale =
-          invocation.binding().lastGood.get(question(call), lastGoodNanos, call.now);
-      if (stale != null) {
-        degraded(call, true);
-        return stale.value();
-      }
-    }
     Handles handles;
     try {
       handles = invocation.handles();
@@ -42,20 +33,42 @@ final class Recovery {
       call.site.warnOnce(String.valueOf(unreachable.getMessage()));
       throw call.failure(true);
     }
+    if (answersAnyRefusal && call.wasRefusedHere() && handles.hasBlindFallback()) {
+      return fallBack(call, handles, 0, null);
+    }
+    Throwable failure = call.failure(false);
+    if (!filter.accepts(failure)) {
+      throw call.failure(true);
+    }
+    if (lastGoodNanos > 0 && mayServeStale(call, failure)) {
+      LastGood.Result stale =
+          invocation.binding().lastGood.get(question(call), lastGoodNanos, call.now);
+      if (stale != null) {
+        degraded(call, true, RequestScope.current());
+        return stale.value();
+      }
+    }
     Throwable offered = handles.fallbackFor(failure) >= 0 ? failure : Causes.peel(failure);
     int overload = handles.fallbackFor(offered);
     if (overload < 0) {
       throw call.failure(true);
     }
+    return fallBack(call, handles, overload, offered);
+  }
+
+  private static @Nullable Object fallBack(
+      Call call, Handles handles, int overload, @Nullable Throwable offered) throws Throwable {
+    Invocation invocation = call.invocation();
+    FallbackScope scope = new FallbackScope(call.site.target.name());
     Object answer;
-    try (FallbackScope scope = new FallbackScope(call.site.target.name())) {
+    try (scope) {
       scope.open();
       answer = handles.fallBack(overload, invocation.self, invocation.args, offered);
     } catch (Throwable thrown) {
-      throw thrown == offered ? thrown : Causes.suppressing(thrown, failure);
+      throw thrown == offered ? thrown : Causes.suppressing(thrown, call.failure(false));
     }
     call.fellBack = true;
-    degraded(call, false);
+    degraded(call, false, scope.outer() == null ? null : RequestScope.current());
     return answer;
   }
 
@@ -68,9 +81,8 @@ final class Recovery {
     return new LastGood.Question(call.invocation(), call.keys);
   }
 
-  private static void degraded(Call call, boolean stale) {
+  private static void degraded(Call call, boolean stale, @Nullable RequestScope request) {
     call.site.meter.fallback(call.site.timer.nanoTime() - call.now, stale);
-    RequestScope request = RequestScope.current();
     if (request != null) {
       request.markDegraded();
     }

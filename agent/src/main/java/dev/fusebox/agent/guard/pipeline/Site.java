@@ -1,9 +1,11 @@
 package dev.fusebox.agent.guard.pipeline;
 
+import dev.fusebox.Priority.Level;
 import dev.fusebox.agent.Log;
 import dev.fusebox.agent.bridge.Bridge;
 import dev.fusebox.agent.guard.breaker.Breaker;
 import dev.fusebox.agent.guard.breaker.Permit;
+import dev.fusebox.agent.guard.bulkhead.Slot;
 import dev.fusebox.agent.metrics.Meter;
 import dev.fusebox.agent.settings.MethodSettings;
 import dev.fusebox.agent.target.GuardView;
@@ -12,19 +14,17 @@ import dev.fusebox.agent.time.Timer;
 import dev.fusebox.control.Outcome;
 import java.lang.invoke.MethodHandles.Lookup;
 import java.lang.ref.WeakReference;
+import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /**
  * One woven method.
  *
- * <p>Most calls are admitted at once and succeed. They need no {@link Call}: their ticket is the
- * closed breaker's shared permit, and their start time stays in the method's own frame. As soon as
- * anything else happens, a {@code Call} takes over from where they are.
+ * <p>Most calls are admitted at once and succeed. They need no {@link Call}: their ticket is a
+ * shared {@link Pass}, and their start time stays in the method's own frame. As soon as anything
+ * else happens, a {@code Call} takes over from where they are.
  */
 public final class Site extends Bridge {
-  /** The ticket of a call that was admitted at once, where there is no breaker. */
-  private static final Object ADMITTED = new Object();
-
   final Target target;
   final Meter meter;
   final Timer timer;
@@ -33,6 +33,10 @@ public final class Site extends Bridge {
   private final @Nullable Overriders overriders;
   private volatile Chain chain = Chain.NONE;
   private volatile boolean warned;
+
+  /** Whether the pipeline has ever called the method itself. It sets this before it does. */
+  boolean reenters;
+
   private volatile WeakReference<@Nullable Binding> binding = new WeakReference<>(null);
 
   /** The ticket of a call that skips its body and needs no judging. */
@@ -113,6 +117,11 @@ public final class Site extends Bridge {
   }
 
   @Override
+  public long now() {
+    return timer.nanoTime();
+  }
+
+  @Override
   public @Nullable Object enter(@Nullable Object self, long now) {
     if (overriders != null && overriders.hasGuarded(self)) {
       return PASS;
@@ -121,18 +130,10 @@ public final class Site extends Bridge {
     if (chain.needsArguments || target.hasFaults()) {
       return null;
     }
-    Permit permit = chain.breaker == null ? null : chain.breaker.whileClosed();
-    if (!chain.isStateless() || (permit == null && chain.breaker != null)) {
-      return new BlockingCall(this, chain, now).start();
-    }
-    if (chain.retry != null) {
-      chain.retry.budget.called(now);
-    }
-    long wait = chain.limits.acquire(null, -1, chain.level, meter, now);
-    if (wait != 0) {
-      return new BlockingCall(this, chain, now).startLimited(permit, wait);
-    }
-    return permit != null ? permit : ADMITTED;
+    Object ticket = admitAtOnce(chain, null, -1, chain.level, now);
+    return ticket instanceof Pass
+        ? ticket
+        : new BlockingCall(this, chain, now).start((Admission.Progress) ticket);
   }
 
   @Override
@@ -141,36 +142,86 @@ public final class Site extends Bridge {
     if (chain.unusable != null) {
       return new Answer(null, new IllegalStateException(chain.unusable));
     }
-    if (Reentry.take(this)) {
+    if (reenters && Reentry.take(this)) {
       return PASS;
     }
     Invocation invocation = new Invocation(this, chain, caller, self, args);
-    if (!chain.isAsync()) {
-      return new BlockingCall(this, chain, now).with(invocation).start();
+    boolean faults = target.hasFaults();
+    if (chain.isLazy() && (faults || !chain.onlyObserves)) {
+      return new Answer(AsyncCall.forEachSubscriber(invocation), null);
     }
-    return chain.onlyObserves && !target.hasFaults()
-        ? ADMITTED
-        : new Answer(AsyncCall.guard(invocation), null);
+    @Nullable Object[] keys;
+    long cost;
+    try {
+      keys = invocation.keys();
+      cost = invocation.cost();
+    } catch (RuntimeException badArgument) {
+      return chain.isAsync()
+          ? new Answer(CompletableFuture.failedFuture(badArgument), null)
+          : new Answer(null, badArgument);
+    }
+    Object ticket = faults ? null : admitAtOnce(chain, keys, cost, invocation.level(), now);
+    if (ticket instanceof Pass) {
+      return ticket;
+    }
+    Admission.Progress progress = (Admission.Progress) ticket;
+    if (chain.isAsync()) {
+      return new Answer(AsyncCall.start(invocation, keys, cost, progress, now), null);
+    }
+    BlockingCall call = new BlockingCall(this, chain, now);
+    call.read(invocation, keys, cost);
+    return call.start(progress);
+  }
+
+  /**
+   * Admits a call that needs no state of its own.
+   *
+   * @return its {@link Pass}; or how far it came, if it has been to its limits; or else null
+   */
+  private @Nullable Object admitAtOnce(
+      Chain chain, @Nullable Object @Nullable [] keys, long cost, Level level, long now) {
+    Permit permit = chain.breaker == null ? null : chain.breaker.whileClosed();
+    if ((permit == null && chain.breaker != null) || !chain.isStateless()) {
+      return null;
+    }
+    if (chain.retry != null) {
+      chain.retry.budget.called(now);
+    }
+    long answer = chain.limits.acquire(keys, cost, level, meter, now);
+    Slot slot = answer != 0 || chain.bulkhead == null ? null : chain.bulkhead.tryEnter(keys, level);
+    if (answer != 0 || (slot == null && chain.bulkhead != null)) {
+      return new Admission.Progress(permit, answer);
+    }
+    return chain.pass(permit, slot);
   }
 
   @Override
   public boolean skips(Object ticket) {
-    return ticket instanceof BlockingCall call ? !call.isAtBody() : ticket instanceof Answer;
+    return !(ticket instanceof Pass)
+        && (ticket instanceof BlockingCall call ? !call.isAtBody() : ticket instanceof Answer);
   }
 
   @Override
   public boolean exit(Object ticket, long start) {
-    if (ticket instanceof Permit permit) {
-      long now = timer.nanoTime();
-      permit.succeeded(false, now);
-      meter.record(Outcome.OK, now - start);
-      return true;
+    if (!(ticket instanceof Pass pass)) {
+      return ticket instanceof BlockingCall call ? call.returned() : ticket == PASS;
     }
-    if (ticket == ADMITTED && !chain.isAsync()) {
-      meter.record(Outcome.OK, timer.nanoTime() - start);
-      return true;
+    if (pass.chain().isAsync()) {
+      return false;
     }
-    return ticket instanceof BlockingCall call ? call.returned() : ticket == PASS;
+    succeeded(pass, start);
+    return true;
+  }
+
+  private void succeeded(Pass pass, long start) {
+    long now = timer.nanoTime();
+    if (pass.slot() != null) {
+      pass.slot().release();
+    }
+    if (pass.permit() != null) {
+      pass.permit().succeeded(false, now);
+    }
+    meter.record(Outcome.OK, now - start);
   }
 
   @Override
@@ -182,23 +233,25 @@ public final class Site extends Bridge {
       @Nullable Object[] args,
       @Nullable Object returned,
       @Nullable Throwable thrown) {
-    if (ticket == PASS || ticket instanceof Answer) {
-      return ticket;
-    }
     if (ticket instanceof BlockingCall call) {
       return call.settle(caller, self, args, returned, thrown);
     }
-    Chain chain = this.chain;
-    if (chain.isAsync()) {
-      chain = chain.withoutGuards();
-      if (thrown == null && returned != null) {
-        Invocation invocation = new Invocation(this, chain, caller, self, args);
-        return new Answer(AsyncCall.observe(invocation, returned, start), null);
-      }
+    if (!(ticket instanceof Pass pass)) {
+      return ticket;
     }
-    return new BlockingCall(this, chain, start)
-        .atBody(ticket instanceof Permit permit ? permit : null)
-        .settle(caller, self, args, returned, thrown);
+    if (thrown == null && Stages.hasSucceeded(returned)) {
+      succeeded(pass, start);
+      return PASS;
+    }
+    Chain chain = pass.chain();
+    Invocation invocation = new Invocation(this, chain, caller, self, args);
+    // A method that is only observed throws as it always did.
+    if (chain.isAsync() && (thrown == null || !chain.onlyObserves)) {
+      return new Answer(AsyncCall.takeOver(invocation, pass, start, returned, thrown), null);
+    }
+    BlockingCall call = new BlockingCall(this, chain, start);
+    call.takeOver(invocation, pass);
+    return call.settle(caller, self, args, returned, thrown);
   }
 
   @Override

@@ -7,22 +7,20 @@ import org.jspecify.annotations.Nullable;
 
 /** {@link CompletionStage} and {@link CompletableFuture} as return types. */
 @SuppressWarnings("FutureReturnValueIgnored") // The callbacks only complete other futures.
-final class Stages implements AsyncType {
-  static final AsyncType TYPE = new Stages();
+final class Stages {
 
   private Stages() {}
 
-  @Override
-  public Object wrap(Launcher launcher) {
-    return launcher.launch(Stages::follow);
+  /** Whether there is nothing to wait for. A method that returns null has not failed either. */
+  static boolean hasSucceeded(@Nullable Object returned) {
+    return returned == null
+        || (returned.getClass() == CompletableFuture.class
+            && returned instanceof CompletableFuture<?> future
+            && future.isDone()
+            && !future.isCompletedExceptionally());
   }
 
-  @Override
-  public boolean isLazy() {
-    return false;
-  }
-
-  private static Work follow(@Nullable Object returned) {
+  static Work follow(@Nullable Object returned) {
     if (!(returned instanceof CompletionStage<?> stage)) {
       return Work.ofValue(null);
     }

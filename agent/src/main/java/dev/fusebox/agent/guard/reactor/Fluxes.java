@@ -26,11 +26,6 @@ public final class Fluxes implements AsyncType {
         });
   }
 
-  @Override
-  public boolean isLazy() {
-    return true;
-  }
-
   private static Work subscribe(
       @Nullable Object body, ContextView context, Disposable.Composite attempts) {
     if (!(body instanceof Flux<?> flux)) {

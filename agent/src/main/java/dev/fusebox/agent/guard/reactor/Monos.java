@@ -17,11 +17,6 @@ public final class Monos implements AsyncType {
     return Mono.deferContextual(context -> answer(launcher, body -> subscribe(body, context)));
   }
 
-  @Override
-  public boolean isLazy() {
-    return true;
-  }
-
   /** The answer of one call, which is launched on subscription and cancelled with it. */
   static Mono<Object> answer(Launcher launcher, Function<@Nullable Object, Work> subscribe) {
     return Mono.create(

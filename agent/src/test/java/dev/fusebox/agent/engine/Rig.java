@@ -1,0 +1,148 @@
+package dev.fusebox.agent.engine;
+
+import dev.fusebox.agent.fault.Faults;
+import dev.fusebox.agent.guard.pipeline.AsyncType;
+import dev.fusebox.agent.guard.pipeline.GuardStore;
+import dev.fusebox.agent.guard.pipeline.Surroundings;
+import dev.fusebox.agent.guard.pipeline.Switchboard;
+import dev.fusebox.agent.guard.reactor.Fluxes;
+import dev.fusebox.agent.guard.reactor.Monos;
+import dev.fusebox.agent.metrics.EventLog;
+import dev.fusebox.agent.settings.LiveRules;
+import dev.fusebox.agent.target.Targets;
+import dev.fusebox.control.Event;
+import dev.fusebox.control.SettingsChange;
+import dev.fusebox.control.Status;
+import dev.fusebox.control.TargetStats;
+import dev.fusebox.control.text.Durations;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.BooleanSupplier;
+
+/** The real weaver and the real guards, on simulated time. {@link Woven} gives one to each test. */
+public final class Rig {
+  private final SimulatedTime time = new SimulatedTime();
+  private final long start = time.nanoTime();
+  private final EventLog events = new EventLog();
+  public final Faults faults = new Faults(time, events);
+  public final Switchboard switchboard = new Switchboard(time, events);
+  private final Targets targets = new Targets(time, faults);
+  private final GuardStore guards =
+      new GuardStore(time, events, switchboard, new RedisSharing(null, time, events));
+  final WovenMethods methods =
+      new WovenMethods(
+          new Surroundings(time, guards, new Host()),
+          new MethodRows(targets, time),
+          events,
+          true,
+          () -> {});
+  private LiveRules live = LiveRules.NONE;
+
+  Rig() {}
+
+  /** Lets time pass, as a body does that ignores interrupts. */
+  public void advance(String duration) {
+    time.advance(Durations.parse(duration).toNanos());
+    faults.tick(time.nanoTime());
+    switchboard.tick(time.nanoTime());
+    guards.sweep(time.nanoTime());
+  }
+
+  /** Lets time pass, as {@link Thread#sleep} does. */
+  public void sleep(String duration) throws InterruptedException {
+    time.await(new CompletableFuture<>(), Durations.parse(duration).toNanos());
+  }
+
+  public void after(String duration, Runnable task) {
+    time.after(Durations.parse(duration).toNanos(), task);
+  }
+
+  public long elapsedMillis() {
+    return Duration.ofNanos(time.nanoTime() - start).toMillis();
+  }
+
+  public int pendingAlarms() {
+    return time.pendingAlarms();
+  }
+
+  /** Starts work on a thread of its own. */
+  public <T> Running<T> start(Callable<T> work) {
+    FutureTask<T> result = new FutureTask<>(work);
+    Thread thread = new Thread(result);
+    thread.setDaemon(true);
+    thread.start();
+    return new Running<>(thread, result);
+  }
+
+  /** Work on another thread. */
+  public record Running<T>(Thread thread, FutureTask<T> result) {}
+
+  /** Waits, in real time, for other threads to bring something about. */
+  public void until(BooleanSupplier condition) {
+    long giveUp = System.nanoTime() + Duration.ofSeconds(60).toNanos();
+    while (!condition.getAsBoolean()) {
+      if (System.nanoTime() - giveUp > 0) {
+        throw new AssertionError("the condition never came true");
+      }
+      LockSupport.parkNanos(200_000);
+    }
+  }
+
+  /** The one target whose name ends with this text. */
+  public TargetStats target(String nameEnd) {
+    List<TargetStats> found =
+        targets.stats().stream().filter(target -> target.name().endsWith(nameEnd)).toList();
+    if (found.size() != 1) {
+      throw new AssertionError(found.size() + " targets end with " + nameEnd + " in " + names());
+    }
+    return found.get(0);
+  }
+
+  public List<String> names() {
+    return targets.stats().stream().map(TargetStats::name).toList();
+  }
+
+  public List<Event.Type> eventTypes() {
+    return events.after(0).stream().map(Event::type).toList();
+  }
+
+  /** Each as its subject, a colon and its message. */
+  public List<String> problems() {
+    return methods.problems().stream().map(Rig::sentence).toList();
+  }
+
+  private static String sentence(Status.Problem problem) {
+    return problem.subject() + ": " + problem.message();
+  }
+
+  /** Changes a setting live, on methods that are woven already. */
+  public void set(String pattern, String key, String value) {
+    LiveRules next =
+        live.with(new SettingsChange(pattern, Map.of(key, value), null, null), time.nanoTime());
+    Wanted wanted = new Wanted(next.rules(), Set.of());
+    methods.check(wanted, List.of());
+    live = next;
+    methods.want(wanted);
+  }
+
+  private static final class Host implements Surroundings.Host {
+    private final List<Object> kept = new ArrayList<>();
+
+    @Override
+    public synchronized void keep(Class<?> owner, Object value) {
+      kept.add(value);
+    }
+
+    @Override
+    public AsyncType reactor(Class<?> publisherType) {
+      return publisherType.getSimpleName().equals("Mono") ? new Monos() : new Fluxes();
+    }
+  }
+}

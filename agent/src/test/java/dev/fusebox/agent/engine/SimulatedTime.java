@@ -1,0 +1,78 @@
+package dev.fusebox.agent.engine;
+
+import dev.fusebox.agent.time.Alarm;
+import dev.fusebox.agent.time.Timer;
+import java.util.Comparator;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
+
+/**
+ * Time that passes only on the test's own thread, when it waits or says so. Other threads that wait
+ * really block, until it has. It starts just short of wrapping around.
+ */
+final class SimulatedTime implements Timer {
+  private final Thread owner = Thread.currentThread();
+  private final Map<Alarm, Long> alarms = new ConcurrentHashMap<>();
+  private volatile long now = Long.MAX_VALUE - TimeUnit.MILLISECONDS.toNanos(120);
+
+  @Override
+  public long nanoTime() {
+    return now;
+  }
+
+  @Override
+  public void execute(Runnable task) {
+    task.run();
+  }
+
+  @Override
+  public void arm(Alarm alarm, long due) {
+    alarms.put(alarm, due);
+  }
+
+  @Override
+  public void disarm(Alarm alarm) {
+    alarms.remove(alarm);
+  }
+
+  int pendingAlarms() {
+    return alarms.size();
+  }
+
+  @Override
+  public void await(Future<?> wake, long nanos) throws InterruptedException {
+    long end = now + nanos;
+    while (!wake.isDone() && end - now > 0) {
+      if (Thread.interrupted()) {
+        throw new InterruptedException();
+      }
+      if (Thread.currentThread() == owner) {
+        step(end);
+      } else {
+        Thread.sleep(1);
+      }
+    }
+  }
+
+  void advance(long nanos) {
+    long end = now + nanos;
+    while (step(end)) {}
+  }
+
+  /** Rings the next alarm, if one is due by the end; otherwise goes to the end. */
+  private boolean step(long end) {
+    Map.Entry<Alarm, Long> next =
+        alarms.entrySet().stream()
+            .filter(alarm -> end - alarm.getValue() >= 0)
+            .min(Comparator.comparingLong(alarm -> alarm.getValue() - now))
+            .orElse(null);
+    long to = next == null ? end : next.getValue();
+    now = to - now > 0 ? to : now;
+    if (next != null && alarms.remove(next.getKey()) != null) {
+      next.getKey().ring(now);
+    }
+    return next != null;
+  }
+}
