@@ -142,6 +142,26 @@
             <agent.home>${project.build.directory}/home</agent.home>
           </systemPropertyVariables>
         </configuration>
+        <executions>
+          <execution>
+            <id>default</id>
+            <configuration>
+              <excludedGroups>comparison</excludedGroups>
+            </configuration>
+          </execution>
+          <execution>
+            <!-- In a JVM of their own: with a port for each, they fill the agent's list of targets. -->
+            <id>comparisons</id>
+            <goals>
+              <goal>integration-test</goal>
+              <goal>verify</goal>
+            </goals>
+            <configuration>
+              <groups>comparison</groups>
+              <reportNameSuffix>comparisons</reportNameSuffix>
+            </configuration>
+          </execution>
+        </executions>
       </plugin>
     </plugins>
   </build>

@@ -14,11 +14,15 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestFactory;
 
 /** What every blocking client passes: a {@code @Timeout} really ends its blocked I/O. */
 interface DeadlineSuite extends Subject.Source {
+  /** Marks the tests that also run on the newest JDK. */
+  String TAG = "deadline";
+
   /** Runs work under a timeout that is far shorter than {@link Trouble#TOO_SLOW}. */
   final class Guarded {
     static final long TIMEOUT_MILLIS = 400;
@@ -41,6 +45,7 @@ interface DeadlineSuite extends Subject.Source {
   }
 
   @TestFactory
+  @Tag(TAG)
   default List<DynamicTest> aTimeoutEndsTheWaitAndNothingIsSentAgain() throws Exception {
     List<DynamicTest> tests = new ArrayList<>();
     for (ExecutorService threads : threads()) {

@@ -17,6 +17,7 @@ import java.util.concurrent.Future;
 import java.util.concurrent.TimeoutException;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestFactory;
 
@@ -57,6 +58,7 @@ interface FidelitySuite extends Subject.Source {
   }
 
   @TestFactory
+  @Tag("comparison")
   default List<DynamicTest> aFaultLooksLikeTheRealThing() throws Exception {
     for (boolean tls : List.of(false, true)) {
       if (Scenario.all().stream().anyMatch(scenario -> scenario.tls() == tls && covers(scenario))) {

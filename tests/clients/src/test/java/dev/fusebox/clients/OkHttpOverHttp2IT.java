@@ -14,4 +14,12 @@ class OkHttpOverHttp2IT implements MultiplexedSuite {
     }
     return OkHttpIT.subject(builder, new WebServer(tls, true), timeout);
   }
+
+  /** Only the one stream fails, so OkHttp does not repeat the request on a new connection. */
+  @Override
+  public Observation expected(Scenario scenario, Observation real) {
+    return scenario.trouble() == Trouble.RESET
+        ? real.withReceived(1)
+        : MultiplexedSuite.super.expected(scenario, real);
+  }
 }

@@ -25,6 +25,12 @@ class UrlConnectionIT implements HttpSuite, DeadlineSuite {
         new WebServer(tls, false), uri -> answer(connect(uri, timeout)), () -> {});
   }
 
+  /** The connection wraps an unchecked exception when it throws it for the second time. */
+  @Override
+  public void assertNamedError(Throwable thrown) {
+    assertThat(thrown).hasCauseInstanceOf(OutOfStock.class);
+  }
+
   private static HttpURLConnection connect(URI uri, Duration timeout) throws IOException {
     HttpURLConnection connection = (HttpURLConnection) uri.toURL().openConnection();
     connection.setReadTimeout((int) timeout.toMillis());

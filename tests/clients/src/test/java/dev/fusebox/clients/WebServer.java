@@ -11,6 +11,8 @@ import java.io.File;
 import java.net.URI;
 import java.time.Duration;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.logging.Level;
+import java.util.logging.Logger;
 import org.reactivestreams.Publisher;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
@@ -33,6 +35,13 @@ final class WebServer implements AutoCloseable {
   private static final File KEY = TestCertificate.keyPem().toFile();
   private static final SslProvider HTTP_1 = tls(Http11SslContextSpec.forServer(CERTIFICATE, KEY));
   private static final SslProvider HTTP_2 = tls(Http2SslContextSpec.forServer(CERTIFICATE, KEY));
+
+  /** Netty warns of every connection that a client drops, which here is the point. */
+  private static final Logger NETTY_LOG = Logger.getLogger("io.netty");
+
+  static {
+    NETTY_LOG.setLevel(Level.OFF);
+  }
 
   private final boolean tls;
   private final HttpServer template;

@@ -17,6 +17,8 @@ import org.apache.hc.core5.http.HttpException;
 import org.apache.hc.core5.http.HttpResponse;
 import org.apache.hc.core5.http.nio.AsyncDataConsumer;
 import org.apache.hc.core5.http.nio.CapacityChannel;
+import org.apache.hc.core5.http2.H2Error;
+import org.apache.hc.core5.http2.H2StreamResetException;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -62,8 +64,7 @@ final class HeldCallback implements AsyncExecCallback, AsyncDataConsumer {
   private void hold(Runnable passed) {
     long timeout = Routes.timeoutMillis(scope.clientContext);
     Future<?> delay =
-        call.afterDelay(
-            timeout, passed, () -> failed(new SocketTimeoutException(timeout + " MILLISECONDS")));
+        call.afterDelay(timeout, passed, () -> failed(timedOut(timeout + " MILLISECONDS")));
     held = delay;
     if (!delay.isDone()) {
       scope.cancellableDependency.setDependency(
@@ -72,6 +73,13 @@ final class HeldCallback implements AsyncExecCallback, AsyncDataConsumer {
             return true;
           });
     }
+  }
+
+  private Exception timedOut(String timeout) {
+    return Routes.isHttp2(scope.clientContext)
+        ? new H2StreamResetException(
+            H2Error.NO_ERROR, "Timeout due to inactivity (" + timeout + ")")
+        : new SocketTimeoutException(timeout);
   }
 
   @Override

@@ -8,6 +8,7 @@ import org.apache.hc.client5.http.config.RequestConfig;
 import org.apache.hc.client5.http.protocol.HttpClientContext;
 import org.apache.hc.core5.http.HttpHost;
 import org.apache.hc.core5.http.HttpRequest;
+import org.apache.hc.core5.http.HttpVersion;
 import org.apache.hc.core5.util.Timeout;
 import org.jspecify.annotations.Nullable;
 
@@ -26,6 +27,10 @@ final class Routes {
         null);
   }
 
+  static boolean isHttp2(HttpClientContext context) {
+    return context.getProtocolVersion().greaterEquals(HttpVersion.HTTP_2);
+  }
+
   static Throwable refused(HttpRoute route) {
     HttpHost host = route.getTargetHost();
     return new HttpHostConnectException("Connect to " + host + " failed: Connection refused", host);
@@ -35,7 +40,8 @@ final class Routes {
   static long timeoutMillis(HttpClientContext context) {
     RequestConfig config = context.getRequestConfig();
     Timeout timeout = config == null ? null : config.getResponseTimeout();
-    if (timeout == null && context.getEndpointDetails() != null) {
+    // Over HTTP/2 only the connection's counts, which older versions set to the request's.
+    if ((timeout == null || isHttp2(context)) && context.getEndpointDetails() != null) {
       timeout = context.getEndpointDetails().getSocketTimeout();
     }
     return timeout == null ? 0 : timeout.toMilliseconds();

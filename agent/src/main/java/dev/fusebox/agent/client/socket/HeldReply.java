@@ -24,6 +24,10 @@ final class HeldReply {
     this.hold = hold;
   }
 
+  void release() {
+    hold.release();
+  }
+
   boolean hasArrived() {
     return arrived != null;
   }
@@ -57,7 +61,7 @@ final class HeldReply {
    * @param close closes the connection
    */
   int read(Socket socket, ByteBuffer into, long waited, Runnable close) throws IOException {
-    long timeout = socket.isClosed() ? 0 : MILLISECONDS.toNanos(socket.getSoTimeout());
+    long timeout = MILLISECONDS.toNanos(SocketInternals.timeoutMillis(socket));
     Hold.Wake wake =
         hold.await(
             timeout == 0 ? 0 : Math.max(1, timeout - waited),

@@ -47,9 +47,8 @@ enum Owner {
       StackWalker.StackFrame frame = frames.next();
       Class<?> type = frame.getDeclaringClass();
       // The farewell of TLS is no call, whoever's idle connection this was.
-      boolean closing =
-          Socket.class.isAssignableFrom(type) && frame.getMethodName().equals("close");
-      if (closing || isJdbc(type) || (nearest && startsWithAny(type.getName(), CLIENTS))) {
+
+      if (closes(frame) || isJdbc(type) || (nearest && startsWithAny(type.getName(), CLIENTS))) {
         return KNOWN;
       }
       if (nearest && !startsWithAny(type.getName(), PLUMBING)) {
@@ -61,6 +60,16 @@ enum Owner {
       }
     }
     return OTHER;
+  }
+
+  /** Whether this thread is closing a socket, for which TLS writes and reads a little more. */
+  static boolean isClosing() {
+    return STACK.walk(stack -> stack.anyMatch(Owner::closes));
+  }
+
+  private static boolean closes(StackWalker.StackFrame frame) {
+    return Socket.class.isAssignableFrom(frame.getDeclaringClass())
+        && frame.getMethodName().equals("close");
   }
 
   private static boolean startsWithAny(String name, List<String> prefixes) {

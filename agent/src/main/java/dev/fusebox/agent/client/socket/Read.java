@@ -44,6 +44,10 @@ final class Read implements Exit {
   }
 
   private Answer deliver(HeldReply reply) {
+    if (Owner.isClosing()) {
+      // A slow server still answers the farewell of TLS at once.
+      reply.release();
+    }
     try {
       int length = reply.read(socket, into, clock.nanoTime() - start, close);
       answered(null);

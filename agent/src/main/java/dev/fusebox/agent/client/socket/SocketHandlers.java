@@ -18,6 +18,7 @@ import java.net.SocketAddress;
 import java.net.SocketException;
 import java.net.SocketImpl;
 import java.nio.ByteBuffer;
+import java.util.function.IntSupplier;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -57,7 +58,11 @@ public final class SocketHandlers implements Handlers {
       return refusal;
     }
     Exit exit =
-        exchange(connection, impl, timeoutMillis, () -> new ConnectException("Connection refused"));
+        exchange(
+            connection,
+            impl,
+            () -> timeoutMillis,
+            () -> new ConnectException("Connection refused"));
     return operation == null ? exit : operation.around(exit);
   }
 
@@ -77,10 +82,13 @@ public final class SocketHandlers implements Handlers {
       return refusal;
     }
     Exit exit =
-        connection.exchanges == null || socket.isClosed()
+        connection.exchanges == null
             ? null
             : exchange(
-                connection, impl, socket.getSoTimeout(), () -> new SocketException("Broken pipe"));
+                connection,
+                impl,
+                () -> SocketInternals.timeoutMillis(socket),
+                () -> new SocketException("Broken pipe"));
     return operation == null ? exit : operation.around(exit);
   }
 
@@ -106,17 +114,23 @@ public final class SocketHandlers implements Handlers {
 
   /** Counts a connect or write of a {@code tcp:} target, and applies its fault. */
   private @Nullable Exit exchange(
-      Connection connection, SocketImpl impl, int timeoutMillis, Supplier<Throwable> natural) {
+      Connection connection,
+      SocketImpl impl,
+      IntSupplier timeoutMillis,
+      Supplier<Throwable> natural) {
     Exchanges exchanges = connection.exchanges;
     if (exchanges == null) {
       return null;
     }
     ClientCall call = exchanges.writing();
     if (call != null) {
-      Throwable error = call.fails() ? call.replace(timeoutMillis, () -> false, natural) : null;
+      Throwable error =
+          call.fails() ? call.replace(timeoutMillis.getAsInt(), () -> false, natural) : null;
       if (error != null) {
         exchanges.answered(error);
-        sockets.close(impl);
+        if (error instanceof SocketException) {
+          sockets.close(impl);
+        }
         return Answer.throwing(error);
       }
       expect(connection, call.hold());

@@ -6,6 +6,7 @@ import dev.fusebox.agent.hook.Internals;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.VarHandle;
 import java.net.Socket;
+import java.net.SocketException;
 import java.net.SocketImpl;
 import java.util.concurrent.locks.ReentrantLock;
 
@@ -36,6 +37,15 @@ final class SocketInternals {
   /** Only a socket that was made to connect can go by a proxy; an accepted one cannot. */
   boolean isOutgoing(Socket socket) {
     return delegating.isInstance((SocketImpl) impl.get(socket));
+  }
+
+  /** How long a read may wait: 0 for ever, or if the socket is closed. */
+  static int timeoutMillis(Socket socket) {
+    try {
+      return socket.getSoTimeout();
+    } catch (SocketException closed) {
+      return 0;
+    }
   }
 
   boolean isReadByAnotherThread(SocketImpl socket) {
