@@ -16,6 +16,8 @@ import java.security.ProtectionDomain;
 import java.util.Collections;
 import java.util.Enumeration;
 import java.util.List;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipFile;
 import org.jspecify.annotations.Nullable;
@@ -32,6 +34,9 @@ public final class PrivateLoader extends ClassLoader {
   static {
     registerAsParallelCapable();
   }
+
+  /** Garbage that an application never collects is resident memory, so buffers are used again. */
+  private final Queue<byte[]> spareBuffers = new ConcurrentLinkedQueue<>();
 
   private final ZipFile jar;
   private final URI location;
@@ -68,11 +73,17 @@ public final class PrivateLoader extends ClassLoader {
   }
 
   private Class<?> define(String name, ZipEntry entry) throws ClassNotFoundException {
+    int size = (int) entry.getSize();
+    byte[] bytes = spareBuffers.poll();
+    if (bytes == null || bytes.length < size) {
+      bytes = new byte[size];
+    }
     try (InputStream in = jar.getInputStream(entry)) {
-      byte[] bytes = new byte[(int) entry.getSize()];
-      return defineClass(name, bytes, 0, in.readNBytes(bytes, 0, bytes.length), domain);
+      return defineClass(name, bytes, 0, in.readNBytes(bytes, 0, size), domain);
     } catch (IOException e) {
       throw new ClassNotFoundException(name, e);
+    } finally {
+      spareBuffers.add(bytes);
     }
   }
 
