@@ -59,6 +59,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
       ShedCommand.class,
       BreakerCommand.class,
       DashboardCommand.class,
+      DrillCommand.class,
       PlanCommand.class,
       CompletionCommand.class,
       HelpCommand.class

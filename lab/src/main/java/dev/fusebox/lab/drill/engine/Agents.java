@@ -1,0 +1,139 @@
+package dev.fusebox.lab.drill.engine;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.fusebox.control.BreakerState;
+import dev.fusebox.control.Event;
+import dev.fusebox.control.Histograms;
+import dev.fusebox.control.Instance;
+import dev.fusebox.control.Status;
+import dev.fusebox.control.TargetStats;
+import dev.fusebox.control.fleet.Fleet;
+import dev.fusebox.lab.drill.result.Amounts;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.DoubleSupplier;
+import java.util.function.Function;
+
+/** Reads the agents under a drill, each by itself, and notices when the drill must end. */
+final class Agents {
+  private static final Map<Event.Type, BreakerState> STATES =
+      Map.of(
+          Event.Type.BREAKER_OPENED, BreakerState.OPEN,
+          Event.Type.BREAKER_HALF_OPENED, BreakerState.HALF_OPEN,
+          Event.Type.BREAKER_CLOSED, BreakerState.CLOSED);
+
+  private final Instance all;
+  private final Map<String, Instance> members;
+  private final Map<String, Status> atStart;
+  private final Map<Instance, Long> lastEvents = new ConcurrentHashMap<>();
+  private final Set<String> watched = new LinkedHashSet<>();
+
+  private record Reading(
+      Map<String, TargetStats> targets, List<Event> events, List<Histograms> latencies) {}
+
+  Agents(Instance all) {
+    this.all = all;
+    this.members =
+        all instanceof Fleet fleet ? fleet.members() : Map.of("pid " + all.status().pid(), all);
+    this.atStart = ask(Instance::status);
+    ask(this::newEvents);
+  }
+
+  /** Who takes part, in a sentence. */
+  String describe() {
+    return Amounts.count(atStart.size(), "instance")
+        + ": "
+        + atStart.entrySet().stream()
+            .map(e -> e.getValue().name() + " (" + e.getKey() + ")")
+            .collect(joining(", "))
+        + ".";
+  }
+
+  /** Adds to the patterns whose targets are in every sample. */
+  void watch(String pattern) {
+    watched.add(pattern);
+  }
+
+  Set<String> watched() {
+    return watched;
+  }
+
+  /** Ends the drill if stop-all was used, or if an agent has started again and lost its counts. */
+  void requireUndisturbed() {
+    ask(Instance::status)
+        .forEach(
+            (id, status) -> {
+              Status before = Objects.requireNonNull(atStart.get(id));
+              if (status.startedAt() != before.startedAt()) {
+                throw new CouldNotRun("The agent " + id + " started again during the drill.");
+              }
+              if (status.stopAlls() != before.stopAlls()) {
+                throw new CouldNotRun("Stop-all ended the drill.");
+              }
+            });
+  }
+
+  /** The watched targets; or, if {@code whole}, every target and the watched ones' latencies. */
+  Sample sample(boolean whole, DoubleSupplier clock) {
+    double asked = clock.getAsDouble();
+    Map<String, Reading> readings = ask(member -> read(member, whole));
+    double at = (asked + clock.getAsDouble()) / 2;
+    Map<String, Map<String, TargetStats>> targets = new LinkedHashMap<>();
+    List<Sample.Transition> transitions = new ArrayList<>();
+    Map<String, Histograms> latencies = new HashMap<>();
+    readings.forEach(
+        (id, reading) -> {
+          targets.put(id, reading.targets());
+          reading.latencies().forEach(h -> latencies.merge(h.target(), h, Histograms::plus));
+          for (Event event : reading.events()) {
+            BreakerState state = STATES.get(event.type());
+            if (state != null && event.target() != null) {
+              transitions.add(new Sample.Transition(id, event.target(), state, at));
+            }
+          }
+        });
+    return new Sample(at, targets, transitions, latencies);
+  }
+
+  /** Every member's answer. A verdict on part of a fleet would mislead, so none may be missing. */
+  <T> Map<String, T> ask(Function<Instance, T> question) {
+    if (!(all instanceof Fleet fleet)) {
+      return Map.of(members.keySet().iterator().next(), question.apply(all));
+    }
+    Map<String, T> answers = new LinkedHashMap<>(fleet.ask(question));
+    answers.keySet().retainAll(members.keySet());
+    for (String id : members.keySet()) {
+      if (!answers.containsKey(id)) {
+        throw new CouldNotRun("The agent " + id + " does not answer.");
+      }
+    }
+    return answers;
+  }
+
+  private Reading read(Instance member, boolean whole) {
+    Map<String, TargetStats> targets = new LinkedHashMap<>();
+    for (String pattern : whole ? Set.of("*") : watched) {
+      member.targets(pattern).forEach(target -> targets.put(target.name(), target));
+    }
+    Map<String, Histograms> latencies = new HashMap<>();
+    if (whole) {
+      watched.forEach(
+          pattern -> member.histograms(pattern).forEach(h -> latencies.put(h.target(), h)));
+    }
+    return new Reading(targets, newEvents(member), List.copyOf(latencies.values()));
+  }
+
+  private List<Event> newEvents(Instance member) {
+    List<Event> events = member.events(lastEvents.getOrDefault(member, 0L));
+    events.forEach(event -> lastEvents.merge(member, event.seq(), Math::max));
+    return events;
+  }
+}

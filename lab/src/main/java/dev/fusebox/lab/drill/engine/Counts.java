@@ -1,0 +1,52 @@
+package dev.fusebox.lab.drill.engine;
+
+import dev.fusebox.control.Outcomes;
+import dev.fusebox.control.TargetStats;
+
+/** A target's counters, which can be added across instances and subtracted across time. */
+public record Counts(
+    Outcomes outcomes,
+    long fallbacks,
+    long stale,
+    long retries,
+    long injected,
+    long attempts,
+    long sent) {
+
+  static final Counts NONE = new Counts(Outcomes.NONE, 0, 0, 0, 0, 0, 0);
+
+  static Counts of(TargetStats target) {
+    return new Counts(
+        target.outcomes(),
+        target.fallbacks(),
+        target.stale(),
+        target.retries(),
+        target.injected(),
+        target.attempts(),
+        target.sent());
+  }
+
+  /** Users' calls: retries are not among them. */
+  public long calls() {
+    return outcomes.total();
+  }
+
+  Counts plus(Counts other) {
+    return add(outcomes.plus(other.outcomes), other, 1);
+  }
+
+  Counts minus(Counts earlier) {
+    return add(outcomes.minus(earlier.outcomes), earlier, -1);
+  }
+
+  private Counts add(Outcomes sum, Counts other, int sign) {
+    return new Counts(
+        sum,
+        fallbacks + sign * other.fallbacks,
+        stale + sign * other.stale,
+        retries + sign * other.retries,
+        injected + sign * other.injected,
+        attempts + sign * other.attempts,
+        sent + sign * other.sent);
+  }
+}

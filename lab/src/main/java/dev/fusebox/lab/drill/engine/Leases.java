@@ -1,0 +1,177 @@
+package dev.fusebox.lab.drill.engine;
+
+import dev.fusebox.control.Fault;
+import dev.fusebox.control.Instance;
+import dev.fusebox.control.NotFoundException;
+import dev.fusebox.lab.drill.result.Amounts;
+import dev.fusebox.lab.report.PlainText;
+import java.time.Duration;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+
+/**
+ * Holds a drill's conditions as short leases, so that they end by themselves if the drill is
+ * killed. Stop-all is looked for before and after every change: a step that raced with it is taken
+ * back at once, when the drill closes.
+ */
+final class Leases implements AutoCloseable {
+  static final Duration LEASE = Duration.ofSeconds(8);
+  private static final Duration RENEWAL = Duration.ofSeconds(2);
+  private static final Duration ENDING = Duration.ofMillis(1);
+  private static final int MAX_NOTE = 200;
+
+  private final Instance instance;
+  private final Agents agents;
+  private final Time time;
+  private final String note;
+  private final Map<Condition.Injected, String> faultIds = new LinkedHashMap<>();
+  private final Map<Condition.Leased, Held> held = new LinkedHashMap<>();
+  private final Map<Condition, Effect> effects = new LinkedHashMap<>();
+  private long renewedAt;
+
+  /**
+   * What a condition did: whether it matched anything, and for a fault, how many attempts it hit.
+   */
+  record Effect(boolean matched, long hits) {
+    Effect plus(Effect other) {
+      return new Effect(matched || other.matched, hits + other.hits);
+    }
+  }
+
+  private record Held(long since, Optional<Condition.Earlier> displaced) {}
+
+  Leases(Instance instance, Agents agents, Time time, String drill) {
+    this.instance = instance;
+    this.agents = agents;
+    this.time = time;
+    String text = PlainText.line("Drill: " + drill);
+    this.note = text.substring(0, Math.min(text.length(), MAX_NOTE));
+  }
+
+  Set<Condition> inForce() {
+    Set<Condition> all = new HashSet<>(faultIds.keySet());
+    all.addAll(held.keySet());
+    return all;
+  }
+
+  /** What each condition that has ended did. */
+  Map<Condition, Effect> effects() {
+    return effects;
+  }
+
+  /** Leaves exactly these conditions in force. */
+  void change(List<Condition> wanted) {
+    agents.requireUndisturbed();
+    if (inForce().isEmpty()) {
+      renewedAt = time.now();
+    }
+    // Settings end first, since ending one also ends a new value of the same key.
+    List.copyOf(held.keySet()).stream()
+        .filter(c -> !wanted.contains(c))
+        .forEach(this::measureAndEnd);
+    for (Condition condition : wanted) {
+      if (condition instanceof Condition.Leased leased && !held.containsKey(leased)) {
+        held.put(
+            leased,
+            new Held(time.now(), leased.displaces(instance).filter(e -> !e.note().equals(note))));
+        leased.send(instance, LEASE, note);
+      }
+    }
+    // Faults begin first, so that no call slips through between one and the next.
+    for (Condition condition : wanted) {
+      if (condition instanceof Condition.Injected fault && !faultIds.containsKey(fault)) {
+        agents.requireUndisturbed();
+        String id = Fault.newId();
+        faultIds.put(fault, id);
+        instance.addFault(fault.spec().toBuilder().id(id).lease(LEASE).note(note).build());
+      }
+    }
+    List.copyOf(faultIds.keySet()).stream()
+        .filter(c -> !wanted.contains(c))
+        .forEach(this::measureAndEnd);
+    agents.requireUndisturbed();
+  }
+
+  /** Renews the leases if they are due. */
+  void keep() {
+    long age = time.now() - renewedAt;
+    if (age < RENEWAL.toNanos() || inForce().isEmpty()) {
+      return;
+    }
+    if (age > LEASE.toNanos()) {
+      throw new CouldNotRun(
+          "The drill stood still for "
+              + Amounts.nanos((double) age)
+              + ", so its faults and settings lapsed.");
+    }
+    renewedAt = time.now();
+    try {
+      faultIds.values().forEach(id -> instance.renewFault(id, LEASE));
+    } catch (NotFoundException e) {
+      throw faultTaken();
+    }
+    held.keySet().forEach(leased -> leased.send(instance, LEASE, note));
+  }
+
+  /** Ends whatever is still in force. What cannot be reached now lapses with its lease. */
+  @Override
+  public void close() {
+    faultIds.values().forEach(id -> attempt(() -> instance.removeFault(id)));
+    faultIds.clear();
+    List.copyOf(held.keySet()).forEach(leased -> attempt(() -> end(leased)));
+  }
+
+  private void measureAndEnd(Condition.Leased leased) {
+    effects.merge(leased, new Effect(leased.applies(instance), 0), Effect::plus);
+    end(leased);
+  }
+
+  private void measureAndEnd(Condition.Injected injected) {
+    String id = Objects.requireNonNull(faultIds.get(injected));
+    Fault fault =
+        instance.faults().stream()
+            .filter(f -> f.id().equals(id))
+            .findFirst()
+            .orElseThrow(this::faultTaken);
+    effects.merge(
+        injected,
+        new Effect(fault.hits() > 0 || !fault.matched().isEmpty(), fault.hits()),
+        Effect::plus);
+    instance.removeFault(id);
+    faultIds.remove(injected);
+  }
+
+  private void end(Condition.Leased leased) {
+    Held lease = Objects.requireNonNull(held.remove(leased));
+    leased.send(instance, ENDING, note);
+    lease
+        .displaced()
+        .ifPresent(
+            earlier -> {
+              Duration left =
+                  Duration.ofMillis(earlier.remainingMillis())
+                      .minusNanos(time.now() - lease.since());
+              if (left.toMillis() > 0) {
+                earlier.condition().send(instance, left, earlier.note());
+              }
+            });
+  }
+
+  private CouldNotRun faultTaken() {
+    agents.requireUndisturbed();
+    return new CouldNotRun("Somebody removed the drill's fault before its time.");
+  }
+
+  private static void attempt(Runnable ending) {
+    try {
+      ending.run();
+    } catch (RuntimeException e) {
+      // It has ended already, was never taken, or is out of reach and will lapse.
+    }
+  }
+}

@@ -1,0 +1,136 @@
+package dev.fusebox.lab.drill.engine;
+
+import dev.fusebox.lab.drill.result.Timeline;
+import dev.fusebox.lab.load.Answer;
+import dev.fusebox.lab.load.Load;
+import dev.fusebox.lab.load.Request;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What was seen in one phase. A request belongs to the phase in which it was due, so answers keep
+ * coming in after the phase has ended: see {@link Stage#settle}.
+ */
+public final class PhaseRecord implements Load.Listener {
+  /** Samples are thinned to this share of the time elapsed, so that a long phase stays small. */
+  private static final double THINNING = 0.002;
+
+  private static final double MIN_SLICE_SECONDS = 0.5;
+  private static final int MIN_SLICE_REQUESTS = 4;
+
+  final Phase phase;
+  private final Sample before;
+  private final List<Sample> samples = new ArrayList<>();
+  private final Tally tally;
+  private final double start;
+  private final long perSlice;
+  private final Map<Long, Tally> slices = new ConcurrentHashMap<>();
+  private @Nullable Sample after;
+
+  PhaseRecord(Phase phase, Sample before, Sample first, double start) {
+    this.phase = phase;
+    this.before = before;
+    this.tally = new Tally(phase.reading);
+    this.start = start;
+    double sliceSeconds = Math.max(MIN_SLICE_SECONDS, phase.seconds / 1000);
+    this.perSlice = Math.max(MIN_SLICE_REQUESTS, Math.round(phase.rate * sliceSeconds));
+    samples.add(first);
+  }
+
+  public String name() {
+    return phase.name;
+  }
+
+  /** The requests a second that were asked for; 0 if the phase only watched. */
+  public double rate() {
+    return phase.rate;
+  }
+
+  public Tally tally() {
+    return tally;
+  }
+
+  /** The samples taken while the phase's load and conditions were both on: for rates. */
+  public Span steady() {
+    return new Span(List.copyOf(samples));
+  }
+
+  /** From before the conditions changed until the last answers came: for exact counts. */
+  public Span whole() {
+    Span steady = new Span(List.of(before)).then(steady());
+    return after == null ? steady : steady.then(new Span(List.of(after)));
+  }
+
+  /** As {@link #whole}, without the moment in which the conditions were changing. */
+  public Span inForce() {
+    return after == null ? steady() : steady().then(new Span(List.of(after)));
+  }
+
+  /** How long it has run. */
+  public double seconds() {
+    return samples.get(samples.size() - 1).at() - start;
+  }
+
+  @Override
+  public void sent(Request request, long lagNanos) {
+    tally.sent(request, lagNanos);
+    phase.listeners.forEach(listener -> listener.sent(request, lagNanos));
+  }
+
+  @Override
+  public void answered(Answer answer) {
+    slices
+        .computeIfAbsent(answer.index() / perSlice, key -> new Tally(phase.reading))
+        .answered(answer);
+    phase.listeners.forEach(listener -> listener.answered(answer));
+    // Last, so that whoever sees nothing pending finds every listener up to date.
+    tally.answered(answer);
+  }
+
+  void add(Sample sample) {
+    int last = samples.size() - 1;
+    if (last > 0
+        && samples.get(last).transitions().isEmpty()
+        && sample.at() - samples.get(last - 1).at() < THINNING * (sample.at() - start)) {
+      samples.remove(last);
+    }
+    samples.add(sample);
+  }
+
+  void close(Sample last) {
+    after = last;
+  }
+
+  boolean isClosed() {
+    return after != null;
+  }
+
+  double start() {
+    return start;
+  }
+
+  /** The timeline's steps. A last slice that is less than half full is left out. */
+  List<Timeline.Step> steps() {
+    List<Timeline.Step> steps = new ArrayList<>();
+    new TreeMap<>(slices)
+        .forEach(
+            (number, slice) -> {
+              if (number == 0 || 2 * slice.count() >= perSlice) {
+                Map<String, Double> rates = new LinkedHashMap<>();
+                slice
+                    .counts()
+                    .forEach((kind, count) -> rates.put(kind, phase.rate * count / slice.count()));
+                double middle = (number * perSlice + slice.count() / 2.0) / phase.rate;
+                steps.add(
+                    new Timeline.Step(
+                        start + Math.min(middle, seconds()), rates, slice.latency().summary()));
+              }
+            });
+    return steps;
+  }
+}

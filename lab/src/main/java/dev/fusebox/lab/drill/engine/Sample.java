@@ -1,0 +1,70 @@
+package dev.fusebox.lab.drill.engine;
+
+import dev.fusebox.control.BreakerState;
+import dev.fusebox.control.BreakerStats;
+import dev.fusebox.control.Histograms;
+import dev.fusebox.control.TargetStats;
+import dev.fusebox.control.text.TargetPattern;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/**
+ * What the agents said at one moment.
+ *
+ * @param at seconds since the drill began
+ * @param members each instance's targets, by the instance's id and the target's name
+ * @param transitions the breakers' changes of state since the sample before. They are read after
+ *     the targets, so a change that is listed in neither of two samples did not fall between them
+ * @param latencies of the watched targets, over all instances; only where a phase begins or ends
+ */
+public record Sample(
+    double at,
+    Map<String, Map<String, TargetStats>> members,
+    List<Transition> transitions,
+    Map<String, Histograms> latencies) {
+
+  /** A breaker's change of state on one instance. */
+  public record Transition(String member, String target, BreakerState to, double at) {}
+
+  /** Every target of every instance. */
+  public Stream<TargetStats> targets() {
+    return members.values().stream().flatMap(targets -> targets.values().stream());
+  }
+
+  /** The names of the targets that match a pattern. */
+  public List<String> names(String pattern) {
+    TargetPattern wanted = TargetPattern.parse(pattern);
+    return targets()
+        .filter(t -> wanted.matches(t.signature()))
+        .map(TargetStats::name)
+        .distinct()
+        .toList();
+  }
+
+  public Optional<TargetStats> target(String member, String name) {
+    return Optional.ofNullable(members.getOrDefault(member, Map.of()).get(name));
+  }
+
+  public Optional<BreakerStats> breaker(String member, String name) {
+    return target(member, name).map(TargetStats::breaker);
+  }
+
+  /** Whether this instance has the breaker, in this state. */
+  public boolean is(String member, String name, BreakerState state) {
+    return breaker(member, name).filter(breaker -> breaker.state() == state).isPresent();
+  }
+
+  /** The states of a target's breaker, one for each instance that has it. */
+  public List<BreakerState> states(String name) {
+    return members.keySet().stream()
+        .flatMap(m -> breaker(m, name).stream())
+        .map(BreakerStats::state)
+        .toList();
+  }
+
+  Counts counts(String member, String name) {
+    return target(member, name).map(Counts::of).orElse(Counts.NONE);
+  }
+}

@@ -1,0 +1,106 @@
+package dev.fusebox.lab.drill.engine;
+
+import dev.fusebox.control.Distribution;
+import dev.fusebox.control.Histograms;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/** A run of samples, oldest first, and what the agents counted between the first and the last. */
+public record Span(List<Sample> samples) {
+
+  public static Span between(Sample from, Sample to) {
+    return new Span(List.of(from, to));
+  }
+
+  public Sample first() {
+    return samples.get(0);
+  }
+
+  public Sample last() {
+    return samples.get(samples.size() - 1);
+  }
+
+  public double seconds() {
+    return last().at() - first().at();
+  }
+
+  /** The end of this span: at least so many seconds of it, if it is that long. */
+  public Span tail(double seconds) {
+    int from = samples.size() - 1;
+    while (from > 0 && last().at() - samples.get(from).at() < seconds) {
+      from--;
+    }
+    return new Span(samples.subList(from, samples.size()));
+  }
+
+  /** This span and one that follows it. */
+  public Span then(Span later) {
+    return new Span(
+        Stream.concat(samples.stream(), later.samples.stream().filter(s -> s.at() > last().at()))
+            .toList());
+  }
+
+  public Counts counts(String member, String target) {
+    return last().counts(member, target).minus(first().counts(member, target));
+  }
+
+  /** Over all instances. */
+  public Counts counts(String target) {
+    return last().members().keySet().stream()
+        .map(member -> counts(member, target))
+        .reduce(Counts.NONE, Counts::plus);
+  }
+
+  /** Over all instances and these targets. */
+  public Counts counts(Collection<String> targets) {
+    return targets.stream().map(this::counts).reduce(Counts.NONE, Counts::plus);
+  }
+
+  /** The names of the targets that were called, the busiest first. */
+  public List<String> called() {
+    Map<String, Long> calls = new HashMap<>();
+    for (String name : last().names("*")) {
+      Counts counts = counts(name);
+      if (counts.calls() + counts.injected() > 0) {
+        calls.put(name, counts.calls());
+      }
+    }
+    return calls.entrySet().stream()
+        .sorted(
+            Map.Entry.<String, Long>comparingByValue()
+                .reversed()
+                .thenComparing(Map.Entry.comparingByKey()))
+        .map(Map.Entry::getKey)
+        .toList();
+  }
+
+  /** The instances on which a target was called. */
+  public List<String> membersCalling(String target) {
+    return last().members().keySet().stream()
+        .filter(member -> counts(member, target).calls() > 0)
+        .toList();
+  }
+
+  public List<Sample.Transition> transitions(String member, String target) {
+    return samples.stream()
+        .skip(1)
+        .flatMap(sample -> sample.transitions().stream())
+        .filter(change -> change.member().equals(member) && change.target().equals(target))
+        .toList();
+  }
+
+  /** Some of a watched target's latencies. The span must run from one phase boundary to another. */
+  public Distribution latency(String target, Function<Histograms, Distribution> which) {
+    return latencyAt(last(), target, which).minus(latencyAt(first(), target, which));
+  }
+
+  private static Distribution latencyAt(
+      Sample sample, String target, Function<Histograms, Distribution> which) {
+    Histograms histograms = sample.latencies().get(target);
+    return histograms == null ? Distribution.EMPTY : which.apply(histograms);
+  }
+}

@@ -1,0 +1,21 @@
+package dev.fusebox.lab.drill.file;
+
+import dev.fusebox.lab.drill.engine.Condition;
+import dev.fusebox.lab.load.Request;
+import java.time.Duration;
+import java.util.List;
+
+/**
+ * A phase as a drill file gives it.
+ *
+ * @param requests none if it only watches
+ * @param until ends the phase early once all of them hold; they must hold by its end
+ */
+record PlannedPhase(
+    String name,
+    Duration length,
+    double rate,
+    List<Request> requests,
+    List<Condition> conditions,
+    List<Expectation> until,
+    List<Expectation> expectations) {}

@@ -1,0 +1,99 @@
+package dev.fusebox.lab.drill.file;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.fusebox.control.text.Names;
+import dev.fusebox.control.yaml.YamlNode;
+import dev.fusebox.lab.load.Request;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+
+/** Reads the {@code requests} of a drill file. */
+record RequestReader(Environment environment) {
+  static final List<String> KEYS =
+      List.of("name", "url", "urls", "method", "headers", "body", "weight");
+  private static final int MAX_REQUESTS = 100;
+
+  /**
+   * A request and how a report shows it.
+   *
+   * @param shown with no value from the environment but the host
+   */
+  record Named(Request request, String shown) {}
+
+  Map<String, Named> read(YamlNode list) {
+    List<YamlNode> nodes = list.oneOrMany();
+    if (nodes.size() > MAX_REQUESTS) {
+      throw list.error("more than " + MAX_REQUESTS + " requests");
+    }
+    Map<String, Named> requests = new LinkedHashMap<>();
+    for (YamlNode node : nodes) {
+      String name =
+          node.allowOnly(KEYS)
+              .get("name")
+              .map(value -> value.text().strip())
+              .orElse("request " + (requests.size() + 1));
+      if (requests.keySet().stream()
+          .anyMatch(other -> Names.canonical(other).equals(Names.canonical(name)))) {
+        throw node.error("two requests are named " + Names.quote(name));
+      }
+      requests.put(name, request(name, node));
+    }
+    return requests;
+  }
+
+  /** The name among these that was typed. */
+  static String known(YamlNode place, String typed, Collection<String> names) {
+    return names.stream()
+        .filter(name -> Names.canonical(name).equals(Names.canonical(typed)))
+        .findFirst()
+        .orElseThrow(
+            () ->
+                place.error(
+                    "no request "
+                        + Names.quote(typed)
+                        + " is sent here; "
+                        + Names.hint(typed, names)));
+  }
+
+  private Named request(String name, YamlNode node) {
+    if (node.get("url").isPresent() && node.get("urls").isPresent()) {
+      throw node.error("give url or urls, not both");
+    }
+    List<YamlNode> urls = node.get("urls").orElseGet(() -> node.require("url")).oneOrMany();
+    List<String> addresses = urls.stream().map(environment::url).toList();
+    Map<String, String> headers = new LinkedHashMap<>();
+    node.get("headers")
+        .ifPresent(
+            all ->
+                all.entries()
+                    .forEach(
+                        (key, value) -> headers.put(key.strip(), environment.text(value).strip())));
+    Optional<String> body = node.get("body").map(this::body);
+    String method =
+        node.get("method")
+            .map(environment::text)
+            .orElse(body.isPresent() ? "POST" : "GET")
+            .strip()
+            .toUpperCase(Locale.ROOT);
+    int weight = node.get("weight").map(value -> value.asInt(1, 1_000_000)).orElse(1);
+    try {
+      Request request = new Request(name, method, addresses, headers, body.orElse(null), weight);
+      return new Named(
+          request, method + " " + urls.stream().map(environment::shownUrl).collect(joining(", ")));
+    } catch (IllegalArgumentException e) {
+      throw node.error(String.valueOf(e.getMessage()));
+    }
+  }
+
+  private String body(YamlNode node) {
+    if (!node.isScalar()) {
+      throw node.error("a body is text; put JSON in single quotes");
+    }
+    return environment.text(node);
+  }
+}

@@ -1,0 +1,61 @@
+package dev.fusebox.lab.drill.file;
+
+import dev.fusebox.lab.drill.engine.Seen;
+import dev.fusebox.lab.drill.engine.Span;
+import dev.fusebox.lab.drill.engine.Tally;
+import dev.fusebox.lab.load.Answer;
+import dev.fusebox.lab.load.Load;
+import dev.fusebox.lab.load.Request;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Predicate;
+
+/** Gathers the evidence for one expectation while a phase runs. */
+final class Witness implements Load.Listener {
+  final Expectation expectation;
+  private final Tally tally = new Tally(Seen::of);
+  private final Map<Predicate<Answer>, AtomicLong> passes = new HashMap<>();
+
+  Witness(Expectation expectation) {
+    this.expectation = expectation;
+    for (Check check : expectation.checks().values()) {
+      if (check.answerTest() != null) {
+        passes.put(check.answerTest(), new AtomicLong());
+      }
+    }
+  }
+
+  @Override
+  public void sent(Request request, long lagNanos) {
+    if (concerns(request)) {
+      tally.sent(request, lagNanos);
+    }
+  }
+
+  @Override
+  public void answered(Answer answer) {
+    if (concerns(answer.request())) {
+      passes.forEach((test, count) -> count.addAndGet(test.test(answer) ? 1 : 0));
+      tally.answered(answer);
+    }
+  }
+
+  Evidence evidence(Span span, Span whole, double seconds) {
+    String target = expectation.target();
+    return new Evidence(
+        tally,
+        test -> Objects.requireNonNull(passes.get(test)).get(),
+        span,
+        whole,
+        seconds,
+        target == null ? List.of() : span.last().names(target));
+  }
+
+  private boolean concerns(Request request) {
+    return expectation.target() == null
+        && (expectation.request() == null || request.name().equals(expectation.request()));
+  }
+}

@@ -1,0 +1,22 @@
+package dev.fusebox.lab.drill.ready;
+
+import dev.fusebox.lab.load.Request;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * A checked order.
+ *
+ * @param target a pattern; empty if there is none
+ * @param requests none if the drill only watches
+ */
+record Brief(
+    Kind kind,
+    String target,
+    List<Request> requests,
+    Options options,
+    Map<String, String> settings) {
+  boolean watching() {
+    return requests.isEmpty();
+  }
+}

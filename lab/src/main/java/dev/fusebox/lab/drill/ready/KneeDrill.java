@@ -1,0 +1,224 @@
+package dev.fusebox.lab.drill.ready;
+
+import dev.fusebox.control.BreakerState;
+import dev.fusebox.lab.drill.engine.Condition;
+import dev.fusebox.lab.drill.engine.CouldNotRun;
+import dev.fusebox.lab.drill.engine.Findings;
+import dev.fusebox.lab.drill.engine.PhaseRecord;
+import dev.fusebox.lab.drill.engine.Sample;
+import dev.fusebox.lab.drill.engine.Seen;
+import dev.fusebox.lab.drill.engine.Span;
+import dev.fusebox.lab.drill.engine.Stage;
+import dev.fusebox.lab.drill.engine.Tally;
+import dev.fusebox.lab.drill.result.Amounts;
+import dev.fusebox.lab.drill.result.Criterion.Claim;
+import dev.fusebox.lab.drill.result.Criterion.Diagnosis;
+import dev.fusebox.lab.drill.result.Knee;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+
+/**
+ * Doubles the rate until latency or errors break their targets, then halves the gap until it is
+ * within a tenth. A step that breaks is tried again, since a compiler or a collector can spoil one.
+ */
+final class KneeDrill extends ReadyMade {
+  private static final List<String> IDS =
+      List.of("knee.meets", "knee.found", "knee.carries", "knee.limit");
+  private static final double FIRST_RATE = 10;
+  private static final double LOWEST_RATE = 1;
+  private static final double MAX_RATE = 10_000;
+  private static final double STEP_SECONDS = 5;
+  private static final double PRECISION = 1.1;
+  private static final double RESERVE_FACTOR = 0.65;
+  private static final double LONGEST_REST = 60;
+
+  private final List<Knee.Step> steps = new ArrayList<>();
+  private final double errorTarget = options.number(DrillOption.ERRORS).orElse(1.0);
+  private long p99Target;
+  private int instances;
+  private double held;
+
+  KneeDrill(Brief brief) {
+    super(brief, IDS);
+  }
+
+  @Override
+  void drill(Stage stage) {
+    Optional<Guarded> named =
+        brief.target().isEmpty() ? Optional.empty() : Optional.of(find(stage, "rateLimited"));
+    double highest = options.rate(DrillOption.MAX_RATE).orElse(MAX_RATE);
+    double first = Math.min(highest, options.rate(DrillOption.RATE).orElse(FIRST_RATE));
+    PhaseRecord warmUp = warmUp(stage, first, 0, r -> true);
+    if (warmUp.tally().count(Seen.NORMAL, Seen.DEGRADED, Seen.REFUSED) == 0) {
+      throw new CouldNotRun(
+          "The request fails before any load: "
+              + warmUp.tally().endings()
+              + ". Check it with curl.");
+    }
+    Span span = warmUp.whole();
+    long busy =
+        span.last().members().keySet().stream()
+            .filter(m -> span.called().stream().anyMatch(t -> span.counts(m, t).calls() > 0))
+            .count();
+    instances = (int) (busy > 0 ? busy : span.last().members().size());
+    List<Guarded> limited = liftLimits(stage, span);
+    p99Target =
+        options
+            .seconds(DrillOption.P99)
+            .map(ReadyMade::nanos)
+            .orElse(Math.max(nanos(0.2), 3 * warmUp.tally().latency(Seen.NORMAL).percentile(50)));
+    stage
+        .findings()
+        .describe("The targets are " + targets() + ". Degraded answers count as errors.");
+
+    boolean found = search(stage, first, highest);
+    Findings findings = stage.findings();
+    Knee.Step last = steps.get(steps.size() - 1);
+    findings.add(
+        new Claim("knee.meets", "At a low rate, the application has " + targets())
+            .judge(
+                held > 0,
+                held > 0
+                    ? "up to " + Amounts.rate(held)
+                    : "p99 "
+                        + Amounts.number(Objects.requireNonNullElse(last.latency().p99(), 0.0))
+                        + " ms and "
+                        + Amounts.percent(last.errorPercent() / 100)
+                        + " errors at "
+                        + Amounts.rate(last.rate()),
+                () ->
+                    new Diagnosis(
+                        "The request is too slow, or fails, even with no load.",
+                        "The request by itself, and --p99 and --errors.")));
+    if (held > 0) {
+      new KneeCriteria(knee(found), options, findings)
+          .judge(named.map(List::of).orElse(limited), warmUp);
+    }
+  }
+
+  /** Puts the limiters on the request's path in observe-only mode, and gives their methods. */
+  private List<Guarded> liftLimits(Stage stage, Span span) {
+    List<Guarded> limited = Guarded.limitedIn(stage, span);
+    for (Guarded method : limited) {
+      Limit.all(method)
+          .forEach(
+              limit ->
+                  standing.add(
+                      new Condition.Changed(
+                          method.signature(), limit.id() + ".observeOnly", "true")));
+    }
+    return limited;
+  }
+
+  /** Says whether some rate broke the targets. */
+  private boolean search(Stage stage, double first, double highest) {
+    double broke = 0;
+    double rate = first;
+    while (true) {
+      if (holds(stage, rate, false) || holds(stage, rate, true)) {
+        held = rate;
+      } else {
+        broke = rate;
+      }
+      if (broke == 0
+          ? held >= highest
+          : held == 0 ? broke <= LOWEST_RATE : broke <= PRECISION * held) {
+        return broke > 0;
+      }
+      rate =
+          broke == 0
+              ? Math.min(highest, 2 * held)
+              : held == 0 ? Math.max(LOWEST_RATE, broke / 4) : (held + broke) / 2;
+    }
+  }
+
+  private boolean holds(Stage stage, double rate, boolean again) {
+    if (!steps.isEmpty() && !steps.get(steps.size() - 1).held()) {
+      rest(stage, held > 0 ? held / 2 : LOWEST_RATE);
+    }
+    // A backlog of several times the target proves the point; more would only do harm.
+    double hopeless = Math.max(20, rate * Math.max(1, 4 * p99Target / 1e9));
+    PhaseRecord record =
+        stage.runAndSettle(
+            phase(
+                    Amounts.rate(rate) + (again ? " again" : ""),
+                    options.seconds(DrillOption.FOR).orElse(STEP_SECONDS),
+                    rate)
+                .mayFallBehind()
+                .until(r -> r.tally().pending() > hopeless));
+    Tally tally = record.tally();
+    double errorPercent = 100 * (1 - tally.share(Seen.NORMAL));
+    boolean holds =
+        tally.latency().percentile(99) <= p99Target
+            && errorPercent <= errorTarget
+            && !tally.isBehind();
+    if (!holds && again) {
+      requireApplicationToBlame(stage, tally, rate);
+    }
+    steps.add(new Knee.Step(rate, tally.latency().summary(), errorPercent, holds));
+    return holds;
+  }
+
+  private void requireApplicationToBlame(Stage stage, Tally tally, double rate) {
+    try {
+      tally.percentile(99, p99Target);
+      if (tally.isBehind()) {
+        throw tally.fellBehind();
+      }
+    } catch (CouldNotRun e) {
+      stage.findings().knee(knee(false));
+      throw new CouldNotRun(
+          "The targets held up to "
+              + Amounts.rate(held)
+              + ", and "
+              + Amounts.rate(rate)
+              + " could not be tried. "
+              + e.getMessage());
+    }
+  }
+
+  /**
+   * Lets a backlog drain and breakers close, so that one step's damage is not blamed on the next.
+   */
+  private void rest(Stage stage, double rate) {
+    PhaseRecord record = stage.runAndSettle(phase("rest", 1, rate).mayFallBehind());
+    Span span = record.whole();
+    List<String> open =
+        span.called().stream().filter(name -> !isClosed(span.last(), name)).toList();
+    if (!open.isEmpty()) {
+      open.forEach(stage::watch);
+      stage.runAndSettle(
+          phase("rest until closed", LONGEST_REST, rate)
+              .mayFallBehind()
+              .until(r -> open.stream().allMatch(name -> isClosed(r.steady().last(), name))));
+    }
+  }
+
+  private static boolean isClosed(Sample sample, String name) {
+    return sample.states(name).stream().allMatch(state -> state == BreakerState.CLOSED);
+  }
+
+  private Knee knee(boolean found) {
+    double limit = held * options.number(DrillOption.RESERVE_FACTOR).orElse(RESERVE_FACTOR);
+    return new Knee(
+        found,
+        instances,
+        held,
+        held / instances,
+        limit / instances,
+        limit,
+        p99Target / 1e6,
+        errorTarget,
+        List.copyOf(steps));
+  }
+
+  private String targets() {
+    return "a p99 of at most "
+        + Amounts.nanos((double) p99Target)
+        + " and at most "
+        + Amounts.percent(errorTarget / 100)
+        + " errors";
+  }
+}

@@ -1,0 +1,177 @@
+package dev.fusebox.lab.drill.ready;
+
+import dev.fusebox.control.text.Names;
+import dev.fusebox.lab.drill.engine.Condition;
+import dev.fusebox.lab.drill.engine.CouldNotRun;
+import dev.fusebox.lab.drill.engine.Phase;
+import dev.fusebox.lab.drill.engine.PhaseRecord;
+import dev.fusebox.lab.drill.engine.Sample;
+import dev.fusebox.lab.drill.engine.Script;
+import dev.fusebox.lab.drill.engine.Seen;
+import dev.fusebox.lab.drill.engine.Stage;
+import dev.fusebox.lab.drill.result.Amounts;
+import dev.fusebox.lab.load.Answer;
+import dev.fusebox.lab.load.Load;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+
+/**
+ * What the ready-made drills share: the user's request, the user's settings, and finding the guard.
+ */
+abstract class ReadyMade implements Script {
+  private static final double WARM_UP_SECONDS = 2;
+
+  final Brief brief;
+  final Options options;
+
+  /** In force in every phase. */
+  final List<Condition> standing = new ArrayList<>();
+
+  private Duration timeout = Phase.DEFAULT_TIMEOUT;
+
+  /** Takes the ids of the drill's criteria, to refuse a misspelt {@code --skip}. */
+  ReadyMade(Brief brief, List<String> criteria) {
+    this.brief = brief;
+    this.options = brief.options();
+    for (String id : options.skipped()) {
+      if (!criteria.contains(id)) {
+        throw new IllegalArgumentException(
+            "--skip: no criterion " + Names.quote(id) + "; " + Names.hint(id, criteria));
+      }
+    }
+  }
+
+  @Override
+  public String kind() {
+    return brief.kind().key();
+  }
+
+  @Override
+  public String name() {
+    String title = kind().substring(0, 1).toUpperCase(Locale.ROOT) + kind().substring(1) + " drill";
+    return brief.target().isEmpty() ? title : title + " of " + brief.target();
+  }
+
+  @Override
+  public void play(Stage stage) {
+    stage.findings().adjust(options.skipped(), options.isOn(DrillOption.STRICT));
+    stage
+        .findings()
+        .describe(
+            brief.watching()
+                ? "The traffic comes from elsewhere."
+                : "The request is " + brief.requests().get(0) + ".");
+    drill(stage);
+  }
+
+  abstract void drill(Stage stage);
+
+  /** A phase with the user's request and settings, and answers read as the user said. */
+  Phase phase(String name, double seconds, double rate) {
+    if (rate > Load.MAX_RATE && !brief.watching()) {
+      throw new CouldNotRun(
+          "The drill would need "
+              + Amounts.rate(rate)
+              + ", more than its load generator offers. Lower the limit for"
+              + " the drill with --set rateLimited=1000/s, or bring other load and use --watch.");
+    }
+    Duration patience =
+        options.seconds(DrillOption.TIMEOUT).map(ReadyMade::duration).orElse(timeout);
+    return new Phase(name, seconds)
+        .offering(brief.requests(), rate, patience)
+        .under(standing)
+        .reading(reading());
+  }
+
+  Function<Answer, Seen> reading() {
+    Optional<Double> refusedStatus = options.number(DrillOption.REFUSED_STATUS);
+    Optional<String> fallbackBody = options.text(DrillOption.FALLBACK_BODY);
+    return answer -> {
+      if (refusedStatus.isPresent() && refusedStatus.get().intValue() == answer.status()) {
+        return Seen.REFUSED;
+      }
+      Seen seen = Seen.of(answer);
+      return seen == Seen.NORMAL && fallbackBody.filter(answer.body()::contains).isPresent()
+          ? Seen.DEGRADED
+          : seen;
+    };
+  }
+
+  /**
+   * Warms the application up until the first answer has come and it is ready, for no longer than
+   * {@code patience} seconds more than the warm-up's own length.
+   */
+  PhaseRecord warmUp(Stage stage, double rate, double patience, Predicate<PhaseRecord> ready) {
+    double seconds = options.seconds(DrillOption.WARM_UP).orElse(WARM_UP_SECONDS);
+    return stage.runAndSettle(
+        phase("warm-up", seconds + patience + timeout.toSeconds(), rate)
+            .mayFallBehind()
+            .until(
+                r ->
+                    r.seconds() >= seconds
+                        && (brief.watching() || r.tally().count() > 0)
+                        && ready.test(r)));
+  }
+
+  /** Gives requests long enough to outlast a call that takes so many seconds. */
+  void allowFor(double seconds) {
+    timeout = duration(Math.max(Phase.DEFAULT_TIMEOUT.toSeconds(), seconds + 5));
+  }
+
+  /** The one matching method that has this guard, with the user's settings in force on it. */
+  Guarded find(Stage stage, String section) {
+    String pattern = resolve(stage);
+    brief
+        .settings()
+        .forEach((key, value) -> standing.add(new Condition.Changed(pattern, key, value)));
+    Guarded guarded = Guarded.read(stage, stage.prepare(standing), pattern, section);
+    stage.watch(guarded.signature());
+    return guarded;
+  }
+
+  /**
+   * The pattern as typed, or with any package before it. A class may load only with its first call.
+   */
+  String resolve(Stage stage) {
+    Optional<String> known = known(stage.settle());
+    if (known.isEmpty()) {
+      stage.run(phase("first contact", 1, 1).mayFallBehind());
+      known = known(stage.settle());
+    }
+    return known.orElse(brief.target());
+  }
+
+  private Optional<String> known(Sample sample) {
+    return Stream.of(brief.target(), "*." + brief.target(), "*$" + brief.target())
+        .filter(pattern -> !sample.names(pattern).isEmpty())
+        .findFirst();
+  }
+
+  /** Ends the drill unless the phase's traffic got to the method. */
+  void requireReached(PhaseRecord record, Guarded guarded) {
+    if (record.whole().counts(guarded.name()).calls() == 0) {
+      throw new CouldNotRun(
+          "The drill saw no traffic at "
+              + guarded.name()
+              + (brief.watching()
+                  ? ". Start the load before the drill."
+                  : ": its requests ended in "
+                      + record.tally().endings()
+                      + ". Check the URL and the headers, and that this agent is the one behind the URL."));
+    }
+  }
+
+  static Duration duration(double seconds) {
+    return Duration.ofMillis(Math.max(1, Math.round(seconds * 1000)));
+  }
+
+  static long nanos(double seconds) {
+    return Math.round(seconds * 1e9);
+  }
+}

@@ -1,0 +1,38 @@
+package dev.fusebox.lab.drill.result;
+
+import java.math.BigDecimal;
+import java.math.MathContext;
+import java.util.Locale;
+
+/** Measured amounts as people read them: three significant digits, but never a rounded count. */
+public final class Amounts {
+  private Amounts() {}
+
+  public static String number(double value) {
+    return Math.abs(value) >= 100 || !Double.isFinite(value)
+        ? String.format(Locale.ROOT, "%,.0f", value)
+        : BigDecimal.valueOf(value).round(new MathContext(3)).stripTrailingZeros().toPlainString();
+  }
+
+  public static String rate(double perSecond) {
+    return number(perSecond) + "/s";
+  }
+
+  /** From a share between 0 and 1. */
+  public static String percent(double share) {
+    return number(100 * share) + "%";
+  }
+
+  public static String nanos(double nanos) {
+    return nanos >= 1e9 ? number(nanos / 1e9) + " s" : number(nanos / 1e6) + " ms";
+  }
+
+  public static String seconds(double seconds) {
+    return nanos(seconds * 1e9);
+  }
+
+  /** Such as "1 call" or "1,200 calls". */
+  public static String count(long count, String noun) {
+    return number((double) count) + " " + (count == 1 ? noun : noun + "s");
+  }
+}

@@ -1,0 +1,131 @@
+package dev.fusebox.lab.drill.result;
+
+import dev.fusebox.control.Latency;
+import dev.fusebox.lab.report.LineChart;
+import dev.fusebox.lab.report.LineChart.Band;
+import dev.fusebox.lab.report.LineChart.Marker;
+import dev.fusebox.lab.report.LineChart.Point;
+import dev.fusebox.lab.report.LineChart.Series;
+import dev.fusebox.lab.report.Tone;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.Function;
+import java.util.function.ToDoubleFunction;
+import org.jspecify.annotations.Nullable;
+
+/** The charts of a drill's report: the knee if there is one, then the timeline. */
+final class DrillCharts {
+  private static final Map<String, Tone> ANSWER_TONES =
+      Map.of("normal", Tone.GOOD, "degraded", Tone.WARN, "error", Tone.BAD);
+
+  private DrillCharts() {}
+
+  static List<LineChart> of(DrillResult result) {
+    List<LineChart> charts = new ArrayList<>();
+    if (result.knee() != null) {
+      charts.addAll(knee(result.knee()));
+    }
+    List<Band> bands = bands(result);
+    List<Timeline.Step> steps = result.timeline().steps();
+    if (!steps.isEmpty()) {
+      charts.add(overTime("Answers", "requests/s", answers(steps), bands));
+      charts.add(
+          overTime(
+              "Latency", "ms", latencies(steps, Timeline.Step::at, Timeline.Step::latency), bands));
+    }
+    for (Timeline.Traffic target : result.timeline().targets()) {
+      List<Timeline.Rates> rates = target.rates();
+      List<Series> lines = new ArrayList<>();
+      lines.add(series("calls", Tone.PLAIN, rates, r -> new Point(r.at(), r.calls())));
+      lines.add(series("really sent", Tone.PLAIN, rates, r -> new Point(r.at(), r.sent())));
+      if (rates.stream().anyMatch(r -> r.retries() > 0)) {
+        lines.add(series("retries", Tone.WARN, rates, r -> new Point(r.at(), r.retries())));
+      }
+      charts.add(overTime(target.name(), "calls/s", lines, bands));
+    }
+    return charts;
+  }
+
+  private static List<LineChart> knee(Knee knee) {
+    // A rate that was tried twice is drawn as it went the second time.
+    Map<Double, Knee.Step> byRate = new TreeMap<>();
+    knee.steps().forEach(step -> byRate.put(step.rate(), step));
+    List<Knee.Step> steps = List.copyOf(byRate.values());
+    List<Marker> marks =
+        List.of(
+            new Marker("limit to set", knee.sharedLimit(), Tone.GOOD),
+            new Marker("safe rate", knee.safeRate(), Tone.WARN));
+    return List.of(
+        new LineChart(
+            "Latency against load",
+            "requests/s",
+            "ms",
+            latencies(steps, Knee.Step::rate, Knee.Step::latency),
+            List.of(),
+            List.of(new Marker("p99 target", knee.p99TargetMillis(), Tone.BAD)),
+            marks),
+        new LineChart(
+            "Errors against load",
+            "requests/s",
+            "%",
+            List.of(
+                series("errors", Tone.PLAIN, steps, s -> new Point(s.rate(), s.errorPercent()))),
+            List.of(),
+            List.of(new Marker("target", knee.errorTargetPercent(), Tone.BAD)),
+            marks));
+  }
+
+  private static List<Series> answers(List<Timeline.Step> steps) {
+    return steps.stream()
+        .flatMap(step -> step.answers().keySet().stream())
+        .distinct()
+        .map(
+            kind ->
+                series(
+                    kind,
+                    ANSWER_TONES.getOrDefault(kind, Tone.PLAIN),
+                    steps,
+                    step -> new Point(step.at(), step.answers().getOrDefault(kind, 0.0))))
+        .toList();
+  }
+
+  private static <T> List<Series> latencies(
+      List<T> items, ToDoubleFunction<T> x, Function<T, Latency> latency) {
+    return List.of(
+        series("p50", Tone.PLAIN, items, i -> point(x.applyAsDouble(i), latency.apply(i).p50())),
+        series("p99", Tone.PLAIN, items, i -> point(x.applyAsDouble(i), latency.apply(i).p99())));
+  }
+
+  private static List<Band> bands(DrillResult result) {
+    List<Band> bands = new ArrayList<>();
+    for (PhaseSummary phase : result.phases()) {
+      boolean faulty = phase.conditions().stream().anyMatch(text -> text.startsWith("fault"));
+      bands.add(
+          new Band(
+              phase.name(),
+              phase.start(),
+              phase.start() + phase.seconds(),
+              faulty ? Tone.BAD : Tone.MUTED));
+    }
+    for (Timeline.Interval open : result.timeline().breakerOpen()) {
+      bands.add(new Band("breaker open: " + open.target(), open.from(), open.to(), Tone.WARN));
+    }
+    return bands;
+  }
+
+  private static LineChart overTime(
+      String title, String unit, List<Series> lines, List<Band> bands) {
+    return new LineChart(title, "seconds", unit, lines, bands, List.of(), List.of());
+  }
+
+  private static <T> Series series(
+      String name, Tone tone, List<T> items, Function<T, Point> point) {
+    return new Series(name, tone, items.stream().map(point).toList());
+  }
+
+  private static Point point(double x, @Nullable Double y) {
+    return new Point(x, y == null ? Double.NaN : y);
+  }
+}

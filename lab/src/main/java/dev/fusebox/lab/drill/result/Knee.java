@@ -1,0 +1,27 @@
+package dev.fusebox.lab.drill.result;
+
+import dev.fusebox.control.Latency;
+import java.util.List;
+
+/**
+ * The highest rate at which an application met its targets. Rates are requests a second.
+ *
+ * @param found false if the targets held at every rate tried, so that the rates are lower bounds
+ * @param limitPerInstance the safe rate of one instance times the reserve factor
+ * @param sharedLimit the same for all instances together
+ * @param steps each rate tried, in the order of trying
+ */
+public record Knee(
+    boolean found,
+    int instances,
+    double safeRate,
+    double safeRatePerInstance,
+    double limitPerInstance,
+    double sharedLimit,
+    double p99TargetMillis,
+    double errorTargetPercent,
+    List<Step> steps) {
+
+  /** One rate, and whether the targets held at it. */
+  public record Step(double rate, Latency latency, double errorPercent, boolean held) {}
+}

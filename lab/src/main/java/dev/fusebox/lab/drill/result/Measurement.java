@@ -1,0 +1,13 @@
+package dev.fusebox.lab.drill.result;
+
+/**
+ * A headline figure, which a later run can be compared with.
+ *
+ * @param unit {@code ms}, {@code s}, {@code /s}, {@code %}, or empty for a count
+ */
+public record Measurement(String id, String label, double value, String unit) {
+  /** The value with its unit. */
+  public String text() {
+    return Amounts.number(value) + (unit.endsWith("s") && !unit.equals("/s") ? " " : "") + unit;
+  }
+}

@@ -1,0 +1,191 @@
+package dev.fusebox.lab.load;
+
+import dev.fusebox.control.DaemonThreads;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.locks.LockSupport;
+import java.util.concurrent.locks.ReentrantLock;
+import org.eclipse.jetty.client.HttpClient;
+import org.eclipse.jetty.client.transport.HttpClientTransportOverHTTP;
+import org.eclipse.jetty.http.HttpCookieStore;
+import org.eclipse.jetty.http.HttpField;
+import org.eclipse.jetty.http.HttpHeader;
+import org.eclipse.jetty.util.component.LifeCycle;
+import org.eclipse.jetty.util.thread.Invocable.InvocationType;
+import org.eclipse.jetty.util.thread.QueuedThreadPool;
+import org.eclipse.jetty.util.thread.ScheduledExecutorScheduler;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Open-loop load on Jetty's HTTP client.
+ *
+ * <p>Request {@code i} is due at {@code start + i / rate}. One thread sends each when it is due and
+ * never waits for an answer; a connection is opened whenever none is free. Latency runs from the
+ * due time, so a server's stall shows in every request that it held up. How late the generator
+ * itself was is reported apart, as lag.
+ */
+public final class LoadGenerator implements Load {
+  private static final int MAX_CONNECTIONS = 2_000;
+  private static final int MAX_QUEUED = 200_000;
+  private static final long PROBE_NANOS = 10_000_000;
+
+  private final HttpClient client;
+  private final Thread pacer;
+  private final Map<Request, Sender> senders = new HashMap<>();
+
+  /** Fair, so that a pacer that has fallen behind cannot keep {@link #hold} waiting. */
+  private final ReentrantLock lock = new ReentrantLock(true);
+
+  private @Nullable Schedule schedule;
+  private @Nullable Long lastDue;
+  private long probeSent = System.nanoTime();
+  private volatile boolean probeWaiting;
+  private volatile boolean closed;
+
+  /** Starts the client. */
+  public LoadGenerator() {
+    this.client = startClient();
+    this.pacer = new DaemonThreads("load-pacer").newThread(this::pace);
+    pacer.start();
+  }
+
+  @Override
+  public void offer(List<Request> requests, double perSecond, Duration timeout, Listener listener) {
+    if (!(perSecond > 0 && perSecond <= MAX_RATE)) {
+      throw new IllegalArgumentException("the rate must be above 0 and at most " + MAX_RATE + "/s");
+    }
+    lock.lock();
+    try {
+      List<Sender> chosen =
+          requests.stream()
+              .map(r -> senders.computeIfAbsent(r, key -> new Sender(client, key)))
+              .toList();
+      double interval = 1e9 / perSecond;
+      long now = System.nanoTime();
+      long wait = lastDue == null ? 0 : Math.max(0, (long) interval - (now - lastDue));
+      schedule = new Schedule(chosen, new Mix(requests), now + wait, interval, timeout, listener);
+    } finally {
+      lock.unlock();
+    }
+    LockSupport.unpark(pacer);
+  }
+
+  @Override
+  public void hold() {
+    lock.lock();
+    try {
+      schedule = null;
+    } finally {
+      lock.unlock();
+    }
+  }
+
+  @Override
+  public void close() {
+    hold();
+    closed = true;
+    LockSupport.unpark(pacer);
+    LifeCycle.stop(client);
+  }
+
+  private void pace() {
+    while (!closed) {
+      long wait = sendIfDue();
+      if (wait > 0) {
+        LockSupport.parkNanos(wait);
+      }
+    }
+  }
+
+  /** Sends at most one request, and says how long to wait for the next. */
+  private long sendIfDue() {
+    lock.lock();
+    try {
+      Schedule current = schedule;
+      if (current == null) {
+        return Long.MAX_VALUE;
+      }
+      long due = current.start + (long) (current.next * current.interval);
+      long now = System.nanoTime();
+      if (due - now > 0) {
+        return due - now;
+      }
+      lastDue = due;
+      long lag = Math.max(now - due, clientLag(now));
+      Sender sender = current.senders.get(current.mix.next());
+      sender.send(current.next++, due, lag, current.timeout, current.listener);
+      return 0;
+    } finally {
+      lock.unlock();
+    }
+  }
+
+  /**
+   * How long a task has been waiting for one of the client's threads. A punctual pacer is not
+   * enough: answers that queue in the client would be blamed on the server.
+   */
+  private long clientLag(long now) {
+    if (probeWaiting) {
+      return now - probeSent;
+    }
+    if (now - probeSent > PROBE_NANOS) {
+      probeSent = now;
+      probeWaiting = true;
+      client.getExecutor().execute(() -> probeWaiting = false);
+    }
+    return 0;
+  }
+
+  private static HttpClient startClient() {
+    int selectors = Math.max(1, Math.min(4, Runtime.getRuntime().availableProcessors() / 2));
+    var threads = new QueuedThreadPool(selectors + 4, selectors + 1);
+    threads.setName("fusebox-load");
+    threads.setDaemon(true);
+    threads.setReservedThreads(0);
+    var transport = new HttpClientTransportOverHTTP(selectors);
+    // Listeners never block, so a response is read on the selector's thread with no hand-over.
+    transport.setInvocationType(InvocationType.NON_BLOCKING);
+    var client = new HttpClient(transport);
+    client.setExecutor(threads);
+    client.setScheduler(new ScheduledExecutorScheduler("fusebox-load-timer", true));
+    client.setMaxConnectionsPerDestination(MAX_CONNECTIONS);
+    client.setMaxRequestsQueuedPerDestination(MAX_QUEUED);
+    client.setIdleTimeout(0); // Each request has its own timeout.
+    client.setFollowRedirects(false);
+    client.setHttpCookieStore(new HttpCookieStore.Empty());
+    client.setUserAgentField(new HttpField(HttpHeader.USER_AGENT, "fusebox"));
+    LifeCycle.start(client);
+    // One request is one exchange: no second try after a 401, and no compression unless asked for.
+    client.getProtocolHandlers().remove("www-authenticate");
+    client.getProtocolHandlers().remove("proxy-authenticate");
+    client.getContentDecoderFactories().clear();
+    return client;
+  }
+
+  private static final class Schedule {
+    final List<Sender> senders;
+    final Mix mix;
+    final long start;
+    final double interval;
+    final Duration timeout;
+    final Listener listener;
+    long next;
+
+    Schedule(
+        List<Sender> senders,
+        Mix mix,
+        long start,
+        double interval,
+        Duration timeout,
+        Listener listener) {
+      this.senders = senders;
+      this.mix = mix;
+      this.start = start;
+      this.interval = interval;
+      this.timeout = timeout;
+      this.listener = listener;
+    }
+  }
+}
