@@ -47,7 +47,7 @@ public final class Agent {
 
   /** Ends this test's faults now, so that it can watch the recovery. */
   public void endFaults() {
-    for (String id : faults) {
+    for (String id : List.copyOf(faults)) {
       undo(() -> instance.removeFault(id));
       faults.remove(id);
     }

@@ -1,5 +1,6 @@
 package dev.fusebox.tests.boot;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
@@ -12,8 +13,10 @@ import dev.fusebox.harness.Cli;
 import dev.fusebox.harness.Jdk;
 import dev.fusebox.harness.Jvm;
 import java.io.IOException;
+import java.io.InputStream;
 import java.net.InetAddress;
 import java.net.ServerSocket;
+import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
@@ -119,6 +122,21 @@ class GuestIT {
       Cli.Result status =
           Cli.finish(Cli.command(folder, "status", "--agent", url).env("FUSEBOX_TOKEN", "secret"));
       assertThat(status.out()).contains("process " + app.pid());
+    }
+  }
+
+  @Test
+  void theJarWorksAloneInAFolderWithAnAwkwardName() throws IOException {
+    Path alone = Files.createDirectory(folder.resolve("my tools #1 100%"));
+    Path jar = Files.copy(Build.agentJar(), alone.resolve("fusebox.jar"));
+    String flag = "-javaagent:fusebox.jar=port=0,home=" + folder;
+    try (App app =
+            Jvm.of(Guest.class).withoutAgent().flags(flag).directory(alone).home(folder).start();
+        InputStream page = URI.create(app.instanceFile().url()).toURL().openStream()) {
+      assertThat(new String(page.readAllBytes(), UTF_8)).contains("<title>");
+      assertThat(app.call("limited") + " " + app.call("limited")).isEqualTo("ran limited");
+      Jvm status = Jvm.ofJar(jar).withoutAgent().args("status", "--home", folder.toString());
+      assertThat(Cli.finish(status).out()).containsPattern("Guarded#limited +2 ");
     }
   }
 
