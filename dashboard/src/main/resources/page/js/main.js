@@ -1,8 +1,9 @@
 import { render } from "./core/html.js";
 import { drawWith, redraw } from "./core/redraw.js";
+import { state } from "./core/state.js";
 import { connect, followChoice } from "./core/stream.js";
-import { followTheme } from "./core/theme.js";
-import { takeTokenFromLink } from "./core/token.js";
+import { theme } from "./core/theme.js";
+import { shareTokenBetweenTabs, takeTokenFromLink } from "./core/token.js";
 import { focusView, page, title } from "./shell/page.js";
 
 addEventListener("hashchange", () => {
@@ -27,9 +28,10 @@ addEventListener("keydown", (event) => {
 document.addEventListener("visibilitychange", connect);
 
 takeTokenFromLink();
-followTheme();
+shareTokenBetweenTabs(() => state.status !== null && state.connection !== "locked", connect);
 connect();
 drawWith(() => {
+  document.documentElement.dataset.theme = theme();
   render(page(), document.body);
   document.title = title();
 });

@@ -8,14 +8,14 @@ import { kindOf } from "./names.js";
 
 /** @type {Preset[]} */
 const PRESETS = [
+  { label: "503", effect: { status: 503 }, kinds: ["HTTP"] },
+  { label: "Unavailable", effect: { status: 14 }, kinds: ["GRPC"] },
+  { label: "Reset", effect: { reset: true }, kinds: ["HTTP", "JDBC", "REDIS", "GRPC", "TCP"] },
   { label: "Fail", effect: { error: true } },
   { label: "Fail 30%", effect: { error: true, percent: 30 } },
   { label: "+300 ms", effect: { delay: "300ms", jitter: "50ms" } },
   { label: "+3 s", effect: { delay: "3s" } },
   { label: "Hang", effect: { hang: true } },
-  { label: "Reset", effect: { reset: true }, kinds: ["HTTP", "JDBC", "REDIS", "GRPC", "TCP"] },
-  { label: "503", effect: { status: 503 }, kinds: ["HTTP"] },
-  { label: "Unavailable", effect: { status: 14 }, kinds: ["GRPC"] },
 ];
 
 /** @param {string} target */

@@ -4,12 +4,13 @@ import { call, hasStatus, messageOf, read } from "./api.js";
 import { redraw } from "./redraw.js";
 import { amend, chosenInstances, param } from "./route.js";
 import { state } from "./state.js";
-import { takeRow, takeTarget } from "./targets.js";
+import { sample, takeRow, takeTarget } from "./targets.js";
 import { token } from "./token.js";
 
 /** @import { Frame, Target } from "./model.js" */
 /** @import { Summary } from "./targets.js" */
 
+const REFUSED = "That token was refused.";
 const MOST_EVENTS = 1000;
 const RETRY_MILLIS = 1500;
 /** A frame this late makes the figures stale. */
@@ -23,7 +24,7 @@ export const frames = new EventTarget();
 /** @type {Map<string, Summary>} over all instances */
 const streamed = new Map();
 /** The stream covers a whole fleet, so the figures of some of it are read beside it. */
-let chosen = { instances: "", summaries: streamed, readAt: 0, reading: false };
+let chosen = { instances: "", summaries: streamed, reading: false };
 let connection = new AbortController();
 
 /**
@@ -43,15 +44,14 @@ export async function followChoice() {
   if (present.length < chosenInstances().length) amend({ instances: present.join(",") });
   const instances = param("instances");
   if (instances !== chosen.instances) {
-    chosen = { instances, summaries: instances ? new Map() : streamed, readAt: 0, reading: false };
+    chosen = { instances, summaries: instances ? new Map() : streamed, reading: false };
   }
   const choice = chosen;
   state.targets = choice.summaries;
   if (!instances || choice.reading) return;
   choice.reading = true;
   try {
-    takeAll(choice.summaries, await read("targets"), choice.readAt, state.now);
-    choice.readAt = state.now;
+    takeAll(choice.summaries, await read("targets"), state.now);
   } catch {
     // The chosen instances do not answer. The fleet's notice says so, and old figures would mislead.
     choice.summaries.clear();
@@ -63,15 +63,15 @@ export async function followChoice() {
 /**
  * @param {Map<string, Summary>} summaries
  * @param {Target[]} targets all that there are
- * @param {number} from
- * @param {number} to
+ * @param {number} now
  */
-function takeAll(summaries, targets, from, to) {
+function takeAll(summaries, targets, now) {
   const names = new Set(targets.map(({ name }) => name));
   for (const name of summaries.keys()) {
     if (!names.has(name)) summaries.delete(name);
   }
-  for (const target of targets) takeTarget(summaries, target, from, to);
+  for (const target of targets) takeTarget(summaries, target, now);
+  sample(summaries, now);
 }
 
 /** @param {Frame} frame */
@@ -86,8 +86,9 @@ function take(frame) {
     state.events = [];
   }
   for (const name of frame.removed) streamed.delete(name);
-  for (const target of frame.targets) takeTarget(streamed, target, state.now, now);
-  for (const row of frame.rows) takeRow(streamed, row, state.now, now);
+  for (const target of frame.targets) takeTarget(streamed, target, now);
+  for (const row of frame.rows) takeRow(streamed, row);
+  sample(streamed, now);
   state.events = [...state.events, ...frame.events].slice(-MOST_EVENTS);
   Object.assign(state, { now, status, faults, commands, switches, liveSettings, insights, drills });
   setConnection("live");
@@ -159,13 +160,15 @@ export async function connect() {
   connection = new AbortController();
   const replaced = connection.signal;
   if (!token()) return setConnection("locked");
+  // Such text cannot even be sent in a header.
+  if (/[^ -~]/.test(token() ?? "")) return setConnection("locked", REFUSED);
   if (state.connection !== "lost") setConnection("connecting");
   while (!replaced.aborted && !document.hidden) {
     try {
       await listen(replaced);
     } catch (failure) {
       if (replaced.aborted) return;
-      if (hasStatus(failure, 401)) return setConnection("locked", "That token was refused.");
+      if (hasStatus(failure, 401)) return setConnection("locked", REFUSED);
       setConnection("lost", messageOf(failure));
     }
     await new Promise((resolve) => setTimeout(resolve, RETRY_MILLIS));

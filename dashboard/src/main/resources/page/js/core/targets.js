@@ -5,12 +5,13 @@ import { failed, refused, total } from "./outcomes.js";
 /** @import { Outcomes, Row, Step, Target } from "./model.js" */
 
 export const TREND_MILLIS = 60_000;
+const SHORTEST_SLICE_MILLIS = 750;
 
 /**
  * @typedef {{ calls: number, failed: number, refused: number }} Counts
  * @typedef {Counts & { from: number, to: number }} Slice the calls made between two frames
  * @typedef {Pick<Target, "name" | "kind" | "calls" | "sent" | "recent" | "guards" | "breaker" | "limiters" | "dependencies" | "fallbackDependencies">} Figures
- * @typedef {Figures & { totals: Counts, trend: Slice[], trendFrom: number }} Summary
+ * @typedef {Figures & { totals: Counts, sampled: Counts & { at: number }, trend: Slice[], trendFrom: number }} Summary
  */
 
 /** @param {Outcomes} outcomes */
@@ -21,49 +22,51 @@ const countsOf = (outcomes) => ({
 });
 
 /**
- * @param {Summary} summary
- * @param {Counts} totals
- * @param {number} from
- * @param {number} to
+ * Adds the calls since the last sample to each trend.
+ * @param {Map<string, Summary>} summaries
+ * @param {number} now
  */
-function advance(summary, totals, from, to) {
-  const before = summary.totals;
-  summary.totals = totals;
-  // Totals fall when an instance restarts or leaves a fleet.
-  if (totals.calls <= before.calls) return;
-  summary.trend.push({
-    from,
-    to,
-    calls: totals.calls - before.calls,
-    failed: Math.max(0, totals.failed - before.failed),
-    refused: Math.max(0, totals.refused - before.refused),
-  });
-  while (summary.trend[0].to < to - TREND_MILLIS) summary.trend.shift();
+export function sample(summaries, now) {
+  for (const summary of summaries.values()) {
+    const { totals, sampled, trend } = summary;
+    // A frame that follows a change comes early, and one call in so short a time would be a spike.
+    if (now - sampled.at < SHORTEST_SLICE_MILLIS) continue;
+    summary.sampled = { ...totals, at: now };
+    // Totals fall when an instance restarts or leaves a fleet.
+    if (totals.calls <= sampled.calls) continue;
+    trend.push({
+      from: sampled.at,
+      to: now,
+      calls: totals.calls - sampled.calls,
+      failed: Math.max(0, totals.failed - sampled.failed),
+      refused: Math.max(0, totals.refused - sampled.refused),
+    });
+    while (trend[0].to < now - TREND_MILLIS) trend.shift();
+  }
 }
 
 /**
- * Takes a whole target, as it stood at the time `to`.
+ * Takes a whole target.
  * @param {Map<string, Summary>} summaries
  * @param {Target} target
- * @param {number} from the time of the reading before
- * @param {number} to
+ * @param {number} now
  */
-export function takeTarget(summaries, target, from, to) {
+export function takeTarget(summaries, target, now) {
   const totals = countsOf(target.outcomes);
-  const known = summaries.get(target.name) ?? { totals, trend: [], trendFrom: to };
-  const summary = Object.assign(known, target);
-  advance(summary, totals, from, to);
-  summaries.set(target.name, summary);
+  const known = summaries.get(target.name) ?? {
+    sampled: { ...totals, at: now },
+    trend: [],
+    trendFrom: now,
+  };
+  summaries.set(target.name, Object.assign(known, target, { totals }));
 }
 
 /**
  * Takes the figures that changed.
  * @param {Map<string, Summary>} summaries
  * @param {Row} row
- * @param {number} from
- * @param {number} to
  */
-export function takeRow(summaries, row, from, to) {
+export function takeRow(summaries, row) {
   const [name, calls, rate, counts, fallbacks, , p50, p99, breaker, failures, refusals, sent] = row;
   const summary = summaries.get(name);
   if (!summary) return;
@@ -84,7 +87,7 @@ export function takeRow(summaries, row, from, to) {
   summary.sent = sent;
   summary.recent = { rate, outcomes, fallbacks, latency: { p50, p99 } };
   if (summary.breaker && breaker) summary.breaker.state = breaker;
-  advance(summary, { calls, failed: failures, refused: refusals }, from, to);
+  summary.totals = { calls, failed: failures, refused: refusals };
 }
 
 /**
@@ -94,12 +97,8 @@ export function takeRow(summaries, row, from, to) {
  */
 export function takePast(summary, seconds) {
   const until = summary.trendFrom;
-  const earlier = seconds.filter(({ time }) => time + 500 < until);
-  summary.trend.unshift(
-    ...earlier.map(({ time, outcomes }) => ({
-      from: time,
-      to: time + 1000,
-      ...countsOf(outcomes),
-    })),
-  );
+  const earlier = seconds
+    .filter(({ time }) => time < until)
+    .map(({ time, outcomes }) => ({ from: time, to: time + 1000, ...countsOf(outcomes) }));
+  summary.trend = [...earlier, ...summary.trend].sort((a, b) => a.from - b.from);
 }

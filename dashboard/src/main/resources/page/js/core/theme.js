@@ -9,17 +9,9 @@ export const theme = () => localStorage.getItem(KEY) ?? (systemDark.matches ? "d
 
 export const otherTheme = () => (theme() === "dark" ? "light" : "dark");
 
-function applyTheme() {
-  document.documentElement.dataset.theme = theme();
+export function toggleTheme() {
+  localStorage.setItem(KEY, otherTheme());
   redraw();
 }
 
-export function toggleTheme() {
-  localStorage.setItem(KEY, otherTheme());
-  applyTheme();
-}
-
-export function followTheme() {
-  systemDark.addEventListener("change", applyTheme);
-  applyTheme();
-}
+systemDark.addEventListener("change", redraw);

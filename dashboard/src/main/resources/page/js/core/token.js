@@ -31,3 +31,21 @@ export function takeTokenFromLink() {
   amend({ token: null });
   return true;
 }
+
+/**
+ * Lets a link that is opened in a new tab work at once: the tab asks the others of this origin.
+ * @param {() => boolean} accepted whether this tab's token is known to work
+ * @param {() => void} onToken
+ */
+export function shareTokenBetweenTabs(accepted, onToken) {
+  const tabs = new BroadcastChannel(KEY);
+  tabs.addEventListener("message", ({ data }) => {
+    if (data === null) {
+      if (accepted()) tabs.postMessage(token());
+    } else if (!token()) {
+      keepToken(data);
+      onToken();
+    }
+  });
+  if (!token()) tabs.postMessage(null);
+}

@@ -127,7 +127,11 @@ class ChartElement extends HTMLElement {
           ...axis,
           size: plot.xAxis ? 26 : 0,
           splits: () => this.#plot?.xTicks ?? [],
-          values: (_, ticks) => ticks.map((tick) => (plot.xAxis ? plot.xLabel(tick) : "")),
+          // A narrow chart has room for every other label.
+          values: ({ width }, ticks) =>
+            ticks.map((tick, i) =>
+              plot.xAxis && (width > 560 || i % 2 === 1) ? plot.xLabel(tick) : "",
+            ),
         },
         { ...axis, size: GUTTER.left, space: 26, values: (_, ticks) => ticks.map(plot.yLabel) },
       ],

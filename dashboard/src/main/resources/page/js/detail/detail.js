@@ -31,7 +31,7 @@ import { timeline } from "./timeline.js";
 
 /** @import { Detail, Target } from "../core/model.js" */
 
-const log = inSteps(10);
+const log = inSteps(6);
 
 /**
  * @param {string} name
@@ -92,7 +92,7 @@ function figures({ calls, outcomes, fallbacks, stale, retries, attempts, sent, r
     {
       label: "Really sent",
       value: count(sent),
-      detail: `of ${plural(attempts, "attempt")}${retries > 0 ? `, ${plural(retries, "retry", "retries")}` : ""}`,
+      detail: `of ${count(attempts + refused(outcomes))} attempted${retries > 0 ? `, ${plural(retries, "retry", "retries")}` : ""}`,
     },
   ]);
 }
@@ -133,17 +133,19 @@ function body(shown) {
   return html`${figures(target)}
     <div class="columns">
       <div class="stack">
-        ${timeline(shown)} ${settingsCard(shown)}
+        ${timeline(shown)}
         ${card("Log", events.length > 0 ? [eventList(log.first(events), name), log.footer(events)] : html`<p class="card-body faint">No transition or change yet.</p>`)}
+        ${settingsCard(shown)}
       </div>
-      <div class="stack">
+      <div class="stack side">
+        ${card("Why?", insights.length > 0 ? insightList(worstFirst(insights), name) : html`<p class="insights faint">Nothing needs explaining now. When a guard acts, or should and does not, the reason appears here.</p>`)}
+        ${guardState(target)}
         ${card(
           "Faults",
           html`<div class="card-body">${presets(name)}</div>
             ${faults.length > 0 ? html`<div class="narrow">${faultList(faults, name)}</div>` : ""}`,
         )}
-        ${insights.length > 0 ? card("Why?", insightList(worstFirst(insights), name)) : ""}
-        ${guardState(target)} ${distribution(shown)} ${neighbours(target)}
+        ${distribution(shown)} ${neighbours(target)}
       </div>
     </div>`;
 }

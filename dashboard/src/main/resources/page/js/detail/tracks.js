@@ -1,7 +1,7 @@
 /** The timeline's three charts, as data. */
 
 import { clock, latency, rate } from "../core/format.js";
-import { OUTCOMES } from "../core/outcomes.js";
+import { OUTCOMES, refused } from "../core/outcomes.js";
 import { RANGES, windowOf } from "./window.js";
 
 /** @import { Detail, Step } from "../core/model.js" */
@@ -66,12 +66,11 @@ function traffic(window) {
     values: (tops = tops.map((top, i) => top + (line.values[i] ?? 0))),
   }));
   const extra = [fallback].filter(seen);
-  // The line is left out where it is zero, but for the step that closes each stretch.
   const raised = extra.map((line) => ({
     ...line,
-    values: line.values.map((value, i) => (value || line.values[i - 1] ? value : null)),
+    values: line.values.map((value) => value || null),
   }));
-  const plot = plotOf(window, [...stacked.reverse(), ...raised], { height: 140, yLabel: rate });
+  const plot = plotOf(window, [...stacked.reverse(), ...raised], { height: 130, yLabel: rate });
   return { title: "Calls a second", lines: [...outcomes, ...extra], plot, format: callsASecond };
 }
 
@@ -99,7 +98,7 @@ function latencies(window, seconds) {
   return {
     title: "Latency",
     lines,
-    plot: plotOf(window, lines, { height: 110, yLabel: latency }),
+    plot: plotOf(window, lines, { height: 100, yLabel: latency }),
     format: latency,
   };
 }
@@ -118,16 +117,16 @@ function attempts(window) {
       values: perSecond(window, (step) => step.sent),
     },
     {
-      label: "attempted",
+      label: "attempted, with refusals and retries",
       colour: "--ink",
       shape: "dashes",
-      values: perSecond(window, (step) => step.attempts),
+      values: perSecond(window, (step) => step.attempts + refused(step.outcomes)),
     },
   ];
   return {
     title: "Attempted and sent",
     lines,
-    plot: plotOf(window, lines, { height: 116, yLabel: rate, xAxis: true }),
+    plot: plotOf(window, lines, { height: 108, yLabel: rate, xAxis: true }),
     format: callsASecond,
   };
 }

@@ -24,6 +24,7 @@ const COLUMNS = [
 function memberRow(member) {
   const { id, status, error, restarts, missed } = member;
   const held = state.faults.filter((fault) => fault.instances.includes(id)).length;
+  const faults = status?.faultsAllowed === false ? "Turned off" : count(held);
   const alone = param("instances") === id;
   return html`<tr data-instance=${id}>
     <th scope="row">
@@ -34,11 +35,11 @@ function memberRow(member) {
     </th>
     <td class="remarks">
       ${memberPill(member)} ${error && html`<p class="faint small">${error}</p>`}
-      ${missed.map((change) => html`<p class="small">Missed: ${change}</p>`)}
+      ${missed.map((change) => html`<p class="small">It ${change}.</p>`)}
     </td>
     <td>${status && !error ? span(state.now - status.startedAt) : NO_DATA}</td>
     <td>${count(restarts)}</td>
-    <td>${status?.faultsAllowed === false ? "Turned off" : count(held)}</td>
+    <td>${error ? NO_DATA : faults}</td>
     <td>${status ? REDIS_MODES[status.redis.mode] : NO_DATA}</td>
     <td>
       ${button({ label: alone ? "Back to all" : "Only this one", about: id, look: "compact", onClick: () => choose(alone ? [] : [id]) })}

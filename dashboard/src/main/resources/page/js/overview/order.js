@@ -14,9 +14,13 @@ export function trouble(target) {
   return Math.max(health(target).trouble, faulted ? 5 : 0);
 }
 
+/** @type {Set<string>} the methods with a breaker, and what they call */
+let protectedNames = new Set();
+
 /** @type {Record<string, (target: Summary) => number>} the highest comes first */
 const RANKS = {
-  "": (target) => 2 * trouble(target) + Number(target.calls > 0),
+  "": (target) =>
+    4 * trouble(target) + 2 * Number(target.calls > 0) + Number(protectedNames.has(target.name)),
   name: () => 0,
   rate: ({ recent }) => recent.rate,
   p50: ({ recent }) => recent.latency.p50 ?? -1,
@@ -41,6 +45,11 @@ export function holdOrder(hold) {
  * @param {string} sort the name of a column, or "" for trouble first
  */
 export function ordered(targets, sort) {
+  protectedNames = new Set(
+    targets
+      .filter(({ breaker }) => breaker)
+      .flatMap(({ name, dependencies }) => [name, ...dependencies]),
+  );
   const keepPlaces =
     (held || document.querySelector("tbody :focus-visible")) && last.query === location.hash;
   const rank = keepPlaces

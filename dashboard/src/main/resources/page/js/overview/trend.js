@@ -2,6 +2,7 @@
 
 import { read } from "../core/api.js";
 import { html } from "../core/html.js";
+
 import { redraw } from "../core/redraw.js";
 import { state } from "../core/state.js";
 import { takePast, TREND_MILLIS } from "../core/targets.js";
@@ -11,8 +12,11 @@ import { takePast, TREND_MILLIS } from "../core/targets.js";
 const WIDTH = 120;
 const HEIGHT = 26;
 
-/** @type {WeakSet<Summary>} */
-const recalled = new WeakSet();
+/** By then the step in which a trend began has been closed, on every instance. */
+const SETTLED_MILLIS = 3000;
+
+/** @type {WeakMap<Summary, { until: number, whole: boolean }>} how much of each past has been read */
+const recalled = new WeakMap();
 let recalling = false;
 
 /**
@@ -20,17 +24,25 @@ let recalling = false;
  * @param {Summary[]} targets
  */
 export async function recall(targets) {
-  if (recalling) return;
+  const settled = (/** @type {Summary} */ { trendFrom }) => state.now > trendFrom + SETTLED_MILLIS;
+  const due = targets.filter((target) => {
+    const known = recalled.get(target);
+    return target.calls > 0 && (!known || (!known.whole && settled(target)));
+  });
+  if (recalling || due.length === 0) return;
   recalling = true;
-  for (const target of targets) {
-    if (target.calls === 0 || recalled.has(target)) continue;
-    recalled.add(target);
-    const query = { target: target.name, after: target.trendFrom - TREND_MILLIS };
+  for (const target of due) {
+    const after = recalled.get(target)?.until ?? target.trendFrom - TREND_MILLIS;
+    const whole = settled(target);
     // Without its past, the chart still fills from now on.
-    takePast(target, (await read("history", { query }).catch(() => ({ seconds: [] }))).seconds);
-    if (target === targets.at(-1) || targets.indexOf(target) % 8 === 7) redraw();
+    const { seconds } = await read("history", { query: { target: target.name, after } }).catch(
+      () => ({ seconds: [] }),
+    );
+    takePast(target, seconds);
+    recalled.set(target, { until: seconds.at(-1)?.time ?? after, whole });
   }
   recalling = false;
+  redraw();
 }
 
 /** @param {Summary} target */

@@ -41,7 +41,7 @@ export function openDialog({ title, body, action, onSubmit }) {
   function draw() {
     const form = dialog.querySelector("form");
     render(
-      html`<form @submit=${submitTo(submit)} @input=${draw}>
+      html`<form @submit=${submitTo(submit)} @input=${draw} @change=${draw}>
         <div class="card-head">
           <h2 class="grow">${title}</h2>
           ${iconButton("close", "Close", close)}

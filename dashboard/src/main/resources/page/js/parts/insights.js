@@ -28,8 +28,8 @@ export function insightList(insights, about) {
         const { tone, picture, word } = LOOKS[severity];
         return html`<li>
           <span class="mark ${tone}" role="img" aria-label=${word}>${icon(picture)}</span>
-          <div class="grow">
-            ${target && target !== about ? targetName(target) : ""} ${sentence}
+          <div class="grow" title=${sentence}>
+            ${target && target !== about ? [targetName(target), " ·"] : ""} ${sentence}
           </div>
         </li>`;
       },

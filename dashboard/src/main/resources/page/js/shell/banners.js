@@ -5,6 +5,7 @@ import { clock, plural, span } from "../core/format.js";
 import { html } from "../core/html.js";
 import { shortName } from "../core/names.js";
 import { linkTo } from "../core/route.js";
+import { ownHeader } from "../core/scope.js";
 import { state } from "../core/state.js";
 import { icon } from "../parts/icon.js";
 
@@ -22,6 +23,7 @@ function brief(fault) {
   return `${describe(fault)} on ${shortName(fault.target)}${scope}, ${span(fault.remainingMillis)} left`;
 }
 
+/** The strip is there when all is calm too, or a flipped switch would move from under the pointer. */
 export function faultBanner() {
   const { faults, switches } = state;
   const off = switches.features.filter(({ on }) => !on);
@@ -30,7 +32,15 @@ export function faultBanner() {
     off.length > 0 && `${plural(off.length, "feature")} off`,
     switches.shedding && `Shedding ${switches.shedding.percent}%`,
   ].filter(Boolean);
-  if (heads.length === 0) return "";
+  if (heads.length === 0) {
+    const header = ownHeader();
+    return html`<div class="banner calm">
+      ${icon("bolt")}<span class="clip"
+        >${state.status ? "No fault is active." : ""}
+        ${header && `Yours will be held to requests with ${header}.`}</span
+      >
+    </div>`;
+  }
   return html`<div class="banner fault-banner">
     ${icon("bolt")}<strong role="status">${heads.join(" · ")}</strong>
     <span class="clip">${faults.slice(-3).map(brief).join("  ·  ")}</span>

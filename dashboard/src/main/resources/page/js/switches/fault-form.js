@@ -111,7 +111,7 @@ export function openFaultForm(target = "") {
             ${textField({ name: "first", label: "Only the first", width: "third", example: "No limit" })}
             ${textField({ name: "seed", label: "Random seed", width: "third", example: "None" })}
             ${(MATCHERS[kind] ?? []).map(textField)}
-            ${textField({ name: "whenHeader", label: "Only for requests that arrive with this header", value: ownHeader(), example: "Any request, or such as X-Tester=ada" })}
+            ${textField({ name: "whenHeader", label: "Only for requests that arrive with this header", value: ownHeader(), example: "Any request, or such as X-Tester=run-42" })}
           </div>
         </fieldset>`;
     },

@@ -4,7 +4,7 @@ import { plural, span } from "../core/format.js";
 import { html, repeat } from "../core/html.js";
 import { shortName } from "../core/names.js";
 import { changeLock, state } from "../core/state.js";
-import { button, iconButton } from "../parts/controls.js";
+import { button } from "../parts/controls.js";
 import { copy } from "../parts/copy.js";
 import { icon } from "../parts/icon.js";
 import { pill } from "../parts/pill.js";
@@ -52,16 +52,11 @@ function faultItem(fault, about) {
       </div>
       ${reach(fault)}
       ${remarks.map(({ sentence }) => html`<p class="small warn toned">${sentence}</p>`)}
-    </div>
-    <div class="row actions">
-      ${iconButton("copy", "Copy as a command", () => copy("Command", command), command ? "" : "Not ready yet")}
-      ${iconButton(
-        "renew",
-        "Renew",
-        reported(`Renewed the fault on ${name}.`, () => renewFault(id)),
-        changeLock(),
-      )}
-      ${button({ label: "End", about: name, look: "compact", lock: changeLock(), onClick: reported(`Ended the fault on ${name}.`, () => endFault(id, true)) })}
+      <div class="row actions">
+        ${button({ label: "End", about: name, look: "compact", lock: changeLock(), onClick: reported(`Ended the fault on ${name}.`, () => endFault(id, true)) })}
+        ${button({ label: "Renew", about: name, icon: "renew", look: "compact quiet", lock: changeLock(), onClick: reported(`Renewed the fault on ${name}.`, () => renewFault(id)) })}
+        ${button({ label: "Copy as a command", icon: "copy", look: "compact quiet", lock: command ? "" : "Not ready yet", onClick: () => copy("Command", command) })}
+      </div>
     </div>
   </li>`;
 }

@@ -12,7 +12,7 @@ import { reported } from "../parts/toasts.js";
 const LEVELS = {
   LOW: "low-priority calls",
   NORMAL: "low and normal calls",
-  CRITICAL: "all calls, critical too",
+  CRITICAL: "calls of any priority",
 };
 
 function openShedForm() {
@@ -52,8 +52,8 @@ export function shedding() {
               }),
             )
           : html`<p class="faint">
-              Nothing is being shed. Under overload, refuse a share of the less important calls to
-              keep the rest quick.
+              Nothing is being shed. Under overload, refuse a share of the calls with a low
+              <code>@Priority</code>, to keep the rest quick.
             </p>`
       }
     </div>`,

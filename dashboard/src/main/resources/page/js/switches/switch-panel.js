@@ -11,6 +11,7 @@ import { empty } from "../parts/notice.js";
 import { kindTile, targetName } from "../parts/target-name.js";
 import { openFaultForm } from "./fault-form.js";
 import { faultList } from "./fault-list.js";
+import { isFaulted } from "./fault-switch.js";
 import { features } from "./features.js";
 import { liveChanges } from "./live-changes.js";
 import { methodSearch } from "./method-search.js";
@@ -18,7 +19,7 @@ import { ownHeaderCard } from "./own-header.js";
 import { presets } from "./presets.js";
 import { shedding } from "./shedding.js";
 
-const list = inSteps(10);
+const list = inSteps(20);
 
 /** Dependencies come first, as they are what is usually broken. */
 function usualFaults() {
@@ -33,7 +34,7 @@ function usualFaults() {
     list.first(targets),
     ({ name }) => name,
     ({ name }) =>
-      html`<li class="row wrap breakable" data-target=${name}>
+      html`<li class="row wrap breakable ${isFaulted(name) ? "faulted" : ""}" data-target=${name}>
         <div class="row subject">${kindTile(name)}${targetName(name)}</div>
         ${presets(name)}
       </li>`,
@@ -59,14 +60,17 @@ export function switchPanel() {
     state.faults.length > 0
       ? faultList(state.faults)
       : html`<p class="card-body faint">
-          No fault is active. One click below adds one for 5 minutes.
+          No fault is active. One click beside a target adds one for 5 minutes.
         </p>`;
   return html`
     ${viewHead("Switches", "Break things on purpose, or keep the service up by turning things down.", button({ label: "Add a fault", icon: "plus", look: "primary", lock: faultLock(), onClick: () => openFaultForm() }))}
     ${fleetNotice()} ${faultsOffNotice()}
     <div class="columns">
-      <div class="stack">${card("Active faults", active)} ${usualFaults()} ${methodSearch()}</div>
-      <div class="stack">${features()} ${shedding()} ${ownHeaderCard()} ${liveChanges()}</div>
+      <div class="stack">${usualFaults()} ${methodSearch()}</div>
+      <div class="stack">
+        ${card("Active faults", active)} ${features()} ${shedding()} ${ownHeaderCard()}
+        ${liveChanges()}
+      </div>
     </div>
   `;
 }

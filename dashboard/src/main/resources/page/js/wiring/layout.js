@@ -44,14 +44,25 @@ export function layOut(targets) {
       const rows = [...places.values()]
         .filter((place) => calledBy(place.target).includes(target.name))
         .map(({ row }) => row);
-      const lone = calledBy(target).length === 0 ? Infinity : 0;
-      return { target, row: rows.length > 0 ? rows.reduce((a, b) => a + b) / rows.length : lone };
+
+      return { target, row: rows.length > 0 ? rows.reduce((a, b) => a + b) / rows.length : 0 };
     });
+    const later = new Set(
+      columns
+        .slice(column + 1)
+        .flat()
+        .map(({ name }) => name),
+    );
+    const passing = [...places.values()].filter(({ target }) =>
+      calledBy(target).some((name) => later.has(name)),
+    );
     let free = 0;
     for (const wish of wishes.sort(
       (a, b) => a.row - b.row || a.target.name.localeCompare(b.target.name),
     )) {
-      const row = Number.isFinite(wish.row) ? Math.max(free, wish.row) : free;
+      let row = Math.max(free, Math.round(wish.row));
+      // A wire to a later column runs straight from its start, and must not pass behind a box.
+      while (passing.some((start) => start.row === row)) row++;
       places.set(wish.target.name, { target: wish.target, column, row });
       free = row + 1;
     }

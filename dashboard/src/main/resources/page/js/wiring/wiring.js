@@ -15,6 +15,7 @@ import { kindTile, targetName } from "../parts/target-name.js";
 import { faultSwitch, isFaulted } from "../switches/fault-switch.js";
 import { calledBy, layOut } from "./layout.js";
 
+/** @import { Summary } from "../core/targets.js" */
 /** @import { Place, Wire } from "./layout.js" */
 
 const MOST_SHOWN = 60;
@@ -48,17 +49,16 @@ function wirePath({ from, to, byFallback }) {
 }
 
 /**
- * @param {Place} place
- * @param {number} width of the whole drawing
+ * @param {Summary} target
+ * @param {string} [position]
  */
-function node({ target, column, row }, width) {
+function node(target, position = "") {
   const { name, recent } = target;
-  const box = `left:${(100 * column * (NODE + GAP)) / width}%;width:${(100 * NODE) / width}%;top:${row * ROW_PIXELS}px;height:${NODE_PIXELS}px`;
   const called = calledBy(target).map(shortName).join(", ");
   return html`<li
     class="node ${isFaulted(name) ? "faulted" : ""}"
     data-target=${name}
-    .style=${box}
+    .style=${`height:${NODE_PIXELS}px;${position}`}
   >
     <div class="row subject">
       ${kindTile(name)}${targetName(name)}<span class="push">${faultSwitch(name)}</span>
@@ -72,7 +72,15 @@ function node({ target, column, row }, width) {
   </li>`;
 }
 
-/** @param {import("../core/targets.js").Summary[]} targets */
+/**
+ * @param {Place} place
+ * @param {number} width of the whole drawing
+ */
+function positionOf({ column, row }, width) {
+  return `left:${(100 * column * (NODE + GAP)) / width}%;width:${(100 * NODE) / width}%;top:${row * ROW_PIXELS}px`;
+}
+
+/** @param {Summary[]} targets */
 function diagram(targets) {
   const { places, wires, columns, rows } = layOut(targets);
   const width = Math.max(2, columns) * (NODE + GAP) - GAP;
@@ -86,32 +94,63 @@ function diagram(targets) {
         ${repeat(
           places,
           ({ target }) => target.name,
-          (place) => node(place, width),
+          (place) => node(place.target, positionOf(place, width)),
         )}
       </ul>
     </div>
   </div>`;
 }
 
+/**
+ * All of a few targets; of many, those in trouble first.
+ * @param {Summary[]} targets
+ */
+function some(targets) {
+  const ranked = targets
+    .map((target) => ({ target, rank: trouble(target) }))
+    .sort((a, b) => b.rank - a.rank);
+  return ranked.slice(0, MOST_SHOWN).map(({ target }) => target);
+}
+
+/** @param {Summary[]} targets */
+function leftOut({ length }) {
+  return length > MOST_SHOWN
+    ? html`<span class="faint small"
+        >${plural(length - MOST_SHOWN, "more target")}: search to see them</span
+      >`
+    : "";
+}
+
 export function wiring() {
   const found = circuit();
-  const ranked = found.map((target) => ({
-    target,
-    rank: 2 * trouble(target) + Number(calledBy(target).length > 0 || target.kind !== "METHOD"),
-  }));
-  const shown = ranked
-    .sort((a, b) => b.rank - a.rank)
-    .slice(0, MOST_SHOWN)
-    .map(({ target }) => target);
-  const rest = found.length - shown.length;
+  const called = new Set(found.flatMap(calledBy));
+  const { wired = [], lone = [] } = Object.groupBy(found, (target) =>
+    called.has(target.name) || calledBy(target).length > 0 ? "wired" : "lone",
+  );
   const key = html`<div class="card-foot row wrap legend">
-    <span><i class="wire good"></i>calls flow</span><span><i class="wire bad"></i>calls fail</span>
+    <span><i class="wire good"></i>calls succeed</span
+    ><span><i class="wire bad"></i>calls fail or are refused</span>
     <span><i class="wire bad cut"></i>cut by an open breaker</span
     ><span><i class="wire info dotted"></i>called by the fallback</span>
-    ${rest > 0 ? html`<span class="push">${plural(rest, "more target")}: search to see them</span>` : ""}
   </div>`;
+  const loose = some(lone).sort((a, b) => a.name.localeCompare(b.name));
   return html`
-    ${viewHead("Wiring", "Which method calls which dependency, as seen in real calls.")}
-    ${card("Circuit", shown.length > 0 ? [diagram(shown), key] : empty("plug", "Nothing to draw", "A wire appears when a guarded or observed method first calls a dependency."), searchBox("Search targets"))}
+    ${viewHead("Wiring", "Which method calls which dependency, as seen in real calls.", searchBox("Search targets"))}
+    ${card("Circuit", wired.length > 0 ? [diagram(some(wired)), key] : empty("plug", "No wires to draw", "A wire appears when a guarded or observed method first calls a dependency."), leftOut(wired))}
+    ${
+      lone.length > 0
+        ? card(
+            "Not seen with a dependency",
+            html`<ul class="card-body loose">
+              ${repeat(
+                loose,
+                ({ name }) => name,
+                (target) => node(target),
+              )}
+            </ul>`,
+            leftOut(lone),
+          )
+        : ""
+    }
   `;
 }

@@ -1,0 +1,105 @@
+package dev.fusebox.page;
+
+import static dev.fusebox.page.Page.eventually;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.tuple;
+
+import dev.fusebox.control.Fault;
+import dev.fusebox.control.FaultSpec;
+import dev.fusebox.control.Setting;
+import java.io.IOException;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.openqa.selenium.Keys;
+
+class TargetViewIT extends WithShop {
+  @Test
+  void aReloadKeepsTheTrafficAndTheBandOfAFaultThatHasEnded() {
+    String target = "com.example.shop.Catalog#search";
+    shop.get("/search?q=tea");
+    Fault fault =
+        agent.addFault(FaultSpec.of(Map.of("target", target, "error", true, "note", "earlier")));
+    shop.get("/search?q=tea");
+    agent.removeFault(fault.id());
+    try (Page page = open(Page.target(target) + "&range=10m")) {
+      page.shows(".track-head", "failed");
+      page.reload();
+      page.shows(".track-head", "ok", "failed", "p99", "really sent", "attempted");
+      page.has(".span.fault[title*=earlier]");
+      page.shows(Page.card("Latency distribution"), "Successes", "Failures");
+      eventually(() -> assertThat(page.texts("fusebox-chart canvas")).hasSize(3));
+    }
+  }
+
+  @Test
+  void theTimelineIsReadByKeyboardInStepsOfATenthOfASecond() {
+    try (Page page = open(Page.target(PRODUCTS))) {
+      page.press("30 s");
+      page.press("Pause");
+      page.shows(Page.card("Timeline"), "Paused");
+      page.keys("[role=slider]", Keys.END, Keys.ARROW_LEFT);
+      page.has("[role=slider][aria-valuenow='298'][aria-valuemax='299']");
+      assertThat(page.attribute("[role=slider]", "aria-valuetext"))
+          .contains("ok ", "p99 ", "really sent ");
+    }
+  }
+
+  @Test
+  void aSettingIsEditedExportedAndUndone() throws IOException {
+    String rate = "[data-setting='rateLimited.value']";
+    try (Page page = open(Page.target(PRODUCTS))) {
+      page.shows(rate, "100/s", "annotation");
+      page.press("Edit: Rate limit");
+      page.fill("rateLimited.value", "plenty");
+      page.press("Apply");
+      page.shows("dialog [role=alert]", "plenty");
+      page.fill("rateLimited.value", "7/s");
+      page.submit("Apply");
+      page.shows(rate, "7/s", "live");
+      assertThat(agent.liveSettings())
+          .extracting(Setting::key)
+          .containsExactly("rateLimited.value");
+
+      page.press("Export YAML");
+      assertThat(page.downloaded("fusebox.yaml")).contains(PRODUCTS, "7/s");
+      page.press("Undo rateLimited.value");
+      page.shows(rate, "100/s", "annotation");
+    }
+  }
+
+  @Test
+  void aGuardIsSetToObserveOnlyAndAnotherIsAdded() {
+    try (Page page = open(Page.target(PRODUCTS))) {
+      page.press("Observe only");
+      page.shows("[data-guard=rateLimited] [aria-pressed=true]", "Observe only");
+      page.press("Add a guard");
+      page.choose("key", "timeout.value");
+      page.fill("value", "2s");
+      page.submit("Add guard");
+      page.shows("[data-guard=timeout]", "2s");
+      assertThat(agent.liveSettings())
+          .extracting(Setting::key, Setting::value)
+          .containsExactlyInAnyOrder(
+              tuple("rateLimited.observeOnly", "true"), tuple("timeout.value", "2s"));
+    }
+  }
+
+  @Test
+  void aBreakerIsForcedOpenAndReset() {
+    try (Page page = open(Page.target(BALANCE))) {
+      page.press("Force open");
+      page.shows(Page.card("Guards"), "Forced open");
+      page.shows(Page.card("Why?"), "forced open");
+      assertThat(shop.get("/points/7").body()).contains("\"available\":false");
+      page.press("Reset");
+      page.shows(Page.card("Guards"), "Closed");
+    }
+  }
+
+  @Test
+  void aLinkToATargetThatIsNotThereSaysSo() {
+    try (Page page = open(Page.target("com.example.Gone#away"))) {
+      page.shows("main", "Gone#away", "No such target");
+    }
+  }
+}
