@@ -19,14 +19,10 @@
       <artifactId>javalin</artifactId>
       <version>${javalin.version}</version>
       <exclusions>
-        <!-- For deploying web applications and for WebSocket clients: nothing here loads them. -->
+        <!-- For deploying web applications, with CDI, JNDI and ASM: nothing here loads it. -->
         <exclusion>
           <groupId>org.eclipse.jetty.ee10</groupId>
           <artifactId>jetty-ee10-annotations</artifactId>
-        </exclusion>
-        <exclusion>
-          <groupId>org.eclipse.jetty</groupId>
-          <artifactId>jetty-client</artifactId>
         </exclusion>
       </exclusions>
     </dependency>

@@ -862,15 +862,16 @@ components:
         note: {type: [string, 'null']}
     DrillRequest:
       type: object
-      required: [kind, url]
+      required: [kind]
       properties:
         kind: {enum: [breaker, limiter, fallback, knee]}
         target: {type: [string, 'null'], description: 'Not for knee.'}
-        url: {type: string}
+        url: {type: [string, 'null'], description: 'Several with spaces between, one for each instance. Not with the option watch.'}
         method: {type: [string, 'null']}
         headers: {type: object, additionalProperties: {type: string}}
         body: {type: [string, 'null']}
         rate: {type: [string, 'null'], description: 'Such as 50/s. Left out, it comes from the settings.'}
+        options: {type: object, additionalProperties: {type: string}, description: 'The other flags of fusebox drill, such as expectRate.'}
     Drill:
       type: object
       properties:
@@ -889,4 +890,5 @@ components:
         name: {type: string}
         passed: {type: boolean}
         measured: {type: string}
-        cause: {type: [string, 'null'], description: 'The likely cause, if it failed.'}
+        cause: {type: [string, 'null'], description: 'The likely cause of a failure or a warning.'}
+        check: {type: [string, 'null'], description: 'What to look at or change.'}

@@ -9,15 +9,17 @@ import java.util.List;
 
 /** The running server. Closing it frees its port and ends its threads. */
 public final class Dashboard implements AutoCloseable {
+  private final DrillApi drills = new DrillApi();
   private final LiveStream stream;
   private final Routes routes;
   private final Javalin server;
 
   private Dashboard(Instance instance, DashboardOptions options) {
     Gate gate = new Gate(options);
-    stream = new LiveStream(() -> new Frames(instance, List::of));
+    stream = new LiveStream(() -> new Frames(instance, drills::views));
     routes = new Routes(instance, stream::refresh);
     InstanceApi.addTo(routes);
+    drills.addTo(routes);
     PageApi.addTo(routes, instance, gate, stream);
     server = Javalin.create(config -> configure(config, options, gate));
   }
@@ -43,6 +45,7 @@ public final class Dashboard implements AutoCloseable {
   public void close() {
     stream.close();
     server.stop();
+    drills.close();
   }
 
   List<Routes.Route> routes() {
