@@ -43,8 +43,8 @@ final class PlanCharts {
               stage.label(),
               safeRate,
               part("reads", accesses.reads()),
-              part("background work", stage.jobsOnDatabase()),
-              part("writes", accesses.writes())));
+              part("writes", accesses.writes()),
+              part("background work", stage.jobsOnDatabase())));
     }
     return new BarChart("Database: demand against capacity", "accesses/s", bars);
   }

@@ -105,9 +105,13 @@ final class PlanTables {
   }
 
   static Table costs(List<Alternative> ways) {
-    Table.Builder table = Table.of("Way out", "What it costs", "For its arithmetic, --set");
+    Table.Builder table = Table.of("Way out", "What it costs", "To see its arithmetic");
     ways.forEach(
-        way -> table.row(way.name(), way.cost(), Cell.muted(String.join(" ", way.changes()))));
+        way ->
+            table.row(
+                way.name(),
+                way.cost(),
+                Cell.muted("--set " + String.join(" --set ", way.changes()))));
     return table.build();
   }
 

@@ -28,7 +28,10 @@ public record Table(List<String> headers, List<List<Cell>> rows) implements Bloc
   boolean isNumeric(int column) {
     return rows.stream()
         .map(row -> row.get(column).text())
-        .allMatch(text -> text.length() < 40 && FIGURE.matcher(text).matches());
+        .allMatch(
+            text ->
+                text.length() < 40
+                    && Stream.of(text.split(" of ", 2)).allMatch(FIGURE.asMatchPredicate()));
   }
 
   /** Collects the rows of a table. */
