@@ -9,6 +9,11 @@
   <artifactId>fusebox-tests-clients</artifactId>
   <description>Real clients under the agent, beside servers that really misbehave.</description>
 
+  <properties>
+    <!-- For trying an older version: before 5 the artifact is called okhttp. -->
+    <okhttp.artifact>okhttp-jvm</okhttp.artifact>
+  </properties>
+
   <dependencyManagement>
     <dependencies>
       <dependency>
@@ -35,7 +40,7 @@
     </dependency>
     <dependency>
       <groupId>com.squareup.okhttp3</groupId>
-      <artifactId>okhttp-jvm</artifactId>
+      <artifactId>${okhttp.artifact}</artifactId>
       <version>${okhttp.version}</version>
       <scope>test</scope>
     </dependency>
