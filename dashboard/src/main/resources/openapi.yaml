@@ -510,11 +510,12 @@ components:
     Level: {enum: [LOW, NORMAL, CRITICAL]}
     Distribution:
       description: >-
-        A histogram of nanoseconds, as pairs: the distance from the occupied bucket before (or from 0),
-        then the count. Buckets are an HdrHistogram's with two significant digits: with
-        shift = max(0, floor(bucket / 128) - 1), a bucket begins at (bucket - 128 * shift) * 2^shift.
-      type: array
-      items: {type: integer}
+        A histogram of nanoseconds, as pairs of unsigned LEB128 numbers: the distance from the occupied
+        bucket before (or from 0), then the count. Buckets are an HdrHistogram's with two significant
+        digits: with shift = max(0, floor(bucket / 128) - 1), a bucket begins at
+        (bucket - 128 * shift) * 2^shift.
+      type: string
+      contentEncoding: base64
     Row:
       description: >-
         [name, calls, recent.rate, recent.outcomes as ten counts in the order of Outcomes,

@@ -3,6 +3,7 @@ package dev.fusebox.control;
 import com.fasterxml.jackson.annotation.JsonCreator;
 import com.fasterxml.jackson.annotation.JsonValue;
 import java.util.Arrays;
+import java.util.Collection;
 import org.HdrHistogram.AbstractHistogram;
 import org.HdrHistogram.Histogram;
 import org.HdrHistogram.HistogramIterationValue;
@@ -13,21 +14,25 @@ import org.jspecify.annotations.Nullable;
  * later one (a drill) with no loss.
  *
  * <p>Its buckets are those of an HdrHistogram with two significant digits, but only the occupied
- * ones are kept, so that merging thousands takes milliseconds.
+ * ones are kept, packed, so that merging thousands takes milliseconds.
  */
 public final class Distribution {
-  public static final Distribution EMPTY = new Distribution(new long[0]);
+  public static final Distribution EMPTY = new Distribution(new byte[0]);
 
   /** Each doubling of the value is split into 2^7 buckets. */
   private static final int PRECISION_BITS = 7;
 
   private static final int LAST_BUCKET = bucketOf(Long.MAX_VALUE);
 
-  /** Bucket, count, bucket, count and so on. Buckets ascend and counts are positive. */
-  private final long[] pairs;
+  private final byte[] packed;
 
-  private Distribution(long[] pairs) {
-    this.pairs = pairs;
+  /**
+   * Bucket, count, bucket, count and so on. Most histograms are only passed on, and never need it.
+   */
+  private volatile long @Nullable [] unpacked;
+
+  private Distribution(byte[] packed) {
+    this.packed = packed;
   }
 
   /** Collects values in ascending order. */
@@ -46,29 +51,31 @@ public final class Distribution {
 
   /** The reverse of {@link #encode}. */
   @JsonCreator(mode = JsonCreator.Mode.DELEGATING)
-  public static Distribution decode(long[] encoded) {
-    long[] pairs = encoded.clone();
-    for (int i = 0; i < pairs.length; i += 2) {
-      long previous = i == 0 ? -1 : pairs[i - 2];
-      pairs[i] += Math.max(previous, 0);
-      if (i + 1 == pairs.length
-          || pairs[i] <= previous
-          || pairs[i] > LAST_BUCKET
-          || pairs[i + 1] <= 0) {
-        throw new IllegalArgumentException("not an encoded histogram");
-      }
-    }
-    return new Distribution(pairs);
+  public static Distribution decode(byte[] encoded) {
+    PackedBuckets.unpack(encoded, LAST_BUCKET, (bucket, count) -> {});
+    return encoded.length == 0 ? EMPTY : new Distribution(encoded.clone());
   }
 
-  /** The JSON form: for each occupied bucket, its distance from the one before, then its count. */
-  @JsonValue
-  public long[] encode() {
-    long[] encoded = pairs.clone();
-    for (int i = 2; i < pairs.length; i += 2) {
-      encoded[i] -= pairs[i - 2];
+  /** The values of all. Much faster than adding them one by one. */
+  public static Distribution sum(Collection<Distribution> all) {
+    if (all.stream().allMatch(Distribution::isEmpty)) {
+      return EMPTY;
     }
-    return encoded;
+    long[] counts = new long[LAST_BUCKET + 1];
+    for (Distribution one : all) {
+      PackedBuckets.unpack(one.packed, LAST_BUCKET, (bucket, count) -> counts[bucket] += count);
+    }
+    Builder sum = new Builder();
+    for (int bucket = 0; bucket < counts.length; bucket++) {
+      sum.addToBucket(bucket, counts[bucket]);
+    }
+    return sum.build();
+  }
+
+  /** The packed buckets, which JSON carries in base64. */
+  @JsonValue
+  public byte[] encode() {
+    return packed.clone();
   }
 
   /** A copy as an HdrHistogram. */
@@ -82,12 +89,12 @@ public final class Distribution {
 
   /** The number of occupied buckets. */
   public int size() {
-    return pairs.length / 2;
+    return pairs().length / 2;
   }
 
   /** The highest value of the i-th occupied bucket. */
   public long nanosAt(int i) {
-    int bucket = (int) pairs[2 * i];
+    int bucket = bucketAt(i);
     int shift = Math.max(0, (bucket >> PRECISION_BITS) - 1);
     long lowest = (long) (bucket - (shift << PRECISION_BITS)) << shift;
     return lowest + ((1L << shift) - 1);
@@ -95,7 +102,7 @@ public final class Distribution {
 
   /** The count of the i-th occupied bucket. */
   public long countAt(int i) {
-    return pairs[2 * i + 1];
+    return pairs()[2 * i + 1];
   }
 
   /** The number of values. */
@@ -116,7 +123,7 @@ public final class Distribution {
         return nanosAt(i);
       }
     }
-    return size() == 0 ? 0 : nanosAt(size() - 1);
+    return isEmpty() ? 0 : nanosAt(size() - 1);
   }
 
   /** The usual percentiles. */
@@ -127,7 +134,7 @@ public final class Distribution {
 
   /** The values of both. */
   public Distribution plus(Distribution other) {
-    return size() == 0 ? other : combine(other, 1);
+    return isEmpty() ? other : combine(other, 1);
   }
 
   /** The values recorded since an earlier reading. No count goes below zero. */
@@ -136,22 +143,37 @@ public final class Distribution {
   }
 
   private Distribution combine(Distribution other, int sign) {
-    if (other.size() == 0) {
+    if (other.isEmpty()) {
       return this;
     }
-    long[] merged = new long[pairs.length + other.pairs.length];
-    int length = 0;
+    Builder merged = new Builder();
     for (int i = 0, j = 0; i < size() || j < other.size(); ) {
-      long mine = i < size() ? pairs[2 * i] : Long.MAX_VALUE;
-      long theirs = j < other.size() ? other.pairs[2 * j] : Long.MAX_VALUE;
-      long count =
-          (mine <= theirs ? countAt(i++) : 0) + (theirs <= mine ? sign * other.countAt(j++) : 0);
-      if (count > 0) {
-        merged[length++] = Math.min(mine, theirs);
-        merged[length++] = count;
-      }
+      int mine = i < size() ? bucketAt(i) : Integer.MAX_VALUE;
+      int theirs = j < other.size() ? other.bucketAt(j) : Integer.MAX_VALUE;
+      merged.addToBucket(
+          Math.min(mine, theirs),
+          (mine <= theirs ? countAt(i++) : 0) + (theirs <= mine ? sign * other.countAt(j++) : 0));
     }
-    return new Distribution(Arrays.copyOf(merged, length));
+    return merged.build();
+  }
+
+  private boolean isEmpty() {
+    return packed.length == 0;
+  }
+
+  private int bucketAt(int i) {
+    return (int) pairs()[2 * i];
+  }
+
+  private long[] pairs() {
+    long[] pairs = unpacked;
+    if (pairs == null) {
+      Builder all = new Builder();
+      PackedBuckets.unpack(packed, LAST_BUCKET, all::addToBucket);
+      pairs = Arrays.copyOf(all.pairs, all.length);
+      unpacked = pairs;
+    }
+    return pairs;
   }
 
   private static int bucketOf(long nanos) {
@@ -161,12 +183,12 @@ public final class Distribution {
 
   @Override
   public boolean equals(@Nullable Object other) {
-    return other instanceof Distribution that && Arrays.equals(pairs, that.pairs);
+    return other instanceof Distribution that && Arrays.equals(packed, that.packed);
   }
 
   @Override
   public int hashCode() {
-    return Arrays.hashCode(pairs);
+    return Arrays.hashCode(packed);
   }
 
   @Override
@@ -183,10 +205,14 @@ public final class Distribution {
 
     /** Adds {@code count} values of {@code nanos}, which is no lower than any added before. */
     public Builder add(long nanos, long count) {
+      addToBucket(bucketOf(Math.max(0, nanos)), count);
+      return this;
+    }
+
+    private void addToBucket(int bucket, long count) {
       if (count <= 0) {
-        return this;
+        return;
       }
-      int bucket = bucketOf(Math.max(0, nanos));
       if (length > 0 && bucket < pairs[length - 2]) {
         throw new IllegalArgumentException("values must be added in ascending order");
       }
@@ -198,11 +224,10 @@ public final class Distribution {
         length += 2;
       }
       pairs[length - 1] += count;
-      return this;
     }
 
     public Distribution build() {
-      return length == 0 ? EMPTY : new Distribution(Arrays.copyOf(pairs, length));
+      return length == 0 ? EMPTY : new Distribution(PackedBuckets.pack(pairs, length));
     }
   }
 }

@@ -3,6 +3,8 @@ package dev.fusebox.control;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import java.util.HexFormat;
+import java.util.List;
 import java.util.Random;
 import org.HdrHistogram.Histogram;
 import org.junit.jupiter.api.Test;
@@ -33,6 +35,8 @@ class DistributionTest {
       both.add(second);
       Distribution sum = first.plus(Distribution.of(second));
       assertThat(sum).isEqualTo(Distribution.of(both));
+      assertThat(Distribution.sum(List.of(first, Distribution.EMPTY, Distribution.of(second))))
+          .isEqualTo(sum);
       assertThat(sum.minus(first)).isEqualTo(Distribution.of(second));
       assertThat(first.minus(sum)).isEqualTo(Distribution.EMPTY);
       assertThat(Json.read(Json.write(sum), Distribution.class)).isEqualTo(sum);
@@ -42,15 +46,19 @@ class DistributionTest {
   @Test
   void theExtremesFit() {
     Distribution values = Distribution.builder().add(-1, 1).add(Long.MAX_VALUE, 1).build();
+    assertThat(Distribution.builder().add(1, Long.MAX_VALUE).build().count())
+        .isEqualTo(Long.MAX_VALUE);
+    assertThat(Json.read(Json.write(Distribution.EMPTY), Distribution.class))
+        .isEqualTo(Distribution.EMPTY);
     assertThat(values.percentile(50)).isZero();
     assertThat(values.percentile(100)).isEqualTo(Long.MAX_VALUE);
     assertThat(Distribution.EMPTY.summary()).isEqualTo(Latency.NONE);
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"[1]", "[-1,1]", "[5,0]", "[5,1,0,1]", "[99999,1]"})
-  void aMalformedEncodingIsRefused(String json) {
-    assertThatThrownBy(() -> Json.read(json, Distribution.class))
+  @ValueSource(strings = {"01", "0181", "0500", "05010001", "ffff0301", "01ffffffffffffffffff01"})
+  void aMalformedEncodingIsRefused(String hex) {
+    assertThatThrownBy(() -> Distribution.decode(HexFormat.of().parseHex(hex)))
         .hasMessageContaining("not an encoded histogram");
   }
 

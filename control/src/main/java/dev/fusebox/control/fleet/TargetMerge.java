@@ -3,6 +3,7 @@ package dev.fusebox.control.fleet;
 import dev.fusebox.control.BreakerState;
 import dev.fusebox.control.BreakerStats;
 import dev.fusebox.control.BulkheadStats;
+import dev.fusebox.control.Distribution;
 import dev.fusebox.control.Histograms;
 import dev.fusebox.control.Latency;
 import dev.fusebox.control.LimiterStats;
@@ -19,6 +20,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.ToLongFunction;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -45,13 +47,28 @@ final class TargetMerge {
   }
 
   static Map<String, Histograms> histograms(Collection<List<Histograms>> byMember) {
+    Map<String, List<Histograms>> byName =
+        byMember.stream()
+            .flatMap(List::stream)
+            .collect(
+                Collectors.groupingBy(Histograms::target, LinkedHashMap::new, Collectors.toList()));
     Map<String, Histograms> merged = new LinkedHashMap<>();
-    for (List<Histograms> ofMember : byMember) {
-      for (Histograms histograms : ofMember) {
-        merged.merge(histograms.target(), histograms, Histograms::plus);
-      }
-    }
+    byName.forEach(
+        (name, copies) ->
+            merged.put(
+                name,
+                new Histograms(
+                    name,
+                    total(copies, Histograms::ok),
+                    total(copies, Histograms::failed),
+                    total(copies, Histograms::fallback),
+                    total(copies, Histograms::recent))));
     return merged;
+  }
+
+  private static Distribution total(
+      List<Histograms> copies, Function<Histograms, Distribution> part) {
+    return Distribution.sum(copies.stream().map(part).toList());
   }
 
   /** The state that needs more attention. */
