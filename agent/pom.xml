@@ -123,6 +123,16 @@
   <build>
     <plugins>
       <plugin>
+        <artifactId>maven-jar-plugin</artifactId>
+        <configuration>
+          <excludes>
+            <!-- On a class path, these would start in place of the ones in fusebox.jar. -->
+            <exclude>dev/fusebox/agent/boot/**</exclude>
+            <exclude>dev/fusebox/agent/pack/**</exclude>
+          </excludes>
+        </configuration>
+      </plugin>
+      <plugin>
         <groupId>org.codehaus.mojo</groupId>
         <artifactId>exec-maven-plugin</artifactId>
         <version>3.6.4</version>

@@ -131,10 +131,11 @@ public final class Main implements ToIntFunction<String[]> {
   private static int explainUsage(ParameterException e) {
     CommandLine command = e.getCommandLine();
     PrintWriter err = command.getErr();
-    if (e.getMessage().equals("Missing required subcommand")) {
+    String message = String.valueOf(e.getMessage());
+    if (message.equals("Missing required subcommand")) {
       command.usage(err);
     } else {
-      err.println("fusebox: " + PlainText.line(e.getMessage().replaceAll("#token=[^\\s']*", "")));
+      err.println("fusebox: " + PlainText.line(message.replaceAll("#token=[^\\s']*", "")));
       UnmatchedArgumentException.printSuggestions(e, err);
       err.println("See '" + command.getCommandSpec().qualifiedName() + " --help'.");
     }

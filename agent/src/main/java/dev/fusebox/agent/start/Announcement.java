@@ -23,6 +23,7 @@ final class Announcement implements AutoCloseable {
   }
 
   /** Returns a warning if the instance file cannot be written. */
+  @SuppressWarnings("SystemConsoleNull") // It is null on the Java versions that lack isTerminal.
   synchronized Optional<String> make(DashboardPort port) {
     try {
       Runtime.getRuntime().addShutdownHook(onExit);
