@@ -9,12 +9,15 @@ import dev.fusebox.control.LimiterStats;
 import dev.fusebox.control.Outcome;
 import dev.fusebox.control.Outcomes;
 import dev.fusebox.control.TargetStats;
+import java.util.Arrays;
+import java.util.EnumMap;
 import java.util.List;
+import java.util.Map;
 
 /** Builds a target's figures, all of them recent. */
 final class SampleTarget {
   private final String name;
-  private final long[] outcomes = new long[Outcome.values().length];
+  private final Map<Outcome, Long> outcomes = new EnumMap<>(Outcome.class);
   private Latency latency = Latency.NONE;
   private long retries;
   private BreakerStats breaker;
@@ -31,7 +34,7 @@ final class SampleTarget {
   }
 
   SampleTarget with(Outcome outcome, long calls) {
-    outcomes[outcome.ordinal()] = calls;
+    outcomes.put(outcome, calls);
     return this;
   }
 
@@ -64,7 +67,11 @@ final class SampleTarget {
   }
 
   TargetStats build() {
-    Outcomes counts = Outcomes.of(outcomes);
+    Outcomes counts =
+        Outcomes.of(
+            Arrays.stream(Outcome.values())
+                .mapToLong(outcome -> outcomes.getOrDefault(outcome, 0L))
+                .toArray());
     long attempts = counts.total() - counts.refused() + retries;
     return new TargetStats(
         name,

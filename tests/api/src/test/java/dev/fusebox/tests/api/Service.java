@@ -9,6 +9,7 @@ import dev.fusebox.Retry;
 import dev.fusebox.Switchable;
 import dev.fusebox.harness.Puppet;
 import java.io.IOException;
+import java.lang.reflect.InvocationTargetException;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
 
@@ -45,6 +46,10 @@ public final class Service {
   @Retry(attempts = 3, backoff = "1ms")
   @Fallback("instead")
   static String retried() throws IOException {
+    return unreachable();
+  }
+
+  private static String unreachable() throws IOException {
     throw new IOException("down");
   }
 
@@ -58,7 +63,7 @@ public final class Service {
     for (int i = Integer.parseInt(times); i > 0; i--) {
       try {
         Service.class.getDeclaredMethod(method).invoke(null);
-      } catch (java.lang.reflect.InvocationTargetException e) {
+      } catch (InvocationTargetException e) {
         failures++;
       }
     }
