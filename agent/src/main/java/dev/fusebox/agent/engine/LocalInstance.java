@@ -65,6 +65,12 @@ final class LocalInstance implements Instance {
   }
 
   @Override
+  public List<TargetStats> targets(String pattern) {
+    engine.expected.find();
+    return engine.targets.stats(TargetPattern.parse(pattern));
+  }
+
+  @Override
   public List<Histograms> histograms(String pattern) {
     return engine.targets.histograms(TargetPattern.parse(pattern));
   }

@@ -66,7 +66,7 @@ public enum Section {
   BULKHEAD(
       "Bulkhead",
       common("value", POSITIVE, null),
-      common("maxWait", WAIT, "0"),
+      common("maxWait", WAIT, "0s"),
       common("isolation", ISOLATION, "SEMAPHORE"),
       common("queue", COUNT, "0"),
       own("per", TEXT, ""),

@@ -1,0 +1,201 @@
+package dev.fusebox.agent.settings;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.networknt.schema.InputFormat;
+import com.networknt.schema.Schema;
+import com.networknt.schema.SchemaRegistry;
+import com.networknt.schema.SpecificationVersion;
+import dev.fusebox.control.Json;
+import dev.fusebox.control.Setting;
+import dev.fusebox.control.SettingsChange;
+import dev.fusebox.control.text.TargetPattern;
+import dev.fusebox.control.yaml.YamlNode;
+import java.io.IOException;
+import java.lang.reflect.Method;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class ConfigFileTest {
+  private static final Path SCHEMA = Path.of("../schemas/config.schema.json");
+
+  private static List<Rule> read(String yaml) {
+    return ConfigFile.read(YamlNode.parse(yaml, "f.yaml"), "f.yaml");
+  }
+
+  private static List<String> effective(List<Rule> rules, String signature) {
+    return new MethodSettings(signature, List.of(), rules)
+        .view("", 0).stream()
+            .filter(setting -> setting.source() != Setting.Source.DEFAULT)
+            .map(setting -> setting.key() + "=" + setting.value())
+            .toList();
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "targets: {a.B#c: {rateLimited: 100/s, retry: {on: java.io.IOException}}}",
+        "targets: {a.B#c: {rateLimited: [{value: 100/s}], retry: {on: [java.io.IOException]}}}",
+        "targets: {a.B#c: {rateLimited.value: 100/s, retry.on: [java.io.IOException]}}",
+        "Targets:\r\n\r\n  a.B#c :\r\n    Rate-Limited: 100 / S\r\n    RETRY: {ON: ' java.io.IOException '}\r\n"
+      })
+  void everySpellingGivesTheSameSettings(String yaml) {
+    assertThat(effective(read(yaml), "a.B#c()"))
+        .containsExactly("rateLimited.value=100/s", "retry.on=java.io.IOException");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '"',
+      value = {
+        "timeot: 1s | did you mean 'timeout'?",
+        "retry: {atempts: 2} | did you mean 'attempts'?",
+        "timeout: 500 | has no unit",
+        "retry: 3 | neither true nor false",
+        "retry: {attempts: 2.5} | whole number",
+        "timeout: [1s, 2s] | only one timeout",
+        "rateLimited: {algorithm: sliding} | SLIDING_WINDOW"
+      })
+  void aMistakeNamesItsLineAndCause(String line, String cause) {
+    assertThatThrownBy(() -> read("targets:\n  a.B#c:\n    " + line + "\n"))
+        .isInstanceOf(IllegalArgumentException.class)
+        .hasMessageContainingAll("f.yaml:3", cause);
+  }
+
+  @Test
+  void aSettingThatIsGivenTwiceAClientTargetAndALaterVersionAreRefused() {
+    assertThatThrownBy(() -> read("targets: {a.B#c: {timeout: 1s, Timeout.value: 2s}}"))
+        .hasMessageContaining("set twice");
+    assertThatThrownBy(() -> read("targets: {'http:*': {timeout: 1s}}"))
+        .hasMessageContaining("guards go on methods");
+    assertThatThrownBy(() -> read("version: 2")).hasMessageContaining("newer");
+  }
+
+  @Test
+  void aNarrowerPatternWinsWhereverItStands() {
+    List<Rule> rules =
+        read("targets: {a.B#c(int): {timeout: 1s}, a.B#c: {timeout: 2s}, a.*: {timeout: 3s}}");
+
+    assertThat(effective(rules, "a.B#c(int)")).containsExactly("timeout.value=1s");
+    assertThat(effective(rules, "a.B#c()")).containsExactly("timeout.value=2s");
+    assertThat(effective(rules, "a.B#d()")).containsExactly("timeout.value=3s");
+  }
+
+  @Test
+  void aLoneStarAndAModeAddNoGuard() {
+    assertThat(
+            effective(
+                read(
+                    "targets: {'*': {retry: {attempts: 5}}, a.B: {circuitBreaker: {observeOnly: true}}}"),
+                "a.B#c()"))
+        .isEmpty();
+  }
+
+  private static SettingsChange timeout(String value, Duration lease) {
+    return new SettingsChange("a.B#c", Map.of("timeout", value), lease, null);
+  }
+
+  @Test
+  void aLeasedChangeLiesOverALastingOneAndBothOverTheFile() {
+    LiveRules live =
+        LiveRules.NONE.with(timeout("2s", null), 0).with(timeout("3s", Duration.ofNanos(10)), 0);
+    List<Rule> file = read("targets: {a.B#c(): {timeout: 1s}}");
+    Function<LiveRules, List<String>> over =
+        rules ->
+            effective(Stream.concat(file.stream(), rules.rules().stream()).toList(), "a.B#c()");
+
+    assertThat(over.apply(live.at(9))).containsExactly("timeout.value=3s");
+    assertThat(over.apply(live.at(10))).containsExactly("timeout.value=2s");
+    assertThat(over.apply(live.without(TargetPattern.parse("a.*"), List.of("timeout"))))
+        .containsExactly("timeout.value=1s");
+  }
+
+  @Test
+  void liveChangesExportAsAFileThatMeansTheSame() throws IOException {
+    Map<String, String> values =
+        Map.of(
+            "rateLimited",
+            "5/s",
+            "rateLimited.2.value",
+            "100/m",
+            "switchable.value",
+            "a: #b",
+            "retry.ignore",
+            "",
+            "retry.attempts",
+            "2");
+    LiveRules live = LiveRules.NONE.with(new SettingsChange("*#c", values, null, null), 0);
+
+    assertThat(effective(read(live.export()), "a.B#c()"))
+        .hasSize(5)
+        .isEqualTo(effective(live.rules(), "a.B#c()"));
+    assertThat(schema().validate(live.export(), InputFormat.YAML)).isEmpty();
+  }
+
+  private static Schema schema() throws IOException {
+    return SchemaRegistry.withDefaultDialect(SpecificationVersion.DRAFT_2020_12)
+        .getSchema(Files.readString(SCHEMA));
+  }
+
+  @Test
+  void theSchemaHasExactlyTheAttributesThatAreRead() throws IOException {
+    JsonNode definitions = Json.mapper().readTree(SCHEMA.toFile()).get("$defs");
+    for (Section section : Section.values()) {
+      assertThat(definitions.get(section.key()).findValue("properties").fieldNames())
+          .toIterable()
+          .containsExactlyInAnyOrderElementsOf(
+              section.attributes().stream().map(Attribute::name).toList());
+    }
+  }
+
+  @Test
+  void theExampleInTheManualIsReadAndFitsTheSchema() throws IOException {
+    String example =
+        Pattern.compile("(?s)```yaml\n(.*?)```")
+            .matcher(Files.readString(Path.of("../docs/settings.md")))
+            .results()
+            .findFirst()
+            .orElseThrow()
+            .group(1);
+
+    assertThat(read(example)).isNotEmpty();
+    assertThat(schema().validate(example, InputFormat.YAML)).isEmpty();
+    assertThat(schema().validate(example.replace("timeout", "timeot"), InputFormat.YAML))
+        .isNotEmpty();
+  }
+
+  @Test
+  void eachSectionHasItsAnnotationsAttributesAndDefaults() throws ClassNotFoundException {
+    for (Section section : Section.values()) {
+      for (Method element :
+          Class.forName("dev.fusebox." + section.annotation().substring(1)).getDeclaredMethods()) {
+        Attribute attribute = section.attribute(element.getName());
+        if (attribute.initial() != null && element.getDefaultValue() != void.class) {
+          assertThat(attribute.type().tidy(text(element.getDefaultValue())))
+              .as(element.toString())
+              .isEqualTo(attribute.initial());
+        }
+      }
+    }
+  }
+
+  private static String text(Object value) {
+    return value instanceof Class<?>[] classes
+        ? String.join(",", Arrays.stream(classes).map(Class::getName).toList())
+        : value.toString();
+  }
+}
