@@ -58,7 +58,7 @@ class AttachIT {
 
       assertThat(attach(app, "port=off").out()).contains("already has the agent", agent.link());
       assertThat(app.call("limited")).isEqualTo("limited");
-      assertThat(app.target("#limited").calls()).isEqualTo(2);
+      assertThat(app.target("Guarded#limited").calls()).isEqualTo(2);
       app.instance().addFault(FaultSpec.on("*Guarded#extra").naturalError().build());
       assertThat(app.call("extra")).contains("InjectedFaultException");
 

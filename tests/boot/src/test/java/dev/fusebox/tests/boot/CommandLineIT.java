@@ -108,7 +108,8 @@ class CommandLineIT {
   void settingsChangeLiveAndAreUndone() {
     done("set", "*Guarded#limited", "rateLimited.enabled=false", "--for", "10m");
     assertThat(app.call("limited") + app.call("limited")).isEqualTo("ranran");
-    assertThat(done("settings", "*#limited")).containsPattern("rateLimited.enabled +false +live");
+    assertThat(done("settings", "*Guarded#limited"))
+        .containsPattern("rateLimited.enabled +false +live");
     done("unset", "*Guarded#limited");
     app.call("limited");
     assertThat(app.call("limited")).isEqualTo("limited");

@@ -43,7 +43,7 @@ class GuestIT {
       assertThat(app.call("active")).isEqualTo("true");
       assertThat(app.call("limited")).isEqualTo("ran");
       assertThat(app.call("limited")).isEqualTo("limited");
-      assertThat(app.target("#limited").calls()).isEqualTo(2);
+      assertThat(app.target("Guarded#limited").calls()).isEqualTo(2);
 
       assertThat(app.call("strangeThreads")).isEqualTo("[]");
       assertThat(app.call("propertyNames")).isEqualTo(properties);

@@ -25,7 +25,7 @@ class NeighboursIT {
       assertThat(app.call("request")).isEqualTo("limited");
       assertThat(app.call("versions"))
           .contains("jetty-11.", "kotlin-1.9", "SimpleLoggerFactory", "byte-buddy-1.14");
-      assertThat(app.target("#limited").calls()).isEqualTo(2);
+      assertThat(app.target("Guarded#limited").calls()).isEqualTo(2);
       assertThat(app.err()).contains("INFO io.javalin.Javalin").doesNotContain("Error", "jetty-12");
     }
   }
@@ -57,7 +57,7 @@ class NeighboursIT {
         assertThat(app.call("limited")).isEqualTo("limited");
         assertThat(app.call("broken")).contains("CircuitOpenException");
       }
-      assertThat(app.target("#limited").calls()).isEqualTo(4);
+      assertThat(app.target("Guarded#limited").calls()).isEqualTo(4);
       assertThat(app.instance().status().problems()).isEmpty();
       assertThat(app.err()).doesNotContain("ERROR", "[fusebox] WARNING", "\tat ");
     }
