@@ -16,10 +16,6 @@ abstract class PostgresSubject extends RelayedSubject {
 
   private static Connection direct;
 
-  static {
-    Runtime.getRuntime().addShutdownHook(new Thread(SERVER::close));
-  }
-
   final String url;
 
   PostgresSubject(boolean tls) throws IOException {

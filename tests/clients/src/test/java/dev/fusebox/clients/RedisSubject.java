@@ -12,10 +12,6 @@ abstract class RedisSubject extends RelayedSubject {
   private static final RedisServer SERVER = RedisServer.startWithTls();
   private static final Jedis DIRECT = new Jedis("127.0.0.1", SERVER.port());
 
-  static {
-    Runtime.getRuntime().addShutdownHook(new Thread(SERVER::close));
-  }
-
   RedisSubject(boolean tls) throws IOException {
     super(tls ? SERVER.tlsPort() : SERVER.port());
   }

@@ -57,6 +57,19 @@ final class HeldResponse extends ChannelDuplexHandler {
     startDelay(context);
   }
 
+  /**
+   * An HTTP/2 stream closes once its last frame has been read, and its pipeline with it. So its
+   * frames are left unread, and since their arrival is then unseen, the delay starts here.
+   */
+  @Override
+  public void read(ChannelHandlerContext context) {
+    if (context.channel().parent() == null || injection.reset()) {
+      context.read();
+    } else {
+      startDelay(context);
+    }
+  }
+
   private void startDelay(ChannelHandlerContext context) {
     if (delay == null) {
       delay = injection.hold(timer);
@@ -111,6 +124,8 @@ final class HeldResponse extends ChannelDuplexHandler {
     deliver(context);
     if (serverClosed) {
       context.close();
+    } else if (context.channel().parent() != null) {
+      context.read();
     }
   }
 
