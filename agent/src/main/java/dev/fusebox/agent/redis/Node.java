@@ -168,6 +168,8 @@ final class Node {
   private void answeredAfter(long nanos) {
     if (nanos > deadlineNanos) {
       missedDeadline();
+      // The delay may have been a pause of this JVM, and be over already.
+      probe();
     } else {
       misses.set(0);
       if (trouble != null) {

@@ -106,7 +106,7 @@ final class KeyTable {
   }
 
   private static int sharedPlace(Object key) {
-    return (key.hashCode() * 0x9E3779B9 >>> 16) % SHARED_BUCKETS;
+    return ((key.hashCode() * 0x9E3779B9) >>> 16) % SHARED_BUCKETS;
   }
 
   /** On return the bucket has the current quota, or is no longer in the table. */

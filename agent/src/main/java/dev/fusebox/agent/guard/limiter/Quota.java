@@ -91,7 +91,7 @@ final class Quota {
 
   /** A bucket from which so many permits have just been taken. */
   Bucket bucket(double used, long now) {
-    long units = (long) Math.min(room, Math.ceil(used * unitsPerPermit));
+    long units = Math.min(room, (long) Math.ceil(used * unitsPerPermit));
     if (settings.algorithm() == Algorithm.SLIDING_WINDOW) {
       return new SlidingWindow(this, Math.min(units, capacity), now);
     }

@@ -9,6 +9,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.fusebox.RateLimited.Algorithm;
 import dev.fusebox.agent.guard.limiter.LimiterTest.WithBursts;
 import java.lang.ref.WeakReference;
+import java.nio.CharBuffer;
 import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -86,7 +87,7 @@ class KeyTableTest {
     String longText = "x".repeat(10_000);
     Object[][] equalPairs = {
       {null, null},
-      {"null", new StringBuilder("null")},
+      {"null", CharBuffer.wrap("null")},
       {new byte[] {1}, new byte[] {1}},
       {new byte[] {2}, new byte[] {2}},
       {longText + "a", longText + "a"},

@@ -50,7 +50,7 @@ abstract class AlgorithmSuite {
     int calls = Math.min(affordableCalls(), 20 * rate);
     int passed = 0;
     for (long call = 0; call < calls; call++) {
-      now = call * SECOND / (2 * rate);
+      now = call * SECOND / (2L * rate);
       passed += passes(1, 0);
     }
     assertThat(passed).isBetween(calls / 2, calls / 2 + 10);
@@ -98,7 +98,7 @@ abstract class AlgorithmSuite {
   void aLeakyBucketSpacesCallsEvenlyUntilItsQueueIsFull() {
     use("4/s", LEAKY_BUCKET, -1, SECOND);
     for (int call = 0; call <= 4; call++) {
-      assertThat(acquire(1, 0)).isEqualTo(call * 250 * MILLI);
+      assertThat(acquire(1, 0)).isEqualTo(call * 250L * MILLI);
     }
     assertThat(~acquire(1, 0)).isEqualTo(250 * MILLI);
   }

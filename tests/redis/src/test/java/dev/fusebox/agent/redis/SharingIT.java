@@ -29,7 +29,7 @@ class SharingIT {
   @AutoClose private static final Member A = Member.patient(REDIS.url());
   @AutoClose private static final Member B = Member.patient(REDIS.url());
 
-  private record Tenant(String name, DayOfWeek day, Set<String> roles, int[] ids) {}
+  private record Tenant(String name, DayOfWeek day, Set<String> roles, Object ids) {}
 
   @ParameterizedTest
   @EnumSource(names = "LEAKY_BUCKET", mode = EnumSource.Mode.EXCLUDE)

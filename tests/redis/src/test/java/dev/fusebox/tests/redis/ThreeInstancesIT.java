@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.fusebox.RateLimited;
+import dev.fusebox.control.FaultSpec;
 import dev.fusebox.control.Status.Redis.Mode;
 import dev.fusebox.harness.App;
 import dev.fusebox.harness.Jvm;
@@ -76,6 +77,17 @@ class ThreeInstancesIT {
   @Test
   void togetherTheyAdmitExactlyTheLimit() {
     assertThat(inAll("mails", "500")).isEqualTo(300);
+  }
+
+  @Test
+  void faultsOnRedisClientsSpareTheAgentsOwnConnection() {
+    App app = apps.get(0);
+    for (String pattern : List.of("redis:*", "tcp:*")) {
+      app.instance().addFault(FaultSpec.on(pattern).error(FaultSpec.NATURAL_ERROR).build());
+    }
+    assertThat(app.call("uploads", "11", "1")).isEqualTo("0");
+    assertThat(app.instance().faults()).hasSize(2).allMatch(fault -> fault.hits() == 0);
+    app.instance().stopAll();
   }
 
   @Test
