@@ -95,7 +95,9 @@ public record Refusal(Throwable exception, Outcome outcome) {
 
   private Duration retryAfter() throws ReflectiveOperationException {
     return isNamedBy(REJECTED)
-        ? (Duration) exception.getClass().getMethod("retryAfter").invoke(exception)
+            && exception.getClass().getMethod("retryAfter").invoke(exception)
+                instanceof Duration wait
+        ? wait
         : Duration.ZERO;
   }
 }

@@ -7,6 +7,7 @@ import java.lang.ref.WeakReference;
 import java.lang.reflect.Array;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.Modifier;
+import java.time.Duration;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -100,6 +101,9 @@ final class NamedError {
     }
     if (type.isAssignableFrom(IOException.class) && type != Object.class) {
       return new IOException(Injection.message(faultId));
+    }
+    if (type == Duration.class) {
+      return Duration.ZERO;
     }
     // Zero, false or null, as the type has it.
     return Array.get(Array.newInstance(type, 1), 0);

@@ -2,7 +2,6 @@ package dev.fusebox.edge;
 
 import dev.fusebox.harness.Scratch;
 import jakarta.servlet.ServletContainerInitializer;
-import java.util.logging.Level;
 import java.util.logging.Logger;
 import org.apache.catalina.Context;
 import org.apache.catalina.LifecycleException;
@@ -10,7 +9,7 @@ import org.apache.catalina.startup.Tomcat;
 import org.apache.tomcat.util.descriptor.web.ErrorPage;
 
 class TomcatIT extends ServletSuite {
-  /** Held so that its level lasts. */
+  /** Held so that it stays quiet: Tomcat logs each exception that the tests throw. */
   private static final Logger LOG = Logger.getLogger("org.apache");
 
   @Override
@@ -27,7 +26,7 @@ class TomcatIT extends ServletSuite {
 
   static Server serve(ServletContainerInitializer application, ErrorPage... pages)
       throws LifecycleException {
-    LOG.setLevel(Level.OFF);
+    LOG.setUseParentHandlers(false);
     Tomcat tomcat = new Tomcat();
     tomcat.setBaseDir(Scratch.folder().toString());
     tomcat.setPort(0);
