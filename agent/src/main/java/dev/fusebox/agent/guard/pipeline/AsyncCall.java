@@ -13,17 +13,21 @@ import org.jspecify.annotations.Nullable;
  */
 @SuppressWarnings("FutureReturnValueIgnored") // The callbacks only complete other futures.
 final class AsyncCall extends Call {
-  private final CompletableFuture<@Nullable Object> answer = new Answer();
-  private final CallerContext context = new CallerContext();
+  private final Reply answer;
+  private final CallerContext context;
   private final Function<@Nullable Object, Work> subscribe;
 
-  /** What a cancellation must do at this moment. */
-  private volatile Runnable onCancel = () -> {};
-
-  private AsyncCall(Invocation invocation, Function<@Nullable Object, Work> subscribe, long start) {
+  private AsyncCall(
+      Invocation invocation, Function<@Nullable Object, Work> subscribe, long start, Reply answer) {
     super(invocation.site, invocation.chain, start);
     this.subscribe = subscribe;
     this.invocation = invocation;
+    this.answer = answer;
+    this.context = answer.context;
+  }
+
+  private AsyncCall(Invocation invocation, Function<@Nullable Object, Work> subscribe) {
+    this(invocation, subscribe, invocation.site.timer.nanoTime(), new Reply());
   }
 
   /** The future of a call that could not be admitted at once. */
@@ -33,7 +37,7 @@ final class AsyncCall extends Call {
       long cost,
       @Nullable Progress progress,
       long start) {
-    AsyncCall call = new AsyncCall(invocation, Stages::follow, start);
+    AsyncCall call = new AsyncCall(invocation, Stages::follow, start, new Reply());
     call.read(invocation, keys, cost);
     call.continueFrom(progress);
     call.drive();
@@ -47,47 +51,38 @@ final class AsyncCall extends Call {
             subscribe -> {
               // A publisher may be kept and subscribed to long after the settings have changed.
               Invocation current = invocation.underCurrentChain();
-              AsyncCall call = new AsyncCall(current, subscribe, current.site.timer.nanoTime());
+              AsyncCall call = new AsyncCall(current, subscribe);
               call.read(current, current.keys(), current.cost());
               call.drive();
               return call.answer;
             });
   }
 
-  /** What a method returns whose body was admitted at once, and has returned or thrown this. */
-  static @Nullable Object takeOver(
-      Invocation invocation,
-      Pass pass,
-      long start,
-      @Nullable Object returned,
-      @Nullable Throwable thrown) {
-    DetachedBody.Body first =
-        () -> {
-          if (thrown != null) {
-            throw thrown;
-          }
-          return returned;
-        };
-    if (invocation.chain.isLazy()) {
-      // It is only observed, so its pass holds nothing, and each subscription counts as a call.
-      return type(invocation)
-          .wrap(
-              subscribe ->
-                  new AsyncCall(invocation, subscribe, invocation.site.timer.nanoTime())
-                      .follow(pass, first));
-    }
-    Object answer = new AsyncCall(invocation, Stages::follow, start).follow(pass, first);
-    return invocation.chain.onlyObserves ? returned : answer;
+  /** Takes over a call that was admitted at once, and has failed. */
+  static void takeOver(
+      Invocation invocation, Pass pass, long start, Reply reply, Throwable failure) {
+    AsyncCall call = new AsyncCall(invocation, Stages::follow, start, reply);
+    call.takeOver(invocation, pass);
+    call.releaseSlot();
+    call.now = invocation.site.timer.nanoTime();
+    call.judge(null, Causes.peel(failure));
+    call.drive();
+  }
+
+  /** Records each subscription to the publisher of a method that is only observed. */
+  static Object observe(Invocation invocation, Pass pass, @Nullable Object publisher) {
+    return type(invocation)
+        .wrap(
+            subscribe -> {
+              AsyncCall call = new AsyncCall(invocation, subscribe);
+              call.takeOver(invocation, pass);
+              call.runAttempt(() -> publisher);
+              return call.answer;
+            });
   }
 
   private static AsyncType type(Invocation invocation) {
     return invocation.handles().asyncType(invocation.site.surroundings.host());
-  }
-
-  private CompletableFuture<@Nullable Object> follow(Pass pass, DetachedBody.Body first) {
-    takeOver(invocation(), pass);
-    runAttempt(first);
-    return answer;
   }
 
   private void drive() {
@@ -145,19 +140,12 @@ final class AsyncCall extends Call {
     if (wake != null) {
       wake.whenComplete((value, failure) -> open.run());
     }
-    whenCancelled(open);
+    answer.whenCancelled(open);
     if (nanos >= FOREVER) {
       return gate;
     }
     Alarm alarm = site.timer.after(nanos, open);
     return gate.thenRun(() -> site.timer.disarm(alarm));
-  }
-
-  private void whenCancelled(Runnable action) {
-    onCancel = action;
-    if (isAbandoned()) {
-      action.run();
-    }
   }
 
   private void deliver() {
@@ -168,7 +156,7 @@ final class AsyncCall extends Call {
         return;
       }
       Work fallback = subscribe.apply(given);
-      whenCancelled(fallback.cancel());
+      answer.whenCancelled(fallback.cancel());
       fallback
           .result()
           .whenComplete(
@@ -181,18 +169,6 @@ final class AsyncCall extends Call {
                           : Causes.suppressing(Causes.peel(thrown), failure(false))));
     } catch (Throwable thrown) {
       answer.completeExceptionally(thrown);
-    }
-  }
-
-  /** The caller's future, which passes a cancellation on. */
-  private final class Answer extends CompletableFuture<@Nullable Object> {
-    @Override
-    public boolean cancel(boolean interrupt) {
-      boolean cancelled = super.cancel(interrupt);
-      if (cancelled) {
-        onCancel.run();
-      }
-      return cancelled;
     }
   }
 

@@ -13,11 +13,16 @@ import org.jspecify.annotations.Nullable;
  * and the site refers to it weakly, so that the agent never keeps a class loader.
  */
 final class Binding {
+  private static final long MILLISECOND = 1_000_000;
+
   final LastGood lastGood = new LastGood();
 
   private final Lookup caller;
   private final @Nullable MethodHandle[] rejections = new MethodHandle[Outcome.values().length];
   private volatile @Nullable Handles handles;
+  private @Nullable Quiet quiet;
+
+  private record Quiet(String message, long retryAfterNanos, Throwable exception) {}
 
   Binding(Lookup caller) {
     this.caller = caller;
@@ -39,6 +44,23 @@ final class Binding {
   void clear() {
     handles = null;
     lastGood.clear();
+  }
+
+  /**
+   * A refusal for a fallback to answer. With no stack trace it is immutable, so a flood of refusals
+   * shares one for as long as its time to retry, in whole milliseconds, stays the same.
+   */
+  Throwable quietRejection(Outcome refusal, String message, long retryAfterNanos) {
+    Quiet known = quiet;
+    if (known == null
+        || !known.message.equals(message)
+        || retryAfterNanos > known.retryAfterNanos
+        || retryAfterNanos <= known.retryAfterNanos - MILLISECOND) {
+      long rounded = ((retryAfterNanos - 1) / MILLISECOND + 1) * MILLISECOND;
+      known = new Quiet(message, rounded, rejection(refusal, message, rounded, false));
+      quiet = known;
+    }
+    return known.exception;
   }
 
   @SuppressWarnings("EnumOrdinal")

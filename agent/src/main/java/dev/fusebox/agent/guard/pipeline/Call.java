@@ -268,9 +268,11 @@ abstract class Call extends Admission {
       return failure;
     }
     long retryAfter = retryAfterNanos > 0 ? retryAfterNanos : SECOND;
-    return invocation()
-        .binding()
-        .rejection(outcome, chain.refusalMessage(site, outcome), retryAfter, stackTrace);
+    String message = chain.refusalMessage(site, outcome);
+    Binding binding = invocation().binding();
+    return stackTrace
+        ? binding.rejection(outcome, message, retryAfter, true)
+        : binding.quietRejection(outcome, message, retryAfter);
   }
 
   private Throwable timedOut(@Nullable Throwable cause) {

@@ -4,6 +4,7 @@ import dev.fusebox.Priority.Level;
 import dev.fusebox.agent.guard.breaker.Breaker;
 import dev.fusebox.agent.guard.breaker.Permit;
 import dev.fusebox.agent.guard.bulkhead.Slot;
+import dev.fusebox.agent.guard.limiter.Limiter;
 import dev.fusebox.agent.guard.pipeline.Links.Returns;
 import dev.fusebox.agent.settings.GuardSettings;
 import dev.fusebox.agent.settings.MethodSettings;
@@ -43,6 +44,7 @@ final class Chain {
   final boolean breakerObserves;
   final long slowCallNanos;
   final Limits limits;
+  final @Nullable Limiter plainLimiter;
 
   /** The timeout that is enforced, or 0. */
   final long timeoutNanos;
@@ -61,6 +63,9 @@ final class Chain {
 
   /** Whether keys come from accessors, and not straight from the arguments. */
   final boolean readsAccessors;
+
+  /** Whether guards need the arguments as keys, and for nothing else. */
+  final boolean argumentsAreKeys;
 
   private final boolean async;
 
@@ -111,7 +116,8 @@ final class Chain {
     breakerObserves = breaks != null && breaks.flag("observeOnly");
     slowCallNanos = breaks == null ? 0 : breaks.nanos("slowCall");
 
-    limits = new Limits(settings, links, level, claims);
+    limits = new Limits(settings, links, level, prioritised, claims);
+    plainLimiter = limits.plain;
     GuardSettings slots = settings.enabled(Section.BULKHEAD);
     bulkhead = slots == null ? null : new Compartment(slots, claims.bulkhead(slots), links, level);
     GuardSettings fallback = settings.enabled(Section.FALLBACK);
@@ -130,6 +136,12 @@ final class Chain {
             || (recovery != null && recovery.lastGoodNanos > 0)
             || (bulkhead != null
                 && (bulkhead.isKeyed() || (bulkhead.maxWaitNanos > 0 && timeoutNanos > 0)));
+    argumentsAreKeys =
+        unusable == null
+            && !readsAccessors
+            && !isLazy()
+            && !limits.costsVary()
+            && links.priorityParameter() < 0;
     fitsPass =
         timeout == null && slowCallNanos == 0 && !readsResult && !pooled && !limits.hasShared;
     if (claims != null) {

@@ -27,8 +27,11 @@ final class Limits {
 
   private final Limit<Limiter>[] local;
 
-  /** The one local limit, where there is just one, which saves most calls a loop. */
-  private final @Nullable Limit<Limiter> only;
+  /**
+   * The limiter, where there is just one, and each call simply takes one permit from it. Most
+   * methods have such a limit, and it saves their calls several loads from memory.
+   */
+  final @Nullable Limiter plain;
 
   /** Those in Redis: per-key ones first, so that one key cannot use up an overall limit. */
   final List<Limit<SharedLimiter>> shared = new ArrayList<>();
@@ -46,6 +49,7 @@ final class Limits {
     private final int key;
     private final long cost;
     private final boolean observes;
+    private final boolean isPlain;
 
     Limit(GuardStore.Held<L> held, GuardSettings settings, Links links, Level level) {
       this.limiter = held.guard;
@@ -62,6 +66,7 @@ final class Limits {
       this.key = links.keyIndex(settings.text("per"));
       this.cost = settings.whole("cost");
       this.observes = settings.flag("observeOnly");
+      this.isPlain = key < 0 && cost == 1 && !observes && settings.sharedName() == null;
       held.usedAt(level);
     }
 
@@ -92,7 +97,12 @@ final class Limits {
   }
 
   @SuppressWarnings({"unchecked", "rawtypes", "NullAway"}) // Claims are there whenever limits are.
-  Limits(MethodSettings settings, Links links, Level level, GuardStore.@Nullable Claims claims) {
+  Limits(
+      MethodSettings settings,
+      Links links,
+      Level level,
+      boolean prioritised,
+      GuardStore.@Nullable Claims claims) {
     List<Limit<Limiter>> locals = new ArrayList<>();
     StringJoiner rates = new StringJoiner(" or ");
     for (GuardSettings guard : settings.enabled()) {
@@ -115,7 +125,10 @@ final class Limits {
       }
     }
     local = locals.toArray(new Limit[0]);
-    only = local.length == 1 ? local[0] : null;
+    plain =
+        local.length == 1 && local[0].isPlain && links.costParameter() < 0 && !prioritised
+            ? local[0].limiter
+            : null;
     hasShared = !shared.isEmpty();
     costsVary = links.costParameter() >= 0 && rates.length() > 0;
     description = rates.toString();
@@ -135,9 +148,7 @@ final class Limits {
 
   /** Takes the permits of every local limit, or of none. A negative cost means each limit's own. */
   long acquire(@Nullable Object @Nullable [] keys, long cost, Level level, Meter meter, long now) {
-    if (only != null) {
-      return take(only, keys, cost, level, meter, now);
-    }
+
     long wait = 0;
     for (int i = 0; i < local.length; i++) {
       long answer = take(local[i], keys, cost, level, meter, now);

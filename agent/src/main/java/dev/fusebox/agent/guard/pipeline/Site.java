@@ -15,6 +15,7 @@ import dev.fusebox.control.Outcome;
 import java.lang.invoke.MethodHandles.Lookup;
 import java.lang.ref.WeakReference;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -139,13 +140,23 @@ public final class Site extends Bridge {
   @Override
   public Object begin(Lookup caller, @Nullable Object self, @Nullable Object[] args, long now) {
     Chain chain = this.chain;
+    if (!chain.argumentsAreKeys || reenters || target.hasFaults()) {
+      return begin(new Invocation(this, chain, caller, self, args), now);
+    }
+    Object ticket = admitAtOnce(chain, args, -1, chain.level, now);
+    return ticket instanceof Pass
+        ? ticket
+        : start(new Invocation(this, chain, caller, self, args), args, -1, ticket, now);
+  }
+
+  private Object begin(Invocation invocation, long now) {
+    Chain chain = invocation.chain;
     if (chain.unusable != null) {
       return new Answer(null, new IllegalStateException(chain.unusable));
     }
     if (reenters && Reentry.take(this)) {
       return PASS;
     }
-    Invocation invocation = new Invocation(this, chain, caller, self, args);
     boolean faults = target.hasFaults();
     if (chain.isLazy() && (faults || !chain.onlyObserves)) {
       return new Answer(AsyncCall.forEachSubscriber(invocation), null);
@@ -161,14 +172,21 @@ public final class Site extends Bridge {
           : new Answer(null, badArgument);
     }
     Object ticket = faults ? null : admitAtOnce(chain, keys, cost, invocation.level(), now);
-    if (ticket instanceof Pass) {
-      return ticket;
-    }
-    Admission.Progress progress = (Admission.Progress) ticket;
-    if (chain.isAsync()) {
+    return ticket instanceof Pass ? ticket : start(invocation, keys, cost, ticket, now);
+  }
+
+  /** Starts a call that {@link #admitAtOnce} did not admit, from what that returned. */
+  private Object start(
+      Invocation invocation,
+      @Nullable Object @Nullable [] keys,
+      long cost,
+      @Nullable Object unadmitted,
+      long now) {
+    Admission.Progress progress = (Admission.Progress) unadmitted;
+    if (invocation.chain.isAsync()) {
       return new Answer(AsyncCall.start(invocation, keys, cost, progress, now), null);
     }
-    BlockingCall call = new BlockingCall(this, chain, now);
+    BlockingCall call = new BlockingCall(this, invocation.chain, now);
     call.read(invocation, keys, cost);
     return call.start(progress);
   }
@@ -187,7 +205,10 @@ public final class Site extends Bridge {
     if (chain.retry != null) {
       chain.retry.budget.called(now);
     }
-    long answer = chain.limits.acquire(keys, cost, level, meter, now);
+    long answer =
+        chain.plainLimiter != null
+            ? chain.plainLimiter.acquire(null, 1, 0, now)
+            : chain.limits.acquire(keys, cost, level, meter, now);
     Slot slot = answer != 0 || chain.bulkhead == null ? null : chain.bulkhead.tryEnter(keys, level);
     if (answer != 0 || (slot == null && chain.bulkhead != null)) {
       return new Admission.Progress(permit, answer);
@@ -213,7 +234,7 @@ public final class Site extends Bridge {
     return true;
   }
 
-  private void succeeded(Pass pass, long start) {
+  void succeeded(Pass pass, long start) {
     long now = timer.nanoTime();
     if (pass.slot() != null) {
       pass.slot().release();
@@ -247,11 +268,32 @@ public final class Site extends Bridge {
     Invocation invocation = new Invocation(this, chain, caller, self, args);
     // A method that is only observed throws as it always did.
     if (chain.isAsync() && (thrown == null || !chain.onlyObserves)) {
-      return new Answer(AsyncCall.takeOver(invocation, pass, start, returned, thrown), null);
+      return new Answer(follow(invocation, pass, start, returned, thrown), null);
     }
     BlockingCall call = new BlockingCall(this, chain, start);
     call.takeOver(invocation, pass);
     return call.settle(caller, self, args, returned, thrown);
+  }
+
+  /** What an asynchronous method returns whose body was admitted at once, and has run. */
+  @SuppressWarnings("FutureReturnValueIgnored") // The reply is what goes on.
+  private static Object follow(
+      Invocation invocation,
+      Pass pass,
+      long start,
+      @Nullable Object returned,
+      @Nullable Throwable thrown) {
+    if (thrown != null) {
+      Reply reply = new Reply();
+      AsyncCall.takeOver(invocation, pass, start, reply, thrown);
+      return reply;
+    }
+    if (!(returned instanceof CompletionStage<?> work)) {
+      return AsyncCall.observe(invocation, pass, returned);
+    }
+    PendingReply reply = new PendingReply(invocation, pass, start, work);
+    work.whenComplete(reply);
+    return invocation.chain.onlyObserves ? work : reply;
   }
 
   @Override

@@ -40,7 +40,7 @@ final class Stages {
     }
   }
 
-  private static void cancel(CompletionStage<?> stage) {
+  static void cancel(CompletionStage<?> stage) {
     try {
       if (stage instanceof Future<?> future) {
         future.cancel(true);
