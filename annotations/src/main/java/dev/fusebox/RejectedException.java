@@ -17,10 +17,11 @@ public class RejectedException extends RuntimeException {
    *
    * @param message which guard refused, and why
    * @param retryAfter how long the caller should wait before trying again
-   * @param stackTrace whether to record a stack trace, which is most of a refusal's cost
+   * @param stackTrace whether to record a stack trace, which is most of a refusal's cost. Without
+   *     one it takes no suppressed exceptions either, so that many calls can share it
    */
   public RejectedException(String message, Duration retryAfter, boolean stackTrace) {
-    super(message, null, true, stackTrace);
+    super(message, null, stackTrace, stackTrace);
     this.retryAfter = retryAfter;
   }
 
