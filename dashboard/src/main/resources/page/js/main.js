@@ -1,15 +1,15 @@
+/** Draws the page, and follows the keys and links that belong to no one view. */
+
 import { render } from "./core/html.js";
 import { drawWith, redraw } from "./core/redraw.js";
 import { state } from "./core/state.js";
-import { connect, followChoice } from "./core/stream.js";
 import { theme } from "./core/theme.js";
-import { shareTokenBetweenTabs, takeTokenFromLink } from "./core/token.js";
 import { focusView, page, title } from "./shell/page.js";
+import { loadViews } from "./shell/views.js";
 
 addEventListener("hashchange", () => {
-  if (takeTokenFromLink()) connect();
   document.querySelector("dialog")?.close();
-  followChoice();
+
   redraw();
   scrollTo(0, 0);
   focusView();
@@ -25,13 +25,9 @@ addEventListener("keydown", (event) => {
   }
 });
 
-document.addEventListener("visibilitychange", connect);
-
-takeTokenFromLink();
-shareTokenBetweenTabs(() => state.status !== null && state.connection !== "locked", connect);
-connect();
 drawWith(() => {
   document.documentElement.dataset.theme = theme();
   render(page(), document.body);
   document.title = title();
+  if (state.status) setTimeout(loadViews);
 });

@@ -193,7 +193,7 @@
  * @property {number} startedAt
  * @property {"RUNNING" | "PASSED" | "FAILED" | "COULD_NOT_RUN"} state
  * @property {string[]} progress
- * @property {{ name: string, passed: boolean, measured: string, cause: string | null }[]} criteria
+ * @property {{ name: string, passed: boolean, measured: string, cause: string | null, check: string | null }[]} criteria
  * @property {string | null} conclusion
  * @property {boolean} hasReport
  */

@@ -43,6 +43,38 @@ export const DRILL_KINDS = [
   },
 ];
 
+/** @type {(import("../parts/fields.js").Field & { kinds?: string[] })[]} */
+const OPTIONS = [
+  { name: "for", label: "Length of each phase", example: "Automatic" },
+  { name: "warmUp", label: "Warm-up", example: "2s" },
+  {
+    name: "expectCalls",
+    label: "Failures that should open it",
+    example: "From its settings",
+    kinds: ["breaker"],
+  },
+  {
+    name: "expectRecovery",
+    label: "It should recover within",
+    example: "From its settings",
+    kinds: ["breaker", "fallback"],
+  },
+  {
+    name: "expectRate",
+    label: "Rate that all instances should take",
+    example: "Such as 100/s",
+    kinds: ["limiter", "knee"],
+  },
+  {
+    name: "within",
+    label: "Refusals or fallbacks within",
+    example: "Such as 200ms",
+    kinds: ["limiter", "fallback"],
+  },
+  { name: "p99", label: "Target for p99", example: "Automatic", kinds: ["knee"] },
+  { name: "maxRate", label: "Highest rate to try", example: "10000/s", kinds: ["knee"] },
+];
+
 /** @param {DrillKind} kind */
 const candidates = ({ guard }) =>
   [...state.targets.values()]
@@ -94,7 +126,7 @@ export function openDrillForm(kind, target) {
               targets.map((name) => [name, shortName(name)]),
             )
           }
-          ${textField({ name: "url", label: "URL that reaches it", type: "url", required: true, value: lastUrl, example: "http://localhost:8080/orders/1", hint: "Requests start from the process that serves this page" })}
+          ${textField({ name: "url", label: "URL that reaches it", required: true, value: lastUrl, example: "http://localhost:8080/orders/1", hint: "As the process that serves this page sees it. For several instances, put spaces between." })}
           ${choiceField(
             { name: "method", label: "HTTP method", width: "half" },
             ["GET", "POST", "PUT", "PATCH", "DELETE"].map((method) => [method, method]),
@@ -102,10 +134,25 @@ export function openDrillForm(kind, target) {
           ${textField({ name: "rate", label: "Rate", width: "half", example: "Automatic, or such as 50/s" })}
           ${linesField({ name: "headers", label: "Headers", example: "Name: value, one on each line" })}
           ${linesField({ name: "body", label: "Body" })}
-        </div>`,
-    async onSubmit({ headers = "", ...request }) {
-      lastUrl = request.url;
-      await startDrill({ kind: kind.id, headers: parseHeaders(headers), ...request });
+        </div>
+        <details>
+          <summary>Timing and expectations</summary>
+          <div class="fields">
+            ${OPTIONS.filter(({ kinds }) => kinds?.includes(kind.id) ?? true).map((option) => textField({ ...option, width: "half" }))}
+          </div>
+        </details>`,
+    async onSubmit({ target: guarded, url, method, headers = "", body, rate, ...options }) {
+      lastUrl = url;
+      await startDrill({
+        kind: kind.id,
+        target: guarded,
+        url,
+        method,
+        headers: parseHeaders(headers),
+        body,
+        rate,
+        options,
+      });
       location.hash = linkTo({ view: "drills" });
     },
   });

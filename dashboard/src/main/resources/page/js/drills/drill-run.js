@@ -20,14 +20,19 @@ const STATES = /** @type {const} */ ({
   COULD_NOT_RUN: { tone: "warn", icon: "alert", label: "Could not run" },
 });
 
+const WARNING = /** @type {const} */ ({ tone: "warn", icon: "alert", label: "Warning" });
+
 /** @param {Drill["criteria"][number]} criterion */
-function criterionItem({ name, passed, measured, cause }) {
-  const verdict = passed ? STATES.PASSED : STATES.FAILED;
+function criterionItem({ name, passed, measured, cause, check }) {
+  const held = cause ? WARNING : STATES.PASSED;
+  const verdict = passed ? held : STATES.FAILED;
   return html`<li class="criterion">
     <span class="mark ${verdict.tone}" role="img" aria-label=${verdict.label}
       >${icon(verdict.icon)}</span
     >
-    <div>${name}${cause && html`<p class="small bad toned">${cause}</p>`}</div>
+    <div>
+      ${name}${cause && html`<p class="small ${verdict.tone} toned">${cause}</p>`}${check && html`<p class="small faint">Check: ${check}</p>`}
+    </div>
     <span class="faint">${measured}</span>
   </li>`;
 }

@@ -9,7 +9,7 @@ import { icon } from "../parts/icon.js";
 import { pill } from "../parts/pill.js";
 import { reported } from "../parts/toasts.js";
 
-/** @import { View } from "./page.js" */
+/** @import { View } from "./views.js" */
 
 const CONNECTIONS = {
   connecting: ["plain", "Connecting"],
