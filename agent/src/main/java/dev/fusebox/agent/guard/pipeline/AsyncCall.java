@@ -149,9 +149,10 @@ final class AsyncCall extends Call {
   }
 
   private void deliver() {
+    Failure failed = failure();
     try {
-      Object given = answer();
-      if (!fellBack) {
+      Object given = failed == null ? value() : failed.answer(invocation());
+      if (failed == null || !failed.fellBack) {
         answer.complete(given);
         return;
       }
@@ -166,7 +167,8 @@ final class AsyncCall extends Call {
                       value,
                       thrown == null
                           ? null
-                          : Causes.suppressing(Causes.peel(thrown), failure(false))));
+                          : Causes.suppressing(
+                              Causes.peel(thrown), failed.exception(invocation(), false))));
     } catch (Throwable thrown) {
       answer.completeExceptionally(thrown);
     }

@@ -74,6 +74,12 @@ final class BlockingCall extends Call {
     return proceed();
   }
 
+  /** Returns or throws what the caller gets, once the call is done. */
+  @Nullable Object answer() throws Throwable {
+    Failure failed = failure();
+    return failed == null ? value() : failed.answer(invocation());
+  }
+
   private void leaveBody() {
     if (stage != BODY || leftBody) {
       return;

@@ -15,7 +15,6 @@ import org.jspecify.annotations.Nullable;
  * gives the caller's answer. {@link Admission} is the way in.
  */
 abstract class Call extends Admission {
-  private static final long SECOND = 1_000_000_000L;
 
   private final long start;
 
@@ -36,11 +35,7 @@ abstract class Call extends Admission {
   /** False once nobody is waiting for a fallback's answer. */
   private boolean answerable = true;
 
-  /** Whether the failure was an injected one. */
-  boolean injected;
-
-  /** Whether {@link #answer} gave a fallback method's result. */
-  boolean fellBack;
+  private boolean injected;
 
   Call(Site site, Chain chain, long start) {
     super(site, chain, start);
@@ -127,7 +122,7 @@ abstract class Call extends Admission {
       try {
         bad = Boolean.TRUE.equals(failWhen(returned, false));
         if (!bad && chain.recovery != null) {
-          chain.recovery.remember(this, returned);
+          chain.recovery.remember(invocation(), returned, now);
         }
       } catch (Throwable e) {
         site.warnOnce("failWhen or lastGood failed on a result, which counts as a success: " + e);
@@ -246,33 +241,17 @@ abstract class Call extends Admission {
     }
   }
 
-  /** Returns or throws what the caller gets, once the call is done. */
-  final @Nullable Object answer() throws Throwable {
+  /** Null if the call, which is done, has a {@link #value} to return. */
+  final @Nullable Failure failure() {
     if (failure == null && !outcome.isRefusal()) {
-      return value;
+      return null;
     }
-    if (chain.recovery == null || !answerable) {
-      throw failure(true);
-    }
-    return chain.recovery.answer(this);
+    return new Failure(
+        answerable ? chain : Chain.NONE, outcome, failure, injected, retryAfterNanos, now);
   }
 
-  /** Whether this method refused the call, so that no exception exists yet. */
-  final boolean wasRefusedHere() {
-    return failure == null;
-  }
-
-  /** The exception of a call that is done and did not return. */
-  final Throwable failure(boolean stackTrace) {
-    if (failure != null) {
-      return failure;
-    }
-    long retryAfter = retryAfterNanos > 0 ? retryAfterNanos : SECOND;
-    String message = chain.refusalMessage(site, outcome);
-    Binding binding = invocation().binding();
-    return stackTrace
-        ? binding.rejection(outcome, message, retryAfter, true)
-        : binding.quietRejection(outcome, message, retryAfter);
+  final @Nullable Object value() {
+    return value;
   }
 
   private Throwable timedOut(@Nullable Throwable cause) {

@@ -9,6 +9,7 @@ import dev.fusebox.agent.guard.pipeline.Links.Returns;
 import dev.fusebox.agent.settings.GuardSettings;
 import dev.fusebox.agent.settings.MethodSettings;
 import dev.fusebox.agent.settings.Section;
+import dev.fusebox.control.BreakerState;
 import dev.fusebox.control.Outcome;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -178,6 +179,14 @@ final class Chain {
     return fitsPass
         && (feature == null || feature.isOn())
         && (shedding == null || !shedding.isShedding());
+  }
+
+  /** For how long an open breaker is all that a call will meet; 0 if it is not. */
+  long refusesAllFor(long now) {
+    if (breaker == null || breakerObserves || !isStateless()) {
+      return 0;
+    }
+    return breaker.state(now) == BreakerState.OPEN ? breaker.retryAfterNanos(now) : 0;
   }
 
   /** Kept, because a refusal should cost less than the call that it saves. */

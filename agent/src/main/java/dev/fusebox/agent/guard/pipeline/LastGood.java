@@ -30,7 +30,8 @@ final class LastGood {
     private final Object[] parts;
     private final int hash;
 
-    Question(Invocation invocation, @Nullable Object @Nullable [] keys) {
+    Question(Invocation invocation) {
+      @Nullable Object[] keys = invocation.keys();
       receiver = invocation.self;
       int arguments = invocation.args.length;
       parts = new Object[arguments + (keys == null || keys == invocation.args ? 0 : keys.length)];

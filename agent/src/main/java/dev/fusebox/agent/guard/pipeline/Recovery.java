@@ -18,71 +18,76 @@ final class Recovery {
         lastGoodNanos == 0 && filter.isDefault() && settings.classes("ignore").isEmpty();
   }
 
-  void remember(Call call, @Nullable Object result) {
+  void remember(Invocation invocation, @Nullable Object result, long now) {
     if (lastGoodNanos > 0) {
-      call.invocation().binding().lastGood.put(question(call), result, call.now);
+      invocation.binding().lastGood.put(new LastGood.Question(invocation), result, now);
     }
   }
 
-  @Nullable Object answer(Call call) throws Throwable {
-    Invocation invocation = call.invocation();
+  @Nullable Object answer(Invocation invocation, Failure call) throws Throwable {
     Handles handles;
     try {
       handles = invocation.handles();
     } catch (IllegalStateException unreachable) {
-      call.site.warnOnce(String.valueOf(unreachable.getMessage()));
-      throw call.failure(true);
+      invocation.site.warnOnce(String.valueOf(unreachable.getMessage()));
+      throw call.exception(invocation, true);
     }
-    if (answersAnyRefusal && call.wasRefusedHere() && handles.hasBlindFallback()) {
-      return fallBack(call, handles, 0, null);
+    if (answersAnyRefusal && call.hasNoExceptionYet() && handles.hasBlindFallback()) {
+      return fallBack(invocation, call, handles, 0, null);
     }
-    Throwable failure = call.failure(false);
+    Throwable failure = call.exception(invocation, false);
     if (!filter.accepts(failure)) {
-      throw call.failure(true);
+      throw call.exception(invocation, true);
     }
     if (lastGoodNanos > 0 && mayServeStale(call, failure)) {
       LastGood.Result stale =
-          invocation.binding().lastGood.get(question(call), lastGoodNanos, call.now);
+          invocation
+              .binding()
+              .lastGood
+              .get(new LastGood.Question(invocation), lastGoodNanos, call.endedAt);
       if (stale != null) {
-        degraded(call, true, RequestScope.current());
+        degraded(invocation.site, call, true, RequestScope.current());
         return stale.value();
       }
     }
     Throwable offered = handles.fallbackFor(failure) >= 0 ? failure : Causes.peel(failure);
     int overload = handles.fallbackFor(offered);
     if (overload < 0) {
-      throw call.failure(true);
+      throw call.exception(invocation, true);
     }
-    return fallBack(call, handles, overload, offered);
+    return fallBack(invocation, call, handles, overload, offered);
   }
 
   private static @Nullable Object fallBack(
-      Call call, Handles handles, int overload, @Nullable Throwable offered) throws Throwable {
-    Invocation invocation = call.invocation();
-    FallbackScope scope = new FallbackScope(call.site.target.name());
+      Invocation invocation,
+      Failure call,
+      Handles handles,
+      int overload,
+      @Nullable Throwable offered)
+      throws Throwable {
+    FallbackScope scope = new FallbackScope(invocation.site.target.name());
     Object answer;
     try (scope) {
       scope.open();
       answer = handles.fallBack(overload, invocation.self, invocation.args, offered);
     } catch (Throwable thrown) {
-      throw thrown == offered ? thrown : Causes.suppressing(thrown, call.failure(false));
+      throw thrown == offered
+          ? thrown
+          : Causes.suppressing(thrown, call.exception(invocation, false));
     }
     call.fellBack = true;
-    degraded(call, false, scope.outer() == null ? null : RequestScope.current());
+    degraded(invocation.site, call, false, scope.outer() == null ? null : RequestScope.current());
     return answer;
   }
 
-  private boolean mayServeStale(Call call, Throwable failure) {
+  private boolean mayServeStale(Failure call, Throwable failure) {
     return !filter.isDefault()
         || ((call.injected || Causes.isOutage(failure)) && !Causes.isDenial(failure));
   }
 
-  private static LastGood.Question question(Call call) {
-    return new LastGood.Question(call.invocation(), call.keys);
-  }
-
-  private static void degraded(Call call, boolean stale, @Nullable RequestScope request) {
-    call.site.meter.fallback(call.site.timer.nanoTime() - call.now, stale);
+  private static void degraded(
+      Site site, Failure call, boolean stale, @Nullable RequestScope request) {
+    site.meter.fallback(site.timer.nanoTime() - call.endedAt, stale);
     if (request != null) {
       request.markDegraded();
     }

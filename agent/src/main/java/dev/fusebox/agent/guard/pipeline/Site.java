@@ -132,9 +132,17 @@ public final class Site extends Bridge {
       return null;
     }
     Object ticket = admitAtOnce(chain, null, -1, chain.level, now);
-    return ticket instanceof Pass
-        ? ticket
-        : new BlockingCall(this, chain, now).start((Admission.Progress) ticket);
+    return ticket instanceof Pass ? ticket : startWithoutArguments(chain, ticket, now);
+  }
+
+  private Object startWithoutArguments(Chain chain, @Nullable Object unadmitted, long now) {
+    // An open breaker may refuse a flood of calls, and needs no call object to do it.
+    long openFor = unadmitted == null ? chain.refusesAllFor(now) : 0;
+    if (openFor > 0) {
+      meter.refused(Outcome.OPEN);
+      return new Failure(chain, Outcome.OPEN, null, false, openFor, now);
+    }
+    return new BlockingCall(this, chain, now).start((Admission.Progress) unadmitted);
   }
 
   @Override
@@ -219,7 +227,7 @@ public final class Site extends Bridge {
   @Override
   public boolean skips(Object ticket) {
     return !(ticket instanceof Pass)
-        && (ticket instanceof BlockingCall call ? !call.isAtBody() : ticket instanceof Answer);
+        && (ticket instanceof BlockingCall call ? !call.isAtBody() : ticket != PASS);
   }
 
   @Override
@@ -256,6 +264,14 @@ public final class Site extends Bridge {
       @Nullable Throwable thrown) {
     if (ticket instanceof BlockingCall call) {
       return call.settle(caller, self, args, returned, thrown);
+    }
+    if (ticket instanceof Failure refused) {
+      try {
+        return new Answer(
+            refused.answer(new Invocation(this, refused.chain, caller, self, args)), null);
+      } catch (Throwable unanswered) {
+        return new Answer(null, unanswered);
+      }
     }
     if (!(ticket instanceof Pass pass)) {
       return ticket;
