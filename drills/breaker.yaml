@@ -14,7 +14,7 @@ phases:
       - normal: 100%
   - name: outage begins
     for: 3s
-    faults: &outage
+    faults:
       - target: http:*/points/*
         error: true
     until:
@@ -22,7 +22,9 @@ phases:
       breaker: open
   - name: open
     for: 3s
-    faults: *outage
+    faults:
+      - target: http:*/points/*
+        error: true
     expect:
       - succeeded: 100%
       - target: http:*/points/*

@@ -23,13 +23,15 @@ phases:
   - name: outage begins
     for: 3s
     rate: 200/s
-    faults: &outage
+    faults:
       - target: http:*/stock/*
         error: true
   - name: outage
     for: 5s
     rate: 200/s
-    faults: *outage
+    faults:
+      - target: http:*/stock/*
+        error: true
     expect:
       - target: com.example.shop.Inventory#stock
         amplification: at most 1.25

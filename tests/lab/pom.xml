@@ -11,6 +11,12 @@
   <dependencies>
     <dependency>
       <groupId>dev.fusebox</groupId>
+      <artifactId>fusebox-lab</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.fusebox</groupId>
       <artifactId>fusebox-tests-harness</artifactId>
       <version>${project.version}</version>
       <scope>test</scope>

@@ -92,6 +92,9 @@ public final class Findings {
     if (tally.count() > 0) {
       line.add("p99 " + Amounts.nanos((double) tally.latency().percentile(99)));
     }
+    if (tally.pending() > Math.max(1, record.rate() / 4)) {
+      line.add(tally.pending() + " waiting");
+    }
     Span span = record.steady();
     for (String name : span.last().names("*")) {
       if (record.rate() == 0) {

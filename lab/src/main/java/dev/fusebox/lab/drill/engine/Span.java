@@ -38,9 +38,11 @@ public record Span(List<Sample> samples) {
   }
 
   /** This span and one that follows it. */
+  @SuppressWarnings("ReferenceEquality") // One sample may end this span and begin the next.
   public Span then(Span later) {
     return new Span(
-        Stream.concat(samples.stream(), later.samples.stream().filter(s -> s.at() > last().at()))
+        Stream.concat(
+                samples.stream(), later.samples.stream().skip(later.first() == last() ? 1 : 0))
             .toList());
   }
 

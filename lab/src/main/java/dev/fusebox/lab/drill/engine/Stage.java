@@ -15,9 +15,9 @@ import java.util.function.Function;
 /**
  * Runs a script's phases, on the drill's own thread.
  *
- * <p>The load goes on from one phase into the next. Where the conditions change, it is held for as
- * long as the change takes, and requests on their way are given a moment to finish, so that a
- * baseline request does not meet the next phase's fault.
+ * <p>The load goes on from one phase into the next, unless the conditions change. Then it is held
+ * until the requests of judged phases have their answers, so that each is judged under the
+ * conditions that it was sent under. Other requests get only a moment.
  */
 public final class Stage implements AutoCloseable {
   private static final long TICK = TimeUnit.MILLISECONDS.toNanos(100);
@@ -90,10 +90,14 @@ public final class Stage implements AutoCloseable {
   public PhaseRecord run(Phase phase) {
     Set<Condition> inForce = leases.inForce();
     boolean changing = !inForce.equals(Set.copyOf(phase.conditions));
-    Sample before =
-        !changing
-            ? closeCurrent()
-            : pause(inForce.containsAll(phase.conditions) ? GRACE_BEFORE_END : GRACE_BEFORE_NEW);
+    Sample before;
+    if (!changing) {
+      before = closeCurrent();
+    } else if (records.stream().anyMatch(r -> !r.phase.mayFallBehind && r.tally().pending() > 0)) {
+      before = settle();
+    } else {
+      before = pause(inForce.containsAll(phase.conditions) ? GRACE_BEFORE_END : GRACE_BEFORE_NEW);
+    }
     if (changing) {
       requireNotCancelled();
       leases.change(phase.conditions);

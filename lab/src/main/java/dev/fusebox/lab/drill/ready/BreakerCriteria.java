@@ -101,6 +101,10 @@ final class BreakerCriteria {
   void judgeProbes(PhaseRecord record) {
     Span span = record.whole();
     long probes = (long) method.number("circuitBreaker.probes");
+    List<BreakerState> next =
+        baseline.members().stream().flatMap(m -> afterProbing(span, m).stream()).toList();
+    boolean closed = next.contains(BreakerState.CLOSED);
+    boolean reopened = !closed && next.size() == baseline.members().size();
     long most = 0;
     for (String member : baseline.members()) {
       long rounds =
@@ -111,23 +115,21 @@ final class BreakerCriteria {
       long admitted = baseline.outage().admitted(span.counts(member, method.name()));
       most = Math.max(most, (long) Math.ceil((double) admitted / Math.max(1, rounds)));
     }
-    findings.add(
+    Claim claim =
         new Claim(
-                "breaker.probes",
-                "Half-open lets no more than " + Amounts.count(probes, "probe") + " through")
-            .judge(
+            "breaker.probes",
+            "Half-open lets no more than " + Amounts.count(probes, "probe") + " through");
+    findings.add(
+        closed
+            ? claim.skip("it closed, so the calls after its probes got through too")
+            : claim.judge(
                 most <= probes,
                 Amounts.count(most, "call") + " got through",
                 () ->
                     new Diagnosis(
-                        "The breaker closed, or was reset or changed, while the fault was in force.",
+                        "The breaker was reset or changed while the fault was in force.",
                         "The breaker's log of transitions on the dashboard, and circuitBreaker.probes.")));
-    Optional<Optional<BreakerState>> wrong =
-        baseline.members().stream()
-            .map(m -> afterProbing(span, m))
-            .filter(next -> !next.equals(Optional.of(BreakerState.OPEN)))
-            .findFirst();
-    boolean closed = wrong.flatMap(next -> next).isPresent();
+
     findings.add(
         new Claim(
                 "breaker.reopens",
@@ -135,8 +137,8 @@ final class BreakerCriteria {
                     + method.text("circuitBreaker.openFor")
                     + ", and a failed probe reopens it")
             .judge(
-                wrong.isEmpty(),
-                wrong.isEmpty()
+                reopened,
+                reopened
                     ? "half-open, then open"
                     : closed
                         ? "it closed under the fault"

@@ -67,7 +67,7 @@ final class BreakerDrill extends ReadyMade {
             phase("failing", LONGEST_PHASE, baseline.rate())
                 .under(baseline.outage().failure())
                 .until(opening::isDecided));
-    findings.add(opening.judge("breaker.opens", "failures", failing));
+    findings.add(opening.judge("breaker.opens", "failure", failing));
     if (!opening.opened(failing)) {
       return false;
     }
@@ -143,7 +143,7 @@ final class BreakerDrill extends ReadyMade {
     if (timeout > 0) {
       criteria.judgeTimeout(slow, timeout);
     }
-    stage.findings().add(opening.judge("breaker.slow-opens", "slow calls", slow));
+    stage.findings().add(opening.judge("breaker.slow-opens", "slow call", slow));
     if (opening.opened(slow)) {
       stage
           .findings()

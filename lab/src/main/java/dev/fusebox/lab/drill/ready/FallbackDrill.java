@@ -34,6 +34,8 @@ final class FallbackDrill extends ReadyMade {
           "org.apache.catalina.core.ApplicationFilterChain#doFilter",
           "org.eclipse.jetty.*servlet.ServletHolder#handle");
 
+  private static final List<String> USUAL_FAILURES =
+      List.of("java.io.IOException", "java.sql.SQLException");
   private static final double WITHIN_SECONDS = 0.2;
   private static final double FAULT_SECONDS = 5;
   private static final String UNSEEN = "the drill sends no requests, so it sees no answers";
@@ -56,9 +58,14 @@ final class FallbackDrill extends ReadyMade {
             .seconds(DrillOption.FOR)
             .orElse(Math.max(FAULT_SECONDS, Baseline.steadySeconds(this, baseline.rate())));
     // The first fallback loads its classes. It must succeed, but is not timed.
-    PhaseRecord onset =
-        stage.runAndSettle(
-            phase("fault begins", 0.5, baseline.rate()).under(fault).mayFallBehind());
+    PhaseRecord onset = begin(stage, baseline, "fault begins", fault);
+    // A fallback whose parameter is an IOException is sound, yet cannot take the stand-in.
+    for (String exception : baseline.outage().isGeneric() ? USUAL_FAILURES : List.<String>of()) {
+      if (!answeredFailures(onset, method)) {
+        fault = baseline.outage().failure(exception);
+        onset = begin(stage, baseline, "trying " + exception, fault);
+      }
+    }
     PhaseRecord failing =
         stage.runAndSettle(phase("under the fault", seconds, baseline.rate()).under(fault));
     requireReached(failing, method);
@@ -69,6 +76,18 @@ final class FallbackDrill extends ReadyMade {
     findings.add(marked(stage, baseline, failing));
     findings.add(independent(baseline, failing));
     recover(stage, baseline);
+  }
+
+  private PhaseRecord begin(Stage stage, Baseline baseline, String name, Condition fault) {
+    return stage.runAndSettle(
+        phase(name, Math.max(0.5, 1.5 / baseline.callRate()), baseline.rate())
+            .under(fault)
+            .mayFallBehind());
+  }
+
+  private static boolean answeredFailures(PhaseRecord record, Guarded method) {
+    Counts counts = record.inForce().counts(method.name());
+    return counts.fallbacks() > 0 || counts.outcomes().failed() == 0;
   }
 
   private Criterion succeeds(Guarded method, PhaseRecord onset, PhaseRecord failing) {

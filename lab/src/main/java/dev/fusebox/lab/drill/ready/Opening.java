@@ -99,9 +99,9 @@ final class Opening {
 
   /** The seconds until the last instance opened. */
   double seconds(PhaseRecord record) {
-    double start = record.whole().first().at();
+    double start = record.steady().first().at();
     return baseline.members().stream()
-        .mapToDouble(m -> openedAt(record.whole(), m).orElse(start) - start)
+        .mapToDouble(m -> Math.max(0, openedAt(record.whole(), m).orElse(start) - start))
         .max()
         .orElse(0);
   }
@@ -117,12 +117,14 @@ final class Opening {
     long calls = calls(span, member);
     boolean opened = openedAt(span, member).isPresent();
     String number = range.least == range.most ? "" + range.most : range.least + " to " + range.most;
-    return new Claim(id, "The breaker opens after " + number + " " + what)
+    return new Claim(
+            id, "The breaker opens after " + number + " " + what + (range.most == 1 ? "" : "s"))
         .judge(
             isRight(record, member),
             (opened ? "open after " : "still closed after ")
                 + calls
-                + (baseline.members().size() > 1 ? " on " + member : ""),
+                + (baseline.members().size() > 1 ? " on " + member : "")
+                + (opened && holdSeconds > 0 ? ", counting those on their way" : ""),
             () -> opened ? wrongMoment(calls < range.least) : stayedClosed(span, member));
   }
 

@@ -118,6 +118,16 @@ final class Outage {
     return new Condition.Injected(failure);
   }
 
+  /** The same fault with another exception. */
+  Condition failure(String exception) {
+    return new Condition.Injected(failure.toBuilder().error(exception).build());
+  }
+
+  /** Whether the fault is a stand-in, since neither a client nor the user gave a real exception. */
+  boolean isGeneric() {
+    return isOnMethod() && FaultSpec.NATURAL_ERROR.equals(failure.error());
+  }
+
   Condition failureAfter(double seconds) {
     return new Condition.Injected(failure.toBuilder().delay(ReadyMade.duration(seconds)).build());
   }

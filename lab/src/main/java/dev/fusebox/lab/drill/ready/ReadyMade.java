@@ -34,6 +34,7 @@ abstract class ReadyMade implements Script {
   final List<Condition> standing = new ArrayList<>();
 
   private Duration timeout = Phase.DEFAULT_TIMEOUT;
+  private boolean contacted;
 
   /** Takes the ids of the drill's criteria, to refuse a misspelt {@code --skip}. */
   ReadyMade(Brief brief, List<String> criteria) {
@@ -108,6 +109,7 @@ abstract class ReadyMade implements Script {
    * {@code patience} seconds more than the warm-up's own length.
    */
   PhaseRecord warmUp(Stage stage, double rate, double patience, Predicate<PhaseRecord> ready) {
+    contact(stage);
     double seconds = options.seconds(DrillOption.WARM_UP).orElse(WARM_UP_SECONDS);
     return stage.runAndSettle(
         phase("warm-up", seconds + patience + timeout.toSeconds(), rate)
@@ -141,10 +143,20 @@ abstract class ReadyMade implements Script {
   String resolve(Stage stage) {
     Optional<String> known = known(stage.settle());
     if (known.isEmpty()) {
-      stage.run(phase("first contact", 1, 1).mayFallBehind());
+      contact(stage);
       known = known(stage.settle());
     }
     return known.orElse(brief.target());
+  }
+
+  /**
+   * One request by itself, once. A cold application may take seconds over it, and time out a crowd.
+   */
+  private void contact(Stage stage) {
+    if (!contacted) {
+      contacted = true;
+      stage.runAndSettle(phase("first request", 0.1, 1).mayFallBehind());
+    }
   }
 
   private Optional<String> known(Sample sample) {

@@ -1,0 +1,76 @@
+package dev.fusebox.lab.drill.ready;
+
+import static dev.fusebox.lab.drill.result.Criterion.Status.FAILED;
+import static dev.fusebox.lab.drill.result.Criterion.Status.WARNING;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
+
+import dev.fusebox.lab.drill.result.Criterion;
+import dev.fusebox.lab.drill.result.DrillResult;
+import dev.fusebox.lab.drill.result.DrillResult.Verdict;
+import dev.fusebox.lab.drill.result.Knee;
+import dev.fusebox.lab.drill.simulation.Service;
+import dev.fusebox.lab.drill.simulation.World;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class KneeDrillTest {
+  private final World world = new World();
+
+  @Test
+  void itFindsTheCapacityBeyondTodaysLimitAndPutsTheLimitBack() {
+    Service service = world.service("rateLimited.value=130/s").carrying(200);
+
+    DrillResult result = world.drill("knee");
+
+    assertThat(result.criteria()).allMatch(c -> c.status() == Criterion.Status.PASSED);
+    assertThat(result.knee().safeRate()).isBetween(185.0, 210.0);
+    assertThat(result.knee().limitPerInstance())
+        .isCloseTo(0.65 * result.knee().safeRate(), within(0.01));
+    world.sleep(2_000_000);
+    assertThat(service.agent.live("rateLimited.observeOnly")).isEmpty();
+  }
+
+  @Test
+  void aFleetsKneeIsDividedAmongItsInstances() {
+    IntStream.range(0, 2).forEach(i -> world.service("rateLimited.value=60/s").carrying(100));
+    Knee knee = world.drill("knee").knee();
+    assertThat(knee.safeRatePerInstance()).isBetween(92.0, 105.0);
+    assertThat(knee.sharedLimit()).isEqualTo(2 * knee.limitPerInstance());
+  }
+
+  @ParameterizedTest
+  @CsvSource({"1000/s, far too high", "20/s, far below"})
+  void itSaysWhenTodaysLimitIsFarFromTheKnee(String limit, String cause) {
+    world.service("rateLimited.value=" + limit).carrying(200);
+    assertThat(world.drill("knee").criteria(WARNING))
+        .singleElement()
+        .satisfies(c -> assertThat(c.cause()).contains(cause));
+  }
+
+  @ParameterizedTest
+  @CsvSource({"expectRate=300/s, knee.carries", "p99=1ms, knee.meets"})
+  void aTargetThatIsOutOfReachFails(String option, String failed) {
+    world.service("rateLimited.value=130/s").carrying(200);
+    assertThat(World.ids(world.drill("knee", option), FAILED)).containsExactly(failed);
+  }
+
+  @Test
+  void withNoKneeInReachTheFiguresAreLowerBounds() {
+    world.service("rateLimited.value=60/s");
+    DrillResult result = world.drill("knee", "maxRate=100/s");
+    assertThat(World.ids(result, WARNING)).containsExactly("knee.found");
+    assertThat(result.conclusion()).contains("at least 100/s");
+  }
+
+  @Test
+  void theGeneratorsOwnKneeIsNotTheApplications() {
+    world.service("rateLimited.value=60/s");
+    world.lag = () -> world.seconds() > 14 ? 500_000_000 : 0;
+    DrillResult result = world.drill("knee");
+    assertThat(result.verdict()).isEqualTo(Verdict.COULD_NOT_RUN);
+    assertThat(result.conclusion()).contains("held up to 20/s", "generator fell behind");
+  }
+}

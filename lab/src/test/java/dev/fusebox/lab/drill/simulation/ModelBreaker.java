@@ -1,0 +1,78 @@
+package dev.fusebox.lab.drill.simulation;
+
+import dev.fusebox.control.BreakerState;
+import dev.fusebox.control.BreakerStats;
+import dev.fusebox.control.Event;
+import java.util.ArrayDeque;
+import java.util.Deque;
+
+/** A plain model of a breaker with a count window. */
+final class ModelBreaker {
+  private final Service service;
+  private final Deque<Boolean> window = new ArrayDeque<>();
+  private BreakerState state = BreakerState.CLOSED;
+  private double openedAt;
+  private int generation;
+  private int probesOut;
+  private int probesGood;
+
+  ModelBreaker(Service service) {
+    this.service = service;
+  }
+
+  /** The generation that admits the call, or -1. */
+  int admit() {
+    if (state == BreakerState.OPEN
+        && service.world.seconds() >= openedAt + service.seconds("circuitBreaker.openFor")) {
+      enter(BreakerState.HALF_OPEN, Event.Type.BREAKER_HALF_OPENED);
+    }
+    int probes = number("probes") + (service.has(Flaw.TOO_MANY_PROBES) ? 1 : 0);
+    return state == BreakerState.CLOSED || (state == BreakerState.HALF_OPEN && probesOut++ < probes)
+        ? generation
+        : -1;
+  }
+
+  void ended(int admittedIn, boolean bad) {
+    if (admittedIn != generation) {
+      return;
+    }
+    if (state == BreakerState.HALF_OPEN) {
+      if (bad && !service.has(Flaw.PROBES_COUNT_AS_SUCCESSES)) {
+        enter(BreakerState.OPEN, Event.Type.BREAKER_OPENED);
+      } else if (++probesGood >= number("probes")) {
+        enter(BreakerState.CLOSED, Event.Type.BREAKER_CLOSED);
+      }
+      return;
+    }
+    window.add(bad);
+    if (window.size() > number("window")) {
+      window.remove();
+    }
+    if ((window.size() >= number("minCalls") && failureRate() >= number("failureRate"))
+        || (bad && service.has(Flaw.OPENS_AT_FIRST_FAILURE))) {
+      enter(BreakerState.OPEN, Event.Type.BREAKER_OPENED);
+    }
+  }
+
+  BreakerStats view() {
+    return new BreakerStats(state, false, window.size(), number("minCalls"), failureRate(), 0, 0);
+  }
+
+  private double failureRate() {
+    return 100.0 * window.stream().filter(bad -> bad).count() / Math.max(1, window.size());
+  }
+
+  private void enter(BreakerState next, Event.Type type) {
+    state = next;
+    generation++;
+    openedAt = service.world.seconds();
+    probesOut = 0;
+    probesGood = 0;
+    window.clear();
+    service.agent.log(type);
+  }
+
+  private int number(String attribute) {
+    return Integer.parseInt(service.setting("circuitBreaker." + attribute));
+  }
+}

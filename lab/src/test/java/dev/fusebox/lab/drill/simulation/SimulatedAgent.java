@@ -1,0 +1,288 @@
+package dev.fusebox.lab.drill.simulation;
+
+import dev.fusebox.control.BreakerChange;
+import dev.fusebox.control.Distribution;
+import dev.fusebox.control.Event;
+import dev.fusebox.control.Fault;
+import dev.fusebox.control.FaultSpec;
+import dev.fusebox.control.FeatureChange;
+import dev.fusebox.control.Histograms;
+import dev.fusebox.control.History;
+import dev.fusebox.control.Instance;
+import dev.fusebox.control.LimiterStats;
+import dev.fusebox.control.NotFoundException;
+import dev.fusebox.control.Setting;
+import dev.fusebox.control.SettingsChange;
+import dev.fusebox.control.ShedChange;
+import dev.fusebox.control.Status;
+import dev.fusebox.control.Switches;
+import dev.fusebox.control.TargetStats;
+import dev.fusebox.control.UnreachableException;
+import dev.fusebox.control.text.TargetPattern;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** What a drill uses of an agent, over a simulated service. Leases end on the simulated clock. */
+public final class SimulatedAgent implements Instance {
+  private final Service service;
+  private final Map<String, Lease> faults = new LinkedHashMap<>();
+  private final Map<String, Live> live = new HashMap<>();
+  private final List<Event> events = new ArrayList<>();
+  private long stopAlls;
+
+  /** Every fault that was ever added. */
+  public final List<FaultSpec> added = new ArrayList<>();
+
+  /** Runs as a fault is about to be added. */
+  public Runnable beforeFault = () -> {};
+
+  public long startedAt = 1;
+  public boolean reachable = true;
+  public boolean marksAnswers = true;
+
+  private static final class Lease {
+    FaultSpec spec;
+    double ends;
+    long hits;
+  }
+
+  private record Live(String value, double ends, String note) {}
+
+  SimulatedAgent(Service service) {
+    this.service = service;
+  }
+
+  /** The value of a live change that is in force. */
+  public Optional<String> live(String key) {
+    return Optional.ofNullable(live.get(key))
+        .filter(change -> change.ends > now())
+        .map(Live::value);
+  }
+
+  FaultSpec hit() {
+    for (Lease lease : inForce().values()) {
+      if (!matches(lease.spec.target()).isEmpty()) {
+        lease.hits++;
+        return lease.spec;
+      }
+    }
+    return null;
+  }
+
+  void log(Event.Type type) {
+    events.add(new Event(events.size() + 1, 0, Service.METHOD, type, "", null));
+  }
+
+  private Map<String, Lease> inForce() {
+    faults.values().removeIf(lease -> lease.ends <= now());
+    return faults;
+  }
+
+  private static List<String> matches(String pattern) {
+    return Stream.of(Service.METHOD, Service.DEPENDENCY)
+        .filter(TargetPattern.parse(pattern)::matches)
+        .toList();
+  }
+
+  private double now() {
+    return service.world.seconds();
+  }
+
+  private double in(Duration lease) {
+    return now() + lease.toNanos() / 1e9;
+  }
+
+  @Override
+  public Status status() {
+    if (!reachable) {
+      throw new UnreachableException("connection refused");
+    }
+    return new Status(
+        1, "shop", "1", startedAt, true, List.of(), Status.Redis.NONE, stopAlls, List.of());
+  }
+
+  @Override
+  public List<TargetStats> targets() {
+    List<String> calls = List.of(Service.DEPENDENCY);
+    String rate = service.setting("rateLimited.value");
+    return List.of(
+        service.method.view(
+            Service.METHOD,
+            service.enforces("circuitBreaker") ? service.breaker.view() : null,
+            rate == null ? List.of() : List.of(new LimiterStats(rate, "", false, null, 0, 0)),
+            calls,
+            service.has(Flaw.FALLBACK_CALLS_DEPENDENCY) ? calls : List.of()),
+        service.dependency.view(Service.DEPENDENCY, null, List.of(), List.of(), List.of()));
+  }
+
+  @Override
+  public List<Histograms> histograms(String pattern) {
+    return matches(pattern).stream()
+        .map(
+            name -> {
+              Counters counters = name.equals(Service.METHOD) ? service.method : service.dependency;
+              return new Histograms(
+                  name, counters.ok, counters.failed, counters.fallback, Distribution.EMPTY);
+            })
+        .toList();
+  }
+
+  @Override
+  public List<Event> events(long after) {
+    return List.copyOf(events.subList((int) after, events.size()));
+  }
+
+  @Override
+  public List<Fault> faults() {
+    return inForce().values().stream().map(SimulatedAgent::view).toList();
+  }
+
+  private static Fault view(Lease lease) {
+    return new Fault(
+        lease.spec.id(),
+        lease.spec,
+        lease.hits,
+        matches(lease.spec.target()),
+        0,
+        1,
+        null,
+        List.of());
+  }
+
+  @Override
+  public Fault addFault(FaultSpec spec) {
+    beforeFault.run();
+    added.add(spec);
+    Lease lease = new Lease();
+    lease.spec = spec;
+    lease.ends = in(spec.lease());
+    faults.put(spec.id(), lease);
+    return view(lease);
+  }
+
+  @Override
+  public Fault renewFault(String id, Duration length) {
+    Lease lease = find(id);
+    lease.ends = in(length);
+    return view(lease);
+  }
+
+  @Override
+  public void removeFault(String id) {
+    status();
+    find(id).ends = 0;
+  }
+
+  private Lease find(String id) {
+    return Optional.ofNullable(inForce().get(id))
+        .orElseThrow(() -> new NotFoundException("no fault " + id));
+  }
+
+  @Override
+  public void stopAll() {
+    stopAlls++;
+    faults.clear();
+  }
+
+  @Override
+  public List<Setting> settings(String pattern) {
+    if (!matches(pattern).contains(Service.METHOD)) {
+      return List.of();
+    }
+    return Stream.concat(
+            service.settings.keySet().stream(),
+            live.keySet().stream().filter(key -> live(key).isPresent()))
+        .distinct()
+        .map(
+            key ->
+                new Setting(
+                    Service.METHOD,
+                    key,
+                    service.setting(key),
+                    live(key).isPresent() ? Setting.Source.LIVE : Setting.Source.ANNOTATION,
+                    null,
+                    null))
+        .toList();
+  }
+
+  @Override
+  public List<Setting> liveSettings() {
+    return live.entrySet().stream()
+        .filter(e -> live(e.getKey()).isPresent())
+        .map(
+            e ->
+                new Setting(
+                    Service.METHOD,
+                    e.getKey(),
+                    e.getValue().value,
+                    Setting.Source.LIVE,
+                    (long) (1000 * (e.getValue().ends - now())),
+                    e.getValue().note))
+        .toList();
+  }
+
+  @Override
+  public void set(SettingsChange change) {
+    status();
+    if (matches(change.target()).contains(Service.METHOD)) {
+      change
+          .values()
+          .forEach(
+              (key, value) -> live.put(key, new Live(value, in(change.lease()), change.note())));
+    }
+  }
+
+  @Override
+  public List<String> methods(String pattern) {
+    return marksAnswers ? List.of(pattern) : List.of();
+  }
+
+  @Override
+  public Switches switches() {
+    return new Switches(List.of(), null);
+  }
+
+  @Override
+  public void switchFeature(FeatureChange change) {}
+
+  @Override
+  public void shed(ShedChange change) {
+    throw new UnsupportedOperationException();
+  }
+
+  @Override
+  public History history(String target, long after) {
+    throw new UnsupportedOperationException();
+  }
+
+  @Override
+  public List<Fault> endedFaults() {
+    throw new UnsupportedOperationException();
+  }
+
+  @Override
+  public void unset(String pattern, List<String> keys) {
+    throw new UnsupportedOperationException();
+  }
+
+  @Override
+  public String exportSettings() {
+    throw new UnsupportedOperationException();
+  }
+
+  @Override
+  public void changeBreaker(BreakerChange change) {
+    throw new UnsupportedOperationException();
+  }
+
+  @Override
+  public void resetGuards() {
+    throw new UnsupportedOperationException();
+  }
+}
