@@ -96,7 +96,10 @@ final class WovenMethods {
       } else if (candidate.isAnnotated() && candidate.isNative()) {
         Resolution refused = Resolution.of(candidate, candidate.settings(List.of()), names, types);
         woven.problems.add(problem(Problem.Kind.ANNOTATION, candidate, refused));
-      } else if (method == null && isWanted(candidate) && !families.isShadowed(candidate)) {
+      } else if (method == null
+          && isWanted(candidate)
+          && !families.isShadowed(candidate)
+          && hasRoomFor(candidate, woven)) {
         method = add(candidate);
         MethodSettings settings = candidate.settings(wanted.rules);
         namesChanged |= names.collect(settings);
@@ -151,6 +154,18 @@ final class WovenMethods {
     return !candidate.isAbstract()
         && !candidate.isNative()
         && (candidate.isAnnotated() || wanted.names(candidate.signature()));
+  }
+
+  /** A fault's pattern is held to its limit also as more classes load. */
+  private boolean hasRoomFor(Candidate candidate, WovenClass loading) {
+    if (candidate.isAnnotated() || !candidate.settings(wanted.rules).all().isEmpty()) {
+      return true;
+    }
+    List<WovenMethod> woven = all();
+    woven.addAll(loading.methods.values());
+    return wanted.faults.stream()
+        .filter(pattern -> pattern.matches(candidate.signature()))
+        .anyMatch(pattern -> matching(woven, pattern).size() < MethodSearch.LIMIT);
   }
 
   /** Whether a method should be woven, and is not. */
@@ -304,7 +319,11 @@ final class WovenMethods {
   }
 
   List<WovenMethod> matching(TargetPattern pattern) {
-    return all().stream().filter(method -> pattern.matches(method.candidate.signature())).toList();
+    return matching(all(), pattern);
+  }
+
+  private static List<WovenMethod> matching(List<WovenMethod> among, TargetPattern pattern) {
+    return among.stream().filter(method -> pattern.matches(method.candidate.signature())).toList();
   }
 
   synchronized List<Problem> problems() {

@@ -37,7 +37,11 @@ final class TypeOutline extends ClassVisitor {
   static TypeOutline of(byte[] bytes) {
     ClassReader reader = ClassScan.reader(bytes);
     TypeOutline outline = new TypeOutline(reader);
-    reader.accept(outline, ClassReader.SKIP_DEBUG | ClassReader.SKIP_FRAMES);
+    try {
+      reader.accept(outline, ClassReader.SKIP_DEBUG | ClassReader.SKIP_FRAMES);
+    } catch (RuntimeException e) {
+      throw new IllegalArgumentException(outline.binaryName() + " is not a valid class file", e);
+    }
     return outline;
   }
 

@@ -26,7 +26,7 @@ final class BlockingCall extends Call {
   private BlockingCall proceed() {
     while (advance() && stage == BODY) {
       sent();
-      if (chain.bulkhead != null && chain.bulkhead.pooled) {
+      if (chain.bulkhead != null && chain.bulkhead.pooled && chain.bulkhead.mayChangeThreads()) {
         runInPool();
         continue;
       }

@@ -17,6 +17,7 @@ final class Compartment {
   private final Bulkhead bulkhead;
   private final GuardStore.Held<Bulkhead> held;
   private final int key;
+  private volatile boolean pastInitialisers;
 
   Compartment(GuardSettings settings, GuardStore.Held<Bulkhead> held, Links links, Level level) {
     this.bulkhead = held.guard;
@@ -40,6 +41,19 @@ final class Compartment {
   /** Null if the call may not wait. One that must leave room for others does not queue. */
   @Nullable CompletableFuture<Slot> enqueue(@Nullable Object @Nullable [] keys, Level level) {
     return maxWaitNanos > 0 && held.reserve(level) == 0 ? bulkhead.enqueue(key(keys)) : null;
+  }
+
+  /**
+   * False while a static initialiser makes the first calls: a pool's thread would wait for the
+   * class, and the initialiser for that thread.
+   */
+  boolean mayChangeThreads() {
+    if (!pastInitialisers) {
+      pastInitialisers =
+          StackWalker.getInstance()
+              .walk(frames -> frames.noneMatch(frame -> frame.getMethodName().equals("<clinit>")));
+    }
+    return pastInitialisers;
   }
 
   Outcome refusal(Level level) {

@@ -78,7 +78,20 @@ class ProxiesIT {
     }
   }
 
+  static class Early {
+    static final String FIRST = load();
+
+    @Bulkhead(value = 1, isolation = Bulkhead.Isolation.THREAD_POOL)
+    static String load() {
+      return Thread.currentThread().getName();
+    }
+  }
+
   static class Main {
+    static String early() {
+      return Early.FIRST + " " + Early.load();
+    }
+
     static final AtomicInteger requests = new AtomicInteger();
     static final Semaphore release = new Semaphore(0);
     static Points points;
@@ -223,6 +236,11 @@ class ProxiesIT {
     assertThat(app.call("where", "")).startsWith("fusebox-");
     assertThat(app.call("where", "down")).isEqualTo("threw java.io.IOException: down");
     assertThat(app.target("#where").calls()).isEqualTo(2);
+  }
+
+  @Test
+  void aStaticInitialiserDoesNotDeadlockWithThePool() {
+    assertThat(app.call("early")).startsWith("main fusebox-");
   }
 
   @Test
