@@ -53,6 +53,11 @@ class HikariIT implements FidelitySuite, DeadlineSuite {
     return scenario.trouble() != Trouble.STATUS && scenario.trouble() != Trouble.DOWN;
   }
 
+  @Override
+  public Observation expected(Scenario scenario, Observation real) {
+    return RelayedSubject.withoutTheWaitToClose(scenario, real);
+  }
+
   @ParameterizedTest(name = "TLS: {0}")
   @ValueSource(booleans = {false, true})
   void aTimeoutCancelsTheQueryAndTheRollbackGetsThrough(boolean tls) throws Exception {

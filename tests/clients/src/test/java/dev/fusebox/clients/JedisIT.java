@@ -61,6 +61,11 @@ class JedisIT implements FidelitySuite, DeadlineSuite {
     return scenario.trouble() != Trouble.STATUS;
   }
 
+  @Override
+  public Observation expected(Scenario scenario, Observation real) {
+    return RelayedSubject.withoutTheWaitToClose(scenario, real);
+  }
+
   @Test
   void aFaultCanBeHeldToACommand() throws Exception {
     try (Pooled subject = open(false, PATIENT);

@@ -58,6 +58,11 @@ class PostgresIT implements FidelitySuite {
     return scenario.trouble() != Trouble.STATUS;
   }
 
+  @Override
+  public Observation expected(Scenario scenario, Observation real) {
+    return RelayedSubject.withoutTheWaitToClose(scenario, real);
+  }
+
   @Test
   void aFaultCanBeHeldToAVerb() throws Exception {
     try (Unpooled subject = open(false, PATIENT);

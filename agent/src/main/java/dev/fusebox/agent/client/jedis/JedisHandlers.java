@@ -54,7 +54,7 @@ public final class JedisHandlers implements Handlers {
     return switch (role) {
       case "send" -> (self, args) -> send((Connection) self, (CommandArguments) args[0]);
       case "read" -> (self, args) -> read((Connection) self);
-      default -> (self, args) -> flush((Connection) self);
+      default -> (self, args) -> replies.get((Connection) self);
     };
   }
 
@@ -121,21 +121,6 @@ public final class JedisHandlers implements Handlers {
             && open.getRemoteSocketAddress() instanceof InetSocketAddress server
         ? ClientCalls.address(server.getHostString(), server.getPort())
         : "unknown";
-  }
-
-  /** A lone command leaves its delay to the socket, where closing a TLS connection meets it too. */
-  private @Nullable Exit flush(Connection connection) {
-    Replies awaited = replies.get(connection);
-    ClientCall call = awaited == null ? null : awaited.loneDelayed();
-    if (awaited == null || call == null) {
-      return awaited;
-    }
-    call.open();
-    call.sending();
-    return (returned, thrown) -> {
-      call.close();
-      return awaited.exit(returned, thrown);
-    };
   }
 
   private @Nullable Exit read(Connection connection) {

@@ -41,15 +41,6 @@ final class Replies implements Exit {
     return !waiting.isEmpty();
   }
 
-  /** The waiting call, if there is just one and its fault is a delay. */
-  @Nullable ClientCall loneDelayed() {
-    if (waiting.peek() instanceof ClientCall call) {
-      Hold hold = call.hold();
-      return hold != null && !hold.resets() && waiting.size() == 1 ? call : null;
-    }
-    return null;
-  }
-
   /** The call that the next reply belongs to, if it is counted. */
   @Nullable ClientCall next() {
     return waiting.poll() instanceof ClientCall call ? call : null;
