@@ -128,7 +128,10 @@ record Baseline(
       each = Math.min(each, SHARE_OF_A_LIMIT * method.number("bulkhead.value") / median);
     }
     double rate = each * instances;
-    for (Guarded limited : Guarded.limitedIn(stage, span)) {
+    for (Guarded limited : Guarded.limitedIn(stage, warmUp)) {
+      if (!isOnPath(limited.name(), method.name(), warmUp)) {
+        continue;
+      }
       double callsPerRequest =
           Math.max(
               1,
@@ -149,6 +152,18 @@ record Baseline(
       rate = Math.min(rate, room);
     }
     return rate;
+  }
+
+  /**
+   * Other people's traffic calls limited methods too, but not in step with the drill's requests.
+   */
+  private static boolean isOnPath(String limited, String method, PhaseRecord warmUp) {
+    Span span = warmUp.whole();
+    return limited.equals(method)
+        || span.counts(limited).calls() % Math.max(1, warmUp.tally().requests()) == 0
+        || span.last()
+            .targets()
+            .anyMatch(t -> t.name().equals(limited) && t.dependencies().contains(method));
   }
 
   private static void requireHealthy(Guarded method, PhaseRecord record) {

@@ -52,6 +52,7 @@ final class BreakerCriteria {
   /** Counts only between two samples that are both open, with no change of state near either. */
   void judgeSilence(Span span) {
     long leaked = 0;
+    long refused = 0;
     double seconds = 0;
     List<Sample> samples = span.samples();
     for (String member : baseline.members()) {
@@ -59,13 +60,14 @@ final class BreakerCriteria {
         if (isQuietlyOpen(samples.get(i - 1), member) && isQuietlyOpen(samples.get(i), member)) {
           Span step = Span.between(samples.get(i - 1), samples.get(i));
           leaked += baseline.outage().reached(step, member);
+          refused += step.counts(member, method.name()).outcomes().open();
           seconds += step.seconds();
         }
       }
     }
     Claim claim = new Claim("breaker.silent", "While it is open, the downstream receives nothing");
-    if (seconds == 0) {
-      findings.add(claim.skip("it is open too briefly to sample"));
+    if (refused == 0 && leaked == 0) {
+      findings.add(claim.skip("it is open too briefly for a call to be seen meanwhile"));
       return;
     }
     Span healthy = baseline.record().whole();

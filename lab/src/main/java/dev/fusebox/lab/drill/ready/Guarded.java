@@ -9,6 +9,7 @@ import dev.fusebox.control.text.Names;
 import dev.fusebox.control.text.Numbers;
 import dev.fusebox.control.text.TargetPattern;
 import dev.fusebox.lab.drill.engine.CouldNotRun;
+import dev.fusebox.lab.drill.engine.PhaseRecord;
 import dev.fusebox.lab.drill.engine.Sample;
 import dev.fusebox.lab.drill.engine.Span;
 import dev.fusebox.lab.drill.engine.Stage;
@@ -76,9 +77,13 @@ record Guarded(
     return found.get(0);
   }
 
-  /** The methods with a limiter that were called in this span. */
-  static List<Guarded> limitedIn(Stage stage, Span span) {
-    List<String> called = span.called();
+  /** The methods with a limiter that were called about once a request in this phase, or more. */
+  static List<Guarded> limitedIn(Stage stage, PhaseRecord record) {
+    Span span = record.whole();
+    List<String> called =
+        span.called().stream()
+            .filter(name -> span.counts(name).calls() >= record.tally().requests() / 2)
+            .toList();
     return span
         .last()
         .targets()

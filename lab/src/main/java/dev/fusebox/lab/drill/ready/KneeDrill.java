@@ -63,7 +63,7 @@ final class KneeDrill extends ReadyMade {
             .filter(m -> span.called().stream().anyMatch(t -> span.counts(m, t).calls() > 0))
             .count();
     instances = (int) (busy > 0 ? busy : span.last().members().size());
-    List<Guarded> limited = liftLimits(stage, span);
+    List<Guarded> limited = liftLimits(stage, warmUp);
     p99Target =
         options
             .seconds(DrillOption.P99)
@@ -99,8 +99,8 @@ final class KneeDrill extends ReadyMade {
   }
 
   /** Puts the limiters on the request's path in observe-only mode, and gives their methods. */
-  private List<Guarded> liftLimits(Stage stage, Span span) {
-    List<Guarded> limited = Guarded.limitedIn(stage, span);
+  private List<Guarded> liftLimits(Stage stage, PhaseRecord warmUp) {
+    List<Guarded> limited = Guarded.limitedIn(stage, warmUp);
     for (Guarded method : limited) {
       Limit.all(method)
           .forEach(

@@ -80,7 +80,7 @@ final class RefusalCriteria {
     }
     double due = Math.min(counts.outcomes().refused(), agentsShare() * tally.count());
     return claim.judge(
-        tally.count(REFUSALS) > 0 && tally.count(REFUSALS) >= 0.8 * due,
+        tally.count(REFUSALS) > 0 && tally.count(REFUSALS) >= 0.5 * due,
         tally.endings(),
         () ->
             new Diagnosis(

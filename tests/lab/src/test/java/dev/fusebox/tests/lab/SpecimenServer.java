@@ -13,7 +13,9 @@ import java.lang.reflect.Method;
 import java.net.InetSocketAddress;
 import java.net.URI;
 import java.util.Arrays;
+import java.util.Map;
 import java.util.concurrent.CompletionStage;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Executors;
 import java.util.concurrent.atomic.AtomicLong;
@@ -22,6 +24,8 @@ import java.util.concurrent.atomic.AtomicLong;
 public final class SpecimenServer {
   private static final AtomicLong REQUESTS = new AtomicLong();
   private static final AtomicLong GATEWAY = new AtomicLong();
+
+  private static final Map<Long, Integer> WINDOWS = new ConcurrentHashMap<>();
 
   private SpecimenServer() {}
 
@@ -34,13 +38,12 @@ public final class SpecimenServer {
   private static void handle(Specimens specimens, HttpExchange exchange) throws IOException {
     String name = exchange.getRequestURI().getPath().substring(1);
     try {
-      if (name.equals("behindAGateway") && GATEWAY.incrementAndGet() % 5 == 0) {
+      if ((name.equals("behindAGateway") && GATEWAY.incrementAndGet() % 5 == 0)
+          || (name.equals("behindAWindow") && !fitsWindow())) {
         reply(exchange, 429, "");
         return;
       }
-      if (name.equals("behindAWindow")) {
-        Specimens.pause(1000 - System.currentTimeMillis() % 1000);
-      }
+
       Object result = invoke(specimens, name);
       if (name.equals("markerDropped")) {
         exchange.getResponseHeaders().clear();
@@ -57,6 +60,11 @@ public final class SpecimenServer {
     } catch (Throwable e) {
       reply(exchange, e instanceof RejectedException ? 503 : 500, "");
     }
+  }
+
+  /** A gateway's own limit of 25 in each second. */
+  private static boolean fitsWindow() {
+    return WINDOWS.merge(System.currentTimeMillis() / 1000, 1, Integer::sum) <= 25;
   }
 
   private static int secondTry(Specimens specimens) {

@@ -233,12 +233,15 @@ final class Specimens {
   String brokenBySlowness() throws IOException {
     long began = System.nanoTime();
     try {
-      return hurt.contains("slowness") ? callUntilHurt("slowness") : call("slowness");
+      if (hurt.contains("slowness")) {
+        throw new IOException("the connection broke earlier");
+      }
+      return call("slowness");
     } finally {
       if (System.nanoTime() - began > 450_000_000 && hurt.contains("armed")) {
         hurt.add("slowness");
       }
-      hurt.add("armed");
+      hurt.add("armed"); // The first call is slow anyway.
     }
   }
 

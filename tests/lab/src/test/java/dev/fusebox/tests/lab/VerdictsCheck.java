@@ -17,6 +17,7 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.function.Consumer;
+import java.util.regex.Pattern;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.DynamicTest;
@@ -94,7 +95,7 @@ class VerdictsCheck {
     run("fallback lastGood".split(" ", -1)); // Both JVMs are cold.
     return CASES
         .lines()
-        .filter(line -> line.contains(System.getProperty("only", "")))
+        .filter(line -> Pattern.compile(System.getProperty("only", "")).matcher(line).find())
         .map(
             line -> {
               String[] words = line.split(" ", -1);
