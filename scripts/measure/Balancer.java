@@ -20,6 +20,8 @@ final class Balancer implements AutoCloseable {
   private final List<String> servers;
   private final Map<String, AtomicInteger> turns = new ConcurrentHashMap<>();
   private final ExecutorService threads = Executors.newCachedThreadPool();
+  private final AtomicInteger waiting = new AtomicInteger();
+  private final AtomicInteger mostWaiting = new AtomicInteger();
   private final HttpServer front;
 
   /** {@code onRequest} is told the number of each request as it arrives. */
@@ -32,13 +34,20 @@ final class Balancer implements AutoCloseable {
         "/",
         exchange -> {
           onRequest.accept(requests.incrementAndGet());
+          mostWaiting.accumulateAndGet(waiting.incrementAndGet(), Math::max);
           forward(exchange);
+          waiting.decrementAndGet();
         });
     front.start();
   }
 
   String url() {
     return "http://127.0.0.1:" + front.getAddress().getPort();
+  }
+
+  /** The most requests that were ever unanswered at once. */
+  int mostWaiting() {
+    return mostWaiting.get();
   }
 
   private void forward(HttpExchange exchange) throws IOException {

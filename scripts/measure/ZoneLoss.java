@@ -1,4 +1,5 @@
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.fusebox.control.Json;
 import dev.fusebox.harness.Cli;
 import dev.fusebox.harness.SampleShop;
@@ -75,9 +76,11 @@ public final class ZoneLoss {
     String fleet = "3 shops, no limits";
     JsonNode drill = drill(1, NO_LIMITS);
     survives(fleet, plan.get("holds").asBoolean(), drill);
-    double wait =
-        plan.at("/autoscaling/backlog").asDouble() / plan.at("/failure/capacity").asDouble();
-    near(fleet, "longest wait, ms", 1000 * wait, drill.at("/phases/2/latency/max").asDouble());
+    near(
+        fleet,
+        "requests piled up",
+        plan.at("/autoscaling/backlog").asDouble(),
+        drill.get("piledUp").asDouble());
 
     fleet = "3 shops, the plan's settings";
     drill = drill(1, plan.at("/settings/config").asText());
@@ -129,7 +132,8 @@ public final class ZoneLoss {
               })) {
         Files.writeString(
             work.resolve("drill.yaml"), DRILL.formatted(balancer.url(), PEAK, LOST_SECONDS));
-        return json(command);
+        ObjectNode report = (ObjectNode) json(command);
+        return report.put("piledUp", balancer.mostWaiting());
       }
     } finally {
       shops.forEach(SampleShop::close);
