@@ -14,8 +14,7 @@ public final class InjectedReply {
   private final int length;
 
   public InjectedReply(Injection injection, String method) {
-    // A pattern can put a gRPC code on an HTTP target.
-    status = injection.status() < 200 ? 500 : injection.status();
+    status = injection.status();
     text = status == 204 || status == 304 ? "" : injection.body();
     byte[] bytes = text.getBytes(UTF_8);
     length = bytes.length;

@@ -27,7 +27,10 @@ public record Hook(
     return new Hook(type, false, method, role, true, List.of());
   }
 
-  /** Hooks methods in every subtype, abstract ones included. */
+  /**
+   * Hooks methods in every subtype, abstract ones included, that names any type of the supertype's
+   * package, as every class of a JDBC driver names {@code SQLException}.
+   */
   public static Hook onSubtypes(String type, String method, String role) {
     return new Hook(type, true, method, role, false, List.of());
   }

@@ -29,6 +29,11 @@ final class HookAdvice {
     Object[] copy = arguments;
     token = site.before(self, copy);
     arguments = copy;
+    if (token == null) {
+      // A body that blocks for hours, as a socket's reader does, must not keep the agent loaded.
+      site = null;
+      return false;
+    }
     return site.replaces(token);
   }
 

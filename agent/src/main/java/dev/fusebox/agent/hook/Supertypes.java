@@ -1,49 +1,45 @@
 package dev.fusebox.agent.hook;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import dev.fusebox.agent.weave.ClassScan;
 import dev.fusebox.agent.weave.Hierarchy;
 import java.util.HashSet;
-import java.util.Map;
 import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
 
 /** Finds which of a few wanted types a class extends or implements, at any depth. */
 final class Supertypes {
   private final Set<String> wanted;
 
-  /** For each loader and internal name, the wanted types among that type and its supertypes. */
-  private final Attachments<ClassLoader, Map<String, Set<String>>> known = new Attachments<>();
+  /** Their packages, as class files spell them. */
+  private final Set<String> packages = new HashSet<>();
 
   Supertypes(Set<String> wanted) {
     this.wanted = wanted;
+    for (String name : wanted) {
+      packages.add(name.substring(0, name.lastIndexOf('.') + 1).replace('.', '/'));
+    }
   }
 
   /** For a class that is being defined, whose supertypes may not have loaded. */
   Set<String> of(ClassLoader loader, byte[] bytes) {
-    Map<String, Set<String>> cache = known.get(loader);
-    if (cache == null) {
-      cache = known.attach(loader, new ConcurrentHashMap<>());
+    Set<String> found = Set.of();
+    // Reading the supertypes of every class would slow the application's start.
+    if (mentionsAPackage(new String(bytes, ISO_8859_1))) {
+      for (String name : Hierarchy.of(loader).supertypes(ClassScan.of(bytes))) {
+        found = including(name, found);
+      }
     }
-    ClassScan scan = ClassScan.of(bytes);
-    Set<String> found = above(scan, loader, cache);
-    cache.put(scan.name(), including(scan.name(), found));
     return found;
   }
 
-  private Set<String> above(ClassScan type, ClassLoader loader, Map<String, Set<String>> cache) {
-    Set<String> found = Set.of();
-    for (String name : type.supertypes()) {
-      Set<String> inherited = cache.get(name);
-      if (inherited == null) {
-        // Of the JDK's own types only those of JDBC are hooked by subtype.
-        boolean barren = name.startsWith("java/") && !name.startsWith("java/sql/");
-        ClassScan scan = barren ? null : Hierarchy.of(loader).scan(name);
-        inherited = including(name, scan == null ? Set.of() : above(scan, loader, cache));
-        cache.put(name, inherited);
+  private boolean mentionsAPackage(String classFile) {
+    for (String name : packages) {
+      if (classFile.contains(name)) {
+        return true;
       }
-      found = union(found, inherited);
     }
-    return found;
+    return false;
   }
 
   Set<String> of(Class<?> type) {

@@ -9,6 +9,7 @@ import org.apache.hc.client5.http.impl.classic.CloseableHttpClient;
 import org.apache.hc.client5.http.impl.classic.HttpClients;
 import org.apache.hc.client5.http.impl.io.PoolingHttpClientConnectionManagerBuilder;
 import org.apache.hc.client5.http.ssl.DefaultClientTlsStrategy;
+import org.apache.hc.client5.http.ssl.SSLConnectionSocketFactory;
 import org.apache.hc.core5.http.io.entity.EntityUtils;
 import org.apache.hc.core5.util.TimeValue;
 import org.apache.hc.core5.util.Timeout;
@@ -22,12 +23,14 @@ class Apache5IT implements HttpSuite, DeadlineSuite {
       new DefaultHttpRequestRetryStrategy(1, TimeValue.ofMilliseconds(250));
 
   @Override
+  @SuppressWarnings("deprecation") // The one way to set up TLS that every version has.
   public HttpSubject open(boolean tls, Duration timeout) {
     CloseableHttpClient client =
         HttpClients.custom()
             .setConnectionManager(
                 PoolingHttpClientConnectionManagerBuilder.create()
-                    .setTlsSocketStrategy(TLS)
+                    .setSSLSocketFactory(
+                        new SSLConnectionSocketFactory(TestCertificate.sslContext()))
                     .build())
             .setDefaultRequestConfig(
                 RequestConfig.custom().setResponseTimeout(Timeout.of(timeout)).build())

@@ -1,6 +1,8 @@
 package dev.fusebox.clients;
 
 import dev.fusebox.harness.Puppet;
+import java.io.File;
+import java.lang.ref.WeakReference;
 import java.net.HttpURLConnection;
 import java.net.Socket;
 import java.net.URI;
@@ -11,6 +13,7 @@ import java.net.http.HttpRequest;
 import java.net.http.HttpResponse.BodyHandlers;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import okhttp3.OkHttpClient;
 import okhttp3.Protocol;
@@ -95,6 +98,42 @@ final class Unaware {
               + (char) ('a' + n / 10 % 10)
               + "/"
               + (char) ('a' + n % 10));
+    }
+  }
+
+  /** Makes a call from a copy of the class path, drops the copy, and says whether it was freed. */
+  static boolean redeploy(String url) throws Exception {
+    WeakReference<ClassLoader> copy = callFromACopy(url);
+    for (int round = 0; round < 50 && copy.get() != null; round++) {
+      System.gc();
+      Thread.sleep(20);
+    }
+    return copy.get() == null;
+  }
+
+  private static WeakReference<ClassLoader> callFromACopy(String url) throws Exception {
+    List<URL> path = new ArrayList<>();
+    for (String entry : System.getProperty("java.class.path").split(File.pathSeparator, -1)) {
+      path.add(Path.of(entry).toUri().toURL());
+    }
+    try (var loader =
+        new URLClassLoader(path.toArray(URL[]::new), ClassLoader.getPlatformClassLoader())) {
+      loader
+          .loadClass(WebApplication.class.getName())
+          .getMethod("get", String.class)
+          .invoke(null, url);
+      return new WeakReference<>(loader);
+    }
+  }
+
+  /** Leaves no thread behind, so only the agent could keep its loader alive. */
+  public static final class WebApplication {
+    private WebApplication() {}
+
+    public static void get(String url) throws Exception {
+      try (CloseableHttpClient client = HttpClients.createDefault()) {
+        client.execute(new HttpGet(url), response -> response.getCode());
+      }
     }
   }
 

@@ -7,6 +7,7 @@ import dev.fusebox.control.Instance;
 import dev.fusebox.control.Status;
 import dev.fusebox.control.TargetStats;
 import dev.fusebox.harness.App;
+import dev.fusebox.harness.Child;
 import dev.fusebox.harness.Jdk;
 import dev.fusebox.harness.Jvm;
 import java.io.IOException;
@@ -22,12 +23,15 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
 class UnawareServiceIT {
+  private static final String NO_SOFT_REFERENCES = "-XX:SoftRefLRUPolicyMSPerMB=0";
+
   @AutoClose private final WebServer server = new WebServer(false, true);
 
   @ParameterizedTest
   @MethodSource("dev.fusebox.harness.Jdk#supported")
   void anAttachCoversConnectionsThatWereOpenAndADetachLeavesNoFault(Jdk jdk) {
-    try (App app = Jvm.of(Unaware.class).jdk(jdk).withoutAgent().start()) {
+    try (App app =
+        Jvm.of(Unaware.class).jdk(jdk).flags(NO_SOFT_REFERENCES).withoutAgent().start()) {
       String port = Integer.toString(server.port());
       callAll(app, "200");
       app.call("socket", port);
@@ -53,6 +57,19 @@ class UnawareServiceIT {
 
       assertThat(app.cli("detach", pid).status()).isZero();
       callAll(app, "200");
+      // Not even the reader of HTTP/2, which is still blocked in a hooked method, holds a hook.
+      Agent.eventually(
+          () ->
+              assertThat(Child.run(List.of(jdk.tool("jcmd"), pid, "GC.class_histogram")).lines())
+                  .noneMatch(line -> line.contains("fusebox.agent.hook.HookSite")));
+    }
+  }
+
+  @Test
+  void hooksDoNotKeepARedeployedApplicationAlive() {
+    try (App app = Jvm.of(Unaware.class).flags(NO_SOFT_REFERENCES).start()) {
+      assertThat(app.call("redeploy", server.uri("/once").toString())).isEqualTo("true");
+      assertThat(app.target("/once").calls()).isEqualTo(1);
     }
   }
 

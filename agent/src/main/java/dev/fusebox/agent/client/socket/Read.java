@@ -29,7 +29,7 @@ final class Read implements Exit {
   /** Answers from a reply that is already held, or else lets the socket be read. */
   Exit begin() {
     HeldReply reply = connection.reply;
-    return reply != null && reply.hasArrived() && into.hasRemaining() ? deliver(reply) : this;
+    return reply != null && reply.hasArrived() ? deliver(reply) : this;
   }
 
   @Override

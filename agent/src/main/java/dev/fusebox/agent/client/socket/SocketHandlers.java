@@ -27,7 +27,10 @@ public final class SocketHandlers implements Handlers {
   private final ClientCalls calls;
   private final Internals internals;
   private final SocketInternals sockets;
-  private final Attachments<SocketImpl, Connection> connections = new Attachments<>();
+  private final Attachments<Socket, Connection> connections = new Attachments<>();
+
+  /** A connect knows only the platform socket; its streams know the socket that wraps it. */
+  private final Attachments<SocketImpl, Connection> connected = new Attachments<>();
 
   public SocketHandlers(ClientCalls calls, Internals internals)
       throws ReflectiveOperationException {
@@ -51,7 +54,7 @@ public final class SocketHandlers implements Handlers {
 
   private @Nullable Exit connect(SocketImpl impl, SocketAddress address, int timeoutMillis)
       throws Throwable {
-    Connection connection = discover(impl, address);
+    Connection connection = connected.attach(impl, discover(address));
     Operation operation = underDeadline(connection, impl);
     Answer refusal = operation == null ? null : operation.refusal();
     if (refusal != null) {
@@ -67,13 +70,17 @@ public final class SocketHandlers implements Handlers {
   }
 
   private @Nullable Exit write(Socket socket) throws Throwable {
-    SocketImpl impl = sockets.platformSocket(socket);
-    Connection connection = connection(socket, impl);
+    Connection connection = connection(socket);
     ClientCall call = ClientCall.current();
     if (call != null && !connection.agents) {
       claim(connection, call);
     }
-    if (!connection.shared && Deadline.current() != null && sockets.isReadByAnotherThread(impl)) {
+    boolean timed = Deadline.current() != null;
+    if (!timed && connection.exchanges == null) {
+      return null;
+    }
+    SocketImpl impl = sockets.platformSocket(socket);
+    if (timed && !connection.shared && sockets.isReadByAnotherThread(impl)) {
       connection.shared = true;
     }
     Operation operation = underDeadline(connection, impl);
@@ -142,16 +149,21 @@ public final class SocketHandlers implements Handlers {
   }
 
   private @Nullable Exit read(Socket socket, Object[] args) throws Throwable {
+    Connection connection = connection(socket);
+    // A reader that waits before there is a request must still meet that request's fault.
+    boolean watched = connection.reply != null || connection.exchanges != null;
+    if ((!watched && Deadline.current() == null)
+        || !hasRoom((byte[]) args[0], (int) args[1], (int) args[2])) {
+      return null;
+    }
     SocketImpl impl = sockets.platformSocket(socket);
-    Connection connection = connection(socket, impl);
     Operation operation = underDeadline(connection, impl);
     Answer refusal = operation == null ? null : operation.refusal();
     if (refusal != null) {
       return refusal;
     }
     Read read = null;
-    // A reader that waits before there is a request must still meet that request's fault.
-    if (connection.reply != null || connection.exchanges != null) {
+    if (watched) {
       ByteBuffer into = ByteBuffer.wrap((byte[]) args[0], (int) args[1], (int) args[2]);
       read = new Read(socket, connection, into, calls.timer(), () -> sockets.close(impl));
     }
@@ -159,8 +171,13 @@ public final class SocketHandlers implements Handlers {
     return operation == null ? exit : operation.around(exit);
   }
 
+  /** Otherwise the read returns or throws at once. */
+  private static boolean hasRoom(byte @Nullable [] bytes, int offset, int length) {
+    return bytes != null && offset >= 0 && length > 0 && length <= bytes.length - offset;
+  }
+
   private @Nullable Exit available(Socket socket) {
-    Connection connection = connections.get(sockets.platformSocket(socket));
+    Connection connection = connections.get(socket);
     HeldReply reply = connection == null ? null : connection.reply;
     if (reply == null || !reply.hidesBytes()) {
       return null;
@@ -178,20 +195,25 @@ public final class SocketHandlers implements Handlers {
         : new Operation(deadline, () -> sockets.close(impl));
   }
 
-  private Connection connection(Socket socket, SocketImpl impl) {
-    Connection known = connections.get(impl);
-    return known != null
-        ? known
-        : discover(impl, sockets.isOutgoing(socket) ? socket.getRemoteSocketAddress() : null);
+  private Connection connection(Socket socket) {
+    Connection known = connections.get(socket);
+    if (known != null) {
+      return known;
+    }
+    known = connected.get(sockets.platformSocket(socket));
+    if (known == null) {
+      known = discover(sockets.isOutgoing(socket) ? socket.getRemoteSocketAddress() : null);
+    }
+    return connections.attach(socket, known);
   }
 
   /** Meets a socket: one that connects to an address, or with null one that was accepted. */
-  private Connection discover(SocketImpl impl, @Nullable SocketAddress remote) {
+  private Connection discover(@Nullable SocketAddress remote) {
     Owner owner = remote == null || ClientCall.current() != null ? Owner.KNOWN : Owner.ofCaller();
     Exchanges exchanges =
         owner == Owner.OTHER && remote instanceof InetSocketAddress address
             ? new Exchanges(calls, address.getHostString(), address.getPort())
             : null;
-    return connections.attach(impl, new Connection(owner == Owner.AGENT, exchanges));
+    return new Connection(owner == Owner.AGENT, exchanges);
   }
 }
