@@ -33,6 +33,7 @@ public final class Guarded implements Supplier<String> {
   }
 
   @CircuitBreaker(window = "2", openFor = "1d")
+  @SuppressWarnings("DoNotCallSuggester") // A dependency that is always down.
   void broken() throws IOException {
     throw new IOException("down");
   }

@@ -17,7 +17,7 @@ import java.util.regex.Pattern;
 /** A process that a test started. A wait that fails shows everything that it printed. */
 public class Child implements AutoCloseable {
   /** How long any wait lasts. It is only ever used up by a test that fails. */
-  public static final Duration PATIENCE = Duration.ofSeconds(120);
+  public static final Duration PATIENCE = Duration.ofMinutes(2);
 
   private static final long POLL_MILLIS = 10;
 
