@@ -10,7 +10,7 @@ export const GUTTER = { left: 64, right: 24 };
 /**
  * @typedef {object} Series
  * @property {string} colour a property of the theme, such as `--good`
- * @property {"area" | "wash" | "line" | "dashes" | "curve"} shape all but a curve are drawn as steps
+ * @property {"area" | "wash" | "line" | "dashes"} shape
  * @property {(number | null)[]} values
  *
  * @typedef {object} Plot
@@ -23,6 +23,19 @@ export const GUTTER = { left: 64, right: 24 };
  * @property {number[]} xTicks
  * @property {boolean} [xAxis]
  */
+
+const ROUND_STEPS = [-4, -3, -2, -1, 0, 1, 2, 3, 4, 5, 6, 7, 8].flatMap((power) =>
+  [1, 2, 5].map((digit) => Number(`${digit}e${power}`)),
+);
+
+/**
+ * uPlot ends a line at its last value, which would leave out the step that this value stands for.
+ * @param {(number | null)[]} values
+ */
+function withLastStep(values) {
+  const last = values.findLastIndex((value) => value != null);
+  return last < 0 || last === values.length - 1 ? values : values.with(last + 1, values[last]);
+}
 
 class ChartElement extends HTMLElement {
   /** @type {uPlot | null} */
@@ -60,7 +73,7 @@ class ChartElement extends HTMLElement {
     if (!plot) return;
     const data = /** @type {uPlot.AlignedData} */ ([
       plot.x,
-      ...plot.series.map(({ values }) => values),
+      ...plot.series.map(({ values }) => withLastStep(values)),
     ]);
     const wanted = [theme(), plot.id, this.clientWidth].join(" ");
     if (this.#chart && wanted === this.#built) {
@@ -86,21 +99,15 @@ class ChartElement extends HTMLElement {
    * @returns {uPlot.Series}
    */
   #series({ colour, shape }) {
-    const fill = { area: 0.999, wash: 0.16, line: 0, dashes: 0, curve: 0 }[shape];
+    const fill = { area: 0.999, wash: 0.16, line: 0, dashes: 0 }[shape];
     return {
       stroke: this.#colour(colour),
       fill: fill > 0 ? this.#colour(colour, fill) : undefined,
       width: shape === "area" ? 0 : 1.75,
       dash: shape === "dashes" ? [4, 3].map((length) => length * devicePixelRatio) : undefined,
-      paths: shape === "curve" ? undefined : uPlot.paths.stepped?.({ align: 1 }),
-      // A reading between two gaps has no line to stand on.
-      points: {
-        show: false,
-        size: 4,
-        fill: this.#colour(colour),
-        filter:
-          shape === "curve" ? (_, i) => lonePoints(this.#plot?.series[i - 1].values ?? []) : null,
-      },
+      // A value lasts for its whole step, also when a gap follows.
+      paths: uPlot.paths.stepped?.({ align: 1, alignGaps: 1 }),
+      points: { show: false },
     };
   }
 
@@ -133,18 +140,17 @@ class ChartElement extends HTMLElement {
               plot.xAxis && (width > 560 || i % 2 === 1) ? plot.xLabel(tick) : "",
             ),
         },
-        { ...axis, size: GUTTER.left, space: 26, values: (_, ticks) => ticks.map(plot.yLabel) },
+        {
+          ...axis,
+          size: GUTTER.left,
+          space: 26,
+          incrs: ROUND_STEPS,
+          values: (_, ticks) => ticks.map(plot.yLabel),
+        },
       ],
       series: [{}, ...plot.series.map((series) => this.#series(series))],
     };
   }
-}
-
-/** @param {(number | null)[]} values */
-function lonePoints(values) {
-  return [...values.keys()].filter(
-    (i) => values[i] != null && values[i - 1] == null && values[i + 1] == null,
-  );
 }
 
 customElements.define("fusebox-chart", ChartElement);

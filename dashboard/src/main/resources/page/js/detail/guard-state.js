@@ -75,7 +75,7 @@ function bulkheadItem({ size, inUse, waiting }) {
       ${count(inUse)} of ${count(size)} in use${waiting > 0 ? `, ${count(waiting)} waiting` : ""}
     </div>
     <div class="bar ${inUse < size ? "good" : "warn"}">
-      <span .style=${`width:${Math.min(100, (100 * inUse) / size)}%`}></span>
+      <span ?hidden=${inUse === 0} .style=${`width:${Math.min(100, (100 * inUse) / size)}%`}></span>
     </div>
   </li>`;
 }

@@ -175,7 +175,9 @@ export function timeline(latest) {
       ${lanesOf(faults).map((lane, i) => strip(i === 0 ? "Faults" : "", lane, window))}
       ${detail.target.breaker ? strip("Breaker", states, window) : ""}
       <div class="tracks">
-        ${tracks.map((track) => trackView(track, at))} ${overlay(window, tracks, at, faults)}
+        ${tracks.map((track) => trackView(track, at))}
+        ${tracks[0].lines.some(({ values }) => values.some(Boolean)) ? "" : html`<p class="quiet-time">No calls in this time</p>`}
+        ${overlay(window, tracks, at, faults)}
       </div>
     </div>`,
     html`<time class="faint small"

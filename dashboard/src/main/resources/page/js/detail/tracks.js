@@ -88,7 +88,7 @@ function latencies(window, seconds) {
   ]).map(([label, colour]) => ({
     label,
     colour,
-    shape: window.step < 1000 ? "line" : "curve",
+    shape: "line",
     values: window.times.map(
       (time) =>
         seconds.steps[Math.min(Math.floor((time - seconds.from) / 1000), seconds.steps.length - 1)]

@@ -78,7 +78,11 @@ function table(targets) {
 
 function nothingFound() {
   if (state.targets.size > 0)
-    return empty("search", "No target matches", "Try another search or filter.");
+    return empty(
+      "search",
+      "No target matches",
+      "Three letters or more also find methods that are not targets yet.",
+    );
   return empty(
     "plug",
     "No targets yet",

@@ -16,7 +16,8 @@ function experiment() {
   const method = [...state.targets.values()].find(
     ({ breaker, guards, recent }) => breaker && guards.includes("fallback") && recent.rate > 0,
   );
-  if (!method || faultLock() || state.faults.length > 0) return "";
+  const tried = state.faults.length > 0 || state.events.some(({ type }) => type === "FAULT_ADDED");
+  if (!method || tried || faultLock()) return "";
   const broken = method.dependencies.find((name) => state.targets.has(name)) ?? method.name;
   return html`<ul class="insights">
     <li>

@@ -71,7 +71,7 @@ final class Page implements AutoCloseable {
   /** Repeats a step until it succeeds. */
   static void eventually(ThrowingRunnable step) {
     Awaitility.await()
-        .atMost(Duration.ofSeconds(Long.getLong("patience", 60)))
+        .atMost(Duration.ofSeconds(60))
         .pollInSameThread()
         .pollDelay(Duration.ZERO)
         .pollInterval(Duration.ofMillis(50))
