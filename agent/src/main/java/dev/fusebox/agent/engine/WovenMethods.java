@@ -243,7 +243,8 @@ final class WovenMethods {
     for (WovenClass woven : allClasses()) {
       for (WovenMethod method : List.copyOf(woven.methods.values())) {
         if (!isWanted(method.candidate)) {
-          drop(woven.methods.remove(method.candidate.key()));
+          woven.methods.remove(method.candidate.key());
+          drop(method);
           thinned.add(method.candidate.holderName());
         }
       }

@@ -1,6 +1,6 @@
 package dev.fusebox.agent.weave;
 
-import dev.fusebox.agent.guard.pipeline.Links.Key;
+import dev.fusebox.agent.guard.pipeline.Links;
 import dev.fusebox.agent.guard.pipeline.Links.Member;
 import dev.fusebox.control.text.Names;
 import java.util.ArrayList;
@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 final class KeyFinder {
   private final Type[] parameters;
   private final Descriptions types;
-  private final List<Key> keys = new ArrayList<>();
+  private final List<Links.Key> keys = new ArrayList<>();
 
   KeyFinder(Candidate candidate, Descriptions types) {
     this.parameters = Type.getArgumentTypes(candidate.method.descriptor);
@@ -30,7 +30,7 @@ final class KeyFinder {
     }
   }
 
-  List<Key> keys() {
+  List<Links.Key> keys() {
     return keys;
   }
 
@@ -57,7 +57,7 @@ final class KeyFinder {
 
   private List<String> names() {
     List<String> names = new ArrayList<>();
-    for (Key key : keys) {
+    for (Links.Key key : keys) {
       names.add(key.name());
     }
     return names;
@@ -80,7 +80,7 @@ final class KeyFinder {
                 + "; add one, or correct the name");
       }
     }
-    keys.add(new Key(name, parameter, accessor));
+    keys.add(new Links.Key(name, parameter, accessor));
   }
 
   private static @Nullable Member accessor(TypeDescription type, String property) {

@@ -3,7 +3,6 @@ package dev.fusebox.tests.pipeline;
 import static dev.fusebox.agent.engine.Woven.rig;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.assertj.core.api.Assertions.catchThrowable;
 
 import dev.fusebox.Bulkhead;
 import dev.fusebox.BulkheadFullException;
@@ -104,7 +103,7 @@ class BreakerVerdictsTest {
     rig().advance("400ms");
 
     Throwable refusal =
-        catchThrowable(
+        assertThatThrownBy(
             () ->
                 service.call(
                     () -> {
@@ -119,8 +118,8 @@ class BreakerVerdictsTest {
 
   @Test
   void anIgnoredExceptionGivesTheProbeBack() throws Exception {
-    catchThrowable(() -> service.call(throwing(new IOException())));
-    catchThrowable(() -> service.call(throwing(new IOException())));
+    assertThatThrownBy(() -> service.call(throwing(new IOException())));
+    assertThatThrownBy(() -> service.call(throwing(new IOException())));
     rig().advance("1s");
 
     assertThatThrownBy(() -> service.call(throwing(new IllegalArgumentException())))
@@ -133,15 +132,15 @@ class BreakerVerdictsTest {
 
   @Test
   void aLateFailureCannotActOnALaterState() {
-    catchThrowable(
+    assertThatThrownBy(
         () ->
             service.call(
                 () -> {
-                  catchThrowable(() -> service.call(throwing(new IOException())));
-                  catchThrowable(() -> service.call(throwing(new IOException())));
+                  assertThatThrownBy(() -> service.call(throwing(new IOException())));
+                  assertThatThrownBy(() -> service.call(throwing(new IOException())));
                   rig().advance("1s");
                   service.call(() -> "probe");
-                  catchThrowable(() -> service.call(throwing(new IOException())));
+                  assertThatThrownBy(() -> service.call(throwing(new IOException())));
                   throw new IOException("late");
                 }));
 
@@ -159,8 +158,9 @@ class BreakerVerdictsTest {
           }
           return "";
         });
-    for (int i = 0; i < 51; i++) {
-      catchThrowable(service::limited);
+    service.limited();
+    for (int i = 0; i < 50; i++) {
+      assertThatThrownBy(service::limited);
     }
 
     assertThat(rig().target("#walled").outcomes().full()).isEqualTo(50);
@@ -184,8 +184,8 @@ class BreakerVerdictsTest {
 
   @Test
   void anErrorIsNotRetriedAndFreesTheProbeAndTheSlot() throws Exception {
-    catchThrowable(() -> service.walled(throwing(new IOException())));
-    catchThrowable(() -> service.walled(throwing(new IOException())));
+    assertThatThrownBy(() -> service.walled(throwing(new IOException())));
+    assertThatThrownBy(() -> service.walled(throwing(new IOException())));
     rig().advance("1s");
 
     for (Error error : List.of(new StackOverflowError(), new NoClassDefFoundError())) {
@@ -223,10 +223,10 @@ class BreakerVerdictsTest {
 
   @Test
   void anExceptionOutsideOnIsASuccessButATimeoutIsAlwaysAFailure() {
-    catchThrowable(() -> service.narrow(throwing(new IllegalStateException())));
+    assertThatThrownBy(() -> service.narrow(throwing(new IllegalStateException())));
     assertThat(rig().target("#narrow").breaker().failureRate()).isZero();
 
-    catchThrowable(
+    assertThatThrownBy(
         () ->
             service.narrow(
                 () -> {
@@ -274,11 +274,11 @@ class BreakerVerdictsTest {
   @Test
   void breakersOfOneNameOpenTogetherAndChangeTogether() {
     rig().set("*#write", "circuitBreaker.minCalls", "3");
-    catchThrowable(service::read);
-    catchThrowable(service::read);
+    assertThatThrownBy(service::read);
+    assertThatThrownBy(service::read);
     assertThat(state("#write")).isEqualTo(BreakerState.CLOSED);
 
-    catchThrowable(service::read);
+    assertThatThrownBy(service::read);
 
     assertThatThrownBy(service::write).isInstanceOf(CircuitOpenException.class);
   }
@@ -286,8 +286,8 @@ class BreakerVerdictsTest {
   @Test
   void inObserveOnlyModeItCountsWhatItWouldRefuse() throws Exception {
     rig().set("*#call", "circuitBreaker.observeOnly", "true");
-    catchThrowable(() -> service.call(throwing(new IOException())));
-    catchThrowable(() -> service.call(throwing(new IOException())));
+    assertThatThrownBy(() -> service.call(throwing(new IOException())));
+    assertThatThrownBy(() -> service.call(throwing(new IOException())));
 
     assertThat(service.call(() -> "ran")).isEqualTo("ran");
     assertThat(rig().target("#call").wouldRefuse()).isEqualTo(1);

@@ -3,7 +3,6 @@ package dev.fusebox.tests.pipeline;
 import static dev.fusebox.agent.engine.Woven.rig;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.assertj.core.api.Assertions.catchThrowable;
 
 import dev.fusebox.Bulkhead;
 import dev.fusebox.CircuitBreaker;
@@ -203,7 +202,7 @@ class RetryAndTimeoutTest {
   @Test
   void inATotalOutageTheDownstreamGetsAtMostAFifthMore() {
     for (int i = 0; i < 5000; i++) {
-      catchThrowable(service::eager);
+      assertThatThrownBy(service::eager);
       rig().advance("1ms");
     }
 
@@ -310,7 +309,7 @@ class RetryAndTimeoutTest {
 
   @Test
   void aCallBegunAfterItsCallersDeadlineIsNoVerdict() {
-    catchThrowable(
+    assertThatThrownBy(
         () ->
             service.timed(
                 () -> {

@@ -32,6 +32,7 @@ final class Binding {
     return caller.lookupClass().getClassLoader();
   }
 
+  @SuppressWarnings("ReferenceEquality") // New settings bring new links.
   Handles handles(Links links) {
     Handles known = handles;
     if (known == null || known.links != links) {

@@ -12,6 +12,7 @@ final class Overdue extends Alarm {
       AtomicReferenceFieldUpdater.newUpdater(Overdue.class, Permit.class, "permit");
 
   /** Whoever swaps this for null may report on it. The alarm then puts its successor back. */
+  @SuppressWarnings("UnusedVariable") // It is read through the updater.
   private volatile @Nullable Permit permit;
 
   Overdue(Permit permit) {
@@ -31,6 +32,7 @@ final class Overdue extends Alarm {
   }
 
   /** Stops the alarm, and gives the permit that takes the call's verdict. */
+  @SuppressWarnings("ThreadPriorityCheck") // It waits out a few instructions of the timer's.
   Permit end(Timer timer) {
     timer.disarm(this);
     Permit taken;
