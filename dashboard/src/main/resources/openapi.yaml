@@ -127,7 +127,7 @@ paths:
       summary: Live frames, one JSON object a line
       description: >-
         The first frame comes at once and is full. Later ones come each second, or less often if
-        making them would cost over 1.5% of a core, and hold only the targets that changed. A client
+        making them would cost over about 1% of a core, and hold only the targets that changed. A client
         that falls behind misses frames and then gets a full one. At most 32 streams are open at once.
       responses:
         '200':

@@ -4,13 +4,13 @@ import java.util.Arrays;
 import java.util.concurrent.TimeUnit;
 
 /**
- * Chooses the time between frames, so that making them takes 1.5% of a core at most. It goes by the
+ * Chooses the time between frames, so that making them takes about 1% of a core. It goes by the
  * cheapest recent frame: the others were slowed by the compiler, the collector or a busy machine.
  */
 final class Pace {
   static final long FASTEST_MILLIS = 1_000;
   static final long SLOWEST_MILLIS = 5_000;
-  private static final int REST_PER_WORK = 67;
+  private static final int REST_PER_WORK = 120;
 
   /** So few cost little, whatever the clock says. */
   private static final int FEW_TARGETS = 200;

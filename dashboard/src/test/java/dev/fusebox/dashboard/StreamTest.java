@@ -135,7 +135,7 @@ class StreamTest {
     assertThat(pace.intervalMillis()).isEqualTo(1_000);
     pace.record(30_000_000, 1_000);
     pace.record(40_000_000, 1_000);
-    assertThat(pace.intervalMillis()).isEqualTo(2_010);
+    assertThat(pace.intervalMillis()).isEqualTo(3_600);
   }
 
   /** Any change through the API brings the next frame forward. */
