@@ -66,7 +66,7 @@ final class SettingsDesk {
     if (file == null) {
       return;
     }
-    List<Rule> rules = ConfigFile.read(file);
+    List<Rule> rules = fromFile.isEmpty() ? ConfigFile.read(file) : ConfigFile.readAgain(file);
     List<Rule> next = concat(rules, live.rules());
     Set<TargetPattern> searched = new HashSet<>(List.of(TargetPattern.parse("*")));
     List<Candidate> candidates = new ArrayList<>();

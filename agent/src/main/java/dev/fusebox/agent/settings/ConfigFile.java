@@ -37,6 +37,15 @@ public final class ConfigFile {
     return read(YamlNode.read(file), file.toString());
   }
 
+  /** As {@link #read}, for a file that had rules: if it is empty now, a write has likely failed. */
+  public static List<Rule> readAgain(Path file) {
+    YamlNode root = YamlNode.read(file);
+    if (root.isNull()) {
+      throw root.error("the file is empty; to remove every setting, write targets: {}");
+    }
+    return read(root, file.toString());
+  }
+
   static List<Rule> read(YamlNode root, String fileName) {
     ConfigFile config = new ConfigFile(fileName);
     root.checkVersion(VERSION).allowOnly("version", "targets");

@@ -103,7 +103,7 @@ class BreakerVerdictsTest {
     rig().advance("400ms");
 
     Throwable refusal =
-        assertThatThrownBy(
+        catchThrowable(
             () ->
                 service.call(
                     () -> {

@@ -127,6 +127,10 @@ class SettingsIT {
           .contains("fusebox.yaml:3", "last good settings");
       assertThat(app.call("library")).contains("RateLimitedException");
 
+      publish(volume, "");
+      awaitEvents(app, Event.Type.PROBLEM, 2);
+      assertThat(app.call("library")).contains("RateLimitedException");
+
       publish(volume, limit(MAIN + "#plain", "1/h") + "  " + MAIN + "#plian:\n    timeout: 1s\n");
       awaitEvents(app, Event.Type.CONFIG, 1);
       assertThat(app.call("library")).isEqualTo("aa");
