@@ -3,6 +3,7 @@ package dev.fusebox.tests.pipeline;
 import static dev.fusebox.agent.engine.Woven.rig;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
 
 import dev.fusebox.Bulkhead;
 import dev.fusebox.BulkheadFullException;
