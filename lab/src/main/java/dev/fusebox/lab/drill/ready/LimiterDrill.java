@@ -13,6 +13,11 @@ final class LimiterDrill extends ReadyMade {
   private static final double COLD_RATE = 50;
   private static final double LONGEST_WAIT = 120;
 
+  /**
+   * A cold application falls behind when the rate jumps. Its backlog is not the limiter's doing.
+   */
+  private static final double CATCHING_UP = 10;
+
   LimiterDrill(Brief brief) {
     super(brief, LimiterCriteria.IDS);
   }
@@ -156,7 +161,7 @@ final class LimiterDrill extends ReadyMade {
     double longest =
         method.limiters().size() > 1 ? LONGEST_WAIT : Math.min(LONGEST_WAIT, 2 * expected + 3);
     return stage.run(
-        phase("using up the burst", longest, rate)
+        phase("using up the burst", longest + CATCHING_UP, rate)
             .mayFallBehind()
             .until(
                 r -> {
@@ -169,13 +174,17 @@ final class LimiterDrill extends ReadyMade {
                                   + allowance.instances();
                   long admitted =
                       LimiterCriteria.admitted(r.steady().counts(method.name()).outcomes());
+                  boolean unlimited =
+                      admitted
+                          > 1.3 * (2 * allowance.capacity() + allowance.perSecond() * r.seconds())
+                              + 5;
+                  boolean caughtUp =
+                      r.tally().pending()
+                          <= Math.max(5, rate / 5)
+                              + (allowance.limit().waits() ? allowance.perSecond() : 0);
                   return r.seconds() >= 1
-                      && (settled
-                          || admitted
-                              > 1.3
-                                      * (2 * allowance.capacity()
-                                          + allowance.perSecond() * r.seconds())
-                                  + 5);
+                      && caughtUp
+                      && (settled || unlimited || r.seconds() >= longest);
                 }));
   }
 }

@@ -123,7 +123,7 @@ abstract class ReadyMade implements Script {
 
   /** Gives requests long enough to outlast a call that takes so many seconds. */
   void allowFor(double seconds) {
-    timeout = duration(Math.max(Phase.DEFAULT_TIMEOUT.toSeconds(), seconds + 5));
+    timeout = duration(Math.max((double) Phase.DEFAULT_TIMEOUT.toSeconds(), seconds + 5));
   }
 
   /** The one matching method that has this guard, with the user's settings in force on it. */
