@@ -18,15 +18,17 @@ import org.junit.jupiter.api.Test;
 class TopologyIT {
   @Test
   void aPasswordIsUsedAndNeverShown() {
-    try (RedisServer redis =
-            RedisServer.start(
-                "--requirepass", "p@ss/w:rd#", "--user", "app", "on", ">a+b", "~*", "+@all");
+    String leastRights =
+        "--requirepass p@ss/w:rd# --user app on >a+b ~fusebox:* +eval +evalsha +script|load +time"
+            + " +get +set +zadd +zcard +zremrangebyscore +expire +ping +select";
+    try (RedisServer redis = RedisServer.start(leastRights.split(" "));
         Member plain = Member.patient("redis://:p@ss/w:rd#@127.0.0.1:" + redis.port() + "/2");
         Member named = Member.patient("redis://app:a%2Bb@127.0.0.1:" + redis.port() + "/2");
         Member wrong = new Member("redis://:hunter2@127.0.0.1:" + redis.port());
         Member none = new Member(redis.url())) {
       assertThat(plain.limit("x", "3/d").passes("k", 2) + named.limit("x", "3/d").passes("k", 2))
           .isEqualTo(3);
+      assertThat(named.status().error()).isNull();
       assertThat(plain.status().address()).isEqualTo(redis.url() + "/2");
       eventually(() -> wrong.status().error().contains("WRONGPASS") && !wrong.log.isEmpty());
       eventually(() -> String.valueOf(none.status().error()).contains("NOAUTH"));
@@ -50,6 +52,21 @@ class TopologyIT {
       assertThat(redis.cli("KEYS", "*limit*")).isEqualTo("fusebox:v1:limit:x|=k");
       eventually(() -> String.valueOf(doubting.status().error()).contains("certification path"));
       eventually(() -> String.valueOf(misnamed.status().error()).contains("alternative name"));
+    }
+  }
+
+  @Test
+  void tlsPresentsAClientCertificate() {
+    String stores =
+        "?trustStore=%1$s&trustStorePassword=%2$s&keyStore=%1$s&keyStorePassword=%2$s"
+            .formatted(TestCertificate.keyStore(), TestCertificate.PASSWORD);
+    String authority = TestCertificate.certificatePem().toString();
+    try (RedisServer redis = RedisServer.startWithTls("--tls-ca-cert-file", authority)) {
+      assertThat(redis.cli("CONFIG", "SET", "tls-auth-clients", "yes")).isEqualTo("OK");
+      try (Member member = Member.patient("rediss://127.0.0.1:" + redis.tlsPort() + stores)) {
+        member.limit("x", "3/d").passes("k", 1);
+        assertThat(redis.cli("KEYS", "*limit*")).isNotEmpty();
+      }
     }
   }
 
