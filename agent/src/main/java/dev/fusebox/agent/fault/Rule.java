@@ -104,6 +104,7 @@ final class Rule {
     }
   }
 
+  @SuppressWarnings("CollectionUndefinedEquality") // Identity is what is meant.
   void letGo(CompletableFuture<Void> call) {
     held.remove(call);
   }

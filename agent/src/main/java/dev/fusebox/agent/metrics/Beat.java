@@ -22,6 +22,7 @@ public final class Beat {
   }
 
   /** Ends a step, unless it is too early for one. Called by one thread, about every 100 ms. */
+  @SuppressWarnings("NonAtomicVolatileUpdate") // Only one thread writes.
   public boolean advance(long now) {
     long behind = System.currentTimeMillis() - millis(now);
     if (behind > SUSPENDED_MILLIS) {

@@ -43,6 +43,8 @@ final class Counts {
   }
 
   private long[][] table = NO_PAGES;
+
+  @SuppressWarnings("UnusedVariable") // It is used through TOUCHED.
   private long touched;
 
   /** Since the last {@link #takeTouched}. Racy, which only delays striping. */

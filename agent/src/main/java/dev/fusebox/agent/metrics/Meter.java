@@ -12,6 +12,7 @@ import java.util.concurrent.atomic.AtomicLong;
  * <p>A call costs one atomic increment: an outcome that has a latency is counted only in its own
  * histogram, which is summed on reading.
  */
+@SuppressWarnings("EnumOrdinal") // Outcomes.of takes counts by ordinal.
 public final class Meter {
   private static final int OK = 0;
   private static final int FAILED = 1;

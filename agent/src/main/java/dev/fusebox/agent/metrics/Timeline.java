@@ -78,6 +78,7 @@ public final class Timeline {
     }
   }
 
+  @SuppressWarnings("EnumOrdinal") // The code never leaves this JVM.
   private static int code(@Nullable BreakerState breaker) {
     return breaker == null ? 0 : breaker.ordinal() + 1;
   }

@@ -38,6 +38,7 @@ class MeterTest {
   }
 
   @Test
+  @SuppressWarnings("EnumOrdinal") // It gives each outcome a different count.
   void eachOutcomeIsCountedUnderItsOwnName() {
     for (Outcome outcome : Outcome.values()) {
       for (int i = 0; i <= outcome.ordinal(); i++) {

@@ -108,7 +108,7 @@ class TargetsTest {
           onItsOwnThread(
               () -> {
                 for (int i = 0; i < 25_000; i++) {
-                  meter.record(Outcome.OK, random.nextInt(4) * random.nextInt(10_000));
+                  meter.record(Outcome.OK, random.nextLong(4) * random.nextInt(10_000));
                 }
               }));
     }

@@ -31,6 +31,7 @@ import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.time.Duration;
 import java.util.concurrent.Future;
@@ -74,7 +75,8 @@ class GrpcIT implements FidelitySuite, DeadlineSuite {
                   TestCertificate.certificatePem().toFile(), TestCertificate.keyPem().toFile())
               : InsecureServerCredentials.create();
       server =
-          NettyServerBuilder.forAddress(new InetSocketAddress("127.0.0.1", 0), credentials)
+          NettyServerBuilder.forAddress(
+                  new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), credentials)
               .addService(
                   ServerServiceDefinition.builder(method.getServiceName())
                       .addMethod(method, ServerCalls.asyncUnaryCall((request, reply) -> get(reply)))

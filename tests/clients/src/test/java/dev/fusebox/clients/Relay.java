@@ -2,6 +2,7 @@ package dev.fusebox.clients;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.StandardSocketOptions;
 import java.nio.ByteBuffer;
@@ -41,7 +42,8 @@ final class Relay implements AutoCloseable {
 
   private int listen(int wanted) throws IOException {
     ServerSocketChannel server =
-        ServerSocketChannel.open().bind(new InetSocketAddress("127.0.0.1", wanted));
+        ServerSocketChannel.open()
+            .bind(new InetSocketAddress(InetAddress.getLoopbackAddress(), wanted));
     listening = server;
     FidelitySuite.THREADS.execute(() -> accept(server));
     return server.socket().getLocalPort();
@@ -52,7 +54,8 @@ final class Relay implements AutoCloseable {
       while (true) {
         SocketChannel client = server.accept();
         connections.add(client);
-        SocketChannel backend = SocketChannel.open(new InetSocketAddress("127.0.0.1", serverPort));
+        SocketChannel backend =
+            SocketChannel.open(new InetSocketAddress(InetAddress.getLoopbackAddress(), serverPort));
         client.setOption(StandardSocketOptions.TCP_NODELAY, true);
         backend.setOption(StandardSocketOptions.TCP_NODELAY, true);
         FidelitySuite.THREADS.execute(() -> copyRequests(client, backend));

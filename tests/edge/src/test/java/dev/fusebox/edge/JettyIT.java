@@ -1,5 +1,6 @@
 package dev.fusebox.edge;
 
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import org.eclipse.jetty.ee10.servlet.ErrorPageErrorHandler;
 import org.eclipse.jetty.ee10.servlet.ServletContextHandler;
@@ -13,7 +14,9 @@ class JettyIT extends ServletSuite {
     ServletContextHandler context = new ServletContextHandler();
     context.setErrorHandler(pages);
     context.addServletContainerInitializer(APPLICATION);
-    var jetty = new org.eclipse.jetty.server.Server(new InetSocketAddress("127.0.0.1", 0));
+    var jetty =
+        new org.eclipse.jetty.server.Server(
+            new InetSocketAddress(InetAddress.getLoopbackAddress(), 0));
     jetty.setHandler(context);
     jetty.start();
     return new Server(jetty.getURI().getPort(), jetty::stop);

@@ -45,15 +45,13 @@ final class Cancellation {
   /** Runs on a thread of the agent. The cancel has a deadline too, as it needs the same server. */
   private void abort() {
     Deadline grace = new Deadline(timer.nanoTime() + GRACE_NANOS);
-    cancelling.lock();
     Alarm giveUp =
         timer.after(
             GRACE_NANOS,
             () -> {
-              shield.abortInner();
               grace.expire(timer);
+              shield.abortInner();
             });
-    cancelling.unlock();
     grace.open();
     try {
       // A driver ignores a cancel that comes just before it has sent the statement.

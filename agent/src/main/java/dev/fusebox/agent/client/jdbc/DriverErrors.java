@@ -38,10 +38,10 @@ final class DriverErrors {
     ClassLoader driver = connection.getClass().getClassLoader();
     try {
       Class<?> states = Class.forName("org.postgresql.util.PSQLState", true, driver);
-      return (SQLException)
-          Class.forName("org.postgresql.util.PSQLException", true, driver)
-              .getConstructor(String.class, states, Throwable.class)
-              .newInstance(message, states.getField(state).get(null), cause);
+      return Class.forName("org.postgresql.util.PSQLException", true, driver)
+          .asSubclass(SQLException.class)
+          .getConstructor(String.class, states, Throwable.class)
+          .newInstance(message, states.getField(state).get(null), cause);
     } catch (ReflectiveOperationException e) {
       return null;
     }

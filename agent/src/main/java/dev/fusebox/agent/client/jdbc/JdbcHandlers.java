@@ -3,6 +3,7 @@ package dev.fusebox.agent.client.jdbc;
 import dev.fusebox.agent.client.ClientCall;
 import dev.fusebox.agent.client.ClientCalls;
 import dev.fusebox.agent.fault.CallFacts;
+import dev.fusebox.agent.hook.Answer;
 import dev.fusebox.agent.hook.Attachments;
 import dev.fusebox.agent.hook.Exit;
 import dev.fusebox.agent.hook.Handler;
@@ -72,7 +73,7 @@ public final class JdbcHandlers implements Handlers {
     }
   }
 
-  private <T> @Nullable T remember(@Nullable Object statement, @Nullable Object sql) {
+  private @Nullable Answer remember(@Nullable Object statement, @Nullable Object sql) {
     // A driver's overloads call each other, so most statements come by more than once.
     if (statement != null && sql instanceof String text && !text.equals(sqlOf.get(statement))) {
       sqlOf.put(statement, text);

@@ -7,11 +7,13 @@ import dev.fusebox.agent.hook.Exit;
 import dev.fusebox.agent.hook.Handler;
 import dev.fusebox.agent.hook.Handlers;
 import dev.fusebox.agent.hook.Internals;
+import dev.fusebox.control.Outcome;
 import io.netty.handler.codec.http.HttpMethod;
 import io.netty.handler.timeout.ReadTimeoutException;
 import java.lang.invoke.VarHandle;
 import java.net.ConnectException;
 import java.time.Duration;
+import java.util.concurrent.Future;
 import org.jspecify.annotations.Nullable;
 import reactor.core.publisher.Mono;
 import reactor.netty.ConnectionObserver;
@@ -90,10 +92,17 @@ public final class ReactorNettyHandlers implements Handlers {
   /** Fails after the delay with the error, or at the client's timeout if that comes first. */
   private static Mono<?> failing(ClientCall call, Throwable error, @Nullable Duration timeout) {
     return Mono.create(
-        sink ->
-            call.afterDelay(
-                timeout == null ? 0 : timeout.toMillis(),
-                () -> sink.error(error),
-                () -> sink.error(ReadTimeoutException.INSTANCE)));
+        sink -> {
+          Future<?> delay =
+              call.afterDelay(
+                  timeout == null ? 0 : timeout.toMillis(),
+                  () -> sink.error(error),
+                  () -> sink.error(ReadTimeoutException.INSTANCE));
+          sink.onCancel(
+              () -> {
+                delay.cancel(false);
+                call.end(Outcome.CANCELLED);
+              });
+        });
   }
 }
