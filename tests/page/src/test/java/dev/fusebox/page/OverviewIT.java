@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.fusebox.control.BreakerChange;
 import java.util.List;
 import org.junit.jupiter.api.Test;
+import org.openqa.selenium.By;
 import org.openqa.selenium.interactions.Actions;
 
 class OverviewIT extends WithShop {
@@ -23,6 +24,10 @@ class OverviewIT extends WithShop {
   @Test
   void rowsKeepTheirPlacesWhileThePointerIsOverThem() {
     try (Page page = open("q=catalog&show=methods")) {
+      page.has(NAMES);
+      new Actions(Chromium.DRIVER)
+          .moveToElement(Chromium.DRIVER.findElement(By.tagName("tbody")))
+          .perform();
       List<String> before = page.texts(NAMES);
       String last = before.get(before.size() - 1);
       page.click("Fault on " + last);

@@ -38,10 +38,13 @@ class PageSpeed {
       """;
 
   @Test
-  void measure() {
+  void measure() throws InterruptedException {
     String link = System.getProperty("link");
     Chromium.DRIVER.executeCdpCommand(
         "Page.addScriptToEvaluateOnNewDocument", Map.of("source", TIME_FIRST_PAINT));
+    // A user's browser is already running. This one gets there without touching the agent.
+    Chromium.DRIVER.get("data:text/html,<h1>Started</h1>");
+    Thread.sleep(5_000);
     List<Object> paints = new ArrayList<>();
     for (int i = 0; i < 5; i++) {
       Chromium.DRIVER.executeCdpCommand("Network.clearBrowserCache", Map.of());
