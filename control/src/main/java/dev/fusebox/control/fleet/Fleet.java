@@ -43,7 +43,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Many agents as one. A read merges the members that answer, and {@link #status} names those that
- * do not. A change goes to all, and throws {@link PartialChangeException} if any missed it.
+ * do not. A change goes to all, and throws {@link dev.fusebox.control.PartialChangeException} if
+ * any missed it.
  */
 public final class Fleet implements Instance, AutoCloseable {
   private static final int DISCOVERY_SECONDS = 2;
