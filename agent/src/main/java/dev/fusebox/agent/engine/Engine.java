@@ -60,9 +60,7 @@ public final class Engine implements AutoCloseable {
         new WovenMethods(
             new Surroundings(timer, guards, wiring),
             new MethodRows(targets, timer),
-            events,
-            !options.attached(),
-            wiring);
+            new Configurer(events, !options.attached(), wiring));
     weaving = new Weaving(instrumentation, loaded, methods);
     search = new MethodSearch(loaded);
     expected = new ExpectedMethods(methods, targets, switchboard);

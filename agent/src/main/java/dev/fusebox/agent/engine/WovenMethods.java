@@ -2,15 +2,10 @@ package dev.fusebox.agent.engine;
 
 import dev.fusebox.agent.guard.pipeline.Site;
 import dev.fusebox.agent.guard.pipeline.Surroundings;
-import dev.fusebox.agent.metrics.EventLog;
-import dev.fusebox.agent.settings.MethodSettings;
-import dev.fusebox.agent.settings.NamedGuards;
 import dev.fusebox.agent.weave.Candidate;
 import dev.fusebox.agent.weave.Candidates;
 import dev.fusebox.agent.weave.Descriptions;
 import dev.fusebox.agent.weave.Hierarchy;
-import dev.fusebox.agent.weave.Resolution;
-import dev.fusebox.control.Event;
 import dev.fusebox.control.Status.Problem;
 import dev.fusebox.control.text.TargetPattern;
 import java.util.ArrayList;
@@ -19,7 +14,6 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -30,12 +24,10 @@ import org.jspecify.annotations.Nullable;
 final class WovenMethods {
   private final Surroundings surroundings;
   private final MethodRows rows;
-  private final EventLog events;
-  private final boolean strict;
-  private final Runnable onTimeout;
+  private final Configurer configurer;
   private final Families families = new Families();
   private final Map<Hierarchy, Map<String, WovenClass>> classes = new LinkedHashMap<>();
-  private NamedGuards names = new NamedGuards();
+
   private volatile Wanted wanted = new Wanted(List.of(), Set.of());
   private boolean closed;
 
@@ -46,23 +38,10 @@ final class WovenMethods {
     final List<Problem> problems = new ArrayList<>();
   }
 
-  /**
-   * Starts with no methods.
-   *
-   * @param strict whether a method with an unusable annotation throws, or runs unguarded
-   * @param onTimeout is told whenever a timeout is put in force
-   */
-  WovenMethods(
-      Surroundings surroundings,
-      MethodRows rows,
-      EventLog events,
-      boolean strict,
-      Runnable onTimeout) {
+  WovenMethods(Surroundings surroundings, MethodRows rows, Configurer configurer) {
     this.surroundings = surroundings;
     this.rows = rows;
-    this.events = events;
-    this.strict = strict;
-    this.onTimeout = onTimeout;
+    this.configurer = configurer;
   }
 
   Wanted wanted() {
@@ -94,16 +73,13 @@ final class WovenMethods {
       if (candidate.isAnnotated() && candidate.isAbstract()) {
         woven.abstracts.add(candidate);
       } else if (candidate.isAnnotated() && candidate.isNative()) {
-        Resolution refused = Resolution.of(candidate, candidate.settings(List.of()), names, types);
-        woven.problems.add(problem(Problem.Kind.ANNOTATION, candidate, refused));
+        woven.problems.add(configurer.problemOfNative(candidate, types));
       } else if (method == null
           && isWanted(candidate)
           && !families.isShadowed(candidate)
           && hasRoomFor(candidate, woven)) {
         method = add(candidate);
-        MethodSettings settings = candidate.settings(wanted.rules);
-        namesChanged |= names.collect(settings);
-        settle(method, Resolution.of(candidate, settings, names, types), types);
+        namesChanged |= configurer.configureNew(method, wanted.rules, types);
       }
       if (method != null) {
         woven.methods.put(candidate.key(), method);
@@ -115,7 +91,7 @@ final class WovenMethods {
     }
     for (Problem problem : woven.problems) {
       if (!before.problems.contains(problem)) {
-        announce(problem);
+        configurer.announce(problem);
       }
     }
     if (ids.isEmpty() && woven.abstracts.isEmpty() && woven.problems.isEmpty()) {
@@ -134,7 +110,7 @@ final class WovenMethods {
     WovenClass failed = new WovenClass();
     String message = "it could not be woven, and runs unguarded: " + cause;
     failed.problems.add(new Problem(Problem.Kind.AGENT, className, message));
-    announce(failed.problems.get(0));
+    configurer.announce(failed.problems.get(0));
     WovenClass before = of(loader).put(className, failed);
     if (before != null) {
       before.methods.values().forEach(this::drop);
@@ -198,40 +174,6 @@ final class WovenMethods {
   }
 
   /**
-   * Puts a resolution in force. If it is unusable, a method that has run keeps the settings that it
-   * had, and a new one gets its annotations alone, unless they are what is unusable.
-   */
-  private void settle(WovenMethod method, Resolution resolution, Descriptions types) {
-    Candidate candidate = method.candidate;
-    Problem problem = null;
-    if (!method.configure(resolution)) {
-      Resolution own = Resolution.of(candidate, candidate.settings(List.of()), names, types);
-      boolean sound = own.problem() == null;
-      problem =
-          sound
-              ? problem(Problem.Kind.CONFIG, candidate, resolution)
-              : problem(Problem.Kind.ANNOTATION, candidate, own);
-      if (!method.isConfigured() && !method.configure(own)) {
-        method.site.disable(strict ? problem.subject() + ": " + problem.message() : null);
-      }
-      if (!problem.equals(method.problem)) {
-        announce(problem);
-      }
-    } else if (resolution.settings().timeoutNanos() > 0) {
-      onTimeout.run();
-    }
-    method.problem = problem;
-  }
-
-  private static Problem problem(Problem.Kind kind, Candidate candidate, Resolution resolution) {
-    return new Problem(kind, candidate.name(), Objects.requireNonNull(resolution.problem()));
-  }
-
-  private void announce(Problem problem) {
-    events.add(problem.subject(), Event.Type.PROBLEM, problem.message());
-  }
-
-  /**
    * Changes what is asked of methods. Those that are woven follow at once.
    *
    * @return the binary names of the classes that have lost a site
@@ -256,26 +198,16 @@ final class WovenMethods {
   }
 
   private void resolveAgain(Set<TargetPattern> changed) {
-    Map<Candidate, WovenMethod> affected = affectedBy(changed);
-    names = new NamedGuards();
-    Resolution.ofAll(affected.keySet(), wanted.rules, names)
-        .forEach(
-            (candidate, resolution) ->
-                settle(
-                    Objects.requireNonNull(affected.get(candidate)),
-                    resolution,
-                    new Descriptions(candidate.hierarchy())));
+    configurer.configureAgain(affectedBy(changed), wanted.rules);
   }
 
   /** The methods that patterns match, and those that could share a guard with them by name. */
-  private Map<Candidate, WovenMethod> affectedBy(Set<TargetPattern> patterns) {
-    Map<Candidate, WovenMethod> affected = new LinkedHashMap<>();
-    for (WovenMethod method : all()) {
-      if (method.settings.hasNamedGuard()
-          || Wanted.anyMatches(patterns, method.candidate.signature())) {
-        affected.put(method.candidate, method);
-      }
-    }
+  private List<WovenMethod> affectedBy(Set<TargetPattern> patterns) {
+    List<WovenMethod> affected = all();
+    affected.removeIf(
+        method ->
+            !method.settings.hasNamedGuard()
+                && !Wanted.anyMatches(patterns, method.candidate.signature()));
     return affected;
   }
 
@@ -285,22 +217,13 @@ final class WovenMethods {
    * @param others the methods that the changed rules match, woven or not
    */
   synchronized void check(Wanted next, List<Candidate> others) {
-    Map<Candidate, WovenMethod> affected = affectedBy(next.rulesChangedSince(wanted));
-    List<Candidate> methods = new ArrayList<>(affected.keySet());
+    List<Candidate> methods = Configurer.candidates(affectedBy(next.rulesChangedSince(wanted)));
     for (Candidate other : others) {
       if (find(other) == null && !other.isNative() && next.names(other.signature())) {
         methods.add(other);
       }
     }
-    Map<Candidate, Resolution> now = Resolution.ofAll(methods, wanted.rules, new NamedGuards());
-    Resolution.ofAll(methods, next.rules, new NamedGuards())
-        .forEach(
-            (method, then) -> {
-              String known = Objects.requireNonNull(now.get(method)).problem();
-              if (then.problem() != null && !then.problem().equals(known)) {
-                throw new IllegalArgumentException(method.name() + ": " + then.problem());
-              }
-            });
+    Configurer.check(methods, wanted.rules, next.rules);
   }
 
   private List<WovenClass> allClasses() {

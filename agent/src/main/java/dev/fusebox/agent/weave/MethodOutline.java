@@ -43,7 +43,9 @@ final class MethodOutline {
 
   /** Whether somebody wrote it: no constructor, bridge or lambda body. */
   boolean isWritten() {
-    return !is(Opcodes.ACC_SYNTHETIC | Opcodes.ACC_BRIDGE) && name.charAt(0) != '<';
+    return !is(Opcodes.ACC_SYNTHETIC | Opcodes.ACC_BRIDGE)
+        && name.charAt(0) != '<'
+        && !name.contains("$lambda");
   }
 
   /** What overriding goes by: the name and the parameter types. */

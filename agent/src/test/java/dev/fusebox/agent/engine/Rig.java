@@ -40,9 +40,7 @@ public final class Rig {
       new WovenMethods(
           new Surroundings(time, guards, new Host()),
           new MethodRows(targets, time),
-          events,
-          true,
-          () -> {});
+          new Configurer(events, true, () -> {}));
   private LiveRules live = LiveRules.NONE;
 
   Rig() {}

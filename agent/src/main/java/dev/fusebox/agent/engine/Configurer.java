@@ -1,0 +1,119 @@
+package dev.fusebox.agent.engine;
+
+import dev.fusebox.agent.metrics.EventLog;
+import dev.fusebox.agent.settings.MethodSettings;
+import dev.fusebox.agent.settings.NamedGuards;
+import dev.fusebox.agent.settings.Rule;
+import dev.fusebox.agent.weave.Candidate;
+import dev.fusebox.agent.weave.Descriptions;
+import dev.fusebox.agent.weave.Resolution;
+import dev.fusebox.control.Event;
+import dev.fusebox.control.Status.Problem;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+
+/**
+ * Puts settings in force on woven methods, and decides what becomes of one whose settings cannot
+ * work. {@link WovenMethods} calls it under its lock.
+ */
+final class Configurer {
+  private final EventLog events;
+  private final boolean strict;
+  private final Runnable onTimeout;
+  private NamedGuards names = new NamedGuards();
+
+  /**
+   * Starts with no named guards.
+   *
+   * @param strict whether a method with an unusable annotation throws, or runs unguarded
+   * @param onTimeout is told whenever a timeout is put in force
+   */
+  Configurer(EventLog events, boolean strict, Runnable onTimeout) {
+    this.events = events;
+    this.strict = strict;
+    this.onTimeout = onTimeout;
+  }
+
+  /** Configures a new method. True if it brings rules to a guard that others share by name. */
+  boolean configureNew(WovenMethod method, List<Rule> rules, Descriptions types) {
+    MethodSettings settings = method.candidate.settings(rules);
+    boolean namesChanged = names.collect(settings);
+    settle(method, Resolution.of(method.candidate, settings, names, types), types);
+    return namesChanged;
+  }
+
+  /** Configures methods again. They must include all that have a named guard. */
+  void configureAgain(List<WovenMethod> methods, List<Rule> rules) {
+    names = new NamedGuards();
+    Map<Candidate, Resolution> resolved = Resolution.ofAll(candidates(methods), rules, names);
+    for (WovenMethod method : methods) {
+      Resolution resolution = Objects.requireNonNull(resolved.get(method.candidate));
+      settle(method, resolution, new Descriptions(method.candidate.hierarchy()));
+    }
+  }
+
+  static List<Candidate> candidates(List<WovenMethod> methods) {
+    List<Candidate> candidates = new ArrayList<>();
+    for (WovenMethod method : methods) {
+      candidates.add(method.candidate);
+    }
+    return candidates;
+  }
+
+  /** Refuses rules that would make a method unusable in a way that it is not now. */
+  static void check(List<Candidate> methods, List<Rule> current, List<Rule> next) {
+    Map<Candidate, Resolution> now = Resolution.ofAll(methods, current, new NamedGuards());
+    Resolution.ofAll(methods, next, new NamedGuards())
+        .forEach(
+            (method, then) -> {
+              String known = Objects.requireNonNull(now.get(method)).problem();
+              if (then.problem() != null && !then.problem().equals(known)) {
+                throw new IllegalArgumentException(method.name() + ": " + then.problem());
+              }
+            });
+  }
+
+  /**
+   * Puts a resolution in force. If it is unusable, a method that has run keeps the settings that it
+   * had, and a new one gets its annotations alone, unless they are what is unusable.
+   */
+  private void settle(WovenMethod method, Resolution resolution, Descriptions types) {
+    Candidate candidate = method.candidate;
+    Problem problem = null;
+    if (!method.configure(resolution)) {
+      Resolution own = annotationsAlone(candidate, types);
+      problem =
+          own.problem() == null
+              ? problem(Problem.Kind.CONFIG, candidate, resolution)
+              : problem(Problem.Kind.ANNOTATION, candidate, own);
+      if (!method.isConfigured() && !method.configure(own)) {
+        method.site.disable(strict ? problem.subject() + ": " + problem.message() : null);
+      }
+      if (!problem.equals(method.problem)) {
+        announce(problem);
+      }
+    } else if (resolution.settings().timeoutNanos() > 0) {
+      onTimeout.run();
+    }
+    method.problem = problem;
+  }
+
+  /** Why an annotated native method is unusable. */
+  Problem problemOfNative(Candidate candidate, Descriptions types) {
+    return problem(Problem.Kind.ANNOTATION, candidate, annotationsAlone(candidate, types));
+  }
+
+  private Resolution annotationsAlone(Candidate candidate, Descriptions types) {
+    return Resolution.of(candidate, candidate.settings(List.of()), names, types);
+  }
+
+  private static Problem problem(Problem.Kind kind, Candidate candidate, Resolution resolution) {
+    return new Problem(kind, candidate.name(), Objects.requireNonNull(resolution.problem()));
+  }
+
+  void announce(Problem problem) {
+    events.add(problem.subject(), Event.Type.PROBLEM, problem.message());
+  }
+}
