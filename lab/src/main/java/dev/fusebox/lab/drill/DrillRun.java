@@ -4,7 +4,6 @@ import dev.fusebox.control.Instance;
 import dev.fusebox.lab.drill.engine.Performance;
 import dev.fusebox.lab.drill.engine.Script;
 import dev.fusebox.lab.drill.engine.Time;
-import dev.fusebox.lab.drill.ready.DrillOrder;
 import dev.fusebox.lab.drill.result.DrillResult;
 import dev.fusebox.lab.load.Load;
 import dev.fusebox.lab.load.LoadGenerator;
@@ -24,7 +23,7 @@ public final class DrillRun {
   /**
    * Prepares a run.
    *
-   * @param script from {@link DrillOrder#script} or {@link DrillFile#read}
+   * @param script from {@code DrillOrder.script} or {@code DrillFile.read}
    * @param progress hears lines of plain text on the running thread: about one a second
    */
   public DrillRun(Script script, Consumer<String> progress) {
