@@ -39,7 +39,10 @@ public final class ClientCall extends Scope {
   private final @Nullable Hold hold;
   private final Timer timer;
   private final long start;
+
+  @SuppressWarnings("UnusedVariable") // Read through ENDED.
   private volatile int ended;
+
   private volatile boolean sent = true;
   private boolean armed;
   private boolean multiplexed;

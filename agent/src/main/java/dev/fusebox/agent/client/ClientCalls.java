@@ -49,10 +49,15 @@ public final class ClientCalls {
     if ("fusebox".equals(userAgent) || ClientCall.current() != null) {
       return null;
     }
-    String bare = HttpNames.withoutQuery(path == null ? "" : path);
-    int usual = "https".equalsIgnoreCase(scheme) || "wss".equalsIgnoreCase(scheme) ? 443 : 80;
-    Target target = targets.client(httpNames.name(host, port < 0 ? usual : port, bare));
-    return begin(target, target.hasFaults() ? CallFacts.http(method, bare) : null);
+    String sent = path == null ? "" : path;
+
+    Target target = targets.client(httpNames.name(host, port < 0 ? usualPort(scheme) : port, sent));
+    return begin(
+        target, target.hasFaults() ? CallFacts.http(method, HttpNames.withoutQuery(sent)) : null);
+  }
+
+  private static int usualPort(@Nullable String scheme) {
+    return "https".equalsIgnoreCase(scheme) || "wss".equalsIgnoreCase(scheme) ? 443 : 80;
   }
 
   /** A host and port as targets spell them: in lower case, and an IPv6 address in brackets. */

@@ -1,5 +1,6 @@
 package dev.fusebox.agent.client;
 
+import java.util.Arrays;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -33,9 +34,25 @@ final class HttpNames {
     }
   }
 
-  private record Node(String name, Map<String, Node> children) {
-    Node(String name) {
-      this(name, new ConcurrentHashMap<>(2));
+  private static final class Node {
+    final String segment;
+    final String name;
+
+    /** Few, and compared in place, so that following a known path copies no text. */
+    volatile Node[] children = {};
+
+    Node(String segment, String name) {
+      this.segment = segment;
+      this.name = name;
+    }
+
+    @Nullable Node child(String text, int from, int to) {
+      for (Node child : children) {
+        if (child.segment.length() == to - from && text.startsWith(child.segment, from)) {
+          return child;
+        }
+      }
+      return null;
     }
   }
 
@@ -44,45 +61,71 @@ final class HttpNames {
 
   /** The path of a request target that may have a query or a fragment. */
   static String withoutQuery(String path) {
+    int end = pathEnd(path);
+    return end == 0 ? "/" : path.substring(0, end);
+  }
+
+  private static int pathEnd(String path) {
     int end = 0;
     while (end < path.length() && path.charAt(end) != '?' && path.charAt(end) != '#') {
       end++;
     }
-    return end == 0 ? "/" : path.substring(0, end);
+    return end;
   }
 
+  /** The name for a path, which may still have its query. */
   String name(String host, int port, String path) {
-    Origin origin = new Origin(host, port);
-    Node node = origins.get(origin);
-    if (node == null) {
-      node = add(origins, origin, "http:" + ClientCalls.address(host, port));
-    }
+    Node node = origin(new Origin(host, port));
+    int end = pathEnd(path);
     int from = path.startsWith("/") ? 1 : 0;
-    for (int depth = 0; from <= path.length(); depth++) {
-      int slash = path.indexOf('/', from);
-      int to = slash < 0 || depth == MAX_DEPTH ? path.length() : slash;
-      node = child(node, depth == MAX_DEPTH ? ID : segment(path, from, to));
+    for (int depth = 0; from <= end; depth++) {
+      if (depth == MAX_DEPTH) {
+        return child(node, ID).name;
+      }
+      int to = from;
+      while (to < end && path.charAt(to) != '/') {
+        to++;
+      }
+      Node known = node.child(path, from, to);
+      node = known != null ? known : child(node, segment(path, from, to));
       from = to + 1;
     }
-    return node.name();
+    return node.name;
+  }
+
+  private Node origin(Origin origin) {
+    Node node = origins.get(origin);
+    if (node == null) {
+      node = new Node("", "http:" + ClientCalls.address(origin.host(), origin.port()));
+      if (nodes.get() < MAX_NODES && origins.putIfAbsent(origin, node) == null) {
+        nodes.incrementAndGet();
+      }
+    }
+    return node;
   }
 
   private Node child(Node parent, String segment) {
-    Node child = parent.children().get(segment);
+    Node child = parent.child(segment, 0, segment.length());
     if (child != null) {
       return child;
     }
-    return parent.children().size() >= MAX_SIBLINGS && !segment.equals(ID)
-        ? child(parent, ID)
-        : add(parent.children(), segment, parent.name() + "/" + segment);
+    if (parent.children.length >= MAX_SIBLINGS && !segment.equals(ID)) {
+      return child(parent, ID);
+    }
+    child = new Node(segment, parent.name + "/" + segment);
+    if (nodes.get() < MAX_NODES) {
+      adopt(parent, child);
+    }
+    return child;
   }
 
-  private <K> Node add(Map<K, Node> siblings, K key, String name) {
-    Node node = new Node(name);
-    if (nodes.get() < MAX_NODES && siblings.putIfAbsent(key, node) == null) {
+  private synchronized void adopt(Node parent, Node child) {
+    if (parent.child(child.segment, 0, child.segment.length()) == null) {
+      Node[] more = Arrays.copyOf(parent.children, parent.children.length + 1);
+      more[more.length - 1] = child;
+      parent.children = more;
       nodes.incrementAndGet();
     }
-    return node;
   }
 
   private static String segment(String path, int from, int to) {
@@ -92,7 +135,8 @@ final class HttpNames {
     for (; end < to && path.charAt(end) != ';'; end++) {
       char c = path.charAt(end);
       digits |= c >= '0' && c <= '9';
-      if (c <= ' ' || c > '~' || "%@=:,+".indexOf(c) >= 0 || end - from >= MAX_WORD) {
+      boolean odd = c <= ' ' || c > '~' || (c < 'A' && "%@=:,+".indexOf(c) >= 0);
+      if (odd || (digits && end == from) || end - from >= MAX_WORD) {
         return ID;
       }
     }

@@ -196,6 +196,7 @@ public final class Deadline extends Scope {
   }
 
   /** Waits out an expiry that has begun, and says whether this very deadline has expired. */
+  @SuppressWarnings("ThreadPriorityCheck") // The wait is for one interrupt to be sent.
   private boolean awaitExpiry() {
     int seen = state;
     for (; seen == EXPIRING; seen = state) {

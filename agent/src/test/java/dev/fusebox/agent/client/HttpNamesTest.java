@@ -29,7 +29,7 @@ class HttpNamesTest {
     "/a/b/c/d/e/f/g/h/i/j/k, /a/b/c/d/e/f/g/h/*"
   })
   void idsAndSecretsStayOutOfAName(String path, String expected) {
-    assertThat(names.name("Points.Internal", 8080, HttpNames.withoutQuery(path)))
+    assertThat(names.name("Points.Internal", 8080, path))
         .isEqualTo("http:points.internal:8080" + expected);
   }
 

@@ -20,6 +20,7 @@ import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.net.http.HttpResponse.BodyHandler;
 import java.nio.channels.ClosedChannelException;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Flow;
 import java.util.concurrent.Future;
@@ -57,7 +58,8 @@ public final class JdkHttpHandlers implements Handlers {
     }
     BodyHandler<Object> bodyHandler = (BodyHandler<Object>) args[1];
     URI uri = request.uri();
-    String userAgent = request.headers().firstValue("User-Agent").orElse(null);
+    List<String> agents = request.headers().allValues("User-Agent");
+    String userAgent = agents.isEmpty() ? null : agents.get(0);
     ClientCall call =
         calls.beginHttp(
             request.method(),

@@ -36,7 +36,7 @@ final class Read implements Exit {
   public @Nullable Answer exit(@Nullable Object returned, @Nullable Throwable thrown) {
     HeldReply reply = connection.reply;
     if (reply != null && thrown == null && returned instanceof Integer length && length > 0) {
-      reply.keep(into.array(), into.position(), length);
+      reply.keep(into.array(), into.arrayOffset() + into.position(), length);
       return deliver(reply);
     }
     answered(thrown);
