@@ -25,7 +25,14 @@ public final class EventLog {
     if (!keep(target, type, text)) {
       return;
     }
-    String line = target == null ? text : target + ": " + text;
+    String said =
+        switch (type) {
+          case BREAKER_OPENED -> "the breaker opened: " + text;
+          case BREAKER_HALF_OPENED -> "the breaker is half-open: " + text;
+          case BREAKER_CLOSED -> "the breaker closed: " + text;
+          default -> text;
+        };
+    String line = target == null ? said : target + ": " + said;
     if (type == Event.Type.PROBLEM) {
       Log.warn(line);
     } else {
