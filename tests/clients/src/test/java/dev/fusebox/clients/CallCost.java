@@ -6,6 +6,7 @@ import dev.fusebox.harness.RedisServer;
 import io.lettuce.core.RedisClient;
 import java.lang.reflect.Array;
 import java.lang.reflect.Field;
+import java.net.InetAddress;
 import java.net.Socket;
 import java.nio.charset.StandardCharsets;
 import java.sql.DriverManager;
@@ -78,7 +79,7 @@ final class CallCost {
     clients.put("Jedis", () -> jedis.get("key"));
     var lettuce = RedisClient.create(redis.url()).connect().sync();
     clients.put("Lettuce", () -> lettuce.get("key"));
-    Socket socket = new Socket("127.0.0.1", redis.port());
+    Socket socket = new Socket(InetAddress.getLoopbackAddress(), redis.port());
     byte[] ping = "PING\r\n".getBytes(StandardCharsets.US_ASCII);
     byte[] pong = new byte[16];
     clients.put(

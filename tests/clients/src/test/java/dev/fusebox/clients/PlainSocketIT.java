@@ -99,7 +99,7 @@ class PlainSocketIT implements FidelitySuite, DeadlineSuite {
   }
 
   private static Socket connect(ServerSocket server) throws IOException {
-    return new Socket("127.0.0.1", server.getLocalPort());
+    return new Socket(InetAddress.getByAddress(new byte[] {127, 0, 0, 1}), server.getLocalPort());
   }
 
   @Test

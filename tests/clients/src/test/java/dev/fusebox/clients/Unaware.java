@@ -4,6 +4,7 @@ import dev.fusebox.harness.Puppet;
 import java.io.File;
 import java.lang.ref.WeakReference;
 import java.net.HttpURLConnection;
+import java.net.InetAddress;
 import java.net.Socket;
 import java.net.URI;
 import java.net.URL;
@@ -76,7 +77,8 @@ final class Unaware {
 
   static boolean socket(String port) throws Exception {
     if (socket == null) {
-      socket = new Socket("127.0.0.1", Integer.parseInt(port));
+      socket =
+          new Socket(InetAddress.getByAddress(new byte[] {127, 0, 0, 1}), Integer.parseInt(port));
     }
     socket
         .getOutputStream()
