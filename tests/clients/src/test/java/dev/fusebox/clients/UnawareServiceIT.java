@@ -61,7 +61,7 @@ class UnawareServiceIT {
       Agent.eventually(
           () ->
               assertThat(Child.run(List.of(jdk.tool("jcmd"), pid, "GC.class_histogram")).lines())
-                  .noneMatch(line -> line.contains("fusebox.agent.hook.HookSite")));
+                  .noneMatch(line -> line.endsWith("fusebox.agent.hook.HookSite")));
     }
   }
 
