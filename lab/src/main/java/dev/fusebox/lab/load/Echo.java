@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.fusebox.control.DaemonThreads;
 import java.io.IOException;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.nio.ByteBuffer;
 import java.nio.channels.ServerSocketChannel;
@@ -28,7 +29,7 @@ final class Echo implements Load.Listener {
 
   static void warmUp(HttpClient client) {
     try (ServerSocketChannel server = ServerSocketChannel.open()) {
-      server.bind(new InetSocketAddress("127.0.0.1", 0));
+      server.bind(new InetSocketAddress(InetAddress.getByAddress(new byte[] {127, 0, 0, 1}), 0));
       new DaemonThreads("load-echo").newThread(() -> answer(server)).start();
       Echo echo = new Echo();
       Request request = Request.get("http://127.0.0.1:" + server.socket().getLocalPort() + "/");

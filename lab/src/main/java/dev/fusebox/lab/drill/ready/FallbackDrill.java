@@ -152,7 +152,8 @@ final class FallbackDrill extends ReadyMade {
         .judge(
             counts.fallbacks() > 0
                 && counts.fallbacks()
-                    >= Math.min(required, counts.calls() - othersInFlight(failing, counts)),
+                    >= Math.min(
+                        required, (double) (counts.calls() - othersInFlight(failing, counts))),
             counts.fallbacks()
                 + " of "
                 + counts.calls()

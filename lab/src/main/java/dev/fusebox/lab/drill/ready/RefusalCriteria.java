@@ -78,7 +78,7 @@ final class RefusalCriteria {
       return claim.skip(
           "a fallback answers them, on a server that the agent does not mark; --fallback-body tells them apart");
     }
-    double due = Math.min(counts.outcomes().refused(), agentsShare() * tally.count());
+    double due = Math.min((double) counts.outcomes().refused(), agentsShare() * tally.count());
     return claim.judge(
         tally.count(REFUSALS) > 0 && tally.count(REFUSALS) >= 0.5 * due,
         tally.endings(),

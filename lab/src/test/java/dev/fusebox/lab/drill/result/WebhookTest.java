@@ -9,6 +9,7 @@ import com.sun.net.httpserver.HttpServer;
 import dev.fusebox.control.Json;
 import dev.fusebox.lab.drill.simulation.Flaw;
 import java.io.IOException;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.URLDecoder;
 import java.util.Base64;
@@ -34,7 +35,7 @@ class WebhookTest {
 
   @BeforeEach
   void listen() throws IOException {
-    server = HttpServer.create(new InetSocketAddress("127.0.0.1", 0), 0);
+    server = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
     server.createContext(
         "/",
         exchange -> {

@@ -18,6 +18,7 @@ final class Counters {
   long injected;
   long unsent;
 
+  @SuppressWarnings("EnumOrdinal") // Outcomes.of takes its counts in this order.
   void record(Outcome outcome, double seconds) {
     outcomes[outcome.ordinal()]++;
     if (outcome == Outcome.OK) {

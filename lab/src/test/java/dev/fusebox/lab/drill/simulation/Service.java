@@ -183,7 +183,7 @@ public final class Service {
       permits =
           Math.floor(now / period) > Math.floor(refilledAt / period)
               ? rate.permits()
-              : Math.min(permits, rate.permits());
+              : Math.min(permits, (double) rate.permits());
     } else {
       permits =
           Math.min(

@@ -9,6 +9,7 @@ import dev.fusebox.lab.load.Load;
 import dev.fusebox.lab.load.LoadGenerator;
 import dev.fusebox.lab.load.Request;
 import java.io.IOException;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.nio.ByteBuffer;
 import java.nio.channels.SelectionKey;
@@ -72,7 +73,8 @@ public final class LoadFigures {
   private static void serve(long stallMillis) throws IOException, InterruptedException {
     Selector selector = Selector.open();
     ServerSocketChannel server =
-        ServerSocketChannel.open().bind(new InetSocketAddress("127.0.0.1", 0), 4096);
+        ServerSocketChannel.open()
+            .bind(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 4096);
     server.configureBlocking(false).register(selector, SelectionKey.OP_ACCEPT);
     System.out.println("http://127.0.0.1:" + server.socket().getLocalPort() + "/");
     ByteBuffer buffer = ByteBuffer.allocateDirect(4096);
