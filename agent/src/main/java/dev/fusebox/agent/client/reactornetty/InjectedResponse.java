@@ -1,6 +1,5 @@
 package dev.fusebox.agent.client.reactornetty;
 
-
 import dev.fusebox.agent.client.InjectedReply;
 import dev.fusebox.agent.fault.Injection;
 import dev.fusebox.agent.time.Timer;
