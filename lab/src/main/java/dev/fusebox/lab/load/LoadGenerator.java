@@ -94,7 +94,8 @@ public final class LoadGenerator implements Load {
   private void pace() {
     while (!closed) {
       long wait = sendIfDue();
-      if (wait > 0) {
+      // Waiting for the lock may have used up the wake-up that came with closing.
+      if (wait > 0 && !closed) {
         LockSupport.parkNanos(wait);
       }
     }
