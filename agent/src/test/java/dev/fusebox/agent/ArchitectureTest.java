@@ -67,7 +67,8 @@ class ArchitectureTest {
   void guardsAndMetricsKnowNothingOfWeavingHttpOrJson() {
     noClasses()
         .that()
-        .resideInAnyPackage(own("guard"), own("metrics"), own("fault"), own("target"))
+        .resideInAnyPackage(
+            own("guard"), own("pipeline"), own("metrics"), own("fault"), own("target"))
         .should()
         .dependOnClassesThat()
         .resideInAnyPackage(

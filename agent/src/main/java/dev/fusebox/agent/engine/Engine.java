@@ -3,11 +3,11 @@ package dev.fusebox.agent.engine;
 import dev.fusebox.agent.client.Hooks;
 import dev.fusebox.agent.edge.EdgeHooks;
 import dev.fusebox.agent.fault.Faults;
-import dev.fusebox.agent.guard.pipeline.AsyncType;
-import dev.fusebox.agent.guard.pipeline.GuardStore;
-import dev.fusebox.agent.guard.pipeline.Surroundings;
-import dev.fusebox.agent.guard.pipeline.Switchboard;
 import dev.fusebox.agent.metrics.EventLog;
+import dev.fusebox.agent.pipeline.AsyncType;
+import dev.fusebox.agent.pipeline.GuardStore;
+import dev.fusebox.agent.pipeline.Surroundings;
+import dev.fusebox.agent.pipeline.Switchboard;
 import dev.fusebox.agent.target.Targets;
 import dev.fusebox.agent.time.SystemTimer;
 import dev.fusebox.control.Event;
@@ -157,7 +157,7 @@ public final class Engine implements AutoCloseable {
       String support = publisherType.getSimpleName().equals("Mono") ? "Monos" : "Fluxes";
       return hooks
           .librarySide()
-          .load(publisherType, "dev.fusebox.agent.guard.reactor." + support)
+          .load(publisherType, "dev.fusebox.agent.pipeline.reactor." + support)
           .asSubclass(AsyncType.class)
           .getConstructor()
           .newInstance();

@@ -1,6 +1,6 @@
 package dev.fusebox.agent.engine;
 
-import dev.fusebox.agent.guard.pipeline.Switchboard;
+import dev.fusebox.agent.pipeline.Switchboard;
 import dev.fusebox.agent.settings.GuardSettings;
 import dev.fusebox.agent.settings.MethodSettings;
 import dev.fusebox.agent.settings.Section;

@@ -1,6 +1,6 @@
 package dev.fusebox.agent.engine;
 
-import dev.fusebox.agent.guard.pipeline.Overriders;
+import dev.fusebox.agent.pipeline.Overriders;
 import dev.fusebox.agent.weave.Candidate;
 import java.util.ArrayList;
 import java.util.HashMap;

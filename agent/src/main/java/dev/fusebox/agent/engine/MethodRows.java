@@ -1,6 +1,6 @@
 package dev.fusebox.agent.engine;
 
-import dev.fusebox.agent.guard.pipeline.Site;
+import dev.fusebox.agent.pipeline.Site;
 import dev.fusebox.agent.target.GuardView;
 import dev.fusebox.agent.target.Target;
 import dev.fusebox.agent.target.Targets;

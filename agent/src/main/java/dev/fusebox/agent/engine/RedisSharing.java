@@ -2,8 +2,8 @@ package dev.fusebox.agent.engine;
 
 import dev.fusebox.agent.guard.limiter.LimiterSettings;
 import dev.fusebox.agent.guard.limiter.SharedLimiter;
-import dev.fusebox.agent.guard.pipeline.GuardStore;
 import dev.fusebox.agent.metrics.EventLog;
+import dev.fusebox.agent.pipeline.GuardStore;
 import dev.fusebox.agent.redis.SharedLimits;
 import dev.fusebox.agent.time.Timer;
 import dev.fusebox.control.Event;

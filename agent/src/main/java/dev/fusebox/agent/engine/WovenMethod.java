@@ -1,7 +1,7 @@
 package dev.fusebox.agent.engine;
 
 import dev.fusebox.agent.bridge.Bridge;
-import dev.fusebox.agent.guard.pipeline.Site;
+import dev.fusebox.agent.pipeline.Site;
 import dev.fusebox.agent.settings.MethodSettings;
 import dev.fusebox.agent.weave.Candidate;
 import dev.fusebox.agent.weave.Resolution;

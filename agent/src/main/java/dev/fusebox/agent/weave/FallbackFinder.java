@@ -1,7 +1,7 @@
 package dev.fusebox.agent.weave;
 
-import dev.fusebox.agent.guard.pipeline.Links.FallbackMethod;
-import dev.fusebox.agent.guard.pipeline.Links.Returns;
+import dev.fusebox.agent.pipeline.Links.FallbackMethod;
+import dev.fusebox.agent.pipeline.Links.Returns;
 import dev.fusebox.agent.settings.GuardSettings;
 import dev.fusebox.control.text.Names;
 import java.util.ArrayList;

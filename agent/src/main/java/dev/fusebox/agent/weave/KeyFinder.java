@@ -1,7 +1,7 @@
 package dev.fusebox.agent.weave;
 
-import dev.fusebox.agent.guard.pipeline.Links;
-import dev.fusebox.agent.guard.pipeline.Links.Member;
+import dev.fusebox.agent.pipeline.Links;
+import dev.fusebox.agent.pipeline.Links.Member;
 import dev.fusebox.control.text.Names;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,10 +1,10 @@
 package dev.fusebox.agent.weave;
 
 import dev.fusebox.agent.guard.limiter.LimiterSettings;
-import dev.fusebox.agent.guard.pipeline.Links;
-import dev.fusebox.agent.guard.pipeline.Links.FallbackMethod;
-import dev.fusebox.agent.guard.pipeline.Links.Member;
-import dev.fusebox.agent.guard.pipeline.Links.Returns;
+import dev.fusebox.agent.pipeline.Links;
+import dev.fusebox.agent.pipeline.Links.FallbackMethod;
+import dev.fusebox.agent.pipeline.Links.Member;
+import dev.fusebox.agent.pipeline.Links.Returns;
 import dev.fusebox.agent.settings.GuardSettings;
 import dev.fusebox.agent.settings.MethodSettings;
 import dev.fusebox.agent.settings.NamedGuards;

@@ -1,6 +1,6 @@
 package dev.fusebox.agent.weave;
 
-import dev.fusebox.agent.guard.pipeline.Links;
+import dev.fusebox.agent.pipeline.Links;
 import dev.fusebox.agent.settings.MethodSettings;
 import dev.fusebox.agent.settings.NamedGuards;
 import dev.fusebox.agent.settings.Rule;

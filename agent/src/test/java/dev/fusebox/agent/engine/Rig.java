@@ -1,13 +1,13 @@
 package dev.fusebox.agent.engine;
 
 import dev.fusebox.agent.fault.Faults;
-import dev.fusebox.agent.guard.pipeline.AsyncType;
-import dev.fusebox.agent.guard.pipeline.GuardStore;
-import dev.fusebox.agent.guard.pipeline.Surroundings;
-import dev.fusebox.agent.guard.pipeline.Switchboard;
-import dev.fusebox.agent.guard.reactor.Fluxes;
-import dev.fusebox.agent.guard.reactor.Monos;
 import dev.fusebox.agent.metrics.EventLog;
+import dev.fusebox.agent.pipeline.AsyncType;
+import dev.fusebox.agent.pipeline.GuardStore;
+import dev.fusebox.agent.pipeline.Surroundings;
+import dev.fusebox.agent.pipeline.Switchboard;
+import dev.fusebox.agent.pipeline.reactor.Fluxes;
+import dev.fusebox.agent.pipeline.reactor.Monos;
 import dev.fusebox.agent.settings.LiveRules;
 import dev.fusebox.agent.target.Targets;
 import dev.fusebox.control.Event;

@@ -1,0 +1,135 @@
+package dev.fusebox.agent.pipeline;
+
+import dev.fusebox.agent.scope.Deadline;
+import java.lang.invoke.MethodHandles.Lookup;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
+/** Drives a call on its caller's thread, where the woven method runs the body itself. */
+final class BlockingCall extends Call {
+  private @Nullable TimeLimit timeLimit;
+
+  /** Whether the body has been left, and the clock read, for the attempt at hand. */
+  private boolean leftBody;
+
+  BlockingCall(Site site, Chain chain, long start) {
+    super(site, chain, start);
+  }
+
+  BlockingCall start(@Nullable Progress progress) {
+    continueFrom(progress);
+    return proceed();
+  }
+
+  /** Goes on until the woven method must run its body, or the call is done. */
+  private BlockingCall proceed() {
+    while (advance() && stage == BODY) {
+      sent();
+      if (chain.bulkhead != null && chain.bulkhead.pooled && chain.bulkhead.mayChangeThreads()) {
+        runInPool();
+        continue;
+      }
+      leftBody = false;
+      if (chain.timeoutNanos > 0) {
+        timeLimit = new TimeLimit(site.timer, now + timeLeft());
+      }
+      break;
+    }
+    return this;
+  }
+
+  boolean isAtBody() {
+    return stage == BODY;
+  }
+
+  /** Ends a call whose body returned, if that needs neither the arguments nor the result. */
+  boolean returned() {
+    if (stage != BODY || chain.readsResult) {
+      return false;
+    }
+    leaveBody();
+    if (timeLeft() <= 0) {
+      return false;
+    }
+    judge(null, null);
+    return true;
+  }
+
+  /** Judges the attempt that the woven method ran, if it ran one, and prepares any next one. */
+  BlockingCall settle(
+      Lookup caller,
+      @Nullable Object self,
+      @Nullable Object[] args,
+      @Nullable Object returned,
+      @Nullable Throwable thrown) {
+    leaveBody();
+    if (invocation == null) {
+      invocation = new Invocation(site, chain, caller, self, args);
+    }
+    if (stage != BODY) {
+      return this;
+    }
+    judge(returned, thrown);
+    return proceed();
+  }
+
+  /** Returns or throws what the caller gets, once the call is done. */
+  @Nullable Object answer() throws Throwable {
+    Failure failed = failure();
+    return failed == null ? value() : failed.answer(invocation());
+  }
+
+  private void leaveBody() {
+    if (stage != BODY || leftBody) {
+      return;
+    }
+    leftBody = true;
+    if (timeLimit != null) {
+      timeLimit.end();
+      timeLimit = null;
+    }
+    releaseSlot();
+    now = site.timer.nanoTime();
+  }
+
+  /** Waits for the body on another thread, and walks away from it at the deadline. */
+  private void runInPool() {
+    DetachedBody body = new DetachedBody(this, Work::ofValue, invocation()::runBody);
+    CompletableFuture<@Nullable Object> result = body.start(new CallerContext());
+    var unused = pause(result, timeLeft());
+    now = site.timer.nanoTime();
+    if (!result.isDone()) {
+      body.interrupt();
+      judge(null, isAbandoned() ? new CancellationException("the caller was interrupted") : null);
+      return;
+    }
+    Throwable thrown = result.handle((value, failure) -> failure).join();
+    judge(thrown == null ? result.join() : null, thrown);
+  }
+
+  @Override
+  boolean pause(@Nullable CompletableFuture<?> wake, long nanos) {
+    try {
+      site.timer.await(wake == null ? new CompletableFuture<>() : wake, nanos);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
+    return true;
+  }
+
+  @Override
+  boolean isAbandoned() {
+    return Thread.currentThread().isInterrupted();
+  }
+
+  @Override
+  @Nullable Deadline enclosingDeadline() {
+    return Deadline.current();
+  }
+
+  @Override
+  boolean mayBlock() {
+    return true;
+  }
+}

@@ -1,0 +1,131 @@
+package dev.fusebox.agent.pipeline;
+
+import dev.fusebox.control.Outcome;
+import java.io.IOException;
+import java.util.List;
+import java.util.Locale;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeoutException;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What an exception says about a call. Fusebox's own exceptions are known by name, since each
+ * application has its own copy of their classes.
+ */
+final class Causes {
+  static final String TIMED_OUT = "dev.fusebox.TimedOutException";
+  static final String INJECTED = "dev.fusebox.InjectedFaultException";
+
+  /** Causes can form a ring. */
+  private static final int MAX_DEPTH = 16;
+
+  private static final List<String> DENIALS =
+      List.of("denied", "unauthori", "authenticat", "authoriz", "forbidden", "permission");
+
+  private Causes() {}
+
+  /** The exception inside the wrappers that futures add. */
+  static Throwable peel(Throwable thrown) {
+    Throwable bare = thrown;
+    for (int depth = 0; depth < MAX_DEPTH; depth++) {
+      Throwable cause =
+          bare instanceof CompletionException || bare instanceof ExecutionException
+              ? bare.getCause()
+              : null;
+      if (cause == null) {
+        break;
+      }
+      bare = cause;
+    }
+    return bare;
+  }
+
+  /** The name of the exception class for a refusal. */
+  static String exceptionName(Outcome refusal) {
+    return switch (refusal) {
+      case LIMITED -> "dev.fusebox.RateLimitedException";
+      case OPEN -> "dev.fusebox.CircuitOpenException";
+      case FULL -> "dev.fusebox.BulkheadFullException";
+      case OFF -> "dev.fusebox.SwitchedOffException";
+      default -> "dev.fusebox.ShedException";
+    };
+  }
+
+  /** The refusal that an exception stands for, if it is one. */
+  static @Nullable Outcome refusal(Throwable thrown) {
+    if (!isA(thrown, "dev.fusebox.RejectedException")) {
+      return null;
+    }
+    for (Outcome outcome : Outcome.values()) {
+      if (outcome.isRefusal() && isA(thrown, exceptionName(outcome))) {
+        return outcome;
+      }
+    }
+    return Outcome.SHED;
+  }
+
+  static boolean isA(Throwable thrown, String className) {
+    for (Class<?> type = thrown.getClass(); type != null; type = type.getSuperclass()) {
+      if (type.getName().equals(className)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  static boolean isCancellation(Throwable thrown) {
+    return peel(thrown) instanceof CancellationException
+        || anyCause(thrown, InterruptedException.class::isInstance);
+  }
+
+  /** Whether the dependency was out of reach, as opposed to saying no. */
+  static boolean isOutage(Throwable thrown) {
+    return anyCause(
+        thrown,
+        cause ->
+            cause instanceof IOException
+                || cause instanceof TimeoutException
+                || isA(cause, "java.sql.SQLException")
+                || isA(cause, "dev.fusebox.RejectedException")
+                || isA(cause, TIMED_OUT)
+                || isA(cause, INJECTED));
+  }
+
+  /** Whether access was denied, which file systems, databases and HTTP report as I/O errors. */
+  static boolean isDenial(Throwable thrown) {
+    return anyCause(
+        thrown,
+        cause -> {
+          String message = String.valueOf(cause.getMessage());
+          boolean external = cause instanceof IOException || isA(cause, "java.sql.SQLException");
+          String words = cause.getClass().getName() + (external ? " " + message : "");
+          return cause instanceof SecurityException
+              || DENIALS.stream().anyMatch(words.toLowerCase(Locale.ROOT)::contains)
+              || message.contains("response code: 401")
+              || message.contains("response code: 403");
+        });
+  }
+
+  static boolean anyCause(Throwable thrown, Predicate<Throwable> test) {
+    Throwable cause = thrown;
+    for (int depth = 0; cause != null && depth < MAX_DEPTH; depth++) {
+      if (test.test(cause)) {
+        return true;
+      }
+      cause = cause.getCause();
+    }
+    return false;
+  }
+
+  /** Attaches the failure that a fallback was answering to the fallback's own exception. */
+  static Throwable suppressing(Throwable ofFallback, Throwable original) {
+    // The bound is for an exception that is kept in a constant and thrown again and again.
+    if (ofFallback != original && ofFallback.getSuppressed().length < MAX_DEPTH) {
+      ofFallback.addSuppressed(original);
+    }
+    return ofFallback;
+  }
+}

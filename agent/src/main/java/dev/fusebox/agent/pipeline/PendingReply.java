@@ -1,0 +1,40 @@
+package dev.fusebox.agent.pipeline;
+
+import java.util.concurrent.CompletionStage;
+import java.util.function.BiConsumer;
+import org.jspecify.annotations.Nullable;
+
+/** The reply of a call that was admitted at once. It needs a {@link Call} only if it fails. */
+final class PendingReply extends Reply
+    implements BiConsumer<@Nullable Object, @Nullable Throwable> {
+  private final Invocation invocation;
+  private final Pass pass;
+  private final long start;
+  private final CompletionStage<?> work;
+
+  PendingReply(Invocation invocation, Pass pass, long start, CompletionStage<?> work) {
+    this.invocation = invocation;
+    this.pass = pass;
+    this.start = start;
+    this.work = work;
+  }
+
+  @Override
+  public void accept(@Nullable Object value, @Nullable Throwable failure) {
+    if (failure == null) {
+      invocation.site.succeeded(pass, start);
+      complete(value);
+    } else {
+      context.run(() -> AsyncCall.takeOver(invocation, pass, start, this, failure));
+    }
+  }
+
+  @Override
+  public boolean cancel(boolean interrupt) {
+    boolean cancelled = super.cancel(interrupt);
+    if (cancelled) {
+      Stages.cancel(work);
+    }
+    return cancelled;
+  }
+}
