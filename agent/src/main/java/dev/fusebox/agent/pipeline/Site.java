@@ -128,7 +128,8 @@ public final class Site extends Bridge {
       return PASS;
     }
     Chain chain = this.chain;
-    if (chain.needsArguments || target.hasFaults()) {
+    // A call of the pipeline's own may arrive after a change to settings that would make none.
+    if (chain.needsArguments || reenters || target.hasFaults()) {
       return null;
     }
     Object ticket = admitAtOnce(chain, null, -1, chain.level, now);
