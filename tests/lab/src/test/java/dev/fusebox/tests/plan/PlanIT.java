@@ -6,6 +6,7 @@ import static org.awaitility.Awaitility.await;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.fusebox.control.Json;
 import dev.fusebox.control.Setting;
+import dev.fusebox.control.fleet.Fleet;
 import dev.fusebox.harness.Build;
 import dev.fusebox.harness.Child;
 import dev.fusebox.harness.Cli;
@@ -13,6 +14,7 @@ import dev.fusebox.harness.SampleShop;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -94,6 +96,7 @@ class PlanIT {
                   "--database",
                   "*Database#query");
 
+      assertThat(measured.status()).as(measured.err()).isLessThan(2);
       JsonNode json = Json.mapper().readTree(measured.out());
       assertThat(json.get("inputs"))
           .filteredOn(input -> input.get("measured").asBoolean())
@@ -107,9 +110,12 @@ class PlanIT {
     return setting.key() + "=" + setting.value();
   }
 
+  /** As the command reads it: a fleet holds a second back until every member has closed it. */
   private static long inHistory(SampleShop shop, String target) {
-    return shop.instance().history("com.example.shop." + target, 0).seconds().stream()
-        .mapToLong(step -> step.outcomes().total())
-        .sum();
+    try (Fleet fleet = Fleet.of(Map.of("shop", shop.instance()))) {
+      return fleet.history("com.example.shop." + target, 0).seconds().stream()
+          .mapToLong(step -> step.outcomes().total())
+          .sum();
+    }
   }
 }
