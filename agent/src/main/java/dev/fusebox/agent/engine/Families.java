@@ -17,11 +17,19 @@ import org.jspecify.annotations.Nullable;
  * proxy is guarded only while no class implements its method, since it may delegate to one.
  */
 final class Families {
-  /** The names of the classes with a woven override, each with a count; by key or by reference. */
-  private final Map<String, Map<String, Integer>> overriders = new HashMap<>();
+  /** The classes with a woven override, by the method's key or its reference. */
+  private final Map<String, Family> overriders = new HashMap<>();
 
   /** The annotated methods that a woven proxy or class implements, each with a count. */
   private final Map<String, Integer> implemented = new HashMap<>();
+
+  /**
+   * The names of classes, each with a count. Calls read the flag, which is cheaper than the map.
+   */
+  private static final class Family {
+    final Map<String, Integer> classes = new ConcurrentHashMap<>();
+    volatile boolean hasMembers;
+  }
 
   void add(Candidate method) {
     count(method, 1);
@@ -39,7 +47,9 @@ final class Families {
     if (!keys.isEmpty() && !method.isProxy()) {
       keys.addAll(method.overrideKeys());
       for (String key : keys) {
-        count(of(key), method.holderName(), change);
+        Family family = of(key);
+        count(family.classes, method.holderName(), change);
+        family.hasMembers = !family.classes.isEmpty();
       }
     }
   }
@@ -50,13 +60,13 @@ final class Families {
     }
   }
 
-  private Map<String, Integer> of(String key) {
-    Map<String, Integer> classes = overriders.get(key);
-    if (classes == null) {
-      classes = new ConcurrentHashMap<>();
-      overriders.put(key, classes);
+  private Family of(String key) {
+    Family family = overriders.get(key);
+    if (family == null) {
+      family = new Family();
+      overriders.put(key, family);
     }
-    return classes;
+    return family;
   }
 
   /** Whether a woven method inherits this one's annotations. */
@@ -66,23 +76,23 @@ final class Families {
 
   /** Whether a proxy's method has a real implementation. */
   boolean isShadowed(Candidate method) {
-    return method.isProxy() && !of(method.reference()).isEmpty();
+    return method.isProxy() && of(method.reference()).hasMembers;
   }
 
   @Nullable Overriders overridersOf(Candidate method) {
     if (method.isProxy()) {
-      Map<String, Integer> implementations = of(method.reference());
-      return self -> !implementations.isEmpty();
+      Family implementations = of(method.reference());
+      return self -> implementations.hasMembers;
     }
     return method.isAnnotated() && method.canBeOverridden()
         ? new Subclasses(method.holderName(), of(method.overrideKeys().get(0)))
         : null;
   }
 
-  private record Subclasses(String holder, Map<String, Integer> overriding) implements Overriders {
+  private record Subclasses(String holder, Family overriding) implements Overriders {
     @Override
     public boolean hasGuarded(@Nullable Object self) {
-      if (overriding.isEmpty() || self == null) {
+      if (!overriding.hasMembers || self == null) {
         return false;
       }
       boolean overridden = false;
@@ -90,7 +100,7 @@ final class Families {
         if (type.getName().equals(holder)) {
           return overridden;
         }
-        overridden = overridden || overriding.containsKey(type.getName());
+        overridden = overridden || overriding.classes.containsKey(type.getName());
       }
       // The holder is an interface, and this is its default method.
       return overridden || overridesDefault(self.getClass());
@@ -101,7 +111,9 @@ final class Families {
         return false;
       }
       for (Class<?> face : type.getInterfaces()) {
-        if (overriding.containsKey(face.getName()) ? extendsHolder(face) : overridesDefault(face)) {
+        if (overriding.classes.containsKey(face.getName())
+            ? extendsHolder(face)
+            : overridesDefault(face)) {
           return true;
         }
       }

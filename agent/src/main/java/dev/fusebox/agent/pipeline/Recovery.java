@@ -7,9 +7,20 @@ import org.jspecify.annotations.Nullable;
 
 /** Answers for a call that failed or was refused: with the last good result, or a fallback. */
 final class Recovery {
+  /** Too short a time for any call of a dependency. */
+  private static final long INSTANT_NANOS = 5_000;
+
+  private static final int TRUSTED_AFTER = 500;
+
   final ExceptionFilter filter;
   final long lastGoodNanos;
   private final boolean answersAnyRefusal;
+
+  /**
+   * Instant answers in a row; racy. After enough of them the fallback is known to call nothing, and
+   * runs without the scope that would note its dependencies, until it is next slow.
+   */
+  private int instantAnswers;
 
   Recovery(GuardSettings settings) {
     filter = new ExceptionFilter(settings);
@@ -46,7 +57,7 @@ final class Recovery {
               .lastGood
               .get(new LastGood.Question(invocation), lastGoodNanos, call.endedAt);
       if (stale != null) {
-        degraded(invocation.site, call, true, RequestScope.current());
+        degraded(invocation.site, call, true);
         return stale.value();
       }
     }
@@ -58,17 +69,20 @@ final class Recovery {
     return fallBack(invocation, call, handles, overload, offered);
   }
 
-  private static @Nullable Object fallBack(
+  private @Nullable Object fallBack(
       Invocation invocation,
       Failure call,
       Handles handles,
       int overload,
       @Nullable Throwable offered)
       throws Throwable {
-    FallbackScope scope = new FallbackScope(invocation.site.target.name());
+    FallbackScope scope =
+        instantAnswers < TRUSTED_AFTER ? new FallbackScope(invocation.site.target.name()) : null;
     Object answer;
     try (scope) {
-      scope.open();
+      if (scope != null) {
+        scope.open();
+      }
       answer = handles.fallBack(overload, invocation.self, invocation.args, offered);
     } catch (Throwable thrown) {
       throw thrown == offered
@@ -76,7 +90,11 @@ final class Recovery {
           : Causes.suppressing(thrown, call.exception(invocation, false));
     }
     call.fellBack = true;
-    degraded(invocation.site, call, false, scope.outer() == null ? null : RequestScope.current());
+    if (degraded(invocation.site, call, false) > INSTANT_NANOS) {
+      instantAnswers = 0;
+    } else if (scope != null) {
+      instantAnswers++;
+    }
     return answer;
   }
 
@@ -85,11 +103,14 @@ final class Recovery {
         || ((call.injected || Causes.isOutage(failure)) && !Causes.isDenial(failure));
   }
 
-  private static void degraded(
-      Site site, Failure call, boolean stale, @Nullable RequestScope request) {
-    site.meter.fallback(site.timer.nanoTime() - call.endedAt, stale);
+  /** Counts and marks an answer, and returns how long it took. */
+  private static long degraded(Site site, Failure call, boolean stale) {
+    long nanos = site.timer.nanoTime() - call.endedAt;
+    site.meter.fallback(nanos, stale);
+    RequestScope request = RequestScope.current();
     if (request != null) {
       request.markDegraded();
     }
+    return nanos;
   }
 }

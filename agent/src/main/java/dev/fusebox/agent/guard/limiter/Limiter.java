@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>All times are readings of one monotonic clock, which may wrap, and may arrive out of order.
  */
-public final class Limiter {
+public sealed class Limiter {
   private volatile Bucket bucket;
   private volatile @Nullable KeyTable keys;
 
@@ -16,9 +16,19 @@ public final class Limiter {
     keys = quota.settings.keyed() ? new KeyTable(quota, now) : null;
   }
 
+  /** Keeps these fields off the cache line of a bucket that follows, which every call writes. */
+  @SuppressWarnings({"UnusedVariable", "MultiVariableDeclaration"})
+  private static final class Padded extends Limiter {
+    private long p0, p1, p2, p3, p4, p5, p6, p7;
+
+    Padded(Quota quota, long now) {
+      super(quota, now);
+    }
+  }
+
   /** A limiter with all its permits. */
   public static Limiter of(LimiterSettings settings, long now) {
-    return new Limiter(new Quota(settings, now), now);
+    return new Padded(new Quota(settings, now), now);
   }
 
   /**

@@ -97,7 +97,9 @@ final class Quota {
     }
     return settings.windowed()
         ? new FixedWindow(this, units, now)
-        : new TokenBucket(this, units, now);
+        : (settings.keyed()
+            ? new TokenBucket(this, units, now)
+            : new TokenBucket.Padded(this, units, now));
   }
 
   /**
