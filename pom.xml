@@ -32,6 +32,9 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <project.build.outputTimestamp>2027-01-01T00:00:00Z</project.build.outputTimestamp>
     <nullaway.severity>ERROR</nullaway.severity>
+    <!-- Failsafe itself ignores -DskipTests. -->
+    <skipTests>false</skipTests>
+    <skipITs>${skipTests}</skipITs>
 
     <bucket4j.version>8.21.0</bucket4j.version>
     <bytebuddy.version>1.18.17</bytebuddy.version>
@@ -52,7 +55,9 @@
     <reactor-netty.version>1.4.0</reactor-netty.version>
     <resilience4j.version>2.4.0</resilience4j.version>
     <slf4j.version>2.0.20</slf4j.version>
+    <spring.version>7.1.0</spring.version>
     <spring-boot.version>4.2.0</spring-boot.version>
+    <tomcat.version>11.0.29</tomcat.version>
   </properties>
 
   <dependencyManagement>

@@ -59,6 +59,7 @@
               <goal>copy</goal>
             </goals>
             <configuration>
+              <skip>${skipITs}</skip>
               <outputDirectory>${project.build.directory}/agents</outputDirectory>
               <artifactItems>
                 <artifactItem>
