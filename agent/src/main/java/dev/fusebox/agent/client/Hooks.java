@@ -1,9 +1,7 @@
 package dev.fusebox.agent.client;
 
-import dev.fusebox.agent.hook.Anchors;
 import dev.fusebox.agent.hook.HookSet;
 import dev.fusebox.agent.hook.Installation;
-import dev.fusebox.agent.hook.LibrarySide;
 import dev.fusebox.agent.target.Targets;
 import dev.fusebox.agent.time.Timer;
 import java.lang.instrument.Instrumentation;
@@ -12,24 +10,19 @@ import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 
-/** All the agent's hooks, in force from {@link #install} until {@link #close}. */
-public final class Hooks implements AutoCloseable {
+/** All the agent's hooks. */
+public final class Hooks {
   private final Installation installation;
   private final Timer timer;
   private final AtomicBoolean socketsLoaded = new AtomicBoolean();
 
-  private Hooks(Installation installation, Timer timer) {
-    this.installation = installation;
-    this.timer = timer;
-  }
-
   /**
-   * Hooks the libraries that are loaded, and from now on those that load.
+   * Prepares the hooks, which go in as the {@link #installation} is shown classes.
    *
    * @param problems is told of each library that is left alone, and each hook that fails
    * @param others hooks that are not those of clients
    */
-  public static Hooks install(
+  public Hooks(
       Instrumentation instrumentation,
       Targets targets,
       Timer timer,
@@ -39,9 +32,8 @@ public final class Hooks implements AutoCloseable {
     sets.addAll(DataHooks.sets());
     sets.addAll(others);
     List<Object> services = List.of(new ClientCalls(targets, timer), targets, timer);
-    Installation installation = new Installation(instrumentation, sets, services, problems);
-    installation.start();
-    return new Hooks(installation, timer);
+    this.installation = new Installation(instrumentation, sets, services, problems);
+    this.timer = timer;
   }
 
   /**
@@ -54,16 +46,7 @@ public final class Hooks implements AutoCloseable {
     }
   }
 
-  public Anchors anchors() {
-    return installation.anchors();
-  }
-
-  public LibrarySide librarySide() {
-    return installation.librarySide();
-  }
-
-  @Override
-  public void close() {
-    installation.close();
+  public Installation installation() {
+    return installation;
   }
 }

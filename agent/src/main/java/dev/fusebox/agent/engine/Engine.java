@@ -61,11 +61,11 @@ public final class Engine implements AutoCloseable {
             new Surroundings(timer, guards, wiring),
             new MethodRows(targets, timer),
             new Configurer(events, !options.attached(), wiring));
-    weaving = new Weaving(instrumentation, loaded, methods);
+    hooks = new Hooks(instrumentation, targets, timer, wiring, EdgeHooks.sets());
+    weaving = new Weaving(instrumentation, loaded, methods, hooks.installation());
     search = new MethodSearch(loaded);
     expected = new ExpectedMethods(methods, targets, switchboard);
     settings = new SettingsDesk(options.config(), methods, weaving, search, events, timer);
-    hooks = Hooks.install(instrumentation, targets, timer, wiring, EdgeHooks.sets());
   }
 
   /**
@@ -98,7 +98,6 @@ public final class Engine implements AutoCloseable {
     upkeep.stop();
     faults.close();
     weaving.close();
-    hooks.close();
     sharing.close();
     timer.close();
   }
@@ -149,13 +148,14 @@ public final class Engine implements AutoCloseable {
 
     @Override
     public void keep(Class<?> owner, Object value) {
-      hooks.anchors().keep(owner, value);
+      hooks.installation().anchors().keep(owner, value);
     }
 
     @Override
     public AsyncType reactor(Class<?> publisherType) throws ReflectiveOperationException {
       String support = publisherType.getSimpleName().equals("Mono") ? "Monos" : "Fluxes";
       return hooks
+          .installation()
           .librarySide()
           .load(publisherType, "dev.fusebox.agent.pipeline.reactor." + support)
           .asSubclass(AsyncType.class)

@@ -55,6 +55,18 @@ final class LoadedClasses {
     return all;
   }
 
+  /** The classes of these binary names that can be transformed, the JDK's included. */
+  List<Class<?>> named(Set<String> names) {
+    List<Class<?>> found = new ArrayList<>();
+    for (Class<?> type :
+        names.isEmpty() ? new Class<?>[0] : instrumentation.getAllLoadedClasses()) {
+      if (names.contains(type.getName()) && instrumentation.isModifiableClass(type)) {
+        found.add(type);
+      }
+    }
+    return found;
+  }
+
   private boolean isWeavable(Class<?> type) {
     return !type.isArray()
         && isApplications(type.getModule(), type.getClassLoader(), internalName(type))

@@ -1,15 +1,15 @@
 package dev.fusebox.agent.engine;
 
 import dev.fusebox.agent.Log;
+import dev.fusebox.agent.hook.Installation;
 import dev.fusebox.agent.settings.Rule;
 import dev.fusebox.agent.weave.Candidate;
-import dev.fusebox.agent.weave.Candidates;
-import dev.fusebox.agent.weave.ClassScan;
 import dev.fusebox.agent.weave.Hierarchy;
 import dev.fusebox.control.text.TargetPattern;
 import java.lang.instrument.Instrumentation;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
@@ -23,31 +23,30 @@ final class Weaving {
   private final Instrumentation instrumentation;
   private final LoadedClasses loaded;
   private final WovenMethods methods;
-  private final Weaver weaver;
+  private final Installation hooks;
+  private final Transformer transformer;
   private boolean running;
 
-  Weaving(Instrumentation instrumentation, LoadedClasses loaded, WovenMethods methods) {
+  Weaving(
+      Instrumentation instrumentation,
+      LoadedClasses loaded,
+      WovenMethods methods,
+      Installation hooks) {
     this.instrumentation = instrumentation;
     this.loaded = loaded;
     this.methods = methods;
-    this.weaver = new Weaver(methods);
+    this.hooks = hooks;
+    this.transformer = new Transformer(methods, hooks);
   }
 
   /** Weaves the classes that are loaded, and from now on those that load. */
   synchronized void start() {
     running = true;
-    instrumentation.addTransformer(weaver, true);
-    Set<TargetPattern> patterns = methods.wanted().patterns;
+    instrumentation.addTransformer(transformer, true);
     List<Class<?>> found = new ArrayList<>();
-    for (Class<?> type : loaded.all()) {
-      String name = LoadedClasses.internalName(type);
-      if (Hierarchy.mayBeAnnotated(name) || !patterns.isEmpty()) {
-        Hierarchy hierarchy = Hierarchy.of(type.getClassLoader());
-        ClassScan scan = hierarchy.scan(name);
-        // The bytes of a generated class can be seen only by transforming it.
-        if (scan == null || Candidates.mayHaveAny(hierarchy, scan, patterns)) {
-          found.add(type);
-        }
+    for (Class<?> type : instrumentation.getAllLoadedClasses()) {
+      if (instrumentation.isModifiableClass(type) && transformer.wants(type)) {
+        found.add(type);
       }
     }
     retransform(found);
@@ -69,7 +68,7 @@ final class Weaving {
     if (!running) {
       return;
     }
-    Set<Class<?>> changed = new LinkedHashSet<>(named(thinned));
+    Set<Class<?>> changed = new LinkedHashSet<>(loaded.named(thinned));
     for (Class<?> type : loaded.mayMatch(added)) {
       List<Candidate> candidates =
           LoadedClasses.methods(type.getClassLoader(), LoadedClasses.internalName(type));
@@ -78,12 +77,6 @@ final class Weaving {
       }
     }
     retransform(new ArrayList<>(changed));
-  }
-
-  private List<Class<?>> named(Set<String> names) {
-    List<Class<?>> types = names.isEmpty() ? new ArrayList<>() : loaded.all();
-    types.removeIf(type -> !names.contains(type.getName()));
-    return types;
   }
 
   private void retransform(List<Class<?>> types) {
@@ -97,6 +90,8 @@ final class Weaving {
         (type, cause) -> {
           if (methods.hasSitesIn(type)) {
             methods.fail(Hierarchy.of(type.getClassLoader()), type.getName(), cause);
+          } else if (hooks.hasSitesIn(type)) {
+            hooks.failed(type.getName(), cause);
           }
         });
   }
@@ -109,12 +104,14 @@ final class Weaving {
     return depth + 1;
   }
 
-  /** Restores every woven class. */
+  /** Restores every class that has guards or hooks. */
   synchronized void close() {
     running = false;
-    instrumentation.removeTransformer(weaver);
+    instrumentation.removeTransformer(transformer);
+    Set<String> woven = new HashSet<>(methods.close());
+    woven.addAll(hooks.close());
     loaded.retransform(
-        named(methods.close()),
+        loaded.named(woven),
         (type, cause) -> Log.warn(type.getName() + " keeps its idle advice: " + cause));
   }
 }

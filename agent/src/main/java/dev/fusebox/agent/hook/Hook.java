@@ -1,5 +1,6 @@
 package dev.fusebox.agent.hook;
 
+import java.util.ArrayList;
 import java.util.List;
 
 /**
@@ -7,9 +8,8 @@ import java.util.List;
  * hook loads nothing. Constructors, bridges and methods without a body are never hooked.
  *
  * @param type the binary name of a class or interface
- * @param subtypes whether the methods are those that its subtypes outside the JDK declare
- * @param method a method's name, which may end in {@code *}; or a name and the start of a
- *     descriptor, as in {@code read([BII)}
+ * @param subtypes whether the methods are those that its subtypes declare
+ * @param method a method's name; or a name and the start of a descriptor, as in {@code read([BII)}
  * @param role what {@link Handlers#handler} is asked for
  * @param required whether a library that lacks the method is unfit
  * @param excluded prefixes of class names to leave out
@@ -28,8 +28,8 @@ public record Hook(
   }
 
   /**
-   * Hooks methods in every subtype, abstract ones included, that names any type of the supertype's
-   * package, as every class of a JDBC driver names {@code SQLException}.
+   * Hooks methods in every subtype, abstract ones included, outside the JDK and the frameworks that
+   * {@link dev.fusebox.agent.weave.Hierarchy} passes over.
    */
   public static Hook onSubtypes(String type, String method, String role) {
     return new Hook(type, true, method, role, false, List.of());
@@ -54,10 +54,19 @@ public record Hook(
     return false;
   }
 
-  boolean matches(String name, String descriptor) {
-    if (method.endsWith("*")) {
-      return name.startsWith(method.substring(0, method.length() - 1));
+  String internalName() {
+    return type.replace('.', '/');
+  }
+
+  /** Those that it hooks, among methods that are each given as a name and a descriptor. */
+  List<String> among(List<String> methods) {
+    String start = method.contains("(") ? method : method + "(";
+    List<String> hooked = new ArrayList<>();
+    for (String each : methods) {
+      if (each.startsWith(start)) {
+        hooked.add(each);
+      }
     }
-    return method.indexOf('(') < 0 ? name.equals(method) : (name + descriptor).startsWith(method);
+    return hooked;
   }
 }

@@ -3,18 +3,13 @@ package dev.fusebox.agent.hook;
 import static net.bytebuddy.implementation.bytecode.assign.Assigner.Typing.DYNAMIC;
 
 import dev.fusebox.agent.bridge.Bridge;
-import java.lang.annotation.Retention;
-import java.lang.annotation.RetentionPolicy;
+import dev.fusebox.agent.weave.SiteId;
 import net.bytebuddy.asm.Advice;
 
 /** The code that Byte Buddy copies into every hooked method. */
 // Assigning to a parameter is how advice changes the method around it.
 @SuppressWarnings({"UnusedVariable", "UnusedMethod", "NullAway"})
 final class HookAdvice {
-  /** The id of the method's site in the bridge. */
-  @Retention(RetentionPolicy.RUNTIME)
-  @interface SiteId {}
-
   private HookAdvice() {}
 
   @Advice.OnMethodEnter(skipOn = Advice.OnNonDefaultValue.class)

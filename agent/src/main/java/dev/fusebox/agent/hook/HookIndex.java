@@ -1,51 +1,45 @@
 package dev.fusebox.agent.hook;
 
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 
-/** Says quickly which hooks, if any, apply to a class. */
+/** Says quickly which hooks, if any, apply to a class. It is asked about every class that loads. */
 final class HookIndex {
   /** The hooks of a set that apply to a class; none if the class is only the set's landmark. */
   record Match(HookSet set, List<Hook> hooks) {}
 
   private final List<HookSet> sets;
-  private final Set<String> names = new HashSet<>();
+  private final Set<String> hookedTypes = new HashSet<>();
   private final Set<String> hookedSupertypes = new HashSet<>();
 
   HookIndex(List<HookSet> sets) {
     this.sets = sets;
     for (HookSet set : sets) {
       if (set.landmark() != null) {
-        names.add(set.landmark());
+        hookedTypes.add(set.landmark().replace('.', '/'));
       }
       for (Hook hook : set.hooks()) {
-        (hook.subtypes() ? hookedSupertypes : names).add(hook.type());
+        (hook.subtypes() ? hookedSupertypes : hookedTypes).add(hook.internalName());
       }
     }
   }
 
-  boolean names(String className) {
-    return names.contains(className);
-  }
-
-  /** The types whose subtypes are hooked. */
-  Set<String> hookedSupertypes() {
-    return hookedSupertypes;
-  }
-
-  /** The hooks for a class that has these among its supertypes. */
-  List<Match> matches(String className, Set<String> supertypes) {
-    if (supertypes.isEmpty() && !names(className)) {
+  /** The hooks for a class, given its internal name and those of its supertypes. */
+  List<Match> matches(String internalName, Set<String> supertypes) {
+    if (!hookedTypes.contains(internalName)
+        && (supertypes.isEmpty() || Collections.disjoint(supertypes, hookedSupertypes))) {
       return List.of();
     }
+    String className = internalName.replace('/', '.');
     List<Match> matches = new ArrayList<>();
     for (HookSet set : sets) {
       List<Hook> hooks = new ArrayList<>();
       for (Hook hook : set.hooks()) {
         if (hook.subtypes()
-            ? supertypes.contains(hook.type()) && !hook.excludes(className)
+            ? supertypes.contains(hook.internalName()) && !hook.excludes(className)
             : hook.type().equals(className)) {
           hooks.add(hook);
         }

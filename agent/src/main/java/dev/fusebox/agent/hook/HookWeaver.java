@@ -1,28 +1,29 @@
 package dev.fusebox.agent.hook;
 
 import dev.fusebox.agent.bridge.Bridge;
+import dev.fusebox.agent.weave.Hierarchy;
+import dev.fusebox.agent.weave.Inliner;
+import dev.fusebox.agent.weave.TypeOutline;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
-import net.bytebuddy.ByteBuddy;
-import net.bytebuddy.asm.Advice;
-import net.bytebuddy.description.method.MethodDescription;
-import net.bytebuddy.description.type.TypeDescription;
-import net.bytebuddy.dynamic.ClassFileLocator;
-import net.bytebuddy.dynamic.DynamicType;
-import net.bytebuddy.dynamic.scaffold.TypeValidation;
-import net.bytebuddy.implementation.Implementation;
-import net.bytebuddy.pool.TypePool;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Writes hooks into a class's bytes. Byte Buddy loads when this class first weaves. */
+/** Writes hooks into a class's bytes, and gives each hooked method its site. */
 final class HookWeaver {
   private final Libraries libraries;
   private final Attachments<ClassLoader, Map<String, Integer>> siteIds = new Attachments<>();
   private final List<Integer> allSites = new ArrayList<>();
+  private final Set<String> hookedClasses = new HashSet<>();
   private boolean closed;
+
+  /** Holds the advice, so that Byte Buddy loads only once there is a method to hook. */
+  private static final class Parsed {
+    static final Inliner ADVICE = new Inliner(HookAdvice.class);
+  }
 
   HookWeaver(Libraries libraries) {
     this.libraries = libraries;
@@ -30,91 +31,65 @@ final class HookWeaver {
 
   /** The class with the hooks of these sets that apply to it, or null if none does. */
   byte @Nullable [] weave(
-      ClassLoader loader, String className, byte[] bytes, List<HookIndex.Match> matches) {
-    ClassFileLocator files =
-        new ClassFileLocator.Compound(
-            ClassFileLocator.Simple.of(className, bytes),
-            ClassFileLocator.ForClassLoader.of(loader));
-    // Lazy, so that a type in a signature need not exist: optional dependencies often do not.
-    TypePool types =
-        new TypePool.Default.WithLazyResolution(
-            new TypePool.CacheProvider.Simple(), files, TypePool.Default.ReaderMode.FAST);
-    TypeDescription type = types.describe(className).resolve();
-    DynamicType.Builder<?> builder = null;
+      ClassLoader loader, String internalName, byte[] bytes, List<HookIndex.Match> matches) {
+    List<String> methods = TypeOutline.of(bytes).bodies();
+    byte[] hooked = null;
     for (HookIndex.Match match : matches) {
-      Map<String, Integer> ids =
-          fits(match.set(), loader, types) ? sitesIn(type, loader, match) : Map.of();
-      if (!ids.isEmpty()) {
-        builder = builder == null ? decorate(type, files) : builder;
-        builder = builder.visit(advice(ids).on(method -> ids.containsKey(signature(method))));
+      if (fits(match.set(), loader, new HashMap<>(Map.of(internalName, methods)))) {
+        Map<String, Integer> ids = sites(match, loader, internalName.replace('/', '.'), methods);
+        if (!ids.isEmpty()) {
+          hooked = Parsed.ADVICE.weave(hooked == null ? bytes : hooked, ids);
+        }
       }
     }
-    return builder == null ? null : builder.make(types).getBytes();
+    return hooked;
   }
 
-  private static DynamicType.Builder<?> decorate(TypeDescription type, ClassFileLocator files) {
-    return new ByteBuddy()
-        .with(TypeValidation.DISABLED)
-        // A class that is already loaded can gain no member.
-        .with(Implementation.Context.Disabled.Factory.INSTANCE)
-        .decorate(type, files);
-  }
-
-  private static Advice advice(Map<String, Integer> ids) {
-    Advice.OffsetMapping siteId =
-        (type, method, assigner, arguments, sort) ->
-            Advice.OffsetMapping.Target.ForStackManipulation.of(
-                Objects.requireNonNull(ids.get(signature(method))));
-    return Advice.withCustomMapping().bind(HookAdvice.SiteId.class, siteId).to(HookAdvice.class);
-  }
-
-  private boolean fits(HookSet set, ClassLoader loader, TypePool types) {
+  /**
+   * Whether the library has every method that the set requires.
+   *
+   * @param methods those of each class that has been read, by its internal name
+   */
+  private boolean fits(HookSet set, ClassLoader loader, Map<String, List<String>> methods) {
     for (Hook hook : set.hooks()) {
-      if (hook.required() && !declares(hook, types)) {
+      if (!hook.required()) {
+        continue;
+      }
+      List<String> declared = methods.get(hook.internalName());
+      if (declared == null) {
+        byte[] bytes = Hierarchy.of(loader).bytes(hook.internalName());
+        declared = bytes == null ? List.of() : TypeOutline.of(bytes).bodies();
+        methods.put(hook.internalName(), declared);
+      }
+      if (hook.among(declared).isEmpty()) {
         libraries.leaveAlone(set, loader, "there is no " + hook.type() + "#" + hook.method());
       }
     }
     return !libraries.isUnfit(set, loader);
   }
 
-  private static boolean declares(Hook hook, TypePool types) {
-    TypePool.Resolution type = types.describe(hook.type());
-    return type.isResolved()
-        && !type.resolve().getDeclaredMethods().filter(method -> hooks(hook, method)).isEmpty();
-  }
-
-  private static boolean hooks(Hook hook, MethodDescription method) {
-    return method.isMethod()
-        && !method.isAbstract()
-        && !method.isNative()
-        && !method.isBridge()
-        && hook.matches(method.getInternalName(), method.getDescriptor());
-  }
-
-  private Map<String, Integer> sitesIn(
-      TypeDescription type, ClassLoader loader, HookIndex.Match match) {
+  private Map<String, Integer> sites(
+      HookIndex.Match match, ClassLoader loader, String className, List<String> methods) {
     Map<String, Integer> ids = new HashMap<>();
-    for (MethodDescription method : type.getDeclaredMethods()) {
-      for (Hook hook : match.hooks()) {
-        if (hooks(hook, method)) {
-          ids.put(signature(method), site(match.set(), hook, loader, type.getName(), method));
-          break;
-        }
+    for (Hook hook : match.hooks()) {
+      for (String method : hook.among(methods)) {
+        ids.put(method, site(match.set(), hook, loader, className, method));
       }
     }
     return ids;
   }
 
-  /** A method keeps its site when another agent has its class transformed again. */
+  /** A method keeps the site of its first hook, also when its class is transformed again. */
   private synchronized int site(
-      HookSet set, Hook hook, ClassLoader loader, String className, MethodDescription method) {
+      HookSet set, Hook hook, ClassLoader loader, String className, String method) {
     Map<String, Integer> known = siteIds.attach(loader, new HashMap<>());
-    String key = set.handlers() + " " + className + "#" + signature(method);
+    String key = set.handlers() + " " + className + "#" + method;
     Integer id = known.get(key);
     if (id == null) {
       id = Bridge.add(new HookSite(libraries, set, hook, loader, className));
       known.put(key, id);
       allSites.add(id);
+      hookedClasses.add(className);
       if (closed) {
         Bridge.remove(id);
       }
@@ -122,15 +97,16 @@ final class HookWeaver {
     return id;
   }
 
-  private static String signature(MethodDescription method) {
-    return method.getInternalName() + method.getDescriptor();
+  synchronized boolean hasSitesIn(String className) {
+    return hookedClasses.contains(className);
   }
 
-  /** Makes all the code that was woven do nothing. */
-  synchronized void close() {
+  /** Makes all the code that was woven do nothing, and returns the binary names of its classes. */
+  synchronized Set<String> close() {
     closed = true;
     for (int id : allSites) {
       Bridge.remove(id);
     }
+    return Set.copyOf(hookedClasses);
   }
 }

@@ -1,19 +1,19 @@
 package dev.fusebox.agent.hook;
 
 import java.lang.instrument.Instrumentation;
-import java.lang.instrument.UnmodifiableClassException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
-/** Sets of hooks, in force in this JVM from {@link #start} until {@link #close}. */
-public final class Installation implements AutoCloseable {
-  private final Instrumentation instrumentation;
+/** Sets of hooks, which go into the classes that the agent's transformer shows it. */
+public final class Installation {
   private final Consumer<String> problems;
   private final Anchors anchors = new Anchors();
   private final LibrarySide librarySide;
+  private final HookIndex index;
   private final HookWeaver weaver;
-  private final HookTransformer transformer;
 
   /**
    * Prepares hooks.
@@ -27,28 +27,41 @@ public final class Installation implements AutoCloseable {
       List<HookSet> sets,
       List<Object> services,
       Consumer<String> problems) {
-    this.instrumentation = instrumentation;
     this.problems = problems;
     Internals internals = new Internals(instrumentation);
     librarySide = new LibrarySide(internals, anchors);
     List<Object> offered = new ArrayList<>(services);
     offered.addAll(List.of(internals, anchors, librarySide));
+    index = new HookIndex(sets);
     weaver = new HookWeaver(new Libraries(librarySide, anchors, offered, problems));
-    transformer = new HookTransformer(new HookIndex(sets), weaver, problems);
   }
 
-  /** Hooks the classes that are loaded, and from now on those that load. */
-  public void start() {
-    // Links the transformer's path for JDK classes before a JDK class can take it.
-    transformer.transform(null, "java/lang/Object", null, null, new byte[0]);
-    instrumentation.addTransformer(transformer, true);
-    List<Class<?>> wanted = new ArrayList<>();
-    for (Class<?> type : instrumentation.getAllLoadedClasses()) {
-      if (transformer.wants(type)) {
-        wanted.add(type);
-      }
+  /** Whether any hook is about a class, given its internal name and those of its supertypes. */
+  public boolean wants(String name, Set<String> supertypes) {
+    return !index.matches(name, supertypes).isEmpty();
+  }
+
+  /** A class with its hooks, or null if it has none. The names are internal ones. */
+  public byte @Nullable [] weave(
+      @Nullable ClassLoader loader, String name, Set<String> supertypes, byte[] bytes) {
+    List<HookIndex.Match> matches = index.matches(name, supertypes);
+    try {
+      return matches.isEmpty()
+          ? null
+          : weaver.weave(Libraries.orPlatform(loader), name, bytes, matches);
+    } catch (RuntimeException | LinkageError e) {
+      failed(name.replace('/', '.'), e);
+      return null;
     }
-    retransform(wanted);
+  }
+
+  public boolean hasSitesIn(Class<?> type) {
+    return weaver.hasSitesIn(type.getName());
+  }
+
+  /** Reports a class that could not take its hooks. */
+  public void failed(String className, Throwable cause) {
+    problems.accept("Could not hook " + className + ", so it is left alone: " + cause);
   }
 
   public Anchors anchors() {
@@ -59,41 +72,14 @@ public final class Installation implements AutoCloseable {
     return librarySide;
   }
 
-  /** Restores every hooked class. Calls in flight end as they began. */
-  @Override
-  public void close() {
-    instrumentation.removeTransformer(transformer);
-    weaver.close();
+  /**
+   * Makes every hook do nothing. Calls in flight end as they began.
+   *
+   * @return the binary names of the classes that were hooked
+   */
+  public Set<String> close() {
+    Set<String> hooked = weaver.close();
     anchors.close();
-    List<Class<?>> woven = new ArrayList<>();
-    for (Class<?> type : instrumentation.getAllLoadedClasses()) {
-      if (transformer.wove(type)) {
-        woven.add(type);
-      }
-    }
-    retransform(woven);
-  }
-
-  /** All at once, since each round stops the JVM; one by one if any of them fails. */
-  private void retransform(List<Class<?>> types) {
-    List<Class<?>> modifiable = new ArrayList<>();
-    for (Class<?> type : types) {
-      if (instrumentation.isModifiableClass(type)) {
-        modifiable.add(type);
-      }
-    }
-    try {
-      if (!modifiable.isEmpty()) {
-        instrumentation.retransformClasses(modifiable.toArray(new Class<?>[0]));
-      }
-    } catch (UnmodifiableClassException | RuntimeException | LinkageError | InternalError e) {
-      if (modifiable.size() == 1) {
-        problems.accept("Could not change the hooks of " + modifiable.get(0).getName() + ": " + e);
-      } else {
-        for (Class<?> type : modifiable) {
-          retransform(List.of(type));
-        }
-      }
-    }
+    return hooked;
   }
 }

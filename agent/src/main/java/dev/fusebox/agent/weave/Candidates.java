@@ -60,6 +60,13 @@ public final class Candidates {
     }
   }
 
+  /** False if a class's internal name alone shows that {@link #mayHaveAny} is false. */
+  public static boolean needsScan(String name, Collection<TargetPattern> patterns) {
+    return Hierarchy.mayBeAnnotated(name)
+        || (!patterns.isEmpty()
+            && (name.contains("$Proxy") || isNamedAsProxy(name) || mayMatch(name, patterns)));
+  }
+
   /** Whether a class has or inherits annotations, or a pattern may name one of its methods. */
   public static boolean mayHaveAny(
       Hierarchy hierarchy, ClassScan scan, Collection<TargetPattern> patterns) {
@@ -69,18 +76,24 @@ public final class Candidates {
             && !hierarchy.annotatedSupertypes(scan).isEmpty());
   }
 
-  /** Whether a pattern may name one of a class's methods. */
-  public static boolean mayMatch(
+  private static boolean mayMatch(
       Hierarchy hierarchy, ClassScan scan, Collection<TargetPattern> patterns) {
     if (patterns.isEmpty()) {
       return false;
     }
     for (String name : isProxy(scan) ? hierarchy.supertypes(scan) : Set.of(scan.name())) {
-      String binaryName = name.replace('/', '.');
-      for (TargetPattern pattern : patterns) {
-        if (pattern.mayMatchClass(binaryName)) {
-          return true;
-        }
+      if (mayMatch(name, patterns)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private static boolean mayMatch(String internalName, Collection<TargetPattern> patterns) {
+    String binaryName = internalName.replace('/', '.');
+    for (TargetPattern pattern : patterns) {
+      if (pattern.mayMatchClass(binaryName)) {
+        return true;
       }
     }
     return false;

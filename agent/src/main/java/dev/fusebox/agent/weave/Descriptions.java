@@ -49,10 +49,6 @@ public final class Descriptions implements ClassFileLocator {
   @Override
   public void close() {}
 
-  TypeDescription subject() {
-    return type(subject);
-  }
-
   /** A type by its binary or internal name. Using one that is missing throws. */
   TypeDescription type(String name) {
     if (pool == null) {

@@ -3,8 +3,6 @@ package dev.fusebox.agent.weave;
 import static net.bytebuddy.implementation.bytecode.assign.Assigner.Typing.DYNAMIC;
 
 import dev.fusebox.agent.bridge.Bridge;
-import java.lang.annotation.Retention;
-import java.lang.annotation.RetentionPolicy;
 import java.lang.invoke.MethodHandles;
 import net.bytebuddy.asm.Advice;
 import org.jspecify.annotations.Nullable;
@@ -17,10 +15,6 @@ import org.jspecify.annotations.Nullable;
 @SuppressWarnings({"unused", "UnusedVariable"}) // Assigning a parameter writes the method's local.
 final class GuardAdvice {
   private GuardAdvice() {}
-
-  /** Marks the constant that {@link Inliner} fills in. */
-  @Retention(RetentionPolicy.RUNTIME)
-  @interface SiteId {}
 
   @Advice.OnMethodEnter(skipOn = Advice.OnNonDefaultValue.class)
   static boolean enter(

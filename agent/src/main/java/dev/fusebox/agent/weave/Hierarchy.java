@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 public final class Hierarchy {
   private static final Map<ClassLoader, Hierarchy> BY_LOADER = new WeakHashMap<>();
 
-  /** Packages whose types have no Fusebox annotation, so that nobody need read them to know. */
+  /** Packages that hold no Fusebox annotation and no JDBC driver, and so need not be read. */
   private static final List<String> UNANNOTATED =
       List.of(
           "java/",
@@ -53,6 +53,9 @@ public final class Hierarchy {
           "ch/qos/logback/",
           "com/fasterxml/jackson/",
           "tools/jackson/",
+          "com/zaxxer/hikari/",
+          "io/lettuce/",
+          "io/micrometer/",
           "io/netty/",
           "reactor/");
 
@@ -153,10 +156,15 @@ public final class Hierarchy {
     return walk(type, false);
   }
 
+  /** The supertypes from which a class may inherit annotations or hooks, nearest first. */
+  public Set<String> notableSupertypes(ClassScan type) {
+    return walk(type, true);
+  }
+
   /** The supertypes that may carry annotations: superclasses and interfaces, nearest first. */
   Set<String> annotatedSupertypes(ClassScan type) {
     Set<String> annotated = new LinkedHashSet<>();
-    for (String name : walk(type, true)) {
+    for (String name : notableSupertypes(type)) {
       ClassScan scan = scan(name);
       if (scan != null && scan.mentionsAnnotations()) {
         annotated.add(name);
@@ -165,12 +173,16 @@ public final class Hierarchy {
     return annotated;
   }
 
-  private Set<String> walk(ClassScan type, boolean annotatableOnly) {
+  private static boolean isNotable(String name) {
+    return name.startsWith("java/sql/") || mayBeAnnotated(name);
+  }
+
+  private Set<String> walk(ClassScan type, boolean notableOnly) {
     Set<String> found = new LinkedHashSet<>();
     Deque<String> next = new ArrayDeque<>(type.supertypes());
     while (!next.isEmpty()) {
       String name = next.poll();
-      if ((!annotatableOnly || mayBeAnnotated(name)) && found.add(name)) {
+      if ((!notableOnly || isNotable(name)) && found.add(name)) {
         ClassScan scan = scan(name);
         if (scan != null) {
           next.addAll(scan.supertypes());

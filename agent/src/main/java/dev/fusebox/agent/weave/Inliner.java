@@ -1,59 +1,84 @@
 package dev.fusebox.agent.weave;
 
 import java.util.Map;
-import java.util.Objects;
-import net.bytebuddy.ByteBuddy;
 import net.bytebuddy.ClassFileVersion;
 import net.bytebuddy.asm.Advice;
-import net.bytebuddy.asm.AsmVisitorWrapper;
 import net.bytebuddy.description.method.MethodDescription;
 import net.bytebuddy.description.type.TypeDescription;
-import net.bytebuddy.dynamic.scaffold.MethodGraph;
-import net.bytebuddy.dynamic.scaffold.TypeValidation;
+import net.bytebuddy.dynamic.scaffold.TypeInitializer;
 import net.bytebuddy.implementation.Implementation;
+import net.bytebuddy.implementation.Implementation.Context.FrameGeneration;
 import net.bytebuddy.implementation.bytecode.assign.Assigner;
 import net.bytebuddy.implementation.bytecode.constant.IntegerConstant;
-import net.bytebuddy.matcher.ElementMatchers;
+import net.bytebuddy.jar.asm.ClassReader;
+import net.bytebuddy.jar.asm.ClassVisitor;
+import net.bytebuddy.jar.asm.ClassWriter;
+import net.bytebuddy.jar.asm.MethodVisitor;
+import net.bytebuddy.jar.asm.Type;
+import net.bytebuddy.pool.TypePool;
+import net.bytebuddy.utility.OpenedClassReader;
 
-/** Inlines {@link GuardAdvice}. It adds no field or method, so a loaded class can take it too. */
+/**
+ * Inlines an advice into methods. It adds no field or method, so a loaded class can take it too.
+ *
+ * <p>The advice goes straight onto the class's bytes. Byte Buddy's type builder would parse the
+ * class and its supertypes first, and load hundreds of classes of its own to do so.
+ */
 public final class Inliner {
-  /** The site ids of the class being woven. The advice is parsed once, so it cannot hold them. */
-  private static final ThreadLocal<Map<String, Integer>> IDS = new ThreadLocal<>();
+  /** Inlines {@link GuardAdvice}. */
+  public static final Inliner GUARDS = new Inliner(GuardAdvice.class);
 
-  private static final Advice ADVICE =
-      Advice.withCustomMapping()
-          .bind(GuardAdvice.SiteId.class, new SiteIds())
-          .to(GuardAdvice.class);
+  private final Advice advice;
 
-  private static final ByteBuddy BYTE_BUDDY =
-      new ByteBuddy(ClassFileVersion.JAVA_V17)
-          // Other JVM languages make classes that Java's rules would refuse.
-          .with(TypeValidation.DISABLED)
-          // No auxiliary fields or initialisers.
-          .with(Implementation.Context.Disabled.Factory.INSTANCE)
-          // No need to read the supertypes.
-          .with(MethodGraph.Compiler.ForDeclaredMethods.INSTANCE)
-          .ignore(ElementMatchers.none());
-
-  private Inliner() {}
-
-  /**
-   * Weaves methods of the class that the descriptions are about.
-   *
-   * @param ids the site of each method, by {@link Candidate#key}
-   */
-  public static byte[] weave(Descriptions types, Map<String, Integer> ids) {
-    IDS.set(ids);
-    try {
-      AsmVisitorWrapper advice = ADVICE.on(method -> ids.containsKey(key(method)));
-      return BYTE_BUDDY.decorate(types.subject(), types).visit(advice).make().getBytes();
-    } finally {
-      IDS.remove();
-    }
+  /** Parses a class of advice methods, which may take a {@link SiteId}. */
+  public Inliner(Class<?> advice) {
+    this.advice = Advice.withCustomMapping().bind(SiteId.class, new SiteIds()).to(advice);
   }
 
-  private static String key(MethodDescription method) {
-    return method.getInternalName() + method.getDescriptor();
+  /**
+   * Weaves some methods of a class, and copies the others unread.
+   *
+   * @param ids the site of each method, by its name and descriptor
+   */
+  public byte[] weave(byte[] classFile, Map<String, Integer> ids) {
+    ClassReader reader = ClassScan.reader(classFile);
+    ClassWriter writer = new ClassWriter(reader, 0);
+    reader.accept(new Wrapper(reader, writer, ids), 0);
+    return writer.toByteArray();
+  }
+
+  private final class Wrapper extends ClassVisitor {
+    private static final int VERSION_OFFSET = 4;
+
+    private final Map<String, Integer> ids;
+    private final TypeDescription type;
+    private final Implementation.Context context;
+
+    Wrapper(ClassReader reader, ClassWriter writer, Map<String, Integer> ids) {
+      super(OpenedClassReader.ASM_API, writer);
+      this.ids = ids;
+      type = SiteMethod.describe(Type.getObjectType(reader.getClassName()));
+      ClassFileVersion version = ClassFileVersion.ofMinorMajor(reader.readInt(VERSION_OFFSET));
+      FrameGeneration frames =
+          version.isAtLeast(ClassFileVersion.JAVA_V6)
+              ? FrameGeneration.GENERATE
+              : FrameGeneration.DISABLED;
+      context =
+          Implementation.Context.Disabled.Factory.INSTANCE.make(
+              type, null, TypeInitializer.None.INSTANCE, version, version, frames);
+    }
+
+    @Override
+    public MethodVisitor visitMethod(
+        int access, String name, String descriptor, String signature, String[] exceptions) {
+      MethodVisitor writer = super.visitMethod(access, name, descriptor, signature, exceptions);
+      Integer id = ids.get(name + descriptor);
+      if (id == null) {
+        return writer;
+      }
+      SiteMethod method = new SiteMethod(type, access, name, descriptor, id);
+      return advice.wrap(type, method, writer, context, TypePool.Empty.INSTANCE, 0, 0);
+    }
   }
 
   private static final class SiteIds implements Advice.OffsetMapping {
@@ -64,8 +89,8 @@ public final class Inliner {
         Assigner assigner,
         Advice.ArgumentHandler arguments,
         Sort sort) {
-      int id = Objects.requireNonNull(IDS.get().get(key(method)));
-      return new Target.ForStackManipulation(IntegerConstant.forValue(id));
+      return new Target.ForStackManipulation(
+          IntegerConstant.forValue(((SiteMethod) method).siteId));
     }
   }
 }

@@ -4,6 +4,7 @@ import dev.fusebox.agent.settings.Declaration;
 import dev.fusebox.agent.settings.Section;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import net.bytebuddy.jar.asm.AnnotationVisitor;
@@ -19,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  * A class file's methods and annotations. Attributes are read as text, and only where they were
  * written, so that they pass through the same checks as those of a config file.
  */
-final class TypeOutline extends ClassVisitor {
+public final class TypeOutline extends ClassVisitor {
   private static final String PACKAGE = "Ldev/fusebox/";
 
   final String name;
@@ -34,15 +35,33 @@ final class TypeOutline extends ClassVisitor {
     access = reader.getAccess();
   }
 
-  static TypeOutline of(byte[] bytes) {
+  /**
+   * Reads a class file.
+   *
+   * @throws IllegalArgumentException if it is not one
+   */
+  public static TypeOutline of(byte[] bytes) {
     ClassReader reader = ClassScan.reader(bytes);
     TypeOutline outline = new TypeOutline(reader);
     try {
-      reader.accept(outline, ClassReader.SKIP_DEBUG | ClassReader.SKIP_FRAMES);
+      reader.accept(outline, ClassReader.SKIP_CODE);
+      reader.accept(outline.new Bridges(), ClassReader.SKIP_DEBUG | ClassReader.SKIP_FRAMES);
     } catch (RuntimeException e) {
       throw new IllegalArgumentException(outline.binaryName() + " is not a valid class file", e);
     }
     return outline;
+  }
+
+  /** The name and descriptor of each method that has a body, but for constructors and bridges. */
+  public List<String> bodies() {
+    List<String> bodies = new ArrayList<>();
+    for (MethodOutline method : methods) {
+      if (!method.is(Opcodes.ACC_ABSTRACT | Opcodes.ACC_NATIVE | Opcodes.ACC_BRIDGE)
+          && method.name.charAt(0) != '<') {
+        bodies.add(method.name + method.descriptor);
+      }
+    }
+    return bodies;
   }
 
   String binaryName() {
@@ -116,13 +135,32 @@ final class TypeOutline extends ClassVisitor {
       }
       return null;
     }
+  }
+
+  /** Reads the code of bridges alone, to learn where each leads. */
+  private final class Bridges extends ClassVisitor {
+    private final Iterator<MethodOutline> inOrder = methods.iterator();
+
+    Bridges() {
+      super(OpenedClassReader.ASM_API);
+    }
 
     @Override
-    public void visitMethodInsn(
-        int opcode, String owner, String called, String descriptor, boolean isInterface) {
-      if (method.is(Opcodes.ACC_BRIDGE) && called.equals(method.name)) {
-        method.bridgesTo = descriptor;
+    public @Nullable MethodVisitor visitMethod(
+        int access, String name, String descriptor, String signature, String[] exceptions) {
+      MethodOutline method = inOrder.next();
+      if (!method.is(Opcodes.ACC_BRIDGE)) {
+        return null;
       }
+      return new MethodVisitor(OpenedClassReader.ASM_API) {
+        @Override
+        public void visitMethodInsn(
+            int opcode, String owner, String called, String calledDescriptor, boolean isInterface) {
+          if (called.equals(name)) {
+            method.bridgesTo = calledDescriptor;
+          }
+        }
+      };
     }
   }
 

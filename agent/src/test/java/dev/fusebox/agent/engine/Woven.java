@@ -1,10 +1,12 @@
 package dev.fusebox.agent.engine;
 
+import dev.fusebox.agent.hook.Installation;
 import java.io.IOException;
 import java.io.InputStream;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
+import java.util.List;
 import org.junit.jupiter.api.extension.ExtensionContext;
 import org.junit.jupiter.api.extension.InvocationInterceptor;
 import org.junit.jupiter.api.extension.ReflectiveInvocationContext;
@@ -30,7 +32,9 @@ public final class Woven implements InvocationInterceptor {
     invocation.skip();
     current = new Rig();
     String name = test.getTargetClass().getName();
-    Class<?> copy = new WeavingLoader(name, new Weaver(current.methods)).loadClass(name);
+    Installation noHooks = new Installation(null, List.of(), List.of(), problem -> {});
+    Transformer transformer = new Transformer(current.methods, noHooks);
+    Class<?> copy = new WeavingLoader(name, transformer).loadClass(name);
     Constructor<?> constructor = copy.getDeclaredConstructor();
     constructor.setAccessible(true);
     Method method = copy.getDeclaredMethod(test.getExecutable().getName());
@@ -47,9 +51,9 @@ public final class Woven implements InvocationInterceptor {
 
   private static final class WeavingLoader extends ClassLoader {
     private final String prefix;
-    private final Weaver weaver;
+    private final Transformer weaver;
 
-    WeavingLoader(String prefix, Weaver weaver) {
+    WeavingLoader(String prefix, Transformer weaver) {
       super(Woven.class.getClassLoader());
       this.prefix = prefix;
       this.weaver = weaver;
