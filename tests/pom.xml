@@ -21,12 +21,15 @@
     <module>edge</module>
     <module>redis</module>
     <module>lab</module>
+    <module>stress</module>
     <module>fuzz</module>
   </modules>
 
   <properties>
     <maven.install.skip>true</maven.install.skip>
     <maven.deploy.skip>true</maven.deploy.skip>
+    <maven.source.skip>true</maven.source.skip>
+    <maven.javadoc.skip>true</maven.javadoc.skip>
     <failsafe.timeout>600</failsafe.timeout>
   </properties>
 

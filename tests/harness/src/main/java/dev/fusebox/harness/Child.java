@@ -21,12 +21,14 @@ public class Child implements AutoCloseable {
 
   private static final long POLL_MILLIS = 10;
 
+  private final List<String> command;
   private final Process process;
   private final Path out;
   private final Path err;
 
   /** Starts the process, and keeps its output. */
   public Child(ProcessBuilder builder) {
+    command = List.copyOf(builder.command());
     Path folder = Scratch.folder();
     out = folder.resolve("out");
     err = folder.resolve("err");
@@ -41,10 +43,7 @@ public class Child implements AutoCloseable {
   /** Runs a command to its end, and fails unless it succeeds. Returns its standard output. */
   public static String run(List<String> command) {
     try (Child child = new Child(new ProcessBuilder(command))) {
-      if (child.awaitExit() != 0) {
-        throw child.failure(command + " failed");
-      }
-      return child.out();
+      return child.awaitSuccess(PATIENCE);
     }
   }
 
@@ -107,6 +106,17 @@ public class Child implements AutoCloseable {
       throw failure("It did not exit");
     }
     return process.exitValue();
+  }
+
+  /** Waits for it to end, and fails unless it succeeds. Returns its standard output. */
+  public String awaitSuccess(Duration patience) {
+    if (!endsWithin(patience.toMillis())) {
+      throw failure(command + " did not exit");
+    }
+    if (process.exitValue() != 0) {
+      throw failure(command + " exited with status " + process.exitValue());
+    }
+    return out();
   }
 
   /** Sends a signal by name, such as {@code STOP}, {@code CONT} or {@code INT}. */
