@@ -1,6 +1,7 @@
 package dev.fusebox.control;
 
 import dev.fusebox.control.text.Durations;
+import dev.fusebox.control.text.Flags;
 import dev.fusebox.control.text.Names;
 import dev.fusebox.control.text.Numbers;
 import java.math.BigDecimal;
@@ -188,15 +189,17 @@ public final class FaultBuilder {
         case "target" -> target(text);
         case "delay" -> delay(Durations.parse(text));
         case "jitter" -> jitter(Durations.parse(text));
-        case "hang" -> hang(flag(text));
+        case "hang" -> hang(Flags.parse(text));
         case "error" ->
-            isFlag(text) ? error(flag(text) ? FaultSpec.NATURAL_ERROR : null) : error(text);
+            Flags.isFlag(text)
+                ? error(Flags.parse(text) ? FaultSpec.NATURAL_ERROR : null)
+                : error(text);
         case "status" -> status(statusCode(text));
         case "body" -> body(text);
-        case "reset" -> reset(flag(text));
+        case "reset" -> reset(Flags.parse(text));
         case "percent" -> percent(Numbers.parse(text.replace('%', ' ').strip()).doubleValue());
-        case "first" -> first(Long.parseLong(text.strip()));
-        case "seed" -> seed(Long.parseLong(text.strip()));
+        case "first" -> first(whole(text));
+        case "seed" -> seed(whole(text));
         case "method" -> method(text);
         case "path" -> path(text);
         case "verb" -> verb(text);
@@ -268,14 +271,7 @@ public final class FaultBuilder {
     return code >= 0 ? code : Integer.parseInt(text.strip());
   }
 
-  private static boolean isFlag(String text) {
-    return Set.of("true", "false").contains(Names.canonical(text));
-  }
-
-  private static boolean flag(String text) {
-    if (!isFlag(text)) {
-      throw new IllegalArgumentException(Names.quote(text) + " is neither true nor false");
-    }
-    return Names.canonical(text).equals("true");
+  private static long whole(String text) {
+    return Long.parseLong(text.strip().replace("_", ""));
   }
 }

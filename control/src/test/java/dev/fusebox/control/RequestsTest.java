@@ -95,6 +95,17 @@ class RequestsTest {
   }
 
   @Test
+  void aFaultsFlagsAndCountsAreReadAsAFilesOthersAre() {
+    assertThat(
+            FaultSpec.on("A#b")
+                .set("error", "Yes")
+                .set("reset", "off")
+                .set("first", "1_000")
+                .build())
+        .isEqualTo(FaultSpec.on("A#b").naturalError().first(1_000).build());
+  }
+
+  @Test
   void settingsMayBeNumbersAndBooleans() {
     assertThat(
             read(

@@ -84,10 +84,10 @@ final class Call {
   }
 
   <T> T body(Class<T> type) throws IOException {
+    // A body that says how large it is can be refused without waiting for it.
+    requireSmall(context.req().getContentLengthLong());
     byte[] json = context.bodyInputStream().readNBytes(MAX_BODY_BYTES + 1);
-    if (json.length > MAX_BODY_BYTES) {
-      throw new ContentTooLargeResponse("the body is larger than 64 KiB");
-    }
+    requireSmall(json.length);
     return Json.readRequest(json, type);
   }
 
@@ -101,5 +101,11 @@ final class Call {
 
   void answerText(String type, String text) {
     context.contentType(type + "; charset=utf-8").result(text.getBytes(UTF_8));
+  }
+
+  private static void requireSmall(long bodyBytes) {
+    if (bodyBytes > MAX_BODY_BYTES) {
+      throw new ContentTooLargeResponse("the body is larger than 64 KiB");
+    }
   }
 }

@@ -43,6 +43,11 @@ final class LiveStream implements AutoCloseable {
   synchronized void open(Context request) throws IOException {
     subscribers.removeIf(Subscriber::hasEnded);
     if (subscribers.size() >= MAX_SUBSCRIBERS) {
+      // A reader that has stalled gives up its place.
+      subscribers.stream().filter(Subscriber::isBehind).findFirst().ifPresent(Subscriber::end);
+      subscribers.removeIf(Subscriber::hasEnded);
+    }
+    if (subscribers.size() >= MAX_SUBSCRIBERS) {
       throw new ServiceUnavailableResponse(
           MAX_SUBSCRIBERS + " streams are open already; close a page");
     }

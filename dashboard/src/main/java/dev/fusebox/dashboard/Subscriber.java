@@ -18,6 +18,7 @@ final class Subscriber implements WriteListener {
   private boolean started;
   private boolean inStep;
   private boolean unflushed;
+  private boolean behind;
 
   /** {@code onReady} runs once, when it can take its first frame. */
   Subscriber(ServletOutputStream out, Runnable onReady) {
@@ -37,13 +38,19 @@ final class Subscriber implements WriteListener {
     return ended.isDone();
   }
 
+  /** Whether it missed the last frame because it had not taken the one before. */
+  synchronized boolean isBehind() {
+    return behind;
+  }
+
   void end() {
     ended.complete(null);
   }
 
   synchronized void offer(Supplier<byte[]> change, Supplier<byte[]> full) {
     try {
-      if (!started || !out.isReady()) {
+      behind = started && !out.isReady();
+      if (!started || behind) {
         inStep = false;
         return;
       }

@@ -1,6 +1,7 @@
 package dev.fusebox.dashboard;
 
 import static dev.fusebox.dashboard.StubAgent.TARGET;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -24,6 +25,7 @@ import dev.fusebox.control.ShedChange;
 import dev.fusebox.control.Switches;
 import dev.fusebox.control.remote.RemoteInstance;
 import java.io.IOException;
+import java.net.Socket;
 import java.net.http.HttpResponse;
 import java.time.Duration;
 import java.util.List;
@@ -165,6 +167,34 @@ class ApiTest {
         .startsWith("HTTP/1.1 400");
     assertProblem("PUT", "/api/faults", "", 405, "");
     assertThat(agent.calls).isEmpty();
+  }
+
+  @Test
+  void anOversizedBodyIsRefusedBeforeItHasAllCome() throws IOException {
+    String post =
+        "POST /api/faults HTTP/1.1\r\nHost: localhost\r\nAuthorization: Bearer "
+            + Served.TOKEN
+            + "\r\n";
+    for (String start :
+        List.of(
+            "Content-Length: 5000000000\r\n\r\n{",
+            "Transfer-Encoding: chunked\r\n\r\nfffffff\r\n"
+                + " ".repeat(Call.MAX_BODY_BYTES + 1))) {
+      try (Socket client = server.begin(post + start)) {
+        assertThat(client.getInputStream().readNBytes(12))
+            .asString(UTF_8)
+            .isEqualTo("HTTP/1.1 413");
+      }
+    }
+  }
+
+  @Test
+  void everyRouteWithABodyRefusesDeepNesting() throws Exception {
+    String deep = "{\"values\":".repeat(3_000) + "1" + "}".repeat(3_000);
+    for (String route :
+        List.of("faults", "settings", "switches", "shedding", "breakers", "drills")) {
+      assertProblem("POST", "/api/" + route, deep, 400, "nested deeper than 32 levels");
+    }
   }
 
   @Test

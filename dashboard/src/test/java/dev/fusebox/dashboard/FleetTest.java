@@ -18,7 +18,9 @@ import dev.fusebox.control.PartialChangeException;
 import dev.fusebox.control.SettingsChange;
 import dev.fusebox.control.Status;
 import dev.fusebox.control.TargetStats;
+import dev.fusebox.control.UnreachableException;
 import dev.fusebox.control.fleet.Fleet;
+import dev.fusebox.control.remote.RemoteInstance;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
@@ -125,6 +127,56 @@ class FleetTest {
     fleet.removeFault("f1");
     b.fail("removeFault", new NotFoundException("no such fault"));
     assertThatThrownBy(() -> fleet.removeFault("f1")).isInstanceOf(NotFoundException.class);
+  }
+
+  @Test
+  void aFaultThatOnlyASilentMemberMayHoldIsNotCalledGone() {
+    a.fail("removeFault", new NotFoundException("no such fault"))
+        .fail("renewFault", new NotFoundException("no such fault"));
+    b.fail("status", new UnreachableException("frozen"));
+
+    assertThatThrownBy(() -> fleet.removeFault("f1"))
+        .isInstanceOf(PartialChangeException.class)
+        .hasMessageContaining("b (frozen)");
+    assertThatThrownBy(() -> fleet.renewFault("f1", null))
+        .isInstanceOf(PartialChangeException.class);
+    assertThat(fleet.status().members().get(1).missed())
+        .containsExactly("did not take the end of fault f1");
+  }
+
+  @Test
+  void settingsThatWereUndoneOneByOneAreNotLostInARestart() {
+    fleet.set(
+        new SettingsChange(TARGET, Map.of("timeout", "1s", "retry.attempts", "2"), null, null));
+    fleet.set(new SettingsChange("A#b", Map.of("timeout", "1s"), null, null));
+    fleet.unset(TARGET, List.of("timeout"));
+    fleet.unset(TARGET, List.of("retry.attempts"));
+    fleet.unset("A#b", List.of());
+
+    b.answer("status", StubAgent.status(2, 0));
+
+    assertThat(fleet.status().members().get(1).restarts()).isEqualTo(1);
+    assertThat(fleet.status().members().get(1).missed()).isEmpty();
+  }
+
+  @Test
+  void oneMemberIsReachedThroughTheDashboardAsIfDirectly() throws IOException {
+    try (Served server = new Served(fleet)) {
+      RemoteInstance only = server.remote().only("b");
+
+      assertThat(only.id()).isEqualTo("b");
+      assertThat(only.status()).isEqualTo(b.instance().status());
+      assertThat(only.targets(TARGET).get(0).calls()).isEqualTo(20);
+      only.stopAll();
+      assertThat(List.of(a.wasAsked("stopAll"), b.wasAsked("stopAll")))
+          .containsExactly(false, true);
+
+      b.fail("status", new UnreachableException("frozen"));
+      assertThatThrownBy(only::status)
+          .isInstanceOf(UnreachableException.class)
+          .hasMessage("frozen");
+      assertThatThrownBy(only::stopAll).isInstanceOf(UnreachableException.class);
+    }
   }
 
   @Test

@@ -20,6 +20,7 @@ final class SampleTarget {
   private final Map<Outcome, Long> outcomes = new EnumMap<>(Outcome.class);
   private Latency latency = Latency.NONE;
   private long retries;
+  private long injected;
   private BreakerStats breaker;
   private List<LimiterStats> limiters = List.of();
   private List<String> dependencies = List.of();
@@ -45,6 +46,11 @@ final class SampleTarget {
 
   SampleTarget retries(long count) {
     retries = count;
+    return this;
+  }
+
+  SampleTarget injected(long count) {
+    injected = count;
     return this;
   }
 
@@ -82,12 +88,12 @@ final class SampleTarget {
         0,
         0,
         retries,
-        0,
+        injected,
         attempts,
         attempts,
         0,
         latency,
-        new TargetStats.Recent(counts.total() / 10.0, counts, 0, retries, 0, latency),
+        new TargetStats.Recent(counts.total() / 10.0, counts, 0, retries, injected, latency),
         List.of(),
         breaker,
         limiters,

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.io.IOException;
+import java.net.InetSocketAddress;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
@@ -88,6 +89,22 @@ class SecurityTest {
         .startsWith("HTTP/1.1 200")
         .contains("Content-Security-Policy: default-src 'none'", "nosniff", "no-store")
         .doesNotContain("Access-Control", "Set-Cookie", "Server:");
+  }
+
+  @Test
+  void beyondLoopbackAnyNameMayLeadToItButNoOtherSiteMayUseIt() throws IOException {
+    try (Served open = new Served(agent.instance(), new InetSocketAddress(0))) {
+      String host = "Host: orders.shop.example:7070";
+
+      assertThat(open.raw("GET /metrics", READER, host)).startsWith("HTTP/1.1 200");
+      assertThat(
+              open.raw("GET /api/status", WRITER, host, "Origin: http://orders.shop.example:7070"))
+          .startsWith("HTTP/1.1 200");
+      assertThat(open.raw("GET /api/status", host)).startsWith("HTTP/1.1 401");
+      assertThat(open.raw("DELETE /api/faults", WRITER, host, "Origin: http://other.example"))
+          .startsWith("HTTP/1.1 403");
+      assertThat(agent.wasAsked("stopAll")).isFalse();
+    }
   }
 
   @ParameterizedTest

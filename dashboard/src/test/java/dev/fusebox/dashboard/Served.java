@@ -33,8 +33,11 @@ final class Served implements AutoCloseable {
   final int port;
 
   Served(Instance instance) throws IOException {
-    ServerSocketChannel channel =
-        ServerSocketChannel.open().bind(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0));
+    this(instance, new InetSocketAddress(InetAddress.getLoopbackAddress(), 0));
+  }
+
+  Served(Instance instance, InetSocketAddress address) throws IOException {
+    ServerSocketChannel channel = ServerSocketChannel.open().bind(address, 1024);
     port = channel.socket().getLocalPort();
     dashboard = Dashboard.start(instance, new DashboardOptions(channel, TOKEN, READ_TOKEN));
   }
@@ -67,18 +70,19 @@ final class Served implements AutoCloseable {
   }
 
   Socket connect(String requestLine, String... headers) throws IOException {
+    String lines =
+        Arrays.stream(headers).map(header -> header + "\r\n").collect(Collectors.joining());
+    String host = lines.contains("Host:") ? "" : "Host: localhost\r\n";
+    return begin(requestLine + " HTTP/1.1\r\n" + host + lines + "Connection: close\r\n\r\n");
+  }
+
+  /** A client that sends this much, and takes little of an answer until it is read. */
+  Socket begin(String text) throws IOException {
     Socket socket = new Socket();
     socket.setReceiveBufferSize(4096);
     socket.setSoTimeout(60_000);
     socket.connect(new InetSocketAddress(InetAddress.getLoopbackAddress(), port));
-    String lines =
-        Arrays.stream(headers).map(header -> header + "\r\n").collect(Collectors.joining());
-    String host = lines.contains("Host:") ? "" : "Host: localhost\r\n";
-    socket
-        .getOutputStream()
-        .write(
-            (requestLine + " HTTP/1.1\r\n" + host + lines + "Connection: close\r\n\r\n")
-                .getBytes(UTF_8));
+    socket.getOutputStream().write(text.getBytes(UTF_8));
     return socket;
   }
 

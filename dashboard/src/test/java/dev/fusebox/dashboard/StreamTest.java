@@ -86,10 +86,12 @@ class StreamTest {
   }
 
   @Test
-  void stalledReadersHoldNoThreadAndDelayNobody() throws Exception {
+  void stalledReadersDelayNobodyAndGiveUpTheirPlaces() throws Exception {
     agent.answer(
         "targets",
-        IntStream.range(0, 2_000).mapToObj(i -> new SampleTarget(TARGET + i).build()).toList());
+        IntStream.range(0, 2_000)
+            .mapToObj(i -> new SampleTarget(TARGET + i + "x".repeat(2_000)).build())
+            .toList());
     List<Socket> stalled = new ArrayList<>();
     try (Served.FrameReader frames = server.stream()) {
       while (stalled.size() < LiveStream.MAX_SUBSCRIBERS - 1) {
@@ -99,12 +101,34 @@ class StreamTest {
         assertThat(new String(socket.getInputStream().readNBytes(12), UTF_8))
             .isEqualTo("HTTP/1.1 200");
       }
-      assertThat(server.get("/api/stream").statusCode()).isEqualTo(503);
       agent.answer("targets", List.of());
-      assertThat(afterChange(frames, "removed").get("removed")).hasSize(2_000);
+      frames.until(frame -> frame.get("full").asBoolean() && frame.get("targets").isEmpty());
+      try (Served.FrameReader newcomer = server.stream()) {
+        assertThat(newcomer.next().path("full").asBoolean())
+            .as("in a stalled reader's place")
+            .isTrue();
+      }
     } finally {
       for (Socket socket : stalled) {
         socket.close();
+      }
+    }
+  }
+
+  @Test
+  void oneReaderTooManyIsRefusedWhileTheOthersKeepUp() throws Exception {
+    List<Socket> readers = new ArrayList<>();
+    try {
+      while (readers.size() < LiveStream.MAX_SUBSCRIBERS) {
+        readers.add(server.connect("GET /api/stream", "Authorization: Bearer " + Served.TOKEN));
+      }
+      for (Socket reader : readers) {
+        assertThat(reader.getInputStream().read()).isPositive();
+      }
+      assertThat(server.get("/api/stream").statusCode()).isEqualTo(503);
+    } finally {
+      for (Socket reader : readers) {
+        reader.close();
       }
     }
   }

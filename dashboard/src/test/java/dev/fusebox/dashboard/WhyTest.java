@@ -106,6 +106,19 @@ class WhyTest {
   }
 
   @Test
+  void callsFromBeforeALimitWasLoweredAreNoEdge() {
+    agent.answer("history", burstsAt(1_900, 2_000));
+
+    assertThat(sentences(target.ok(20).limit("2/s", "FIXED_WINDOW", false))).isEmpty();
+  }
+
+  @Test
+  void failuresThatWereInjectedAreSaidToBe() {
+    assertThat(sentences(target.with(Outcome.FAILED, 7).injected(7)))
+        .containsExactly("An injected fault hit 7 attempts in the last 10 s.");
+  }
+
+  @Test
   void instancesThatDisagreeOnALimitAreNamed() {
     agent.answer("targets", List.of(target.limit("10/s", "TOKEN_BUCKET", false).build()));
     StubAgent other =

@@ -33,37 +33,29 @@ record Answers<T>(List<Answer<T>> each) {
   }
 
   /**
-   * A report on each member.
+   * Throws if the members that answered all refused, since then the request itself is wrong.
    *
-   * @param absenceIsFine whether a member that does not have the thing has nothing to miss
+   * @param absenceIsFine whether a member may lack the thing concerned. It is then not found only
+   *     if all say so, since a silent member may be the one that has it
    */
-  List<Delivery> deliveries(boolean absenceIsFine) {
-    return each.stream()
-        .map(
-            answer -> {
-              RuntimeException failure = answer.failure();
-              boolean taken =
-                  failure == null || (absenceIsFine && failure instanceof NotFoundException);
-              return new Delivery(
-                  answer.member().id(),
-                  failure == null || taken ? null : String.valueOf(failure.getMessage()));
-            })
-        .toList();
-  }
-
-  /** Throws if every member that answered refused, since then the request itself is wrong. */
-  void requireSound() {
+  void requireSound(boolean absenceIsFine) {
     if (each.isEmpty()) {
       throw new UnreachableException("the fleet has no instances");
     }
-    Optional<RuntimeException> refusal = refusal();
-    if (refusal.isPresent() && each.stream().allMatch(answer -> answer.failure() != null)) {
-      throw refusal.get();
+    RuntimeException refusal = refusal().orElse(null);
+    if (refusal == null || each.stream().anyMatch(answer -> answer.failure() == null)) {
+      return;
+    }
+    boolean anySilent =
+        each.stream().anyMatch(answer -> answer.failure() instanceof UnreachableException);
+    if (!(absenceIsFine && anySilent && refusal instanceof NotFoundException)) {
+      throw refusal;
     }
   }
 
   /** Throws unless every member took the change. */
-  static void requireAll(String description, List<Delivery> deliveries) {
+  void requireAll(String description, boolean absenceIsFine) {
+    List<Delivery> deliveries = deliveries(absenceIsFine);
     long missed = deliveries.stream().filter(delivery -> !delivery.taken()).count();
     if (missed > 0) {
       throw new PartialChangeException(
@@ -76,6 +68,10 @@ record Answers<T>(List<Answer<T>> each) {
               + misses(deliveries),
           deliveries);
     }
+  }
+
+  private List<Delivery> deliveries(boolean absenceIsFine) {
+    return each.stream().map(answer -> answer.delivery(absenceIsFine)).toList();
   }
 
   private Optional<RuntimeException> refusal() {

@@ -1,6 +1,8 @@
 package dev.fusebox.control.fleet;
 
 import dev.fusebox.control.DaemonThreads;
+import dev.fusebox.control.Delivery;
+import dev.fusebox.control.NotFoundException;
 import dev.fusebox.control.UnreachableException;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -46,7 +48,13 @@ final class FanOut implements AutoCloseable {
   }
 
   /** A member's answer: a value, or else a failure. */
-  record Answer<T>(Member member, @Nullable T value, @Nullable RuntimeException failure) {}
+  record Answer<T>(Member member, @Nullable T value, @Nullable RuntimeException failure) {
+    Delivery delivery(boolean absenceIsFine) {
+      return failure == null || (absenceIsFine && failure instanceof NotFoundException)
+          ? new Delivery(member.id(), null)
+          : new Delivery(member.id(), String.valueOf(failure.getMessage()));
+    }
+  }
 
   /** The answers to a read, in the members' order. */
   <T> List<Answer<T>> read(List<Member> members, Function<Member, T> request) {

@@ -1,13 +1,13 @@
 package dev.fusebox.control.fleet;
 
-import dev.fusebox.control.Distribution;
+import dev.fusebox.control.BreakerState;
 import dev.fusebox.control.History;
 import dev.fusebox.control.History.Step;
-import dev.fusebox.control.Outcomes;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Lays the members' steps on one time axis, each in the step during which it began. */
@@ -26,30 +26,34 @@ final class HistoryMerge {
   private static List<Step> steps(Stream<List<Step>> byMember, int length, long after, long now) {
     // A member's step can begin at the very end of ours, so ours is whole only a step later.
     long lastWhole = now - 2L * length - TICK_SLACK_MILLIS;
-    Map<Long, Step> merged = new TreeMap<>();
-    byMember
-        .flatMap(List::stream)
-        .forEach(
-            step -> {
-              long time = step.time() - Math.floorMod(step.time(), length);
-              if (time > after && time <= lastWhole) {
-                Step empty = new Step(time, Outcomes.NONE, 0, 0, 0, 0, 0, null, Distribution.EMPTY);
-                merged.put(time, plus(merged.getOrDefault(time, empty), step));
-              }
-            });
-    return List.copyOf(merged.values());
+    Map<Long, List<Step>> byTime =
+        byMember
+            .flatMap(List::stream)
+            .collect(
+                Collectors.groupingBy(
+                    step -> step.time() - Math.floorMod(step.time(), length),
+                    TreeMap::new,
+                    Collectors.toList()));
+    return byTime.entrySet().stream()
+        .filter(steps -> steps.getKey() > after && steps.getKey() <= lastWhole)
+        .map(steps -> sum(steps.getKey(), steps.getValue()))
+        .toList();
   }
 
-  private static Step plus(Step sum, Step more) {
+  private static Step sum(long time, List<Step> steps) {
+    BreakerState breaker = null;
+    for (Step step : steps) {
+      breaker = TargetMerge.worse(breaker, step.breaker());
+    }
     return new Step(
-        sum.time(),
-        sum.outcomes().plus(more.outcomes()),
-        sum.fallbacks() + more.fallbacks(),
-        sum.retries() + more.retries(),
-        sum.injected() + more.injected(),
-        sum.attempts() + more.attempts(),
-        sum.sent() + more.sent(),
-        TargetMerge.worse(sum.breaker(), more.breaker()),
-        sum.latency().plus(more.latency()));
+        time,
+        TargetMerge.outcomes(steps, Step::outcomes),
+        TargetMerge.sum(steps, Step::fallbacks),
+        TargetMerge.sum(steps, Step::retries),
+        TargetMerge.sum(steps, Step::injected),
+        TargetMerge.sum(steps, Step::attempts),
+        TargetMerge.sum(steps, Step::sent),
+        breaker,
+        TargetMerge.total(steps, Step::latency));
   }
 }

@@ -1,29 +1,31 @@
 package dev.fusebox.control.fleet;
 
-import dev.fusebox.control.Delivery;
 import java.time.Duration;
-import java.util.LinkedHashMap;
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.List;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** The changes made through a fleet that still stand, and which members lack them. */
+/** The changes sent to one member that still matter, and which of them it lacks. */
 final class Ledger {
-  private static final int MAX_ENTRIES = 10_000;
+  private static final int MAX_ENTRIES = 1_000;
 
-  private final Map<Key, Entry> entries = new LinkedHashMap<>();
+  private final Deque<Entry> entries = new ArrayDeque<>();
 
-  /**
-   * A change, as it is remembered.
-   *
-   * @param subject what it sets; a later change of the same subject replaces it
-   * @param stands false for one that only undoes another, and so cannot be lost in a restart
-   */
-  record Change(String subject, String description, @Nullable Duration lease, boolean stands) {}
+  private static final class Entry {
+    final String subject;
+    final Change change;
+    final long madeAtNanos = System.nanoTime();
 
-  private record Key(String member, String subject) {}
+    /** How the member came to lack it, or null if it has it. */
+    @Nullable String miss;
 
-  private record Entry(Change change, long madeAtNanos, @Nullable String miss) {
+    Entry(String subject, Change change, @Nullable String miss) {
+      this.subject = subject;
+      this.change = change;
+      this.miss = miss;
+    }
+
     boolean expired() {
       Duration lease = change.lease();
       return lease != null
@@ -31,43 +33,33 @@ final class Ledger {
     }
   }
 
-  synchronized void record(Delivery delivery, Change change) {
-    Key key = new Key(delivery.instance(), change.subject());
-    entries.remove(key);
-    if (change.stands() || !delivery.taken()) {
-      entries.put(
-          key, new Entry(change, System.nanoTime(), delivery.taken() ? null : "did not take "));
+  synchronized void record(Change change, boolean taken) {
+    entries.removeIf(entry -> entry.expired() || change.replaces(entry.subject));
+    if (change.kind() == Change.Kind.STANDS || !taken) {
+      for (String subject : change.subjects()) {
+        entries.add(new Entry(subject, change, taken ? null : "did not take "));
+      }
     }
-    if (entries.size() > MAX_ENTRIES) {
-      entries.remove(entries.keySet().iterator().next());
+    while (entries.size() > MAX_ENTRIES) {
+      entries.remove();
     }
   }
 
-  /** Drops the changes whose subject begins so, since they have been undone. */
-  synchronized void forget(String member, String subjectPrefix) {
-    entries
-        .keySet()
-        .removeIf(key -> key.member().equals(member) && key.subject().startsWith(subjectPrefix));
-  }
-
-  synchronized void restarted(String member) {
-    entries
-        .entrySet()
-        .removeIf(
-            entry -> entry.getKey().member().equals(member) && !entry.getValue().change().stands());
-    entries.replaceAll(
-        (key, entry) ->
-            key.member().equals(member) && entry.miss() == null
-                ? new Entry(entry.change(), entry.madeAtNanos(), "restarted since ")
-                : entry);
+  synchronized void restarted() {
+    entries.removeIf(entry -> entry.change.kind() != Change.Kind.STANDS);
+    for (Entry entry : entries) {
+      if (entry.miss == null) {
+        entry.miss = "restarted since ";
+      }
+    }
   }
 
   /** A phrase for each change that the member lacks. */
-  synchronized List<String> missedBy(String member) {
-    entries.values().removeIf(Entry::expired);
-    return entries.entrySet().stream()
-        .filter(entry -> entry.getKey().member().equals(member) && entry.getValue().miss() != null)
-        .map(entry -> entry.getValue().miss() + entry.getValue().change().description())
+  synchronized List<String> missed() {
+    return entries.stream()
+        .filter(entry -> entry.miss != null && !entry.expired())
+        .map(entry -> entry.miss + entry.change.description())
+        .distinct()
         .toList();
   }
 }

@@ -2,7 +2,6 @@ package dev.fusebox.control.fleet;
 
 import dev.fusebox.control.Instance;
 import dev.fusebox.control.Status;
-import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
@@ -10,6 +9,7 @@ import org.jspecify.annotations.Nullable;
 final class Member {
   private final String id;
   private final AtomicBoolean probing = new AtomicBoolean();
+  private final Ledger ledger = new Ledger();
   private volatile Instance instance;
   private volatile @Nullable String error;
   private @Nullable Status status;
@@ -28,6 +28,10 @@ final class Member {
 
   Instance instance() {
     return instance;
+  }
+
+  Ledger ledger() {
+    return ledger;
   }
 
   /** A restarted agent is at the same address with another token. */
@@ -74,6 +78,7 @@ final class Member {
       return false;
     }
     restarts++;
+    ledger.restarted();
     earlierStopAlls += last.stopAlls();
     return true;
   }
@@ -83,8 +88,8 @@ final class Member {
     return earlierStopAlls + (status == null ? 0 : status.stopAlls());
   }
 
-  synchronized Status.Member view(List<String> missed) {
+  synchronized Status.Member view() {
     String problem = error == null && status == null ? "has not answered yet" : error;
-    return new Status.Member(id, status, problem, restarts, missed);
+    return new Status.Member(id, status, problem, restarts, ledger.missed());
   }
 }

@@ -1,17 +1,25 @@
 package dev.fusebox.control.fleet;
 
+import dev.fusebox.control.DaemonThreads;
 import dev.fusebox.control.Instance;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 
 /** Who is in a fleet now. One who leaves is remembered, so that its return shows as a restart. */
-final class Roster {
+final class Roster implements AutoCloseable {
+  private static final int DISCOVERY_SECONDS = 2;
   private static final int MAX_REMEMBERED = 2_000;
 
   private final Map<String, Member> remembered = new HashMap<>();
+  private final ScheduledExecutorService discovery =
+      Executors.newSingleThreadScheduledExecutor(new DaemonThreads("discovery"));
   private final MergedEvents events;
   private volatile List<Member> members = List.of();
 
@@ -24,7 +32,27 @@ final class Roster {
     return members;
   }
 
-  synchronized void update(Map<String, ? extends Instance> found) {
+  /** Asks who the members are every two seconds, until it is closed. */
+  void follow(Supplier<Map<String, ? extends Instance>> discover) {
+    Runnable rediscover =
+        () -> {
+          try {
+            update(discover.get());
+          } catch (RuntimeException e) {
+            // A failed look-up says nothing of the agents. Those that are gone show as down.
+          }
+        };
+    var unused =
+        discovery.scheduleWithFixedDelay(
+            rediscover, DISCOVERY_SECONDS, DISCOVERY_SECONDS, TimeUnit.SECONDS);
+  }
+
+  @Override
+  public void close() {
+    discovery.shutdownNow();
+  }
+
+  private synchronized void update(Map<String, ? extends Instance> found) {
     List<Member> before = members;
     List<Member> after = enrol(found);
     before.stream()

@@ -66,8 +66,7 @@ final class TargetMerge {
     return merged;
   }
 
-  private static Distribution total(
-      List<Histograms> copies, Function<Histograms, Distribution> part) {
+  static <T> Distribution total(List<T> copies, Function<T, Distribution> part) {
     return Distribution.sum(copies.stream().map(part).toList());
   }
 
@@ -168,13 +167,13 @@ final class TargetMerge {
         .orElse(null);
   }
 
-  private static Outcomes outcomes(List<TargetStats> copies, Function<TargetStats, Outcomes> part) {
+  static <T> Outcomes outcomes(List<T> copies, Function<T, Outcomes> part) {
     return copies.stream().map(part).reduce(Outcomes.NONE, Outcomes::plus);
   }
 
-  private static long sum(List<TargetStats> copies, ToLongFunction<TargetStats> part) {
+  static <T> long sum(List<T> copies, ToLongFunction<T> part) {
     long sum = 0;
-    for (TargetStats copy : copies) {
+    for (T copy : copies) {
       sum += part.applyAsLong(copy);
     }
     return sum;

@@ -31,10 +31,13 @@ final class Endpoint {
 
   private final String url;
   private final String token;
+  private final String everyQuery;
 
-  Endpoint(String url, String token) {
+  /** {@code everyQuery} is added to the query of each request, unless it is empty. */
+  Endpoint(String url, String token, String everyQuery) {
     this.url = url;
     this.token = token;
+    this.everyQuery = everyQuery;
   }
 
   /** Reads a response's body. */
@@ -82,9 +85,10 @@ final class Endpoint {
   }
 
   private HttpURLConnection open(String method, String path) throws IOException {
+    String query = everyQuery.isEmpty() ? "" : (path.contains("?") ? "&" : "?") + everyQuery;
     // The token goes to the agent alone: through no proxy, and after no redirect.
     HttpURLConnection http =
-        (HttpURLConnection) URI.create(url + path).toURL().openConnection(Proxy.NO_PROXY);
+        (HttpURLConnection) URI.create(url + path + query).toURL().openConnection(Proxy.NO_PROXY);
     http.setInstanceFollowRedirects(false);
     http.setUseCaches(false);
     http.setConnectTimeout(CONNECT_MILLIS);
@@ -110,7 +114,8 @@ final class Endpoint {
       }
       JsonNode problem = Json.mapper().readTree(body.readNBytes(MAX_PROBLEM_BYTES));
       String detail = problem.path("detail").asText();
-      if (problem.has("deliveries")) {
+      // A change to one member that it missed is not a partial one.
+      if (problem.has("deliveries") && everyQuery.isEmpty()) {
         return new PartialChangeException(
             detail,
             List.of(Json.mapper().treeToValue(problem.get("deliveries"), Delivery[].class)));

@@ -2,8 +2,7 @@ package dev.fusebox.control.remote;
 
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
-import com.fasterxml.jackson.databind.JsonNode;
-import dev.fusebox.control.Json;
+import com.fasterxml.jackson.core.JsonParser;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -15,7 +14,9 @@ import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /**
@@ -102,19 +103,27 @@ public record InstanceFile(long pid, String url, String token) {
   }
 
   private static Optional<InstanceFile> readIfRunning(Path file) {
-    JsonNode json;
-    try (InputStream in = Files.newInputStream(file)) {
-      json = Json.mapper().readTree(in.readNBytes(MAX_BYTES));
-    } catch (IOException goneOrNotOurs) {
+    Map<String, String> fields = new HashMap<>();
+    // Token by token, since a short command would spend much of its time starting Jackson's mapper.
+    try (InputStream in = Files.newInputStream(file);
+        JsonParser json = new JsonFactory().createParser(in.readNBytes(MAX_BYTES))) {
+      json.nextToken();
+      for (String name = json.nextFieldName(); name != null; name = json.nextFieldName()) {
+        json.nextToken();
+        fields.put(name, json.getValueAsString(""));
+        json.skipChildren();
+      }
+      long pid = Long.parseLong(fields.getOrDefault("pid", ""));
+      long recorded = Long.parseLong(fields.getOrDefault("processStartedAt", ""));
+      return startOf(pid)
+          .filter(actual -> Math.abs(actual - recorded) <= START_TOLERANCE_MILLIS)
+          .map(
+              actual ->
+                  new InstanceFile(
+                      pid, fields.getOrDefault("url", ""), fields.getOrDefault("token", "")));
+    } catch (IOException | NumberFormatException goneOrNotOurs) {
       return Optional.empty();
     }
-    long pid = json.path("pid").asLong(-1);
-    long recorded = json.path("processStartedAt").asLong();
-    return startOf(pid)
-        .filter(actual -> Math.abs(actual - recorded) <= START_TOLERANCE_MILLIS)
-        .map(
-            actual ->
-                new InstanceFile(pid, json.path("url").asText(), json.path("token").asText()));
   }
 
   private static Optional<Long> startOf(long pid) {

@@ -24,11 +24,12 @@ import dev.fusebox.control.text.Names;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.InetAddress;
+import java.net.MalformedURLException;
 import java.net.URI;
 import java.net.URISyntaxException;
+import java.net.URL;
 import java.net.URLDecoder;
 import java.net.URLEncoder;
-import java.net.UnknownHostException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -43,17 +44,25 @@ public final class RemoteInstance implements Instance {
 
   private final URI url;
   private final String token;
+  private final @Nullable String member;
   private final Endpoint api;
 
   /** An agent at {@code http://HOST:PORT}; the scheme may be left out. */
   public RemoteInstance(String url, String token) {
+    this(url, token, null);
+  }
+
+  private RemoteInstance(String url, String token, @Nullable String member) {
+    this.member = member;
     this.url = parse(url);
     this.token = token.strip();
     if (!this.token.chars().allMatch(c -> c >= ' ' && c <= '~')) {
       throw new IllegalArgumentException(
           "the token for " + this.url + " must be one line of ASCII");
     }
-    this.api = new Endpoint(this.url.toString(), this.token);
+    this.api =
+        new Endpoint(
+            this.url.toString(), this.token, member == null ? "" : "instances=" + encode(member));
   }
 
   /**
@@ -76,9 +85,14 @@ public final class RemoteInstance implements Instance {
     return new RemoteInstance(parts[0], defaultToken);
   }
 
+  /** One member of the fleet whose dashboard this is, reached through that dashboard. */
+  public RemoteInstance only(String memberId) {
+    return new RemoteInstance(url(), token, memberId);
+  }
+
   /** Its host and port, which name it in a fleet. */
   public String id() {
-    return url.getRawAuthority() + url.getRawPath();
+    return member != null ? member : url.getRawAuthority() + url.getRawPath();
   }
 
   /** Its address, with no token and no slash at the end. */
@@ -94,28 +108,38 @@ public final class RemoteInstance implements Instance {
   /** One client for each address that this one's host name has now. */
   public List<RemoteInstance> eachAddress() {
     try {
+      URL named = url.toURL();
       List<RemoteInstance> each = new ArrayList<>();
-      for (InetAddress address : InetAddress.getAllByName(url.getHost())) {
+      for (InetAddress address : InetAddress.getAllByName(named.getHost())) {
         URI direct =
             new URI(
                 url.getScheme(),
                 null,
                 address.getHostAddress(),
-                url.getPort(),
+                named.getPort(),
                 url.getPath(),
                 null,
                 null);
         each.add(new RemoteInstance(direct.toString(), token));
       }
       return each;
-    } catch (UnknownHostException | URISyntaxException e) {
-      throw new UnreachableException("cannot find the addresses of " + url.getHost(), e);
+    } catch (IOException | URISyntaxException e) {
+      throw new UnreachableException("cannot find the addresses of " + id(), e);
     }
   }
 
   @Override
   public Status status() {
-    return api.get("/api/status", Status.class);
+    Status status = api.get("/api/status", Status.class);
+    if (member == null) {
+      return status;
+    }
+    Status.Member only = status.members().get(0);
+    Status own = only.status();
+    if (own == null || only.error() != null) {
+      throw new UnreachableException(String.valueOf(only.error()));
+    }
+    return own;
   }
 
   @Override
@@ -256,15 +280,18 @@ public final class RemoteInstance implements Instance {
     String text = typed.strip().replaceFirst("/+$", "");
     try {
       URI url = new URI(text.contains("://") ? text : "http://" + text);
-      if (url.getScheme().matches("(?i)https?")
-          && url.getHost() != null
-          && url.getPort() <= 65_535
-          && url.getUserInfo() == null
-          && url.getQuery() == null
-          && url.getFragment() == null) {
+      // A URI finds no host in a name with an underscore, which Docker Compose's services often
+      // have.
+      URL parts = url.toURL();
+      if (parts.getProtocol().matches("https?")
+          && !parts.getHost().isEmpty()
+          && parts.getPort() <= 65_535
+          && parts.getUserInfo() == null
+          && parts.getQuery() == null
+          && parts.getRef() == null) {
         return url;
       }
-    } catch (URISyntaxException e) {
+    } catch (URISyntaxException | MalformedURLException | IllegalArgumentException e) {
       // Refused below. What was typed may hold a token, so neither it nor the cause is repeated.
     }
     throw new IllegalArgumentException(

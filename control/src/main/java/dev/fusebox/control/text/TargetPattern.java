@@ -105,7 +105,9 @@ public final class TargetPattern {
               + Names.hint(kind, KINDS));
     }
     String rest = typed.substring(colon + 1).strip();
-    rest = rest.startsWith("//") ? rest.substring(2) : rest;
+    while (rest.startsWith("//")) {
+      rest = rest.substring(2).strip();
+    }
     if (rest.isEmpty()) {
       throw invalid(typed, "write " + kind + ":* for all of that kind");
     }

@@ -1,6 +1,7 @@
 package dev.fusebox.control.yaml;
 
 import dev.fusebox.control.text.Durations;
+import dev.fusebox.control.text.Flags;
 import dev.fusebox.control.text.Names;
 import dev.fusebox.control.text.Numbers;
 import dev.fusebox.control.text.Rate;
@@ -261,11 +262,7 @@ public final class YamlNode {
 
   /** Reads true, yes and on, or false, no and off. */
   public boolean asBoolean() {
-    return switch (Names.squeezed(text())) {
-      case "true", "yes", "on" -> true;
-      case "false", "no", "off" -> false;
-      default -> throw expected("true or false");
-    };
+    return as(Flags::parse);
   }
 
   /** The constant whose name this is, by {@link Names#canonical}. */

@@ -70,4 +70,11 @@ class TargetPatternTest {
   void manyStarsDoNotBacktrack() {
     assertThat(TargetPattern.parse("*a".repeat(400) + "b").matches("a".repeat(100_000))).isFalse();
   }
+
+  @Test
+  void aTidiedPatternReadsBackAsItself() {
+    TargetPattern pattern = TargetPattern.parse("HTTP:////*");
+
+    assertThat(TargetPattern.parse(pattern.toString())).isEqualTo(pattern);
+  }
 }

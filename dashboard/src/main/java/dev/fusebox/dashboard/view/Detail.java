@@ -88,6 +88,9 @@ public record Detail(
 
   /** Reads a target by its exact name, with the steps that began after the given time. */
   public static Detail of(Instance instance, String name, long after) {
+    // The page asks next for the steps since about this time, so it must not be later than the
+    // history.
+    long now = System.currentTimeMillis();
     History history = instance.history(name, after);
     Reading reading = Reading.of(instance, name);
     TargetStats target =
@@ -111,7 +114,7 @@ public record Detail(
             .filter(event -> event.type() == Event.Type.STOP_ALL || covers(event.target(), target))
             .toList();
     return new Detail(
-        reading.now(),
+        now,
         target,
         history.fine().stream().map(Point::of).toList(),
         history.seconds().stream().map(Point::of).toList(),

@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.SerializerProvider;
 import com.fasterxml.jackson.databind.jsontype.TypeSerializer;
 import dev.fusebox.control.BreakerState;
 import dev.fusebox.control.BreakerStats;
+import dev.fusebox.control.LimiterStats;
 import dev.fusebox.control.Outcome;
 import dev.fusebox.control.TargetStats;
 import java.io.IOException;
@@ -41,7 +42,9 @@ final class Row extends JsonSerializable.Base {
       return false;
     }
     for (int i = 0; i < now.limiters().size(); i++) {
-      if (!before.limiters().get(i).rate().equals(now.limiters().get(i).rate())) {
+      LimiterStats was = before.limiters().get(i);
+      LimiterStats is = now.limiters().get(i);
+      if (!was.rate().equals(is.rate()) || was.shared() != is.shared()) {
         return false;
       }
     }

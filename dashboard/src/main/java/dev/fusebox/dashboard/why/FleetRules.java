@@ -101,8 +101,7 @@ final class FleetRules {
     StringJoiner limits = new StringJoiner(" and ").setEmptyValue("no limit");
     for (LimiterStats limiter : target.limiters()) {
       limits.add(
-          limiter.rate()
-              + (limiter.per() == null ? "" : " for each " + limiter.per())
+          Words.limit(limiter)
               + (limiter.shared() ? " shared" : "")
               + (limiter.algorithm().equals("TOKEN_BUCKET")
                   ? ""

@@ -37,6 +37,7 @@ final class GuardRules {
       limiter(limiter, redis);
     }
     refusals();
+    injections();
   }
 
   private void breaker(BreakerStats breaker) {
@@ -163,14 +164,7 @@ final class GuardRules {
 
   private void refusals() {
     if (recent.limited() > 0) {
-      String rates =
-          Words.names(
-              target.limiters().stream()
-                  .map(
-                      limiter ->
-                          limiter.rate()
-                              + (limiter.per() == null ? "" : " for each " + limiter.per()))
-                  .toList());
+      String rates = Words.names(target.limiters().stream().map(Words::limit).toList());
       refusal(
           "limited",
           recent.limited(),
@@ -199,6 +193,16 @@ final class GuardRules {
           "In observe-only mode, guards have let through "
               + Words.count(target.wouldRefuse(), "call")
               + " that they would have refused.");
+    }
+  }
+
+  private void injections() {
+    long injected = target.recent().injected();
+    if (injected > 0) {
+      say(
+          "injected",
+          Severity.INFO,
+          "An injected fault hit " + Words.count(injected, "attempt") + " in the last 10 s.");
     }
   }
 

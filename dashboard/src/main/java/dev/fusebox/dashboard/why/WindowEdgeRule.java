@@ -18,6 +18,10 @@ import org.jspecify.annotations.Nullable;
  */
 final class WindowEdgeRule {
   private static final double NOTABLE_RATIO = 1.5;
+
+  /** An edge gives twice the rate at most. Far more was admitted under an earlier, higher limit. */
+  private static final double IMPOSSIBLE_RATIO = 2.5;
+
   private static final long FINE_SPAN_MILLIS = 30_000;
 
   /** Longer periods are judged in steps of a second. */
@@ -51,7 +55,7 @@ final class WindowEdgeRule {
             .orElse(0);
     double ratio = (double) busiest / rate.permits();
     // One call above the limit can be a slow call that ended in a later step.
-    if (ratio < NOTABLE_RATIO || busiest <= rate.permits() + 1) {
+    if (ratio < NOTABLE_RATIO || ratio > IMPOSSIBLE_RATIO || busiest <= rate.permits() + 1) {
       return Optional.empty();
     }
     return Optional.of(

@@ -1,5 +1,7 @@
 package dev.fusebox.dashboard.why;
 
+import dev.fusebox.control.LimiterStats;
+import dev.fusebox.control.text.Numbers;
 import java.math.BigDecimal;
 import java.util.List;
 
@@ -11,11 +13,16 @@ final class Words {
 
   /** With one decimal at most. */
   static String number(double value) {
-    return BigDecimal.valueOf(Math.round(value * 10), 1).stripTrailingZeros().toPlainString();
+    return Numbers.format(BigDecimal.valueOf(Math.round(value * 10), 1));
   }
 
   static String count(long count, String noun) {
     return count + " " + noun + (count == 1 ? "" : "s");
+  }
+
+  /** Such as "5/s for each user". */
+  static String limit(LimiterStats limiter) {
+    return limiter.rate() + (limiter.per() == null ? "" : " for each " + limiter.per());
   }
 
   /** The first few, and how many more. */
