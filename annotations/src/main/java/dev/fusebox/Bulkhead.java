@@ -19,13 +19,16 @@ public @interface Bulkhead {
   /** How many calls may run at once. */
   int value();
 
-  /** How long a call may wait for a slot. {@code 0} refuses at once. */
+  /** How long a call may wait for a slot. With {@link #queue} alone, it may wait for any time. */
   String maxWait() default "0";
 
   /** Which thread runs the body. */
   Isolation isolation() default Isolation.SEMAPHORE;
 
-  /** How many calls may queue for a slot. */
+  /**
+   * How many calls may wait for a slot. With {@link #maxWait} alone, any number may; with neither,
+   * a call is refused at once.
+   */
   int queue() default 0;
 
   /** The name of a {@link Key} parameter. Each of its values then has slots of its own. */
@@ -39,8 +42,8 @@ public @interface Bulkhead {
     /** On the caller's thread. */
     SEMAPHORE,
     /**
-     * On a thread of the bulkhead's own, so that a {@link Timeout} frees the caller whatever the
-     * body does. Thread-locals do not follow, and the method must not be {@code synchronized}.
+     * On a thread of the agent, so that a {@link Timeout} frees the caller whatever the body does.
+     * Thread-locals do not follow, and the method must not be {@code synchronized}.
      */
     THREAD_POOL
   }

@@ -24,7 +24,10 @@ public @interface CircuitBreaker {
   /** Which calls count: the last so many, as {@code "100"}, or a duration, as {@code "30s"}. */
   String window() default "100";
 
-  /** The calls that the window must hold before it is judged. Unset, it is 10 or the window. */
+  /**
+   * The calls that the window must hold before it is judged. Unset, it is 10, or the window if that
+   * is smaller.
+   */
   int minCalls() default 10;
 
   /** A call that takes longer than this is slow, even before it ends. Unset, none is slow. */

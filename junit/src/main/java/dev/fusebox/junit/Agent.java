@@ -1,5 +1,6 @@
 package dev.fusebox.junit;
 
+import static java.util.Objects.requireNonNull;
 import static org.junit.jupiter.api.Assertions.fail;
 
 import dev.fusebox.control.Fault;
@@ -11,11 +12,11 @@ import dev.fusebox.control.NotFoundException;
 import dev.fusebox.control.SettingsChange;
 import dev.fusebox.control.ShedChange;
 import dev.fusebox.control.Switches;
-import dev.fusebox.control.TargetStats;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The agent, as one test sees it. What the test changes through this object ends with the test, or
@@ -28,12 +29,12 @@ public final class Agent {
   private final String note;
   private final List<String> faults = new CopyOnWriteArrayList<>();
   private final List<Runnable> undoings = new CopyOnWriteArrayList<>();
-  private volatile Baseline baseline;
+  private final List<String> unmatchedTargets = new CopyOnWriteArrayList<>();
+  private volatile @Nullable Baseline baseline;
 
   Agent(Instance instance, String test) {
     this.instance = instance;
     this.note = "test " + test;
-    this.baseline = Baseline.of(instance);
   }
 
   /** Puts a fault in force, such as {@code FaultSpec.on("redis:*").naturalError()}. */
@@ -47,9 +48,16 @@ public final class Agent {
 
   /** Ends this test's faults now, so that it can watch the recovery. */
   public void endFaults() {
-    for (String id : List.copyOf(faults)) {
-      undo(() -> instance.removeFault(id));
-      faults.remove(id);
+    if (faults.isEmpty()) {
+      return;
+    }
+    for (Fault fault : instance.faults()) {
+      if (faults.remove(fault.id())) {
+        undo(() -> instance.removeFault(fault.id()));
+        if (fault.hits() == 0 && fault.matched().isEmpty()) {
+          unmatchedTargets.add(fault.spec().target());
+        }
+      }
     }
   }
 
@@ -78,7 +86,7 @@ public final class Agent {
 
   /** Begins assertions on the targets that match a pattern. They fail if none does. */
   public TargetAssert assertThat(String target) {
-    return new TargetAssert(instance, target, baseline);
+    return new TargetAssert(instance, target, requireNonNull(baseline));
   }
 
   /** The agent's whole API. What is changed through it is not undone. */
@@ -86,16 +94,19 @@ public final class Agent {
     return instance;
   }
 
-  /** A misspelt target must not let a test pass. */
+  /** Reading every target takes time, so it waits until somebody could assert. */
+  void startCountingIfNotYet() {
+    if (baseline == null) {
+      startCounting();
+    }
+  }
+
+  /** A misspelt target must not let a test pass. It judges the faults that have been ended. */
   void requireFaultsMatched() {
-    for (Fault fault : instance.faults()) {
-      if (faults.contains(fault.id()) && fault.hits() == 0 && fault.matched().isEmpty()) {
-        fail(
-            "The fault on %s matched nothing. The targets are %s"
-                .formatted(
-                    fault.spec().target(),
-                    instance.targets().stream().map(TargetStats::name).toList()));
-      }
+    if (!unmatchedTargets.isEmpty()) {
+      fail(
+          "The fault on %s matched nothing. The targets are %s"
+              .formatted(String.join(" and ", unmatchedTargets), TargetAssert.names(instance)));
     }
   }
 

@@ -39,11 +39,8 @@ public final class FuseboxExtension
   @Override
   public void afterTestExecution(ExtensionContext test) {
     Agent agent = agentOf(test);
-    try {
-      agent.requireFaultsMatched();
-    } finally {
-      agent.endFaults();
-    }
+    agent.endFaults();
+    agent.requireFaultsMatched();
   }
 
   @Override
@@ -61,7 +58,9 @@ public final class FuseboxExtension
 
   @Override
   public Agent resolveParameter(ParameterContext parameter, ExtensionContext context) {
-    return agentOf(context);
+    Agent agent = agentOf(context);
+    agent.startCountingIfNotYet();
+    return agent;
   }
 
   private static Agent agentOf(ExtensionContext test) {

@@ -98,7 +98,7 @@ public final class TargetAssert {
     if (matching.isEmpty()) {
       fail(
           "No target matches %s. A dependency is listed after its first call. The targets are %s"
-              .formatted(pattern, instance.targets().stream().map(TargetStats::name).toList()));
+              .formatted(pattern, names(instance)));
     }
     return matching;
   }
@@ -109,6 +109,11 @@ public final class TargetAssert {
       fail(pattern + " has no circuit breaker");
     }
     return guarded;
+  }
+
+  /** The agent's targets, for the message about a pattern that matches none of them. */
+  static List<String> names(Instance instance) {
+    return instance.targets().stream().map(TargetStats::name).toList();
   }
 
   private static String describe(TargetStats target) {

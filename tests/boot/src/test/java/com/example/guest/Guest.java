@@ -24,9 +24,12 @@ public final class Guest {
   private record Held(CountDownLatch release, Future<String> result) {}
 
   private static final Guarded guarded = new Guarded();
-  private static final ExecutorService pool = Executors.newFixedThreadPool(2);
+  private static final ExecutorService pool = Executors.newFixedThreadPool(3);
   private static final Queue<Held> held = new ArrayDeque<>();
   private static final List<WeakReference<ClassLoader>> loaders = new ArrayList<>();
+
+  private static volatile boolean stopCalling;
+  private static Future<Long> caller;
 
   private Guest() {}
 
@@ -83,6 +86,25 @@ public final class Guest {
     Held oldest = held.remove();
     oldest.release().countDown();
     return oldest.result().get();
+  }
+
+  /** Keeps a pooled thread calling a method that has every guard. */
+  static void startCalling() {
+    caller =
+        pool.submit(
+            () -> {
+              long answered = 0;
+              for (; !stopCalling; answered++) {
+                guarded.everything(1);
+              }
+              return answered;
+            });
+  }
+
+  /** Returns how many calls were answered, and throws if one was not. */
+  static long stopCalling() throws InterruptedException, ExecutionException {
+    stopCalling = true;
+    return caller.get();
   }
 
   static String enterBulkhead() throws InterruptedException {

@@ -6,6 +6,7 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import com.example.guest.Guest;
 import dev.fusebox.control.FaultSpec;
+import dev.fusebox.control.TargetStats;
 import dev.fusebox.control.remote.InstanceFile;
 import dev.fusebox.harness.App;
 import dev.fusebox.harness.Child;
@@ -75,9 +76,11 @@ class AttachIT {
   }
 
   /** {@code scripts/attach-rounds} runs a hundred rounds. */
-  @Test
-  void callsInFlightOutliveADetachButThreadsAndLoadersDoNot() {
-    try (App app = running(Jvm.of(Guest.class))) {
+  @ParameterizedTest
+  @MethodSource("dev.fusebox.harness.Jdk#supported")
+  void callsInFlightOutliveADetachButThreadsAndLoadersDoNot(Jdk jdk) {
+    try (App app = running(Jvm.of(Guest.class).jdk(jdk))) {
+      app.call("startCalling");
       app.call("hold");
       for (int round = 0; round < Integer.getInteger("rounds", 2); round++) {
         assertThat(attach(app, "port=0").status()).isZero();
@@ -86,10 +89,14 @@ class AttachIT {
 
         assertThat(app.call("releaseOldest")).isEqualTo("ran");
         assertThat(app.call("enterBulkhead")).contains("BulkheadFullException");
-        assertThat(app.target("#held").outcomes().full()).isEqualTo(1);
+        TargetStats held = app.target("#held");
+        assertThat(held.outcomes().full()).isEqualTo(1);
+        assertThat(held.calls()).as("calls that began and ended under this agent").isEqualTo(1);
+        assertThat(held.bulkhead().inUse()).isEqualTo(1);
         assertThat(detach(app).status()).isZero();
       }
       assertThat(app.call("releaseOldest")).isEqualTo("ran");
+      assertThat(app.call("stopCalling")).matches("[1-9]\\d*");
       await()
           .atMost(Child.PATIENCE)
           .untilAsserted(

@@ -17,7 +17,10 @@ import java.io.IOException;
 import java.util.Optional;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 import org.junit.platform.engine.TestExecutionResult;
 import org.junit.platform.testkit.engine.EngineTestKit;
 
@@ -70,10 +73,10 @@ class ExtensionIT {
     assertThat(failureOf("makesWrongClaims")).isEmpty();
   }
 
-  @Test
-  void aFaultThatMatchedNothingFailsItsTest() {
-    assertThat(failureOf("misspellsItsTarget").orElseThrow())
-        .hasMessageContaining("matched nothing");
+  @ParameterizedTest
+  @ValueSource(strings = {"misspellsItsTarget", "misspellsItsTargetAndEndsTheFault"})
+  void aFaultThatMatchedNothingFailsItsTest(String test) {
+    assertThat(failureOf(test).orElseThrow()).hasMessageContaining("#borken matched nothing");
   }
 
   @Test
@@ -85,6 +88,12 @@ class ExtensionIT {
   /** Run only by the tests above. */
   @FuseboxTest
   static class UsersTests {
+    @BeforeEach
+    void countsFromTheSetUpUntilTheBodyBegins(Agent agent) {
+      app.call("extra");
+      agent.assertThat("*Guarded#extra").called(1);
+    }
+
     @Test
     @InjectFault(target = "*Guarded#broken", exception = IOException.class)
     @InjectFault(target = "*Guarded#everything", delay = "1ms")
@@ -99,6 +108,7 @@ class ExtensionIT {
 
     @Test
     void makesWrongClaims(Agent agent) {
+      agent.assertThat("*Guarded#extra").called(0);
       app.call("broken");
       assertThatThrownBy(() -> agent.assertThat("*Guarded#broken").breakerOpened())
           .hasMessageContaining("has 1 calls (it needs 2)");
@@ -112,6 +122,12 @@ class ExtensionIT {
     @InjectFault(target = "com.example.guest.Guarded#borken", error = true)
     void misspellsItsTarget(Agent agent) {
       agent.assertThat("*Guarded#broken").called(0);
+    }
+
+    @Test
+    @InjectFault(target = "com.example.guest.Guarded#borken", error = true)
+    void misspellsItsTargetAndEndsTheFault(Agent agent) {
+      agent.endFaults();
     }
   }
 }

@@ -49,14 +49,16 @@ class JarIT {
   }
 
   @Test
-  void theNoticesNameEveryBundledLibrary() throws IOException {
+  void theNoticesNameEveryBundledLibraryAndNoOther() throws IOException {
     List<String> named =
         new String(read("META-INF/THIRD-PARTY.txt"), UTF_8)
             .lines()
             .filter(line -> line.startsWith("  "))
             .map(line -> line.strip().split(" ", 2)[0] + "-")
             .toList();
-    assertThat(new String(read("META-INF/libraries.txt"), UTF_8).lines())
+    List<String> bundled = new String(read("META-INF/libraries.txt"), UTF_8).lines().toList();
+    assertThat(named).allMatch(name -> bundled.stream().anyMatch(jar -> jar.startsWith(name)));
+    assertThat(bundled)
         .filteredOn(library -> !library.startsWith("fusebox-"))
         .isNotEmpty()
         .allMatch(library -> named.stream().anyMatch(library::startsWith));
