@@ -29,7 +29,9 @@ final class RedisLimiter implements SharedLimiter {
   private final AtomicBoolean warned = new AtomicBoolean();
   private volatile Accounts accounts;
   private volatile int instances;
+  private boolean counted;
 
+  /** Divides the limit among so many instances, until Redis has said how many share it. */
   RedisLimiter(
       String name,
       LimiterSettings settings,
@@ -114,11 +116,21 @@ final class RedisLimiter implements SharedLimiter {
   }
 
   /** Divides the limit among so many instances from now on. */
-  synchronized void instances(int count, long now) {
+  synchronized void divideAmong(int count) {
     if (count != instances) {
-      instances = count;
+      long now = timer.nanoTime();
       share.update(accounts.terms.share(count), now);
+      if (!counted && count < instances) {
+        // The share began with too small a burst, and an update never adds to one.
+        share.reset(now);
+      }
+      instances = count;
     }
+    counted = true;
+  }
+
+  int instances() {
+    return instances;
   }
 
   @Override

@@ -1,32 +1,35 @@
 package dev.fusebox.agent.redis;
 
 import java.util.Arrays;
-import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.IntConsumer;
 import redis.clients.jedis.CommandArguments;
 
-/** Keeps this instance on Redis's list of instances, and remembers how many there are. */
+/** Keeps this instance on one list of instances in Redis, and learns how many are on it. */
 final class Roster {
   private static final int STAY_SECONDS = 5;
 
   private final Servers servers;
   private final String key;
-  private final String id = UUID.randomUUID().toString();
+  private final String id;
+  private final IntConsumer onCount;
 
   /** The highest of the last few counts stands, since a restarted Redis knows nobody at first. */
-  private final int[] counts = new int[6];
+  private final int[] counts = new int[4];
 
   private int next;
-  private volatile int instances = 1;
 
-  Roster(Servers servers, String keyPrefix) {
+  /**
+   * Describes a list.
+   *
+   * @param id this instance's name on it
+   * @param onCount hears the number of instances, this one included, each time that Redis answers
+   */
+  Roster(Servers servers, String key, String id, IntConsumer onCount) {
     this.servers = servers;
-    this.key = keyPrefix + "instances";
-  }
-
-  /** The instances last seen, this one included. */
-  int instances() {
-    return instances;
+    this.key = key;
+    this.id = id;
+    this.onCount = onCount;
   }
 
   /** The future completes when Redis has answered, or will not. */
@@ -63,6 +66,6 @@ final class Roster {
   private synchronized void counted(int count) {
     counts[next] = count;
     next = (next + 1) % counts.length;
-    instances = Arrays.stream(counts).reduce(1, Math::max);
+    onCount.accept(Arrays.stream(counts).reduce(1, Math::max));
   }
 }

@@ -10,7 +10,8 @@ import dev.fusebox.agent.time.Timer;
 import dev.fusebox.control.Status;
 import dev.fusebox.control.Status.Redis.Mode;
 import dev.fusebox.control.text.Rate;
-import java.util.Set;
+import java.util.Map;
+import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CountDownLatch;
@@ -18,22 +19,31 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeoutException;
 import java.util.function.BiConsumer;
+import java.util.function.IntConsumer;
 import org.jspecify.annotations.Nullable;
 
-/** The limits that this instance shares through one Redis, and the thread that watches it. */
+/**
+ * The limits that this instance shares through one Redis, and the thread that watches it.
+ *
+ * <p>Other services may use the same Redis, so each limit has its own list of the instances that
+ * share it. A list of all instances stands in for a limit that appears during an outage.
+ */
 public final class SharedLimits implements AutoCloseable {
   private static final long CHECK_MILLIS = 250;
+  private static final int CHECKS_BETWEEN_COUNTS = 4;
   private static final long START_MILLIS = 5000;
 
   private final RedisUrl url;
   private final Timer timer;
   private final BiConsumer<String, String> onChange;
   private final Servers servers;
-  private final Roster roster;
-  private final Set<RedisLimiter> limiters = ConcurrentHashMap.newKeySet();
+  private final String id = UUID.randomUUID().toString();
+  private final Roster everyone;
+  private final Map<RedisLimiter, Roster> limiters = new ConcurrentHashMap<>();
   private final CompletableFuture<Void> started = new CompletableFuture<>();
   private final CountDownLatch closing = new CountDownLatch(1);
   private final Thread watcher = new AgentThread("redis", this::watch);
+  private volatile int allInstances = 1;
   private @Nullable Mode reported;
 
   /**
@@ -48,9 +58,13 @@ public final class SharedLimits implements AutoCloseable {
     this.timer = timer;
     this.onChange = onChange;
     this.servers = new Servers(this.url, timer, this::report);
-    this.roster = new Roster(servers, this.url.keyPrefix());
+    this.everyone = roster("instances", count -> allInstances = count);
     watcher.start();
     await(started, START_MILLIS);
+  }
+
+  private Roster roster(String name, IntConsumer onCount) {
+    return new Roster(servers, url.keyPrefix() + name, id, onCount);
   }
 
   /**
@@ -58,14 +72,17 @@ public final class SharedLimits implements AutoCloseable {
    *
    * @param name the same in every instance, and different for every limit
    */
+  @SuppressWarnings("FutureReturnValueIgnored") // The limiter hears the count.
   public SharedLimiter limiter(String name, LimiterSettings settings) {
     RedisLimiter limiter = newLimiter(name, settings);
-    limiters.add(limiter);
+    Roster roster = roster("instances:" + name, limiter::divideAmong);
+    limiters.put(limiter, roster);
+    roster.stay();
     return limiter;
   }
 
   private RedisLimiter newLimiter(String name, LimiterSettings settings) {
-    return new RedisLimiter(name, settings, url, servers, timer, roster.instances());
+    return new RedisLimiter(name, settings, url, servers, timer, allInstances);
   }
 
   /** Forgets a limit that no method uses any more. */
@@ -78,24 +95,28 @@ public final class SharedLimits implements AutoCloseable {
     return new Status.Redis(
         trouble == null ? Mode.SHARED : Mode.LOCAL_SHARE,
         url.toString(),
-        roster.instances(),
+        // Those that have all its limits are the instances of this service.
+        limiters.keySet().stream().mapToInt(RedisLimiter::instances).min().orElse(allInstances),
         trouble == null ? servers.recentError() : trouble);
   }
 
   private void watch() {
     try {
       servers.check();
-      await(roster.stay(), START_MILLIS);
+      await(everyone.stay(), START_MILLIS);
       rehearse();
       started.complete(null);
       report();
-      while (!closing.await(CHECK_MILLIS, MILLISECONDS)) {
+      for (long checks = 1; !closing.await(CHECK_MILLIS, MILLISECONDS); checks++) {
         servers.check();
-        await(roster.stay(), CHECK_MILLIS);
-        limiters.forEach(limiter -> limiter.instances(roster.instances(), timer.nanoTime()));
+        if (checks % CHECKS_BETWEEN_COUNTS == 0) {
+          limiters.values().forEach(Roster::stay);
+        }
+        await(everyone.stay(), CHECK_MILLIS);
         report();
       }
-      await(roster.leave(), CHECK_MILLIS);
+      limiters.values().forEach(Roster::leave);
+      await(everyone.leave(), CHECK_MILLIS);
     } catch (InterruptedException e) {
       // Nothing of the agent's interrupts this thread; whoever did wants it to end.
     } finally {
@@ -141,7 +162,7 @@ public final class SharedLimits implements AutoCloseable {
                 + " of each until it can");
   }
 
-  /** Leaves the list of instances, and ends the threads and connections. */
+  /** Leaves the lists of instances, and ends the threads and connections. */
   @Override
   public void close() {
     closing.countDown();

@@ -7,6 +7,7 @@ import dev.fusebox.agent.redis.Member.Limit;
 import dev.fusebox.control.Status.Redis.Mode;
 import dev.fusebox.harness.RedisServer;
 import java.io.IOException;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
@@ -21,12 +22,19 @@ class OutageIT {
     return !redis.cli("KEYS", "*" + key).isEmpty();
   }
 
+  private void awaitListed(String limit, int instances, Member member) {
+    eventually(() -> redis.cli("ZCARD", "fusebox:v1:instances:" + limit).equals("" + instances));
+    eventually(() -> member.status().instances() == instances);
+  }
+
   @Test
   void whileRedisIsFrozenOnlyTheFirstCallsWaitAndEachInstanceKeepsToItsShare() {
     try (Member a = new Member(redis.url());
         Member b = new Member(redis.url())) {
-      eventually(() -> a.status().instances() == 2 && b.status().instances() == 2);
+      b.limit("frozen", "20/d");
+      awaitListed("frozen", 1, b);
       Limit limit = a.limit("frozen", "20/d");
+      awaitListed("frozen", 2, a);
       redis.signal("STOP");
       assertThat(limit.passes("k", 200)).isEqualTo(10);
       assertThat(limit.asked).isLessThanOrEqualTo(3);
@@ -36,6 +44,24 @@ class OutageIT {
 
       redis.signal("CONT");
       eventually(() -> reachesRedis(limit) && a.status().mode() == Mode.SHARED);
+    }
+  }
+
+  @Test
+  void theInstancesOfAnotherServiceTakeNothingFromAShare() {
+    try (Member mail = Member.patient(redis.url());
+        Member a = Member.patient(redis.url());
+        Member b = Member.patient(redis.url())) {
+      eventually(() -> List.of(mail, a, b).stream().allMatch(m -> m.status().instances() == 3));
+      Limit mails = mail.limit("mails", "30/d");
+      Limit orders = a.limit("orders", "30/d");
+      b.limit("orders", "30/d");
+      awaitListed("mails", 1, mail);
+      awaitListed("orders", 2, a);
+      redis.kill();
+      assertThat(mails.passes("k", 99)).isEqualTo(30);
+      assertThat(orders.passes("k", 99)).isEqualTo(15);
+      assertThat(a.limit("new", "30/d").passes("k", 99)).as("never counted").isEqualTo(10);
     }
   }
 

@@ -194,12 +194,18 @@ class SharingIT {
 
   @Test
   void instancesAreCountedAsTheyComeAndGo() {
-    try (Member third = Member.patient(REDIS.url());
-        Member stranger = Member.patient(REDIS.url() + "?prefix=other")) {
-      eventually(() -> A.status().instances() == 3 && third.status().instances() == 3);
-      assertThat(stranger.status().instances()).isOne();
+    String url = REDIS.url() + "?prefix=counted";
+    try (Member first = Member.patient(url)) {
+      first.limit("counted", "1/h");
+      try (Member second = Member.patient(url);
+          Member stranger = Member.patient(REDIS.url() + "?prefix=other")) {
+        second.limit("counted", "1/h");
+        stranger.limit("counted", "1/h");
+        eventually(() -> first.status().instances() == 2 && second.status().instances() == 2);
+        assertThat(stranger.status().instances()).isOne();
+      }
+      eventually(() -> first.status().instances() == 1);
+      assertThat(first.status().mode()).isEqualTo(Mode.SHARED);
     }
-    eventually(() -> A.status().instances() == 2);
-    assertThat(A.status().mode()).isEqualTo(Mode.SHARED);
   }
 }
