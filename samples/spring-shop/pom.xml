@@ -9,6 +9,13 @@
   </parent>
   <artifactId>fusebox-sample-spring-shop</artifactId>
 
+  <properties>
+    <maven.install.skip>true</maven.install.skip>
+    <maven.deploy.skip>true</maven.deploy.skip>
+    <maven.source.skip>true</maven.source.skip>
+    <maven.javadoc.skip>true</maven.javadoc.skip>
+  </properties>
+
   <dependencyManagement>
     <dependencies>
       <dependency>

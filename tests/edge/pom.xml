@@ -8,6 +8,13 @@
   </parent>
   <artifactId>fusebox-tests-edge</artifactId>
 
+  <properties>
+    <jetty9.version>9.4.58.v20250814</jetty9.version>
+    <jetty11.version>11.0.26</jetty11.version>
+    <jetty12.version>12.1.15</jetty12.version>
+    <tomcat9.version>9.0.108</tomcat9.version>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.fusebox</groupId>
@@ -18,7 +25,7 @@
     <dependency>
       <groupId>org.apache.tomcat.embed</groupId>
       <artifactId>tomcat-embed-core</artifactId>
-      <version>11.0.29</version>
+      <version>${tomcat.version}</version>
       <scope>test</scope>
     </dependency>
     <dependency>
@@ -30,7 +37,7 @@
     <dependency>
       <groupId>org.springframework</groupId>
       <artifactId>spring-webmvc</artifactId>
-      <version>7.1.0</version>
+      <version>${spring.version}</version>
       <scope>test</scope>
     </dependency>
     <dependency>
@@ -43,6 +50,100 @@
 
   <build>
     <plugins>
+      <plugin>
+        <!-- The versions of containers that cannot share a class path; see OtherVersion. -->
+        <artifactId>maven-dependency-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>tomcat-9</id>
+            <phase>pre-integration-test</phase>
+            <goals>
+              <goal>copy</goal>
+            </goals>
+            <configuration>
+              <skip>${skipTests}</skip>
+              <outputDirectory>${project.build.directory}/containers/tomcat-9</outputDirectory>
+              <stripVersion>true</stripVersion>
+              <overWriteReleases>true</overWriteReleases>
+              <artifactItems>
+                <artifactItem><groupId>org.apache.tomcat.embed</groupId><artifactId>tomcat-embed-core</artifactId><version>${tomcat9.version}</version></artifactItem>
+                <artifactItem><groupId>org.apache.tomcat</groupId><artifactId>tomcat-annotations-api</artifactId><version>${tomcat9.version}</version></artifactItem>
+              </artifactItems>
+            </configuration>
+          </execution>
+          <execution>
+            <id>jetty-9</id>
+            <phase>pre-integration-test</phase>
+            <goals>
+              <goal>copy</goal>
+            </goals>
+            <configuration>
+              <skip>${skipTests}</skip>
+              <outputDirectory>${project.build.directory}/containers/jetty-9</outputDirectory>
+              <stripVersion>true</stripVersion>
+              <overWriteReleases>true</overWriteReleases>
+              <artifactItems>
+                <artifactItem><groupId>org.eclipse.jetty</groupId><artifactId>jetty-servlet</artifactId><version>${jetty9.version}</version></artifactItem>
+                <artifactItem><groupId>org.eclipse.jetty</groupId><artifactId>jetty-server</artifactId><version>${jetty9.version}</version></artifactItem>
+                <artifactItem><groupId>org.eclipse.jetty</groupId><artifactId>jetty-http</artifactId><version>${jetty9.version}</version></artifactItem>
+                <artifactItem><groupId>org.eclipse.jetty</groupId><artifactId>jetty-io</artifactId><version>${jetty9.version}</version></artifactItem>
+                <artifactItem><groupId>org.eclipse.jetty</groupId><artifactId>jetty-util</artifactId><version>${jetty9.version}</version></artifactItem>
+                <artifactItem><groupId>org.eclipse.jetty</groupId><artifactId>jetty-security</artifactId><version>${jetty9.version}</version></artifactItem>
+                <artifactItem><groupId>javax.servlet</groupId><artifactId>javax.servlet-api</artifactId><version>3.1.0</version></artifactItem>
+              </artifactItems>
+            </configuration>
+          </execution>
+          <execution>
+            <id>jetty-11</id>
+            <phase>pre-integration-test</phase>
+            <goals>
+              <goal>copy</goal>
+            </goals>
+            <configuration>
+              <skip>${skipTests}</skip>
+              <outputDirectory>${project.build.directory}/containers/jetty-11</outputDirectory>
+              <stripVersion>true</stripVersion>
+              <overWriteReleases>true</overWriteReleases>
+              <artifactItems>
+                <artifactItem><groupId>org.eclipse.jetty</groupId><artifactId>jetty-servlet</artifactId><version>${jetty11.version}</version></artifactItem>
+                <artifactItem><groupId>org.eclipse.jetty</groupId><artifactId>jetty-server</artifactId><version>${jetty11.version}</version></artifactItem>
+                <artifactItem><groupId>org.eclipse.jetty</groupId><artifactId>jetty-http</artifactId><version>${jetty11.version}</version></artifactItem>
+                <artifactItem><groupId>org.eclipse.jetty</groupId><artifactId>jetty-io</artifactId><version>${jetty11.version}</version></artifactItem>
+                <artifactItem><groupId>org.eclipse.jetty</groupId><artifactId>jetty-util</artifactId><version>${jetty11.version}</version></artifactItem>
+                <artifactItem><groupId>org.eclipse.jetty</groupId><artifactId>jetty-security</artifactId><version>${jetty11.version}</version></artifactItem>
+                <artifactItem><groupId>org.eclipse.jetty.toolchain</groupId><artifactId>jetty-jakarta-servlet-api</artifactId><version>5.0.2</version></artifactItem>
+              </artifactItems>
+            </configuration>
+          </execution>
+          <execution>
+            <id>jetty-12</id>
+            <phase>pre-integration-test</phase>
+            <goals>
+              <goal>copy</goal>
+            </goals>
+            <configuration>
+              <skip>${skipTests}</skip>
+              <outputDirectory>${project.build.directory}/containers/jetty-12</outputDirectory>
+              <stripVersion>true</stripVersion>
+              <overWriteReleases>true</overWriteReleases>
+              <artifactItems>
+                <artifactItem><groupId>org.eclipse.jetty</groupId><artifactId>jetty-server</artifactId><version>${jetty12.version}</version></artifactItem>
+                <artifactItem><groupId>org.eclipse.jetty</groupId><artifactId>jetty-http</artifactId><version>${jetty12.version}</version></artifactItem>
+                <artifactItem><groupId>org.eclipse.jetty</groupId><artifactId>jetty-io</artifactId><version>${jetty12.version}</version></artifactItem>
+                <artifactItem><groupId>org.eclipse.jetty</groupId><artifactId>jetty-util</artifactId><version>${jetty12.version}</version></artifactItem>
+                <artifactItem><groupId>org.eclipse.jetty</groupId><artifactId>jetty-security</artifactId><version>${jetty12.version}</version></artifactItem>
+                <artifactItem><groupId>org.eclipse.jetty</groupId><artifactId>jetty-session</artifactId><version>${jetty12.version}</version></artifactItem>
+                <artifactItem><groupId>org.eclipse.jetty.ee8</groupId><artifactId>jetty-ee8-servlet</artifactId><version>${jetty12.version}</version></artifactItem>
+                <artifactItem><groupId>org.eclipse.jetty.ee8</groupId><artifactId>jetty-ee8-nested</artifactId><version>${jetty12.version}</version></artifactItem>
+                <artifactItem><groupId>org.eclipse.jetty.ee8</groupId><artifactId>jetty-ee8-security</artifactId><version>${jetty12.version}</version></artifactItem>
+                <artifactItem><groupId>org.eclipse.jetty.ee11</groupId><artifactId>jetty-ee11-servlet</artifactId><version>${jetty12.version}</version></artifactItem>
+                <artifactItem><groupId>org.eclipse.jetty.toolchain</groupId><artifactId>jetty-servlet-api</artifactId><version>4.0.9</version></artifactItem>
+                <artifactItem><groupId>jakarta.servlet</groupId><artifactId>jakarta.servlet-api</artifactId><version>6.1.0</version></artifactItem>
+              </artifactItems>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
       <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
         <configuration>

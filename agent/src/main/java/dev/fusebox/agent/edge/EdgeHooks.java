@@ -28,11 +28,10 @@ public final class EdgeHooks {
             "Tomcat",
             SERVLET,
             Hook.on("org.apache.catalina.core.ApplicationFilterChain", "doFilter", "chain")),
-        jetty("org.eclipse.jetty.servlet.ServletHandler"),
-        jetty("org.eclipse.jetty.ee8.servlet.ServletHandler"),
-        jetty("org.eclipse.jetty.ee9.servlet.ServletHandler"),
-        jetty("org.eclipse.jetty.ee10.servlet.ServletHandler"),
-        jetty("org.eclipse.jetty.ee11.servlet.ServletHandler"),
+        jetty("org.eclipse.jetty.servlet"),
+        jetty("org.eclipse.jetty.ee8.servlet"),
+        jetty("org.eclipse.jetty.ee10.servlet"),
+        jetty("org.eclipse.jetty.ee11.servlet"),
         HookSet.of(
             "Spring MVC",
             HERE + "servlet.SpringHandlers",
@@ -52,11 +51,12 @@ public final class EdgeHooks {
             .recognizedBy("io.javalin.Javalin"));
   }
 
-  private static HookSet jetty(String handler) {
+  /** A request that no filter is mapped to goes straight to its servlet's holder. */
+  private static HookSet jetty(String packageName) {
     return HookSet.of(
         "Jetty",
         SERVLET,
-        Hook.on(handler + "$Chain", "doFilter", "chain"),
-        Hook.on(handler + "$ChainEnd", "doFilter", "chain"));
+        Hook.on(packageName + ".ServletHandler$Chain", "doFilter", "chain"),
+        Hook.on(packageName + ".ServletHolder", "handle", "chain"));
   }
 }

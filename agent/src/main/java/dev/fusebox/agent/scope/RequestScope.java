@@ -1,53 +1,77 @@
 package dev.fusebox.agent.scope;
 
-import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** The incoming HTTP request that a thread is serving. */
-public final class RequestScope extends Scope {
-  private final Function<String, @Nullable String> headers;
-  private final Runnable onDegraded;
-  private final AtomicBoolean degraded;
+/** The incoming HTTP request that a thread is serving. Each kind of server has a subclass. */
+public abstract class RequestScope extends Scope {
+  /** This scope, or the one that it was forked from. */
+  private final RequestScope original;
 
-  /**
-   * Describes a request; {@link #open} enters it.
-   *
-   * @param headers gives a request header's value by name
-   * @param onDegraded runs once, on any thread, when the first fallback answers
-   */
-  public RequestScope(Function<String, @Nullable String> headers, Runnable onDegraded) {
-    this(headers, onDegraded, new AtomicBoolean());
+  private volatile boolean degraded;
+  private boolean handedOut;
+
+  protected RequestScope() {
+    original = this;
   }
 
-  private RequestScope(
-      Function<String, @Nullable String> headers, Runnable onDegraded, AtomicBoolean degraded) {
-    this.headers = headers;
-    this.onDegraded = onDegraded;
-    this.degraded = degraded;
+  private RequestScope(RequestScope original) {
+    this.original = original;
   }
 
+  /** The request of this thread. The caller may keep it, and use it from other threads. */
   public static @Nullable RequestScope current() {
-    return find(RequestScope.class);
+    RequestScope request = find(RequestScope.class);
+    if (request != null) {
+      request.handedOut = true;
+    }
+    return request;
   }
 
-  /** The same request, for another thread to open. */
-  public RequestScope fork() {
-    return new RequestScope(headers, onDegraded, degraded);
+  /** Whether a fallback or a stale value has gone into the request that this thread is serving. */
+  public static boolean isDegraded() {
+    RequestScope request = find(RequestScope.class);
+    return request != null && request.original.degraded;
   }
 
-  public @Nullable String header(String name) {
-    return headers.apply(name);
+  /** A request header's value. Called from any thread. */
+  public abstract @Nullable String header(String name);
+
+  /** Runs once, on any thread and under this object's lock, when the first fallback answers. */
+  protected abstract void onDegraded();
+
+  /** Asked on the request's own thread. If false, nothing can use this scope once it is closed. */
+  protected final boolean wasHandedOut() {
+    return handedOut;
   }
 
   /** Notes that a fallback or a stale value went into the answer. */
-  public void markDegraded() {
-    if (degraded.compareAndSet(false, true)) {
-      onDegraded.run();
+  public final void markDegraded() {
+    synchronized (original) {
+      if (!original.degraded) {
+        original.degraded = true;
+        original.onDegraded();
+      }
     }
   }
 
-  public boolean isDegraded() {
-    return degraded.get();
+  /** The same request, for another thread to open. */
+  public final RequestScope fork() {
+    return new Fork(original);
+  }
+
+  private static final class Fork extends RequestScope {
+    Fork(RequestScope original) {
+      super(original);
+    }
+
+    @Override
+    public @Nullable String header(String name) {
+      return super.original.header(name);
+    }
+
+    @Override
+    protected void onDegraded() {
+      super.original.onDegraded();
+    }
   }
 }

@@ -18,7 +18,6 @@ import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -187,11 +186,23 @@ class FaultsTest {
 
     assertThat(hits(1)).as("outside any request").isZero();
     for (String tester : List.of("ada", "adam")) {
-      try (RequestScope request = new RequestScope(Map.of("X-Tester", tester)::get, () -> {})) {
+      try (RequestScope request = requestFrom(tester)) {
         request.open();
         assertThat(hits(1)).isEqualTo(tester.equals("ada") ? 1 : 0);
       }
     }
+  }
+
+  private static RequestScope requestFrom(String tester) {
+    return new RequestScope() {
+      @Override
+      public String header(String name) {
+        return name.equals("X-Tester") ? tester : null;
+      }
+
+      @Override
+      protected void onDegraded() {}
+    };
   }
 
   @Test

@@ -1,16 +1,12 @@
 package dev.fusebox.edge;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
 
 import dev.fusebox.CircuitOpenException;
 import dev.fusebox.control.FaultSpec;
 import dev.fusebox.control.Instance;
-import dev.fusebox.control.remote.InstanceFile;
 import dev.fusebox.edge.Web.Reply;
-import dev.fusebox.harness.Child;
-import java.nio.file.Path;
-import java.util.Optional;
+import dev.fusebox.harness.OwnAgent;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -19,20 +15,7 @@ import org.junit.jupiter.api.TestInstance;
 /** What every server passes. Each serves {@link Work} in this JVM, which runs under the agent. */
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
 abstract class EdgeSuite {
-  private static final Instance AGENT =
-      await()
-          .pollInSameThread()
-          .atMost(Child.PATIENCE)
-          .until(
-              () ->
-                  InstanceFile.find(
-                      Path.of(System.getProperty("agent.home")), ProcessHandle.current().pid()),
-              Optional::isPresent)
-          .orElseThrow()
-          .instance();
-
-  /** A server that is listening. */
-  record Server(int port, AutoCloseable stop) {}
+  private static final Instance AGENT = OwnAgent.connect();
 
   private Server server;
 

@@ -9,7 +9,6 @@ import org.junit.jupiter.api.Test;
  * What a server passes that has a catch-all, a handler of {@link Work#NAMED}, and async replies.
  */
 abstract class HandlerSuite extends EdgeSuite {
-  static final String CATCH_ALL = "something went wrong";
 
   @Test
   void aHandlerThatNamesTheExceptionAnswers() throws Exception {
@@ -21,7 +20,7 @@ abstract class HandlerSuite extends EdgeSuite {
 
   @Test
   void aRefusalThatTheApplicationTurnedIntoItsOwnErrorIsLeftAlone() throws Exception {
-    assertThat(get("/translated")).isEqualTo(new Reply(500, "", "", CATCH_ALL));
+    assertThat(get("/translated")).isEqualTo(new Reply(500, "", "", Work.CATCH_ALL));
   }
 
   @Test

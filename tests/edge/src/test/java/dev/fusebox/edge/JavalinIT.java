@@ -15,7 +15,7 @@ class JavalinIT extends HandlerSuite {
                   config.routes.get("/{work}", http -> http.result(Work.perform(http.path())));
                   config.routes.head("/{work}", http -> Work.perform(http.path()));
                   config.routes.exception(
-                      Exception.class, (e, http) -> http.status(500).result(CATCH_ALL));
+                      Exception.class, (e, http) -> http.status(500).result(Work.CATCH_ALL));
                   config.routes.exception(
                       Work.NAMED, (e, http) -> http.status(418).result(Work.OWN_PAGE));
                 })

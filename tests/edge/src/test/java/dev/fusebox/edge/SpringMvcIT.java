@@ -1,6 +1,7 @@
 package dev.fusebox.edge;
 
 import dev.fusebox.SwitchedOffException;
+import dev.fusebox.edge.container.TomcatServer;
 import jakarta.servlet.ServletRegistration;
 import jakarta.servlet.http.HttpServletRequest;
 import java.util.concurrent.CompletableFuture;
@@ -36,7 +37,7 @@ class SpringMvcIT extends HandlerSuite {
 
     @ExceptionHandler(RuntimeException.class)
     ResponseEntity<String> anything() {
-      return ResponseEntity.internalServerError().body(CATCH_ALL);
+      return ResponseEntity.internalServerError().body(Work.CATCH_ALL);
     }
   }
 
@@ -52,7 +53,7 @@ class SpringMvcIT extends HandlerSuite {
   Server start() throws Exception {
     AnnotationConfigWebApplicationContext spring = new AnnotationConfigWebApplicationContext();
     spring.register(Controller.class, Advice.class);
-    return TomcatIT.serve(
+    return TomcatServer.serve(
         (classes, context) -> {
           ServletRegistration.Dynamic servlet =
               context.addServlet("spring", new DispatcherServlet(spring));

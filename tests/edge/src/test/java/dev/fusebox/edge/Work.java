@@ -14,15 +14,16 @@ import java.util.concurrent.CompletionException;
 import java.util.concurrent.TimeUnit;
 
 /** What every test server does, by the last word of the path. */
-final class Work {
+public final class Work {
   /** The exception that each server has a handler for, which answers with {@link #OWN_PAGE}. */
-  static final Class<SwitchedOffException> NAMED = SwitchedOffException.class;
+  public static final Class<SwitchedOffException> NAMED = SwitchedOffException.class;
 
-  static final String OWN_PAGE = "back soon";
+  public static final String OWN_PAGE = "back soon";
+  public static final String CATCH_ALL = "something went wrong";
 
   private Work() {}
 
-  static String perform(String path) {
+  public static String perform(String path) {
     return switch (path.substring(path.lastIndexOf('/') + 1)) {
       case "limited" -> limited() + limited();
       case "slow" -> slow();
@@ -37,7 +38,7 @@ final class Work {
 
   /** Fails, and falls back, some time after the request's own thread has left. */
   @Fallback("laterSpare")
-  static CompletableFuture<String> later() {
+  public static CompletableFuture<String> later() {
     return CompletableFuture.supplyAsync(
         () -> {
           throw new IllegalStateException("down");

@@ -18,8 +18,8 @@ public final class FuseboxHandlers implements Handlers {
     return new Handler() {
       @Override
       public @Nullable Exit enter(Object self, Object[] args) {
-        RequestScope request = RequestScope.current();
-        return always || (request != null && request.isDegraded()) ? TRUE : null;
+
+        return always || RequestScope.isDegraded() ? TRUE : null;
       }
     };
   }

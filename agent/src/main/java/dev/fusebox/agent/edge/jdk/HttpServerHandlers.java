@@ -24,7 +24,19 @@ public final class HttpServerHandlers implements Handlers {
 
   private static Exit serve(HttpExchange exchange) {
     RequestScope request =
-        new RequestScope(exchange.getRequestHeaders()::getFirst, () -> degraded(exchange));
+        new RequestScope() {
+          @Override
+          public @Nullable String header(String name) {
+            return exchange.getRequestHeaders().getFirst(name);
+          }
+
+          @Override
+          protected void onDegraded() {
+            if (exchange.getResponseCode() == NOT_SENT) {
+              exchange.getResponseHeaders().set(Refusal.OUTCOME_HEADER, Refusal.DEGRADED);
+            }
+          }
+        };
     request.open();
     return (returned, thrown) -> {
       request.close();
@@ -33,12 +45,6 @@ public final class HttpServerHandlers implements Handlers {
           ? null
           : answer(exchange, refusal);
     };
-  }
-
-  private static void degraded(HttpExchange exchange) {
-    if (exchange.getResponseCode() == NOT_SENT) {
-      exchange.getResponseHeaders().set(Refusal.OUTCOME_HEADER, Refusal.DEGRADED);
-    }
   }
 
   private static @Nullable Answer answer(HttpExchange exchange, Refusal refusal)

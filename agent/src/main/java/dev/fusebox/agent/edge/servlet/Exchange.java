@@ -4,7 +4,6 @@ import dev.fusebox.agent.edge.Refusal;
 import dev.fusebox.agent.hook.Answer;
 import dev.fusebox.agent.hook.Exit;
 import dev.fusebox.agent.scope.RequestScope;
-import dev.fusebox.agent.scope.Scope;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -14,12 +13,12 @@ import org.jspecify.annotations.Nullable;
  * thread after the pass has ended. So both are touched only under this object's lock while the pass
  * lasts, and afterwards only through the request's {@code AsyncContext}.
  */
-final class Exchange extends Scope implements Exit {
+final class Exchange extends RequestScope implements Exit {
   private final ServletApi api;
   private final ErrorPages errorPages;
   private final Object request;
   private final Object response;
-  private final RequestScope scope = new RequestScope(this::header, this::degraded);
+
   private @Nullable Refusal seen;
   private @Nullable Object asyncContext;
   private boolean over;
@@ -41,12 +40,12 @@ final class Exchange extends Scope implements Exit {
   }
 
   Exit begin() {
-    scope.open();
     open();
     return this;
   }
 
-  private synchronized @Nullable String header(String name) {
+  @Override
+  public synchronized @Nullable String header(String name) {
     try {
       return over ? null : api.header(request, name);
     } catch (ReflectiveOperationException e) {
@@ -54,7 +53,8 @@ final class Exchange extends Scope implements Exit {
     }
   }
 
-  private synchronized void degraded() {
+  @Override
+  protected synchronized void onDegraded() {
     try {
       if (asyncContext != null) {
         api.setOutcome(api.asyncResponse(asyncContext), Refusal.DEGRADED);
@@ -70,7 +70,9 @@ final class Exchange extends Scope implements Exit {
   public @Nullable Answer exit(@Nullable Object returned, @Nullable Throwable thrown)
       throws ReflectiveOperationException {
     close();
-    scope.close();
+    if (thrown == null && seen == null && !wasHandedOut()) {
+      return null;
+    }
     synchronized (this) {
       over = true;
       asyncContext = api.asyncContext(request);

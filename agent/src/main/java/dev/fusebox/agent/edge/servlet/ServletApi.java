@@ -22,9 +22,9 @@ final class ServletApi {
   private final Method setStatus;
   private final Method sendError;
 
-  /** Finds the API that a method of this class takes its request from. */
-  ServletApi(Class<?> hooked, String methodName) throws ReflectiveOperationException {
-    String http = rootPackage(hooked, methodName) + ".servlet.http.";
+  /** Finds the API from which the methods of this class take their requests. */
+  ServletApi(Class<?> hooked) throws ReflectiveOperationException {
+    String http = rootPackage(hooked) + ".servlet.http.";
     requestType = Class.forName(http + "HttpServletRequest", false, hooked.getClassLoader());
     responseType = Class.forName(http + "HttpServletResponse", false, hooked.getClassLoader());
     getHeader = method(requestType, "getHeader", String.class);
@@ -39,14 +39,16 @@ final class ServletApi {
     sendError = method(responseType, "sendError", int.class);
   }
 
-  private static String rootPackage(Class<?> hooked, String name) throws NoSuchMethodException {
+  private static String rootPackage(Class<?> hooked) throws NoSuchMethodException {
     for (Method method : hooked.getDeclaredMethods()) {
-      if (method.getName().equals(name)) {
-        String request = method.getParameterTypes()[0].getName();
-        return request.substring(0, request.indexOf('.'));
+      for (Class<?> parameter : method.getParameterTypes()) {
+        String name = parameter.getName();
+        if (name.startsWith("javax.servlet.") || name.startsWith("jakarta.servlet.")) {
+          return name.substring(0, name.indexOf('.'));
+        }
       }
     }
-    throw new NoSuchMethodException(name);
+    throw new NoSuchMethodException("no method of " + hooked.getName() + " takes a request");
   }
 
   private static Method method(Class<?> type, String name, Class<?>... parameters)

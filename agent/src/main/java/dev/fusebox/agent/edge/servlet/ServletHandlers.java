@@ -5,7 +5,10 @@ import dev.fusebox.agent.hook.Handlers;
 import dev.fusebox.agent.hook.Internals;
 import dev.fusebox.agent.scope.Scope;
 
-/** The hook on a container's filter chain. Its outermost link is the edge. */
+/**
+ * The hook on each link from a container's first filter to its servlet, whose last two arguments
+ * are the request and the response. The outermost link is the edge.
+ */
 public final class ServletHandlers implements Handlers {
   private final ErrorPages errorPages;
 
@@ -15,14 +18,16 @@ public final class ServletHandlers implements Handlers {
 
   @Override
   public Handler handler(String role, Class<?> hooked) throws ReflectiveOperationException {
-    ServletApi api = new ServletApi(hooked, "doFilter");
+    ServletApi api = new ServletApi(hooked);
     return (self, args) -> {
       Exchange begun = Scope.find(Exchange.class);
       if (begun != null) {
         return begun.link;
       }
-      return api.isHttp(args[0], args[1])
-          ? new Exchange(api, errorPages, args[0], args[1]).begin()
+      Object request = args[args.length - 2];
+      Object response = args[args.length - 1];
+      return api.isHttp(request, response)
+          ? new Exchange(api, errorPages, request, response).begin()
           : null;
     };
   }

@@ -34,7 +34,7 @@ public final class SpringHandlers implements Handlers {
     if (role.equals("choose")) {
       return (self, args) -> choose(args, hooked.getClassLoader());
     }
-    ServletApi api = new ServletApi(hooked, "processHandlerException");
+    ServletApi api = new ServletApi(hooked);
     return (self, args) -> failed(api, args[0], args[1], Refusal.in((Throwable) args[3]));
   }
 

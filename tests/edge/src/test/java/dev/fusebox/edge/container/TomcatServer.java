@@ -1,20 +1,35 @@
-package dev.fusebox.edge;
+package dev.fusebox.edge.container;
 
+import dev.fusebox.edge.Server;
+import dev.fusebox.edge.Work;
 import dev.fusebox.harness.Scratch;
 import jakarta.servlet.ServletContainerInitializer;
+import jakarta.servlet.ServletRegistration;
 import java.util.logging.Logger;
 import org.apache.catalina.Context;
 import org.apache.catalina.LifecycleException;
 import org.apache.catalina.startup.Tomcat;
+import org.apache.catalina.webresources.TomcatURLStreamHandlerFactory;
 import org.apache.tomcat.util.descriptor.web.ErrorPage;
 
-class TomcatIT extends ServletSuite {
+/** Tomcat, in any version since 9. */
+public final class TomcatServer {
   /** Held so that it stays quiet: Tomcat logs each exception that the tests throw. */
   private static final Logger LOG = Logger.getLogger("org.apache");
 
-  @Override
-  Server start() throws LifecycleException {
-    return serve(APPLICATION, page(Work.NAMED, "/own"), page(Throwable.class, "/any"));
+  private TomcatServer() {}
+
+  public static Server start() throws LifecycleException {
+    ServletContainerInitializer application =
+        (classes, context) -> {
+          ServletRegistration.Dynamic servlet = context.addServlet("work", new WorkServlet());
+          servlet.setAsyncSupported(true);
+          servlet.addMapping("/*");
+          context
+              .addFilter("catchAll", new CatchAll())
+              .addMappingForUrlPatterns(null, true, CatchAll.PATHS);
+        };
+    return serve(application, page(Work.NAMED, "/own"), page(Throwable.class, "/any"));
   }
 
   private static ErrorPage page(Class<?> type, String location) {
@@ -24,9 +39,11 @@ class TomcatIT extends ServletSuite {
     return page;
   }
 
-  static Server serve(ServletContainerInitializer application, ErrorPage... pages)
+  public static Server serve(ServletContainerInitializer application, ErrorPage... pages)
       throws LifecycleException {
     LOG.setUseParentHandlers(false);
+    // A JVM takes only one, and two Tomcats run here.
+    TomcatURLStreamHandlerFactory.disable();
     Tomcat tomcat = new Tomcat();
     tomcat.setBaseDir(Scratch.folder().toString());
     tomcat.setPort(0);

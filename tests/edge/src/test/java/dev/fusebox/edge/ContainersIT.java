@@ -1,0 +1,73 @@
+package dev.fusebox.edge;
+
+import dev.fusebox.edge.container.JettyServer;
+import dev.fusebox.edge.container.TomcatServer;
+import org.junit.jupiter.api.Nested;
+import org.junit.jupiter.api.Test;
+
+/** Every Servlet container that is hooked. Only one path has a filter. */
+class ContainersIT {
+  abstract static class Suite extends HandlerSuite {
+    @Test
+    void aFilterThatCatchesEverythingStillGivesTheRightStatus() throws Exception {
+      assertRefused(get("/caught/open"), 503, "open", "3");
+    }
+  }
+
+  @Nested
+  class Tomcat9 extends Suite {
+    @Override
+    Server start() throws Exception {
+      return new OtherVersion("tomcat-9", "javax.servlet", null).start();
+    }
+  }
+
+  @Nested
+  class Tomcat11 extends Suite {
+    @Override
+    Server start() throws Exception {
+      return TomcatServer.start();
+    }
+  }
+
+  @Nested
+  class Jetty9 extends Suite {
+    @Override
+    Server start() throws Exception {
+      return new OtherVersion("jetty-9", "javax.servlet", "org.eclipse.jetty.servlet").start();
+    }
+  }
+
+  @Nested
+  class Jetty11 extends Suite {
+    @Override
+    Server start() throws Exception {
+      return new OtherVersion("jetty-11", "jakarta.servlet", "org.eclipse.jetty.servlet").start();
+    }
+  }
+
+  @Nested
+  class JettyEe8 extends Suite {
+    @Override
+    Server start() throws Exception {
+      return new OtherVersion("jetty-12", "javax.servlet", "org.eclipse.jetty.ee8.servlet").start();
+    }
+  }
+
+  @Nested
+  class JettyEe10 extends Suite {
+    @Override
+    Server start() throws Exception {
+      return JettyServer.start();
+    }
+  }
+
+  @Nested
+  class JettyEe11 extends Suite {
+    @Override
+    Server start() throws Exception {
+      return new OtherVersion("jetty-12", "jakarta.servlet", "org.eclipse.jetty.ee11.servlet")
+          .start();
+    }
+  }
+}

@@ -1,0 +1,33 @@
+package dev.fusebox.edge.container;
+
+import dev.fusebox.edge.Work;
+import jakarta.servlet.AsyncContext;
+import jakarta.servlet.http.HttpServlet;
+import jakarta.servlet.http.HttpServletRequest;
+import jakarta.servlet.http.HttpServletResponse;
+import java.io.IOException;
+import java.io.PrintWriter;
+
+/** Serves {@link Work}, and error pages at {@code /own} and {@code /any}. */
+final class WorkServlet extends HttpServlet {
+  @Override
+  protected void service(HttpServletRequest request, HttpServletResponse response)
+      throws IOException {
+    switch (request.getPathInfo()) {
+      case "/own" -> {
+        response.setStatus(418);
+        response.getWriter().write(Work.OWN_PAGE);
+      }
+      case "/any" -> response.getWriter().write(Work.CATCH_ALL);
+      case "/later" -> {
+        AsyncContext async = request.startAsync();
+        PrintWriter body = response.getWriter();
+        var unused = Work.later().thenAccept(body::write).thenRun(async::complete);
+      }
+      default -> {
+        String answer = Work.perform(request.getPathInfo());
+        response.getWriter().write(answer);
+      }
+    }
+  }
+}
