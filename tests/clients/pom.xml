@@ -71,13 +71,13 @@
     <dependency>
       <groupId>org.springframework</groupId>
       <artifactId>spring-webflux</artifactId>
-      <version>7.1.0</version>
+      <version>${spring.version}</version>
       <scope>test</scope>
     </dependency>
     <dependency>
       <groupId>org.springframework</groupId>
       <artifactId>spring-context</artifactId>
-      <version>7.1.0</version>
+      <version>${spring.version}</version>
       <scope>test</scope>
     </dependency>
     <dependency>

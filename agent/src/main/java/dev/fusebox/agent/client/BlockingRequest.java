@@ -1,6 +1,5 @@
 package dev.fusebox.agent.client;
 
-import dev.fusebox.agent.fault.Injection;
 import dev.fusebox.agent.hook.Answer;
 import dev.fusebox.agent.hook.Exit;
 import org.jspecify.annotations.Nullable;
@@ -32,11 +31,11 @@ public abstract class BlockingRequest implements Exit {
   /** What the handler of the hooked method returns. */
   public final Exit enter() {
     Throwable failure = call.refusedByDeadline();
-    Injection injection = call.injection();
-    if (failure == null && injection != null && call.isReplaced()) {
+
+    if (failure == null && call.isReplaced()) {
       failure = call.replace(timeoutMillis(), this::isCancelled, this::refused);
       if (failure == null) {
-        Object response = response(new InjectedReply(injection, method));
+        Object response = response(call.reply(method));
         call.endWithStatus(statusOf(response));
         return Answer.returning(response);
       }

@@ -1,16 +1,18 @@
 package dev.fusebox.agent.client;
 
 import dev.fusebox.agent.fault.Injection;
+import dev.fusebox.agent.hook.Exit;
 import dev.fusebox.agent.hook.Handler;
 import dev.fusebox.agent.scope.Deadline;
 import dev.fusebox.agent.scope.Scope;
 import dev.fusebox.agent.target.Target;
 import dev.fusebox.agent.time.Timer;
 import dev.fusebox.control.Outcome;
+import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.net.ConnectException;
-import java.net.SocketTimeoutException;
 import java.net.UnknownHostException;
+import java.util.Objects;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
@@ -43,7 +45,7 @@ public final class ClientCall extends Scope {
   @SuppressWarnings("UnusedVariable") // Read through ENDED.
   private volatile int ended;
 
-  private volatile boolean sent = true;
+  private volatile boolean unsent;
   private boolean armed;
   private boolean multiplexed;
 
@@ -85,7 +87,6 @@ public final class ClientCall extends Scope {
    */
   public @Nullable Throwable replace(
       long timeoutMillis, BooleanSupplier aborted, Supplier<Throwable> natural) {
-    unsent();
     Throwable cutShort = awaitDelay(timeoutMillis, aborted);
     return cutShort != null ? cutShort : error(natural);
   }
@@ -95,9 +96,21 @@ public final class ClientCall extends Scope {
     long timeout = TimeUnit.MILLISECONDS.toNanos(timeoutMillis);
     return switch (hold == null ? Hold.Wake.PASSED : hold.await(timeout, aborted)) {
       case PASSED -> null;
-      case TIMED_OUT -> new SocketTimeoutException("Read timed out");
+      case TIMED_OUT -> WireErrors.readTimedOut();
       case ABORTED -> new InterruptedIOException("interrupted");
     };
+  }
+
+  /**
+   * For a blocking client that has read the reply and cannot leave the fault to its socket: waits
+   * as the read would have, and returns what it would have thrown, if anything.
+   *
+   * @param waitedMillis how much of the client's timeout the read has used
+   */
+  public @Nullable IOException awaitReply(
+      long timeoutMillis, long waitedMillis, BooleanSupplier aborted) {
+    IOException cutShort = awaitDelay(Hold.timeLeft(timeoutMillis, waitedMillis), aborted);
+    return cutShort == null && resets() ? WireErrors.reset() : cutShort;
   }
 
   /**
@@ -122,6 +135,11 @@ public final class ClientCall extends Scope {
     return held;
   }
 
+  /** As {@link #afterDelay(long, Runnable, Runnable)}, for a client that times itself out. */
+  public Future<?> afterDelay(Runnable passed) {
+    return afterDelay(0, passed, passed);
+  }
+
   /** What to throw in place of sending anything, if this thread's deadline has passed. */
   public @Nullable InterruptedIOException refusedByDeadline() {
     Deadline deadline = Deadline.current();
@@ -129,12 +147,7 @@ public final class ClientCall extends Scope {
       return null;
     }
     unsent();
-    return deadlinePassed();
-  }
-
-  /** Clients do not retry this type, and no loop takes it for an idle socket's timeout. */
-  public static InterruptedIOException deadlinePassed() {
-    return new InterruptedIOException("the method's @Timeout has passed");
+    return WireErrors.deadlinePassed();
   }
 
   /** Whether an error takes the place of the request. */
@@ -157,6 +170,11 @@ public final class ClientCall extends Scope {
     return injection == null || !injection.hasError()
         ? null
         : injection.error(Thread.currentThread().getContextClassLoader(), natural);
+  }
+
+  /** The response to give in the server's place, if the call is replaced and has no error. */
+  public InjectedReply reply(String method) {
+    return new InjectedReply(Objects.requireNonNull(injection), method);
   }
 
   /** Says that this thread's next write to a socket is the request, or its start. */
@@ -191,14 +209,24 @@ public final class ClientCall extends Scope {
     return multiplexed;
   }
 
-  /** Says that the request did not reach the wire. */
+  /** Says that the request did not reach the wire, for another reason than {@link #isReplaced}. */
   public void unsent() {
-    sent = false;
+    unsent = true;
   }
 
   /** Records the call as a success, or by its exception. */
   public void end(@Nullable Throwable thrown) {
     end(thrown == null ? Outcome.OK : outcomeOf(thrown));
+  }
+
+  /** The exit of a method that only starts the call: it records the call if that method throws. */
+  public Exit endingIfThrown() {
+    return (returned, thrown) -> {
+      if (thrown != null) {
+        end(thrown);
+      }
+      return null;
+    };
   }
 
   /** Records an HTTP call that was answered. A server error is a failure. */
@@ -214,7 +242,7 @@ public final class ClientCall extends Scope {
   /** As {@link #end(Outcome)}, for a call that turns out to have ended earlier. */
   public void end(Outcome outcome, long when) {
     if (ENDED.compareAndSet(this, 0, 1)) {
-      if (!sent) {
+      if (unsent || isReplaced()) {
         target.meter().unsent();
       }
       target.meter().record(outcome, when - start);

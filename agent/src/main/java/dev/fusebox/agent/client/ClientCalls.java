@@ -4,6 +4,7 @@ import dev.fusebox.agent.fault.CallFacts;
 import dev.fusebox.agent.target.Target;
 import dev.fusebox.agent.target.Targets;
 import dev.fusebox.agent.time.Timer;
+import java.net.InetSocketAddress;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
@@ -11,11 +12,12 @@ import org.jspecify.annotations.Nullable;
 public final class ClientCalls {
   private final Targets targets;
   private final Timer timer;
-  private final HttpNames httpNames = new HttpNames();
+  private final HttpNames httpNames;
 
   public ClientCalls(Targets targets, Timer timer) {
     this.targets = targets;
     this.timer = timer;
+    this.httpNames = new HttpNames(targets);
   }
 
   /** The target with this name, which must hold no credentials, query string or SQL value. */
@@ -37,23 +39,21 @@ public final class ClientCalls {
    * Begins an HTTP request, unless it is part of another client's call or is Fusebox's own.
    *
    * @param port negative for the scheme's own
-   * @param path as sent; it may still have its query
+   * @param uri as sent: a path or a whole URL, with or without its query
    */
   public @Nullable ClientCall beginHttp(
       String method,
       @Nullable String scheme,
       String host,
       int port,
-      @Nullable String path,
+      @Nullable String uri,
       @Nullable String userAgent) {
     if ("fusebox".equals(userAgent) || ClientCall.current() != null) {
       return null;
     }
-    String sent = path == null ? "" : path;
-
-    Target target = targets.client(httpNames.name(host, port < 0 ? usualPort(scheme) : port, sent));
-    return begin(
-        target, target.hasFaults() ? CallFacts.http(method, HttpNames.withoutQuery(sent)) : null);
+    String sent = uri == null ? "" : uri;
+    Target target = httpNames.target(host, port < 0 ? usualPort(scheme) : port, sent);
+    return begin(target, target.hasFaults() ? CallFacts.http(method, HttpNames.path(sent)) : null);
   }
 
   private static int usualPort(@Nullable String scheme) {
@@ -64,6 +64,10 @@ public final class ClientCalls {
   public static String address(String host, int port) {
     String name = host.toLowerCase(Locale.ROOT);
     return (name.contains(":") && !name.startsWith("[") ? "[" + name + "]" : name) + ":" + port;
+  }
+
+  public static String address(InetSocketAddress server) {
+    return address(server.getHostString(), server.getPort());
   }
 
   public Timer timer() {

@@ -4,7 +4,7 @@ import dev.fusebox.agent.hook.Hook;
 import dev.fusebox.agent.hook.HookSet;
 import java.util.List;
 
-/** Where JDBC drivers, Redis clients and the clients that are built on Netty are hooked. */
+/** Where JDBC drivers and Redis clients are hooked. */
 final class DataHooks {
   private static final String HERE = "dev.fusebox.agent.client.";
   private static final String STATEMENT = "java.sql.Statement";
@@ -62,17 +62,7 @@ final class DataHooks {
             "Lettuce",
             HERE + "lettuce.LettuceHandlers",
             Hook.on(LETTUCE, "write(Lio/lettuce/core/protocol/RedisCommand;)", "one"),
-            Hook.on(LETTUCE, "write(Ljava/util/Collection;)", "many")),
-        HookSet.of(
-                "gRPC",
-                HERE + "grpc.GrpcHandlers",
-                Hook.on("io.grpc.internal.ManagedChannelImpl$RealChannel", "newCall", "newCall"))
-            .recognizedBy("io.grpc.internal.ManagedChannelImpl"),
-        HookSet.of(
-                "Reactor Netty",
-                HERE + "reactornetty.ReactorNettyHandlers",
-                Hook.on("reactor.netty.http.client.HttpConnectionProvider", "acquire", "acquire"))
-            .recognizedBy("reactor.netty.http.client.HttpClientConnect"));
+            Hook.on(LETTUCE, "write(Ljava/util/Collection;)", "many")));
   }
 
   private static Hook jdbc(String type, String method, String role) {

@@ -2,6 +2,7 @@ package dev.fusebox.agent.client;
 
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -9,12 +10,23 @@ import org.jspecify.annotations.Nullable;
  * later ones through: in order, one at a time, and under no lock.
  */
 public final class Gate {
-  private final Deque<Runnable> waiting = new ArrayDeque<>();
+  /** A call of the application's code, which may throw. */
+  public interface Event {
+    void run() throws Exception;
+  }
+
+  private final Consumer<Throwable> onFailure;
+  private final Deque<Event> waiting = new ArrayDeque<>();
   private boolean open;
   private boolean shut;
   private boolean draining;
 
-  public void pass(Runnable event) {
+  /** The listener hears what an event throws, since the thread that runs it may be the agent's. */
+  public Gate(Consumer<Throwable> onFailure) {
+    this.onFailure = onFailure;
+  }
+
+  public void pass(Event event) {
     synchronized (this) {
       if (!shut) {
         waiting.add(event);
@@ -24,7 +36,7 @@ public final class Gate {
   }
 
   /** Opens, with an event that goes before those that wait. Does nothing once shut. */
-  public void open(Runnable first) {
+  public void open(Event first) {
     synchronized (this) {
       if (!shut) {
         waiting.addFirst(first);
@@ -49,13 +61,17 @@ public final class Gate {
       }
       draining = true;
     }
-    for (Runnable event = next(); event != null; event = next()) {
-      event.run();
+    for (Event event = next(); event != null; event = next()) {
+      try {
+        event.run();
+      } catch (Exception | Error e) {
+        onFailure.accept(e);
+      }
     }
   }
 
-  private synchronized @Nullable Runnable next() {
-    Runnable event = waiting.poll();
+  private synchronized @Nullable Event next() {
+    Event event = waiting.poll();
     draining = event != null;
     return event;
   }

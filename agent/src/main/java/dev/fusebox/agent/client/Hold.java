@@ -62,6 +62,11 @@ public final class Hold {
     return Wake.PASSED;
   }
 
+  /** What is left of a timeout, in any unit. It is 0, which stands for none, only if that was. */
+  public static long timeLeft(long timeout, long waited) {
+    return timeout == 0 ? 0 : Math.max(1, timeout - waited);
+  }
+
   /** Starts the delay, unless it has started. */
   public void start() {
     if (!started) {

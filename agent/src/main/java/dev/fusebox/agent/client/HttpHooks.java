@@ -4,7 +4,7 @@ import dev.fusebox.agent.hook.Hook;
 import dev.fusebox.agent.hook.HookSet;
 import java.util.List;
 
-/** Where sockets and the HTTP clients that are not built on Netty are hooked. */
+/** Where sockets and the clients of HTTP and gRPC are hooked. */
 final class HttpHooks {
   private static final String HERE = "dev.fusebox.agent.client.";
 
@@ -95,6 +95,20 @@ final class HttpHooks {
                   "org.apache.hc.client5.http.impl.async.AsyncConnectExec", "execute", "connect"))
           .recognizedBy("org.apache.hc.client5.http.impl.async.HttpAsyncClientBuilder");
 
+  private static final HookSet REACTOR_NETTY =
+      HookSet.of(
+              "Reactor Netty",
+              HERE + "reactornetty.ReactorNettyHandlers",
+              Hook.on("reactor.netty.http.client.HttpConnectionProvider", "acquire", "acquire"))
+          .recognizedBy("reactor.netty.http.client.HttpClientConnect");
+
+  private static final HookSet GRPC =
+      HookSet.of(
+              "gRPC",
+              HERE + "grpc.GrpcHandlers",
+              Hook.on("io.grpc.internal.ManagedChannelImpl$RealChannel", "newCall", "newCall"))
+          .recognizedBy("io.grpc.internal.ManagedChannelImpl");
+
   private HttpHooks() {}
 
   static List<HookSet> sets() {
@@ -107,7 +121,9 @@ final class HttpHooks {
         APACHE_4_CORE,
         APACHE_4_ASYNC,
         APACHE_5,
-        APACHE_5_ASYNC);
+        APACHE_5_ASYNC,
+        REACTOR_NETTY,
+        GRPC);
   }
 
   static void loadSocketClasses() {

@@ -1,5 +1,7 @@
 package dev.fusebox.agent.client;
 
+import dev.fusebox.agent.target.Target;
+import dev.fusebox.agent.target.Targets;
 import java.util.Arrays;
 import java.util.Map;
 import java.util.Set;
@@ -11,7 +13,8 @@ import org.jspecify.annotations.Nullable;
  * Names the targets of HTTP requests, with {@code *} in place of the ids in their paths.
  *
  * <p>A segment is an id if it looks like one, or if too many different ones have been seen in its
- * place, as with user names. The names form a bounded tree, so a known path builds no new name.
+ * place, as with user names. The names form a bounded tree, so a known path builds no name and
+ * looks up no target.
  */
 final class HttpNames {
   static final int MAX_SIBLINGS = 24;
@@ -41,6 +44,9 @@ final class HttpNames {
     /** Few, and compared in place, so that following a known path copies no text. */
     volatile Node[] children = {};
 
+    /** Made at the first request that ends here. */
+    volatile @Nullable Target target;
+
     Node(String segment, String name) {
       this.segment = segment;
       this.name = name;
@@ -59,38 +65,64 @@ final class HttpNames {
   private final Map<Origin, Node> origins = new ConcurrentHashMap<>();
   private final AtomicInteger nodes = new AtomicInteger();
 
-  /** The path of a request target that may have a query or a fragment. */
-  static String withoutQuery(String path) {
-    int end = pathEnd(path);
-    return end == 0 ? "/" : path.substring(0, end);
+  private final Targets targets;
+
+  HttpNames(Targets targets) {
+    this.targets = targets;
   }
 
-  private static int pathEnd(String path) {
-    int end = 0;
-    while (end < path.length() && path.charAt(end) != '?' && path.charAt(end) != '#') {
-      end++;
+  /** The path of a request, given as for {@link #target}. */
+  static String path(String uri) {
+    int end = pathEnd(uri);
+    int start = pathStart(uri, end);
+    return start == end ? "/" : uri.substring(start, end);
+  }
+
+  private static int pathStart(String uri, int end) {
+    int scheme = uri.startsWith("/") ? -1 : uri.indexOf("://");
+    return scheme < 0 || scheme >= end ? 0 : indexOf(uri, '/', scheme + 3, end);
+  }
+
+  private static int pathEnd(String uri) {
+    return indexOf(uri, '#', 0, indexOf(uri, '?', 0, uri.length()));
+  }
+
+  /** Gives {@code end} if there is none before it. On a long URL it is far faster than a loop. */
+  private static int indexOf(String text, char wanted, int from, int end) {
+    int at = text.indexOf(wanted, from);
+    return at < 0 ? end : Math.min(at, end);
+  }
+
+  /**
+   * The target of a request.
+   *
+   * @param uri a path or a whole URL, with or without its query
+   */
+  Target target(String host, int port, String uri) {
+    Node node = find(origin(new Origin(host, port)), uri);
+    Target target = node.target;
+    if (target == null) {
+      target = targets.client(node.name);
+      node.target = target;
     }
-    return end;
+    return target;
   }
 
-  /** The name for a path, which may still have its query. */
-  String name(String host, int port, String path) {
-    Node node = origin(new Origin(host, port));
-    int end = pathEnd(path);
-    int from = path.startsWith("/") ? 1 : 0;
+  private Node find(Node origin, String uri) {
+    int end = pathEnd(uri);
+    int start = pathStart(uri, end);
+    int from = uri.startsWith("/", start) ? start + 1 : start;
+    Node node = origin;
     for (int depth = 0; from <= end; depth++) {
       if (depth == MAX_DEPTH) {
-        return child(node, ID).name;
+        return child(node, ID);
       }
-      int to = from;
-      while (to < end && path.charAt(to) != '/') {
-        to++;
-      }
-      Node known = node.child(path, from, to);
-      node = known != null ? known : child(node, segment(path, from, to));
+      int to = indexOf(uri, '/', from, end);
+      Node known = node.child(uri, from, to);
+      node = known != null ? known : child(node, segment(uri, from, to));
       from = to + 1;
     }
-    return node.name;
+    return node;
   }
 
   private Node origin(Origin origin) {

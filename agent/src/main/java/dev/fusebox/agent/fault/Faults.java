@@ -105,9 +105,9 @@ public final class Faults {
 
   /** Starts a fault's lease again from now: the given one, or with null its own. */
   public synchronized Fault renew(String id, @Nullable Duration lease) {
-    Duration length = lease == null ? find(id).spec.lease() : lease;
-    FaultSpec.checkLease(length);
     Rule rule = find(id);
+    Duration length = lease == null ? rule.spec.lease() : lease;
+    FaultSpec.checkLease(length);
     rule.renew(length);
     return describe(List.of(rule), null).get(0);
   }

@@ -7,8 +7,8 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 
 class GateTest {
-  private final Gate gate = new Gate();
   private final List<String> events = new ArrayList<>();
+  private final Gate gate = new Gate(failure -> events.add(failure.getMessage()));
 
   @Test
   void eventsWaitForTheOpeningAndKeepTheirOrder() {
@@ -34,5 +34,15 @@ class GateTest {
 
     assertThat(events).isEmpty();
     assertThat(gate.shut()).isFalse();
+  }
+
+  @Test
+  void anEventThatThrowsIsReportedAndDoesNotJamTheGate() {
+    gate.open(
+        () -> {
+          throw new IllegalStateException("broken");
+        });
+    gate.pass(() -> events.add("next"));
+    assertThat(events).containsExactly("broken", "next");
   }
 }

@@ -2,6 +2,9 @@ package dev.fusebox.agent.client;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.fusebox.agent.fault.Faults;
+import dev.fusebox.agent.metrics.EventLog;
+import dev.fusebox.agent.target.Targets;
 import java.util.HashSet;
 import java.util.Set;
 import org.junit.jupiter.api.Test;
@@ -9,7 +12,12 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class HttpNamesTest {
-  private final HttpNames names = new HttpNames();
+  private final HttpNames names =
+      new HttpNames(new Targets(() -> 0, new Faults(() -> 0, new EventLog())));
+
+  private String name(String host, int port, String uri) {
+    return names.target(host, port, uri).name();
+  }
 
   @ParameterizedTest
   @CsvSource({
@@ -18,6 +26,10 @@ class HttpNamesTest {
     "?token=secret, /",
     "/points/42?token=secret#top, /points/*",
     "/points/, /points/",
+    "https://ann:secret@h:1/points/7?next=/a, /points/*",
+    "http://h?next=/a, /",
+    "/go?to=http://h/a, /go",
+    "/cart#a/b?c, /cart",
     "/v1/users/u7/orders, /v1/users/*/orders",
     "/v1beta2/oauth2/token, /v1beta2/oauth2/token",
     "/v12345678, /*",
@@ -29,14 +41,14 @@ class HttpNamesTest {
     "/a/b/c/d/e/f/g/h/i/j/k, /a/b/c/d/e/f/g/h/*"
   })
   void idsAndSecretsStayOutOfAName(String path, String expected) {
-    assertThat(names.name("Points.Internal", 8080, path))
+    assertThat(name("Points.Internal", 8080, path))
         .isEqualTo("http:points.internal:8080" + expected);
   }
 
   @Test
   void anIpv6AddressIsInBracketsOnce() {
-    assertThat(names.name("::1", 80, "/")).isEqualTo("http:[::1]:80/");
-    assertThat(names.name("[::1]", 80, "/")).isEqualTo("http:[::1]:80/");
+    assertThat(name("::1", 80, "/")).isEqualTo("http:[::1]:80/");
+    assertThat(name("[::1]", 80, "/")).isEqualTo("http:[::1]:80/");
   }
 
   @Test
@@ -51,9 +63,15 @@ class HttpNamesTest {
                   (text, c) -> text.append((char) ('a' + Character.digit(c, 26))),
                   StringBuilder::append)
               .toString();
-      seen.add(names.name("h", 1, "/users/" + word + "/cart"));
+      seen.add(name("h", 1, "/users/" + word + "/cart"));
     }
 
     assertThat(seen).hasSize(HttpNames.MAX_SIBLINGS + 1).contains("http:h:1/users/*/cart");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"'', /", "/a/7?b, /a/7", "http://h:1/a/7#b, /a/7", "http://h?next=/a, /"})
+  void aFaultSeesThePathAlone(String uri, String path) {
+    assertThat(HttpNames.path(uri)).isEqualTo(path);
   }
 }

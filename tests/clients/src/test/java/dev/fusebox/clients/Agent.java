@@ -5,13 +5,10 @@ import static org.awaitility.Awaitility.await;
 import dev.fusebox.control.FaultBuilder;
 import dev.fusebox.control.Instance;
 import dev.fusebox.control.TargetStats;
-import dev.fusebox.control.remote.InstanceFile;
 import dev.fusebox.control.text.TargetPattern;
-import dev.fusebox.harness.Child;
-import java.nio.file.Path;
+import dev.fusebox.harness.OwnAgent;
 import java.time.Duration;
 import java.util.List;
-import java.util.Optional;
 import java.util.concurrent.Callable;
 
 /** The packaged agent that this JVM runs under. */
@@ -24,20 +21,9 @@ final class Agent {
     }
   }
 
-  static final Instance INSTANCE = connect();
+  static final Instance INSTANCE = OwnAgent.connect();
 
   private Agent() {}
-
-  private static Instance connect() {
-    Path home = Path.of(System.getProperty("agent.home"));
-    long pid = ProcessHandle.current().pid();
-    return await()
-        .pollInSameThread()
-        .atMost(Child.PATIENCE)
-        .until(() -> InstanceFile.find(home, pid), Optional::isPresent)
-        .orElseThrow()
-        .instance();
-  }
 
   static Lease inject(FaultBuilder fault) {
     return new Lease(INSTANCE.addFault(fault.build()).id());

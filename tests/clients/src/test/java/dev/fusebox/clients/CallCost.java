@@ -8,10 +8,13 @@ import java.lang.reflect.Array;
 import java.lang.reflect.Field;
 import java.net.InetAddress;
 import java.net.Socket;
+import java.net.URI;
 import java.nio.charset.StandardCharsets;
+import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
+import java.sql.SQLException;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -28,18 +31,29 @@ import redis.clients.jedis.Jedis;
 final class CallCost {
   private static final int CALLS_A_TURN = 20;
 
+  /** Enough calls with the hooks, and as many without, for the optimising compiler to take both. */
+  private static final int WARM_UP_TURNS = 1_000;
+
+  private static final String ROW = "%-18s %-24s %-24s %s%n";
+  private static final String LONG_URL =
+      "/v1/users/42/files/" + "ab12".repeat(250) + "/versions?filter=" + "x".repeat(1_000);
+  private static final String LONG_SQL = "select 1 where 1 in (" + "1000000, ".repeat(450) + "1)";
+
+  /** A call with a small input, and one with a large input if the client's hooks look at any. */
+  private record Client(Callable<?> small, Callable<?> large) {}
+
   private final Field table = Class.forName("java.lang.FuseboxBridge").getDeclaredField("sites");
 
   private CallCost() throws ReflectiveOperationException {
     table.setAccessible(true);
   }
 
-  /** Takes the seconds to spend on each client, and optionally the names of the clients. */
+  /** Takes the seconds to spend on each figure, and optionally the names of the clients. */
   public static void main(String[] args) throws Exception {
     long nanos = (long) (Double.parseDouble(args[0]) * 1e9);
     try (RedisServer redis = RedisServer.start();
         PostgresServer postgres = PostgresServer.start()) {
-      Map<String, Callable<?>> clients = clients(redis, postgres);
+      Map<String, Client> clients = clients(redis, postgres);
       if (args.length > 1) {
         clients.keySet().retainAll(List.of(args));
       }
@@ -48,10 +62,10 @@ final class CallCost {
     System.exit(0);
   }
 
-  private static Map<String, Callable<?>> clients(RedisServer redis, PostgresServer postgres)
+  private static Map<String, Client> clients(RedisServer redis, PostgresServer postgres)
       throws Exception {
-    Map<String, Callable<?>> clients = new LinkedHashMap<>();
-    for (Subject.Source source :
+    Map<String, Client> clients = new LinkedHashMap<>();
+    for (HttpSuite source :
         List.of(
             new JdkHttpClientIT(),
             new UrlConnectionIT(),
@@ -61,68 +75,87 @@ final class CallCost {
             new Apache4AsyncIT(),
             new Apache5IT(),
             new Apache5AsyncIT(),
-            new ReactorNettyIT(),
-            new GrpcIT())) {
-      Subject subject = source.open(false, FidelitySuite.PATIENT);
-      clients.put(source.getClass().getSimpleName().replace("IT", ""), subject::call);
+            new ReactorNettyIT())) {
+      HttpSubject subject = source.open(false, FidelitySuite.PATIENT);
+      URI small = subject.server.uri("/points/42?token=secret");
+      URI large = subject.server.uri(LONG_URL);
+      clients.put(
+          source.getClass().getSimpleName().replace("IT", ""),
+          new Client(() -> subject.client.get(small), () -> subject.client.get(large)));
     }
-    PreparedStatement query =
-        DriverManager.getConnection(postgres.jdbcUrl(false)).prepareStatement("select 1");
+    clients.put("Grpc", new Client(new GrpcIT().open(false, FidelitySuite.PATIENT)::call, null));
+    Connection database = DriverManager.getConnection(postgres.jdbcUrl(false));
     clients.put(
         "PostgreSQL",
-        () -> {
-          try (ResultSet rows = query.executeQuery()) {
-            return rows.next();
-          }
-        });
+        new Client(() -> query(database, "select 1"), () -> query(database, LONG_SQL)));
     Jedis jedis = new Jedis("127.0.0.1", redis.port());
-    clients.put("Jedis", () -> jedis.get("key"));
+    clients.put("Jedis", new Client(() -> jedis.get("key"), null));
     var lettuce = RedisClient.create(redis.url()).connect().sync();
-    clients.put("Lettuce", () -> lettuce.get("key"));
+    clients.put("Lettuce", new Client(() -> lettuce.get("key"), null));
     Socket socket = new Socket(InetAddress.getLoopbackAddress(), redis.port());
     byte[] ping = "PING\r\n".getBytes(StandardCharsets.US_ASCII);
     byte[] pong = new byte[16];
     clients.put(
         "Socket",
-        () -> {
-          socket.getOutputStream().write(ping);
-          return socket.getInputStream().read(pong);
-        });
+        new Client(
+            () -> {
+              socket.getOutputStream().write(ping);
+              return socket.getInputStream().read(pong);
+            },
+            null));
     return clients;
   }
 
-  private void run(Map<String, Callable<?>> clients, long nanos) throws Exception {
-    Map<String, String> rows = new LinkedHashMap<>();
-    for (var client : clients.entrySet()) {
-      // Every class must be hooked before the table is first swapped.
-      for (long start = System.nanoTime(); System.nanoTime() - start < nanos / 10; ) {
-        client.getValue().call();
-      }
-      compare(client.getValue(), nanos * 6 / 10);
+  /** Prepares the statement each time, as frameworks do. */
+  private static boolean query(Connection database, String sql) throws SQLException {
+    try (PreparedStatement query = database.prepareStatement(sql);
+        ResultSet rows = query.executeQuery()) {
+      return rows.next();
     }
-    for (var client : clients.entrySet()) {
-      rows.put(client.getKey(), compare(client.getValue(), nanos * 3 / 20));
+  }
+
+  private void run(Map<String, Client> clients, long nanos) throws Exception {
+    // Every class must be hooked before the table is first swapped.
+    for (Client client : clients.values()) {
+      client.small().call();
+    }
+    for (Client client : clients.values()) {
+      if (client.large() != null) {
+        compare(client.large(), Long.MAX_VALUE, WARM_UP_TURNS / 5);
+      }
+      compare(client.small(), Long.MAX_VALUE, WARM_UP_TURNS);
+    }
+    System.out.println("Medians in microseconds: the round trip without hooks, and what they add.");
+    System.out.printf(ROW, "", "small input", "large input", "1,000 faults elsewhere");
+    Map<String, List<String>> rows = new LinkedHashMap<>();
+    for (var entry : clients.entrySet()) {
+      Client client = entry.getValue();
+      rows.put(
+          entry.getKey(), List.of(measure(client.small(), nanos), measure(client.large(), nanos)));
     }
     for (int other = 0; other < 1_000; other++) {
       Agent.inject(FaultSpec.on("http:other" + other + ":80/*").naturalError());
     }
-    System.out.printf(
-        "%-18s %-28s %s%n", "median, µs", "unhooked  added", "with 1,000 faults elsewhere");
-    for (var client : clients.entrySet()) {
-      String name = client.getKey();
-      System.out.printf(
-          "%-18s %-28s %s%n", name, rows.get(name), compare(client.getValue(), nanos * 3 / 20));
+    for (var row : rows.entrySet()) {
+      String crowded = measure(clients.get(row.getKey()).small(), nanos);
+      System.out.printf(ROW, row.getKey(), row.getValue().get(0), row.getValue().get(1), crowded);
     }
   }
 
+  private String measure(Callable<?> client, long nanos) throws Exception {
+    return client == null ? "" : compare(client, nanos, 100_000);
+  }
+
   /** The median call without hooks, and the median difference between neighbouring turns. */
-  private String compare(Callable<?> client, long nanos) throws Exception {
+  private String compare(Callable<?> client, long nanos, int mostTurns) throws Exception {
     Object sites = table.get(null);
     Object none = Array.newInstance(sites.getClass().getComponentType(), Array.getLength(sites));
-    long[] bare = new long[100_000];
+    long[] bare = new long[mostTurns];
     long[] added = new long[bare.length];
     int turns = 0;
-    for (long start = System.nanoTime(); System.nanoTime() - start < nanos; turns++) {
+    for (long start = System.nanoTime();
+        turns < mostTurns && System.nanoTime() - start < nanos;
+        turns++) {
       boolean hooksFirst = turns % 2 == 0;
       long first = turn(client, hooksFirst ? sites : none);
       long second = turn(client, hooksFirst ? none : sites);

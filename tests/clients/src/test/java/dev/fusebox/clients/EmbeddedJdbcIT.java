@@ -2,6 +2,7 @@ package dev.fusebox.clients;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.tuple;
 
 import dev.fusebox.TimedOutException;
 import dev.fusebox.clients.DeadlineSuite.Guarded;
@@ -12,27 +13,27 @@ import dev.fusebox.harness.Jvm;
 import dev.fusebox.harness.Puppet;
 import java.sql.Connection;
 import java.sql.DriverManager;
+import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.sql.SQLNonTransientConnectionException;
 import java.sql.Statement;
 import java.time.Duration;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 
 /** H2 in memory: a driver that Fusebox knows nothing about, and that uses no socket. */
 class EmbeddedJdbcIT {
   @Test
-  void statementsWithAnyValuesAreOneTargetWithNoPasswordInItsName() throws Exception {
+  void aDatabaseIsOneTargetWithNoPasswordInItsName() throws Exception {
     try (Connection connection = DriverManager.getConnection("jdbc:h2:mem:many;PASSWORD=secret");
         Statement statement = connection.createStatement()) {
-      for (int i = 0; i < 5_000; i++) {
-        statement.execute("select " + i);
-      }
+      statement.execute("select 1");
     }
 
     assertThat(Agent.targets("jdbc:h2/many*"))
         .extracting(TargetStats::name)
         .containsExactly("jdbc:h2/many");
-    assertThat(Agent.targets("jdbc:h2/many").get(0).calls()).isEqualTo(5_000);
+    assertThat(Agent.targets("jdbc:h2/many").get(0).calls()).isOne();
   }
 
   @Test
@@ -90,5 +91,54 @@ class EmbeddedJdbcIT {
       app.cli("detach", Long.toString(app.pid()));
       assertThat(app.call("query")).isEqualTo("true");
     }
+  }
+
+  /** Sends more different SQL than its heap could keep, and uses more databases than have rows. */
+  public static final class Flood {
+    private Flood() {}
+
+    public static void main(String[] args) throws Exception {
+      Puppet.serve(Flood.class);
+    }
+
+    public static void statements(String count) throws SQLException {
+      String padding = "x".repeat(1_000);
+      try (Connection connection = DriverManager.getConnection("jdbc:h2:mem:flood")) {
+        for (int i = 0; i < Integer.parseInt(count); i++) {
+          try (PreparedStatement query =
+              connection.prepareStatement("select " + i + " --" + padding)) {
+            query.execute();
+          }
+        }
+      }
+    }
+
+    public static void databases(String count) throws SQLException {
+      for (int i = 0; i < Integer.parseInt(count); i++) {
+        try (Connection connection = DriverManager.getConnection("jdbc:h2:mem:tenant" + i);
+            Statement statement = connection.createStatement()) {
+          statement.execute("select 1");
+        }
+      }
+    }
+  }
+
+  @Test
+  void endlessDifferentStatementsAndDatabasesMakeABoundedList() {
+    try (App app = Jvm.of(Flood.class).flags("-Xmx96m").start()) {
+      assertThat(app.call("statements", "100000")).isEqualTo("null");
+      assertThat(databases(app))
+          .extracting(TargetStats::name, TargetStats::calls)
+          .containsExactly(tuple("jdbc:h2/flood", 100_000L));
+      assertThat(app.call("databases", "520")).isEqualTo("null");
+      assertThat(databases(app)).hasSize(501);
+      assertThat(app.target("jdbc:(other)").calls()).isEqualTo(21);
+    }
+  }
+
+  private static List<TargetStats> databases(App app) {
+    return app.instance().targets().stream()
+        .filter(t -> t.kind() == TargetStats.Kind.JDBC)
+        .toList();
   }
 }

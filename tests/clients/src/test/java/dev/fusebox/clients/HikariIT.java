@@ -17,7 +17,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** PostgreSQL's driver under HikariCP. */
-class HikariIT implements FidelitySuite, DeadlineSuite {
+class HikariIT implements DataStoreSuite, DeadlineSuite {
   static final class Pooled extends PostgresSubject {
     private final HikariDataSource pool = new HikariDataSource();
     private final Duration timeout;
@@ -50,12 +50,7 @@ class HikariIT implements FidelitySuite, DeadlineSuite {
   /** A fault fails statements. It does not keep a pool from making or checking a connection. */
   @Override
   public boolean covers(Scenario scenario) {
-    return scenario.trouble() != Trouble.STATUS && scenario.trouble() != Trouble.DOWN;
-  }
-
-  @Override
-  public Observation expected(Scenario scenario, Observation real) {
-    return RelayedSubject.withoutTheWaitToClose(scenario, real);
+    return DataStoreSuite.super.covers(scenario) && scenario.trouble() != Trouble.DOWN;
   }
 
   @ParameterizedTest(name = "TLS: {0}")

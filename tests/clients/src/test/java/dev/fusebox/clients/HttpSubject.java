@@ -11,7 +11,7 @@ class HttpSubject implements Subject {
   }
 
   final WebServer server;
-  private final Client client;
+  final Client client;
   private final AutoCloseable resources;
 
   HttpSubject(WebServer server, Client client, AutoCloseable resources) {

@@ -12,9 +12,11 @@ import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.net.http.HttpResponse.BodyHandlers;
+import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Flow;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
@@ -42,6 +44,29 @@ class JdkHttpClientIT implements HttpSuite, DeadlineSuite {
   @Override
   public HttpSubject open(boolean tls, Duration timeout) {
     return subject(HTTP_1, new WebServer(tls, false), timeout);
+  }
+
+  private static final class BrokenReader implements HttpResponse.BodySubscriber<Void> {
+    @Override
+    public CompletableFuture<Void> getBody() {
+      return new CompletableFuture<>();
+    }
+
+    @Override
+    public void onSubscribe(Flow.Subscription body) {
+      body.request(Long.MAX_VALUE);
+    }
+
+    @Override
+    public void onNext(List<ByteBuffer> data) {
+      throw new OutOfStock("unreadable");
+    }
+
+    @Override
+    public void onError(Throwable failure) {}
+
+    @Override
+    public void onComplete() {}
   }
 
   private static HttpRequest get(URI uri) {
@@ -82,6 +107,18 @@ class JdkHttpClientIT implements HttpSuite, DeadlineSuite {
       assertThat(
               Agent.under(delay, () -> HTTP_1.send(request, BodyHandlers.ofInputStream())).body())
           .hasContent("fine");
+    }
+  }
+
+  @Test
+  void aBodyReaderThatThrowsUnderADelayFailsItsRequest() throws Exception {
+    try (WebServer server = new WebServer(false, false)) {
+      assertThatThrownBy(
+              () ->
+                  Agent.under(
+                      FaultSpec.on(server.target()).delay(Duration.ofMillis(20)),
+                      () -> HTTP_1.send(get(server.uri("/")), head -> new BrokenReader())))
+          .hasRootCauseInstanceOf(OutOfStock.class);
     }
   }
 

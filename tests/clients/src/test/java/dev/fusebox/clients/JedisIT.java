@@ -17,7 +17,7 @@ import redis.clients.jedis.Pipeline;
 import redis.clients.jedis.Transaction;
 import redis.clients.jedis.exceptions.JedisConnectionException;
 
-class JedisIT implements FidelitySuite, DeadlineSuite {
+class JedisIT implements DataStoreSuite, DeadlineSuite {
   static final class Pooled extends RedisSubject {
     private final ConnectionPool pool;
 
@@ -54,16 +54,6 @@ class JedisIT implements FidelitySuite, DeadlineSuite {
   @Override
   public Pooled open(boolean tls, Duration timeout) throws IOException {
     return new Pooled(tls, timeout);
-  }
-
-  @Override
-  public boolean covers(Scenario scenario) {
-    return scenario.trouble() != Trouble.STATUS;
-  }
-
-  @Override
-  public Observation expected(Scenario scenario, Observation real) {
-    return RelayedSubject.withoutTheWaitToClose(scenario, real);
   }
 
   @Test

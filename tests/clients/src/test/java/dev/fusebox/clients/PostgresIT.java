@@ -17,7 +17,7 @@ import java.util.concurrent.Future;
 import org.junit.jupiter.api.Test;
 
 /** PostgreSQL's driver with no pool. */
-class PostgresIT implements FidelitySuite {
+class PostgresIT implements DataStoreSuite {
   /** Keeps one connection, and makes another when that one has closed. */
   static final class Unpooled extends PostgresSubject {
     private final Duration timeout;
@@ -51,16 +51,6 @@ class PostgresIT implements FidelitySuite {
   @Override
   public Unpooled open(boolean tls, Duration timeout) throws IOException {
     return new Unpooled(tls, timeout);
-  }
-
-  @Override
-  public boolean covers(Scenario scenario) {
-    return scenario.trouble() != Trouble.STATUS;
-  }
-
-  @Override
-  public Observation expected(Scenario scenario, Observation real) {
-    return RelayedSubject.withoutTheWaitToClose(scenario, real);
   }
 
   @Test

@@ -16,16 +16,6 @@ abstract class RelayedSubject implements Subject {
     relay = new Relay(serverPort, this::received);
   }
 
-  /**
-   * A server that is really busy does not answer the farewell of TLS either, so a client that
-   * closes its socket after a timeout waits that long again. Under a fault it does not.
-   */
-  static Observation withoutTheWaitToClose(Scenario scenario, Observation real) {
-    return scenario.tls() && scenario.trouble() == Trouble.TOO_SLOW
-        ? real.withMillis(Math.min(real.millis(), scenario.timeout().toMillis()))
-        : real;
-  }
-
   @Override
   public void misbehave(Trouble trouble) throws Exception {
     relay.misbehave(trouble);

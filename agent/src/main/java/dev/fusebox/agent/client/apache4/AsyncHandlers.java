@@ -9,13 +9,13 @@ import dev.fusebox.agent.hook.Handlers;
 import dev.fusebox.agent.hook.Internals;
 import java.io.IOException;
 import java.lang.invoke.VarHandle;
-import java.net.URI;
 import java.util.concurrent.Future;
 import org.apache.http.HttpException;
 import org.apache.http.HttpHost;
 import org.apache.http.HttpRequest;
 import org.apache.http.client.config.RequestConfig;
 import org.apache.http.client.methods.Configurable;
+import org.apache.http.client.methods.HttpUriRequest;
 import org.apache.http.client.protocol.HttpClientContext;
 import org.apache.http.concurrent.FutureCallback;
 import org.apache.http.nio.protocol.HttpAsyncRequestProducer;
@@ -36,26 +36,25 @@ public final class AsyncHandlers implements Handlers {
   @Override
   public Handler handler(String role, Class<?> hooked) throws ReflectiveOperationException {
     VarHandle defaults = internals.field(hooked, "defaultConfig");
-    return (self, args) -> execute((RequestConfig) defaults.get(self), args);
+    return (self, args) -> execute(self, defaults, args);
   }
 
   @SuppressWarnings("unchecked") // The result's type is the application's affair.
-  private @Nullable Exit execute(RequestConfig defaults, Object[] args)
+  private @Nullable Exit execute(Object client, VarHandle defaults, Object[] args)
       throws IOException, HttpException {
     HttpAsyncRequestProducer producer = (HttpAsyncRequestProducer) args[0];
     HttpRequest request = producer.generateRequest();
     HttpHost host = producer.getTarget();
-    String method = request.getRequestLine().getMethod();
+    // Most requests build their request line anew, and encode their whole URL, each time.
+    HttpUriRequest parsed =
+        request instanceof HttpUriRequest own && own.getURI() != null ? own : null;
+    String method = parsed == null ? request.getRequestLine().getMethod() : parsed.getMethod();
+    String uri = parsed == null ? request.getRequestLine().getUri() : parsed.getURI().getRawPath();
     ClientCall call =
         host == null
             ? null
             : calls.beginHttp(
-                method,
-                host.getSchemeName(),
-                host.getHostName(),
-                host.getPort(),
-                pathOf(request),
-                null);
+                method, host.getSchemeName(), host.getHostName(), host.getPort(), uri, null);
     if (call == null) {
       return null;
     }
@@ -63,30 +62,34 @@ public final class AsyncHandlers implements Handlers {
         args[2] == null
             ? HttpClientContext.create()
             : HttpClientContext.adapt((HttpContext) args[2]);
-    AsyncRequest attempt =
-        new AsyncRequest(
+    args[2] = context;
+    FutureCallback<Object> callback =
+        new RecordedCallback(call, context, (FutureCallback<Object>) args[3]);
+    Exception late = call.refusedByDeadline();
+    if (late == null && call.injection() == null) {
+      args[3] = callback;
+      return call.endingIfThrown();
+    }
+    HeldRequest held =
+        new HeldRequest(
             call,
             context,
-            timeoutMillis(request, context, defaults),
-            (FutureCallback<Object>) args[3]);
-    if (attempt.replace(method, producer, (HttpAsyncResponseConsumer<Object>) args[1])) {
-      return Answer.returning(attempt.result());
+            timeoutMillis(request, context, (RequestConfig) defaults.get(client)),
+            callback);
+    if (late != null || call.isReplaced()) {
+      producer.close();
+      held.replace(method, late, (HttpAsyncResponseConsumer<Object>) args[1]);
+      return Answer.returning(held.result());
     }
-    args[2] = context;
-    args[3] = attempt;
+    args[3] = held;
     return (returned, thrown) -> {
       if (returned == null) {
         call.end(thrown);
         return null;
       }
-      attempt.started((Future<?>) returned);
-      return Answer.returning(attempt.result());
+      held.started((Future<?>) returned);
+      return Answer.returning(held.result());
     };
-  }
-
-  private static String pathOf(HttpRequest request) {
-    String target = request.getRequestLine().getUri();
-    return target.startsWith("/") ? target : URI.create(target).getRawPath();
   }
 
   private static long timeoutMillis(

@@ -4,10 +4,10 @@ import dev.fusebox.agent.client.BlockingRequest;
 import dev.fusebox.agent.client.ClientCall;
 import dev.fusebox.agent.client.ClientCalls;
 import dev.fusebox.agent.client.InjectedReply;
+import dev.fusebox.agent.client.WireErrors;
 import dev.fusebox.agent.hook.Exit;
 import dev.fusebox.agent.hook.Handler;
 import dev.fusebox.agent.hook.Handlers;
-import java.net.ConnectException;
 import java.net.InetAddress;
 import java.net.URI;
 import org.apache.http.HttpHost;
@@ -68,8 +68,7 @@ public final class ClassicHandlers implements Handlers {
 
       @Override
       protected Throwable refused() {
-        return new HttpHostConnectException(
-            new ConnectException("Connection refused"), host, new InetAddress[0]);
+        return new HttpHostConnectException(WireErrors.refused(), host, new InetAddress[0]);
       }
 
       @Override

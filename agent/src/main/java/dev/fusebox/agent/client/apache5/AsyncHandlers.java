@@ -3,14 +3,13 @@ package dev.fusebox.agent.client.apache5;
 import dev.fusebox.agent.client.ClientCall;
 import dev.fusebox.agent.client.ClientCalls;
 import dev.fusebox.agent.client.InjectedReply;
-import dev.fusebox.agent.fault.Injection;
+import dev.fusebox.agent.client.WireErrors;
 import dev.fusebox.agent.hook.Answer;
 import dev.fusebox.agent.hook.Exit;
 import dev.fusebox.agent.hook.Handler;
 import dev.fusebox.agent.hook.Handlers;
 import java.io.IOException;
 import java.nio.ByteBuffer;
-import java.util.concurrent.ExecutionException;
 import org.apache.hc.client5.http.async.AsyncExecCallback;
 import org.apache.hc.client5.http.async.AsyncExecChain;
 import org.apache.hc.core5.http.ContentType;
@@ -47,23 +46,16 @@ public final class AsyncHandlers implements Handlers {
       callback.failed(late);
       return Answer.returning(null);
     }
-    Injection injection = call.injection();
-    if (injection == null || call.holdsReply()) {
-      args[4] = injection == null ? callback : new HeldCallback(call, scope, callback);
-      return (returned, thrown) -> {
-        if (thrown != null) {
-          call.end(thrown);
-        }
-        return null;
-      };
+    if (!call.isReplaced()) {
+      args[4] = call.holdsReply() ? new HeldCallback(call, scope, callback) : callback;
+      return call.endingIfThrown();
     }
-    call.unsent();
     Throwable error = call.error(() -> Routes.refused(scope.route));
     HeldCallback held = new HeldCallback(call, scope, callback);
     if (error == null) {
-      respond(new InjectedReply(injection, request.getMethod()), held);
+      respond(call.reply(request.getMethod()), held);
     } else {
-      held.failLater(error instanceof Exception e ? e : new ExecutionException(error));
+      held.failLater(WireErrors.asException(error));
     }
     return Answer.returning(null);
   }

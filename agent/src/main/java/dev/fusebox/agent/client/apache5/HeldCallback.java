@@ -2,9 +2,9 @@ package dev.fusebox.agent.client.apache5;
 
 import dev.fusebox.agent.client.ClientCall;
 import dev.fusebox.agent.client.Gate;
+import dev.fusebox.agent.client.WireErrors;
 import java.io.IOException;
 import java.io.InterruptedIOException;
-import java.net.SocketException;
 import java.net.SocketTimeoutException;
 import java.nio.ByteBuffer;
 import java.util.List;
@@ -26,14 +26,10 @@ import org.jspecify.annotations.Nullable;
  * connection no more capacity meanwhile, so it buffers one window of the body at most.
  */
 final class HeldCallback implements AsyncExecCallback, AsyncDataConsumer {
-  private interface Event {
-    void run() throws IOException, HttpException;
-  }
-
   private final ClientCall call;
   private final AsyncExecChain.Scope scope;
   private final AsyncExecCallback above;
-  private final Gate gate = new Gate();
+  private final Gate gate = new Gate(error -> failed(WireErrors.asException(error)));
   private volatile @Nullable Future<?> held;
   private volatile @Nullable AsyncDataConsumer consumer;
 
@@ -53,9 +49,9 @@ final class HeldCallback implements AsyncExecCallback, AsyncDataConsumer {
     hold(
         () -> {
           if (call.resets()) {
-            failed(new SocketException("Connection reset"));
+            failed(WireErrors.reset());
           } else {
-            gate.open(failing(() -> consumer = above.handleResponse(response, entity)));
+            gate.open(() -> consumer = above.handleResponse(response, entity));
           }
         });
     return this;
@@ -89,7 +85,7 @@ final class HeldCallback implements AsyncExecCallback, AsyncDataConsumer {
 
   @Override
   public void updateCapacity(CapacityChannel channel) {
-    pass(
+    gate.pass(
         () -> {
           AsyncDataConsumer taker = consumer;
           if (taker == null) {
@@ -103,7 +99,7 @@ final class HeldCallback implements AsyncExecCallback, AsyncDataConsumer {
   @Override
   public void consume(ByteBuffer data) {
     ByteBuffer copy = ByteBuffer.allocate(data.remaining()).put(data).flip();
-    pass(
+    gate.pass(
         () -> {
           AsyncDataConsumer taker = consumer;
           if (taker != null) {
@@ -114,7 +110,7 @@ final class HeldCallback implements AsyncExecCallback, AsyncDataConsumer {
 
   @Override
   public void streamEnd(@Nullable List<? extends Header> trailers) {
-    pass(
+    gate.pass(
         () -> {
           AsyncDataConsumer taker = consumer;
           if (taker != null) {
@@ -125,7 +121,7 @@ final class HeldCallback implements AsyncExecCallback, AsyncDataConsumer {
 
   @Override
   public void releaseResources() {
-    pass(this::releaseConsumer);
+    gate.pass(this::releaseConsumer);
   }
 
   private void releaseConsumer() {
@@ -137,7 +133,7 @@ final class HeldCallback implements AsyncExecCallback, AsyncDataConsumer {
 
   @Override
   public void completed() {
-    pass(
+    gate.pass(
         () -> {
           above.completed();
           releaseConsumer();
@@ -155,19 +151,5 @@ final class HeldCallback implements AsyncExecCallback, AsyncDataConsumer {
       above.failed(failure);
       releaseConsumer();
     }
-  }
-
-  private void pass(Event event) {
-    gate.pass(failing(event));
-  }
-
-  private Runnable failing(Event event) {
-    return () -> {
-      try {
-        event.run();
-      } catch (IOException | HttpException | RuntimeException e) {
-        failed(e);
-      }
-    };
   }
 }

@@ -2,8 +2,10 @@ package dev.fusebox.agent.client.grpc;
 
 import dev.fusebox.agent.client.ClientCalls;
 import dev.fusebox.agent.hook.Answer;
+import dev.fusebox.agent.hook.Attachments;
 import dev.fusebox.agent.hook.Handler;
 import dev.fusebox.agent.hook.Handlers;
+import dev.fusebox.agent.target.Target;
 import io.grpc.CallOptions;
 import io.grpc.ClientCall;
 import io.grpc.MethodDescriptor;
@@ -11,6 +13,7 @@ import io.grpc.MethodDescriptor;
 /** Wraps each call that a channel makes, after its interceptors have had their turn. */
 public final class GrpcHandlers implements Handlers {
   private final ClientCalls calls;
+  private final Attachments<MethodDescriptor<?, ?>, Target> targets = new Attachments<>();
 
   public GrpcHandlers(ClientCalls calls) {
     this.calls = calls;
@@ -23,7 +26,17 @@ public final class GrpcHandlers implements Handlers {
             returned instanceof ClientCall<?, ?> real
                 ? Answer.returning(
                     new ObservedCall<>(
-                        real, (MethodDescriptor<?, ?>) args[0], (CallOptions) args[1], calls))
+                        real,
+                        target((MethodDescriptor<?, ?>) args[0]),
+                        (CallOptions) args[1],
+                        calls))
                 : null;
+  }
+
+  private Target target(MethodDescriptor<?, ?> method) {
+    Target known = targets.get(method);
+    return known != null
+        ? known
+        : targets.attach(method, calls.target("grpc:" + method.getFullMethodName()));
   }
 }

@@ -1,20 +1,22 @@
 package dev.fusebox.agent.client.grpc;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.fusebox.agent.client.ClientCall;
 import dev.fusebox.agent.client.ClientCalls;
 import dev.fusebox.agent.fault.Injection;
+import dev.fusebox.agent.target.Target;
 import io.grpc.CallOptions;
 import io.grpc.Context;
 import io.grpc.ForwardingClientCall;
 import io.grpc.ForwardingClientCallListener;
 import io.grpc.Metadata;
-import io.grpc.MethodDescriptor;
 import io.grpc.Status;
 import org.jspecify.annotations.Nullable;
 
 /** A gRPC call that is recorded from its start to its close, and that meets its fault. */
 final class ObservedCall<Q, R> extends ForwardingClientCall<Q, R> {
-  private final MethodDescriptor<?, ?> method;
+  private final Target target;
   private final CallOptions options;
   private final ClientCalls calls;
   private final Context context = Context.current();
@@ -22,12 +24,9 @@ final class ObservedCall<Q, R> extends ForwardingClientCall<Q, R> {
   private volatile @Nullable HeldListener<R> held;
 
   ObservedCall(
-      io.grpc.ClientCall<Q, R> real,
-      MethodDescriptor<?, ?> method,
-      CallOptions options,
-      ClientCalls calls) {
+      io.grpc.ClientCall<Q, R> real, Target target, CallOptions options, ClientCalls calls) {
     this.delegate = real;
-    this.method = method;
+    this.target = target;
     this.options = options;
     this.calls = calls;
   }
@@ -39,31 +38,30 @@ final class ObservedCall<Q, R> extends ForwardingClientCall<Q, R> {
 
   @Override
   public void start(Listener<R> listener, Metadata headers) {
-    ClientCall call = calls.begin(calls.target("grpc:" + method.getFullMethodName()), null);
+    ClientCall call = calls.begin(target, null);
     Listener<R> recording = recording(listener, call);
     Injection injection = call.injection();
-    boolean late = call.refusedByDeadline() != null;
-    if (injection == null && !late) {
+    Exception late = call.refusedByDeadline();
+    if (injection == null && late == null) {
       delegate.start(recording, headers);
       return;
     }
     HeldListener<R> holding =
         new HeldListener<>(recording, delegate, context, options, calls.timer());
     held = holding;
-    if (injection == null || late) {
-      withhold(call);
-      holding.abort(Status.CANCELLED.withDescription("the method's @Timeout has passed"));
+    if (late != null) {
+      withhold();
+      holding.abort(Status.CANCELLED.withDescription(late.getMessage()));
     } else if (call.isReplaced()) {
-      withhold(call);
-      holding.answerWith(injection, Statuses.replacing(call, injection));
+      withhold();
+      holding.answerWith(requireNonNull(injection), Statuses.replacing(call, injection));
     } else {
-      holding.delayBy(injection);
+      holding.delayBy(requireNonNull(injection));
       delegate.start(holding, headers);
     }
   }
 
-  private void withhold(ClientCall call) {
-    call.unsent();
+  private void withhold() {
     // A channel that is still resolving its name has already queued the real call.
     delegate.cancel("not sent", null);
     delegate = new Unsent<>();

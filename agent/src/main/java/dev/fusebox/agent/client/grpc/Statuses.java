@@ -1,11 +1,11 @@
 package dev.fusebox.agent.client.grpc;
 
 import dev.fusebox.agent.client.ClientCall;
+import dev.fusebox.agent.client.WireErrors;
 import dev.fusebox.agent.fault.Injection;
 import dev.fusebox.control.Outcome;
 import io.grpc.Status;
 import java.net.ConnectException;
-import java.net.SocketException;
 import java.net.UnknownHostException;
 
 /** gRPC's statuses for Fusebox's faults, and Fusebox's outcomes for gRPC's statuses. */
@@ -17,7 +17,7 @@ final class Statuses {
 
   /** The status of a fault that takes the call's place. */
   static Status replacing(ClientCall call, Injection injection) {
-    Throwable error = call.error(() -> new ConnectException("Connection refused"));
+    Throwable error = call.error(WireErrors::refused);
     if (error != null) {
       return IO_ERROR.withCause(error);
     }
@@ -41,7 +41,7 @@ final class Statuses {
   }
 
   static Status reset() {
-    return IO_ERROR.withCause(new SocketException("Connection reset"));
+    return IO_ERROR.withCause(WireErrors.reset());
   }
 
   static boolean neverConnected(Status status) {

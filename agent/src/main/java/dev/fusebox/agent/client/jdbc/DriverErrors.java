@@ -1,6 +1,6 @@
 package dev.fusebox.agent.client.jdbc;
 
-import java.net.ConnectException;
+import dev.fusebox.agent.client.WireErrors;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.SQLNonTransientConnectionException;
@@ -15,7 +15,7 @@ final class DriverErrors {
   private DriverErrors() {}
 
   static SQLException serverDown(Connection connection) {
-    return connectionFailed(connection, new ConnectException("Connection refused"));
+    return connectionFailed(connection, WireErrors.refused());
   }
 
   static SQLException connectionFailed(Connection connection, Throwable cause) {

@@ -5,6 +5,7 @@ import static java.util.concurrent.TimeUnit.SECONDS;
 
 import dev.fusebox.agent.client.ClientCall;
 import dev.fusebox.agent.client.Hold;
+import dev.fusebox.agent.client.WireErrors;
 import dev.fusebox.agent.fault.Injection;
 import dev.fusebox.agent.hook.Answer;
 import dev.fusebox.agent.hook.Attachments;
@@ -12,8 +13,6 @@ import dev.fusebox.agent.hook.Exit;
 import dev.fusebox.agent.scope.Deadline;
 import dev.fusebox.agent.time.Timer;
 import dev.fusebox.control.Outcome;
-import java.net.SocketException;
-import java.net.SocketTimeoutException;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
@@ -93,7 +92,7 @@ final class Execution implements Exit {
       call.end(Outcome.TIMED_OUT);
     }
     return wake == Hold.Wake.TIMED_OUT && !queryFirst
-        ? DriverErrors.connectionFailed(connection, new SocketTimeoutException("Read timed out"))
+        ? DriverErrors.connectionFailed(connection, WireErrors.readTimedOut())
         : DriverErrors.cancelled(connection);
   }
 
@@ -156,7 +155,7 @@ final class Execution implements Exit {
       // No socket took the fault: the database is embedded, or its driver uses channels.
       cutShort = hold.await(0, () -> false) != Hold.Wake.PASSED;
       if (hold.resets() && !cutShort) {
-        return DriverErrors.connectionFailed(connection, new SocketException("Connection reset"));
+        return DriverErrors.connectionFailed(connection, WireErrors.reset());
       }
     }
     // The statement has run. To call a write cancelled would be a lie, so its cancel came too late.

@@ -14,8 +14,9 @@ final class SqlVerb {
     boolean inWith = false;
     int depth = 0;
     for (int at = 0; at < sql.length(); ) {
-      int end = endOfToken(sql, at);
       char first = sql.charAt(at);
+      // Before the first word this is MySQL's comment. Later it may be an operator of PostgreSQL.
+      int end = first == '#' && !inWith ? after(sql, "\n", at) : endOfToken(sql, at);
       if (Character.isLetter(first) && depth == 0) {
         String word = sql.substring(at, end).toUpperCase(Locale.ROOT);
         if (inWith ? MAIN.contains(word) : !word.equals("WITH")) {

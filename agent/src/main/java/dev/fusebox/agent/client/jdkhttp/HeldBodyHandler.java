@@ -2,6 +2,7 @@ package dev.fusebox.agent.client.jdkhttp;
 
 import dev.fusebox.agent.client.ClientCall;
 import dev.fusebox.agent.client.Gate;
+import dev.fusebox.agent.client.WireErrors;
 import java.io.IOException;
 import java.net.SocketException;
 import java.net.http.HttpClient;
@@ -40,7 +41,7 @@ final class HeldBodyHandler implements BodyHandler<Object>, BodySubscriber<Objec
   private final HttpRequest request;
   private final BodyHandler<Object> handler;
   private final Executor executor;
-  private final Gate gate = new Gate();
+  private final Gate gate = new Gate(this::abort);
   private final CompletableFuture<Object> body = new CompletableFuture<>();
   private volatile @Nullable ResponseInfo info;
   private volatile Flow.@Nullable Subscription subscription;
@@ -110,14 +111,18 @@ final class HeldBodyHandler implements BodyHandler<Object>, BodySubscriber<Objec
               if (call.resets()) {
                 reset(head);
               } else {
-                gate.open(() -> hand(head, subscription));
+                gate.open(
+                    () ->
+                        subscriber =
+                            InjectedResponse.subscribe(
+                                handler, head, subscription, body, executor));
               }
             },
             () -> fail(timeout()));
   }
 
   private void reset(ResponseInfo head) {
-    SocketException reset = new SocketException("Connection reset");
+    SocketException reset = WireErrors.reset();
     if (head.version() != HttpClient.Version.HTTP_1_1) {
       fail(reset);
       return;
@@ -126,16 +131,15 @@ final class HeldBodyHandler implements BodyHandler<Object>, BodySubscriber<Objec
     fail(new IOException("HTTP/1.1 header parser received no bytes", reset));
   }
 
-  private void hand(ResponseInfo head, Flow.Subscription to) {
-    try {
-      subscriber = InjectedResponse.subscribe(handler, head, to, body, executor);
-    } catch (RuntimeException | Error e) {
-      fail(e);
+  /** Fails the request, unless the application's subscriber has the response already. */
+  private void fail(Throwable failure) {
+    if (subscriber == null) {
+      abort(failure);
     }
   }
 
-  private void fail(Throwable failure) {
-    if (subscriber != null || !gate.shut()) {
+  private void abort(Throwable failure) {
+    if (!gate.shut()) {
       return;
     }
     Future<?> delay = held;

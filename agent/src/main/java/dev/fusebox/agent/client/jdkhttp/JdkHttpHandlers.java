@@ -2,7 +2,7 @@ package dev.fusebox.agent.client.jdkhttp;
 
 import dev.fusebox.agent.client.ClientCall;
 import dev.fusebox.agent.client.ClientCalls;
-import dev.fusebox.agent.client.InjectedReply;
+import dev.fusebox.agent.client.WireErrors;
 import dev.fusebox.agent.fault.Injection;
 import dev.fusebox.agent.hook.Answer;
 import dev.fusebox.agent.hook.Attachments;
@@ -97,7 +97,6 @@ public final class JdkHttpHandlers implements Handlers {
 
   private CompletableFuture<HttpResponse<Object>> replace(
       ClientCall call, Injection injection, HttpRequest request, BodyHandler<Object> bodyHandler) {
-    call.unsent();
     Throwable error =
         call.error(() -> new ConnectException().initCause(new ClosedChannelException()));
     if (error != null && injection.namesError()) {
@@ -112,11 +111,7 @@ public final class JdkHttpHandlers implements Handlers {
             () -> {
               if (error == null) {
                 InjectedResponse.give(
-                    new InjectedReply(injection, request.method()),
-                    request,
-                    bodyHandler,
-                    response,
-                    calls.timer());
+                    call.reply(request.method()), request, bodyHandler, response, calls.timer());
               } else {
                 response.completeExceptionally(error);
               }
@@ -160,7 +155,7 @@ public final class JdkHttpHandlers implements Handlers {
   }
 
   private static void abort(Object stream) {
-    IOException failure = ClientCall.deadlinePassed();
+    IOException failure = WireErrors.deadlinePassed();
     try {
       ((Closeable) stream).close();
     } catch (IOException e) {

@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import dev.fusebox.agent.client.ClientCall;
 import dev.fusebox.agent.client.ClientCalls;
-import dev.fusebox.agent.client.Hold;
+import dev.fusebox.agent.client.WireErrors;
 import dev.fusebox.agent.fault.CallFacts;
 import dev.fusebox.agent.hook.Answer;
 import dev.fusebox.agent.hook.Attachments;
@@ -14,7 +14,6 @@ import dev.fusebox.agent.hook.Handlers;
 import dev.fusebox.agent.hook.Internals;
 import java.io.IOException;
 import java.lang.invoke.VarHandle;
-import java.net.ConnectException;
 import java.net.InetSocketAddress;
 import java.net.Socket;
 import java.net.SocketException;
@@ -54,7 +53,7 @@ public final class JedisHandlers implements Handlers {
     return switch (role) {
       case "send" -> (self, args) -> send((Connection) self, (CommandArguments) args[0]);
       case "read" -> (self, args) -> read((Connection) self);
-      default -> (self, args) -> replies.get((Connection) self);
+      default -> (self, args) -> (returned, thrown) -> flushed((Connection) self, thrown);
     };
   }
 
@@ -75,7 +74,7 @@ public final class JedisHandlers implements Handlers {
       awaited.expect(call);
       return awaited;
     }
-    call.unsent();
+
     IOException cutShort = call.awaitDelay(connection.getSoTimeout(), () -> false);
     Throwable error =
         cutShort == null
@@ -90,6 +89,11 @@ public final class JedisHandlers implements Handlers {
     return error == null ? null : Answer.throwing(error);
   }
 
+  private @Nullable Answer flushed(Connection connection, @Nullable Throwable thrown) {
+    Replies awaited = thrown == null ? null : replies.get(connection);
+    return awaited == null ? null : awaited.exit(null, thrown);
+  }
+
   private static String name(ProtocolCommand command) {
     return command instanceof Protocol.Command known
         ? known.name()
@@ -99,7 +103,7 @@ public final class JedisHandlers implements Handlers {
   private static Throwable serverDown(Replies awaited) {
     String address = awaited.target.name().substring("redis:".length());
     return new JedisConnectionException(
-        "Failed to connect to " + address + ".", new ConnectException("Connection refused"));
+        "Failed to connect to " + address + ".", WireErrors.refused());
   }
 
   /** The replies of the connection's present socket; a connection may close and open another. */
@@ -119,7 +123,7 @@ public final class JedisHandlers implements Handlers {
     }
     return socket.get(connection) instanceof Socket open
             && open.getRemoteSocketAddress() instanceof InetSocketAddress server
-        ? ClientCalls.address(server.getHostString(), server.getPort())
+        ? ClientCalls.address(server)
         : "unknown";
   }
 
@@ -129,11 +133,10 @@ public final class JedisHandlers implements Handlers {
     if (awaited == null || call == null) {
       return awaited;
     }
-    long start = call.hold() == null ? 0 : calls.timer().nanoTime();
+    long start = call.holdsReply() ? calls.timer().nanoTime() : 0;
     return (returned, thrown) -> {
-      Hold hold = call.hold();
       boolean arrived = thrown == null || thrown instanceof JedisDataException;
-      IOException lost = hold != null && arrived ? holdReply(call, hold, connection, start) : null;
+      IOException lost = call.holdsReply() && arrived ? holdReply(call, connection, start) : null;
       if (lost == null) {
         call.end(thrown);
         return awaited.exit(returned, thrown);
@@ -147,15 +150,12 @@ public final class JedisHandlers implements Handlers {
   }
 
   /** Waits as the read would have for a slow server. Returns what the socket would have thrown. */
-  private @Nullable IOException holdReply(
-      ClientCall call, Hold hold, Connection connection, long start) {
+  private @Nullable IOException holdReply(ClientCall call, Connection connection, long start) {
     Socket open = (Socket) socket.get(connection);
     try {
-      long timeout = open.getSoTimeout();
+
       long waited = (calls.timer().nanoTime() - start) / 1_000_000;
-      IOException cutShort =
-          call.awaitDelay(timeout == 0 ? 0 : Math.max(1, timeout - waited), open::isClosed);
-      return cutShort == null && hold.resets() ? new SocketException("Connection reset") : cutShort;
+      return call.awaitReply(open.getSoTimeout(), waited, open::isClosed);
     } catch (SocketException closed) {
       return closed;
     }

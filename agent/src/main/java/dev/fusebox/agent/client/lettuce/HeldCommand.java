@@ -1,11 +1,11 @@
 package dev.fusebox.agent.client.lettuce;
 
+import dev.fusebox.agent.client.WireErrors;
 import dev.fusebox.agent.fault.Injection;
 import dev.fusebox.agent.time.Timer;
 import io.lettuce.core.protocol.CommandWrapper;
 import io.lettuce.core.protocol.CompleteableCommand;
 import io.lettuce.core.protocol.RedisCommand;
-import java.net.SocketException;
 import java.util.concurrent.CompletableFuture;
 
 /**
@@ -35,7 +35,7 @@ final class HeldCommand<K, V, T> extends CommandWrapper<K, V, T> {
 
   private void deliver() {
     if (injection.reset()) {
-      completeExceptionally(new SocketException("Connection reset"));
+      completeExceptionally(WireErrors.reset());
     } else {
       super.complete();
     }

@@ -2,6 +2,7 @@ package dev.fusebox.agent.client.lettuce;
 
 import dev.fusebox.agent.client.ClientCall;
 import dev.fusebox.agent.client.ClientCalls;
+import dev.fusebox.agent.client.WireErrors;
 import dev.fusebox.agent.fault.CallFacts;
 import dev.fusebox.agent.fault.Injection;
 import dev.fusebox.agent.hook.Answer;
@@ -23,7 +24,6 @@ import io.lettuce.core.protocol.RedisCommand;
 import io.lettuce.core.protocol.TransactionalCommand;
 import io.netty.channel.Channel;
 import java.lang.invoke.VarHandle;
-import java.net.ConnectException;
 import java.net.InetSocketAddress;
 import java.net.SocketAddress;
 import java.util.ArrayList;
@@ -116,17 +116,16 @@ public final class LettuceHandlers implements Handlers {
   }
 
   private void replace(RedisCommand<?, ?, ?> command, ClientCall call, Target target) {
-    call.unsent();
+
     Throwable error = Objects.requireNonNull(call.error(() -> serverDown(target)));
     // Lettuce times its commands out by itself.
-    Future<?> delay = call.afterDelay(0, () -> command.completeExceptionally(error), () -> {});
+    Future<?> delay = call.afterDelay(() -> command.completeExceptionally(error));
     ((CompleteableCommand<?>) command).onComplete((result, thrown) -> delay.cancel(false));
   }
 
   private static Throwable serverDown(Target target) {
     return new RedisConnectionException(
-        "Unable to connect to " + target.name().substring("redis:".length()),
-        new ConnectException("Connection refused"));
+        "Unable to connect to " + target.name().substring("redis:".length()), WireErrors.refused());
   }
 
   /** Null for an endpoint that has not been connected since the agent came. */
@@ -137,7 +136,7 @@ public final class LettuceHandlers implements Handlers {
     if (address != null && (known == null || !address.equals(known.address()))) {
       String name =
           address instanceof InetSocketAddress server
-              ? ClientCalls.address(server.getHostString(), server.getPort())
+              ? ClientCalls.address(server)
               : address.toString();
       known = new Server(address, calls.target("redis:" + name));
       servers.put(endpoint, known);

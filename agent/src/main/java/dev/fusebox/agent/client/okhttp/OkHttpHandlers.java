@@ -4,13 +4,13 @@ import dev.fusebox.agent.client.BlockingRequest;
 import dev.fusebox.agent.client.ClientCall;
 import dev.fusebox.agent.client.ClientCalls;
 import dev.fusebox.agent.client.InjectedReply;
+import dev.fusebox.agent.client.WireErrors;
 import dev.fusebox.agent.hook.Answer;
 import dev.fusebox.agent.hook.Exit;
 import dev.fusebox.agent.hook.Handler;
 import dev.fusebox.agent.hook.Handlers;
 import java.io.IOException;
 import java.net.ConnectException;
-import java.net.SocketException;
 import java.net.SocketTimeoutException;
 import okhttp3.Connection;
 import okhttp3.HttpUrl;
@@ -49,7 +49,8 @@ public final class OkHttpHandlers implements Handlers {
             url.scheme(),
             url.host(),
             url.port(),
-            url.encodedPath(),
+            // It keeps its text, but cuts its path out anew each time.
+            url.toString(),
             request.header("User-Agent"));
     return call == null ? null : new Attempt(call, chain).enter();
   }
@@ -76,21 +77,19 @@ public final class OkHttpHandlers implements Handlers {
   private static @Nullable Answer holdStream(
       ClientCall call, Interceptor.Chain chain, Response response) {
     long waited = response.receivedResponseAtMillis() - response.sentRequestAtMillis();
-    int timeout = chain.readTimeoutMillis();
     IOException failure =
-        call.awaitDelay(
-            timeout == 0 ? 0 : Math.max(1, timeout - waited),
+        call.awaitReply(
+            chain.readTimeoutMillis(),
+            waited,
             () -> chain.call().isCanceled() || Thread.currentThread().isInterrupted());
-    if (failure instanceof SocketTimeoutException) {
-      failure = new SocketTimeoutException("timeout");
-    } else if (failure == null && call.resets()) {
-      failure = new SocketException("Connection reset");
-    }
     if (failure == null) {
       return null;
     }
     response.close();
-    return Answer.throwing(failure);
+    return Answer.throwing(
+        failure instanceof SocketTimeoutException
+            ? new SocketTimeoutException("timeout")
+            : failure);
   }
 
   private static final class Attempt extends BlockingRequest {
@@ -115,7 +114,7 @@ public final class OkHttpHandlers implements Handlers {
     protected Throwable refused() {
       HttpUrl url = chain.request().url();
       return new ConnectException("Failed to connect to " + url.host() + ":" + url.port())
-          .initCause(new ConnectException("Connection refused"));
+          .initCause(WireErrors.refused());
     }
 
     @Override

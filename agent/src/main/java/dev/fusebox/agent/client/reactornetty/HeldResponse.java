@@ -1,5 +1,6 @@
 package dev.fusebox.agent.client.reactornetty;
 
+import dev.fusebox.agent.client.WireErrors;
 import dev.fusebox.agent.fault.Injection;
 import dev.fusebox.agent.time.Timer;
 import io.netty.channel.Channel;
@@ -12,7 +13,6 @@ import io.netty.channel.unix.Errors;
 import io.netty.channel.unix.UnixChannel;
 import io.netty.util.ReferenceCountUtil;
 import java.io.IOException;
-import java.net.SocketException;
 import java.util.ArrayDeque;
 import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
@@ -153,7 +153,7 @@ final class HeldResponse extends ChannelDuplexHandler {
   private static IOException reset(Channel channel) {
     return (channel.parent() == null ? channel : channel.parent()) instanceof UnixChannel
         ? Errors.newIOException("recvAddress", Errors.ERRNO_ECONNRESET_NEGATIVE)
-        : new SocketException("Connection reset");
+        : WireErrors.reset();
   }
 
   @Override

@@ -1,8 +1,7 @@
 package dev.fusebox.agent.client.reactornetty;
 
+import dev.fusebox.agent.client.ClientCall;
 import dev.fusebox.agent.client.InjectedReply;
-import dev.fusebox.agent.fault.Injection;
-import dev.fusebox.agent.time.Timer;
 import io.netty.buffer.Unpooled;
 import io.netty.channel.ChannelDuplexHandler;
 import io.netty.channel.ChannelHandlerContext;
@@ -15,20 +14,17 @@ import io.netty.handler.codec.http.HttpResponseStatus;
 import io.netty.handler.codec.http.HttpVersion;
 import io.netty.handler.codec.http.LastHttpContent;
 import io.netty.util.ReferenceCountUtil;
-import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Future;
 import org.jspecify.annotations.Nullable;
 
 /** Swallows one request above the HTTP codec, and answers it with the fault's status. */
-@SuppressWarnings("FutureReturnValueIgnored") // The callback only feeds the pipeline.
 final class InjectedResponse extends ChannelDuplexHandler {
-  private final Injection injection;
-  private final Timer timer;
-  private @Nullable CompletableFuture<Void> delay;
+  private final ClientCall call;
+  private @Nullable Future<?> delay;
   private String method = "GET";
 
-  InjectedResponse(Injection injection, Timer timer) {
-    this.injection = injection;
-    this.timer = timer;
+  InjectedResponse(ClientCall call) {
+    this.call = call;
   }
 
   @Override
@@ -37,8 +33,8 @@ final class InjectedResponse extends ChannelDuplexHandler {
       method = request.method().name();
     }
     if (message instanceof LastHttpContent && delay == null) {
-      delay = injection.hold(timer);
-      delay.thenRunAsync(() -> answer(context), context.executor());
+      // The client's own handlers time the response out.
+      delay = call.afterDelay(() -> context.executor().execute(() -> answer(context)));
     }
     ReferenceCountUtil.release(message);
     promise.trySuccess();
@@ -49,7 +45,7 @@ final class InjectedResponse extends ChannelDuplexHandler {
       return;
     }
     context.pipeline().remove(this);
-    InjectedReply reply = new InjectedReply(injection, method);
+    InjectedReply reply = call.reply(method);
     HttpResponse response =
         new DefaultHttpResponse(HttpVersion.HTTP_1_1, HttpResponseStatus.valueOf(reply.status()));
     reply.headers().forEach(response.headers()::set);

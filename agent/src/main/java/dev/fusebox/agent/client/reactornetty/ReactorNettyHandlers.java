@@ -2,6 +2,7 @@ package dev.fusebox.agent.client.reactornetty;
 
 import dev.fusebox.agent.client.ClientCall;
 import dev.fusebox.agent.client.ClientCalls;
+import dev.fusebox.agent.client.WireErrors;
 import dev.fusebox.agent.hook.Answer;
 import dev.fusebox.agent.hook.Exit;
 import dev.fusebox.agent.hook.Handler;
@@ -11,7 +12,6 @@ import dev.fusebox.control.Outcome;
 import io.netty.handler.codec.http.HttpMethod;
 import io.netty.handler.timeout.ReadTimeoutException;
 import java.lang.invoke.VarHandle;
-import java.net.ConnectException;
 import java.time.Duration;
 import java.util.concurrent.Future;
 import org.jspecify.annotations.Nullable;
@@ -73,9 +73,9 @@ public final class ReactorNettyHandlers implements Handlers {
       call.end(late);
       return Answer.returning(Mono.error(late));
     }
-    Throwable error = call.error(() -> new ConnectException("Connection refused"));
+    Throwable error = call.error(WireErrors::refused);
     if (error != null) {
-      call.unsent();
+
       Duration timeout = ((HttpClientConfig) args[0]).responseTimeout();
       return Answer.returning(failing(call, error, timeout).doOnError(call::end));
     }

@@ -51,9 +51,8 @@ final class RequestObserver implements ConnectionObserver {
 
   private void inject(Injection injection, ChannelPipeline pipeline) {
     if (call.isReplaced()) {
-      call.unsent();
-      pipeline.addBefore(
-          NettyPipeline.ReactiveBridge, null, new InjectedResponse(injection, timer));
+
+      pipeline.addBefore(NettyPipeline.ReactiveBridge, null, new InjectedResponse(call));
       return;
     }
     // Beneath every timeout handler, but above TLS, whose own messages are not the reply.

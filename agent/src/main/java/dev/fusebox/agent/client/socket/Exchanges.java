@@ -2,7 +2,9 @@ package dev.fusebox.agent.client.socket;
 
 import dev.fusebox.agent.client.ClientCall;
 import dev.fusebox.agent.client.ClientCalls;
+import dev.fusebox.agent.target.Target;
 import dev.fusebox.control.Outcome;
+import java.net.InetSocketAddress;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
@@ -15,13 +17,17 @@ final class Exchanges {
   private static final long PAUSE_NANOS = TimeUnit.MILLISECONDS.toNanos(100);
 
   private final ClientCalls calls;
-  private final String name;
+  private final InetSocketAddress server;
+
+  /** Made at the first call, since a socket that is only read has none. */
+  private volatile @Nullable Target target;
+
   private volatile @Nullable ClientCall open;
   private volatile long lastWrite;
 
-  Exchanges(ClientCalls calls, String host, int port) {
+  Exchanges(ClientCalls calls, InetSocketAddress server) {
     this.calls = calls;
-    this.name = "tcp:" + ClientCalls.address(host, port);
+    this.server = server;
   }
 
   /** The call that this write or connect begins; null if it continues one. */
@@ -33,9 +39,18 @@ final class Exchanges {
       }
       unanswered.end(Outcome.OK, lastWrite);
     }
-    ClientCall call = calls.begin(calls.target(name), null);
+    ClientCall call = calls.begin(target(), null);
     open = call;
     return call;
+  }
+
+  private Target target() {
+    Target known = target;
+    if (known == null) {
+      known = calls.target("tcp:" + ClientCalls.address(server));
+      target = known;
+    }
+    return known;
   }
 
   void wrote(@Nullable Throwable thrown) {

@@ -3,10 +3,10 @@ package dev.fusebox.agent.client.socket;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import dev.fusebox.agent.client.Hold;
+import dev.fusebox.agent.client.WireErrors;
 import java.io.IOException;
 import java.net.Socket;
 import java.net.SocketException;
-import java.net.SocketTimeoutException;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
@@ -64,10 +64,10 @@ final class HeldReply {
     long timeout = MILLISECONDS.toNanos(SocketInternals.timeoutMillis(socket));
     Hold.Wake wake =
         hold.await(
-            timeout == 0 ? 0 : Math.max(1, timeout - waited),
+            Hold.timeLeft(timeout, waited),
             () -> socket.isClosed() || isInterruptedVirtualThread());
     if (wake == Hold.Wake.TIMED_OUT) {
-      throw new SocketTimeoutException("Read timed out");
+      throw WireErrors.readTimedOut();
     }
     ByteBuffer kept = arrived;
     if (wake == Hold.Wake.PASSED && !hold.resets() && kept != null) {
@@ -79,7 +79,7 @@ final class HeldReply {
     arrived = ByteBuffer.allocate(0);
     close.run();
     if (wake == Hold.Wake.PASSED) {
-      throw new SocketException("Connection reset");
+      throw WireErrors.reset();
     }
     throw new SocketException(
         isInterruptedVirtualThread() ? "Closed by interrupt" : "Socket closed");

@@ -1,10 +1,11 @@
 package dev.fusebox.agent.client.socket;
 
-import dev.fusebox.agent.client.ClientCall;
+import dev.fusebox.agent.client.WireErrors;
 import dev.fusebox.agent.hook.Answer;
 import dev.fusebox.agent.hook.Exit;
 import dev.fusebox.agent.scope.Blocker;
 import dev.fusebox.agent.scope.Deadline;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,25 +18,22 @@ final class Operation implements Exit {
   private final Runnable close;
   private @Nullable Exit inner;
 
-  Operation(Deadline deadline, Runnable close) {
+  private Operation(Deadline deadline, Runnable close) {
     this.deadline = deadline;
     this.blocker = deadline.blockOn(close);
     this.close = close;
   }
 
-  /** The refusal, if the deadline has passed; the operation is then over. */
-  @Nullable Answer refusal() {
-    if (!deadline.forbidsIo()) {
-      return null;
+  /** Puts the deadline around whatever else the hook does, which is left out if it has passed. */
+  static @Nullable Exit around(Deadline deadline, Runnable close, Supplier<@Nullable Exit> hook)
+      throws Throwable {
+    Operation operation = new Operation(deadline, close);
+    if (deadline.forbidsIo()) {
+      operation.blocker.close();
+      return operation.timedOut();
     }
-    blocker.close();
-    return timedOut();
-  }
-
-  /** Puts the deadline around whatever else the hook does. */
-  @Nullable Exit around(@Nullable Exit exit) throws Throwable {
-    inner = exit;
-    return exit instanceof Answer ? exit(null, null) : this;
+    operation.inner = hook.get();
+    return operation.inner instanceof Answer ? operation.exit(null, null) : operation;
   }
 
   @Override
@@ -55,6 +53,6 @@ final class Operation implements Exit {
 
   private Answer timedOut() {
     close.run();
-    return Answer.throwing(ClientCall.deadlinePassed());
+    return Answer.throwing(WireErrors.deadlinePassed());
   }
 }

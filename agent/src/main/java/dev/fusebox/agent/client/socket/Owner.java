@@ -33,6 +33,15 @@ enum Owner {
   private static final Set<String> JDBC =
       Set.of("java.sql.Driver", "java.sql.Connection", "java.sql.Statement", "java.sql.ResultSet");
 
+  /** Asked of every frame of every connect, so it is remembered. */
+  private static final ClassValue<Boolean> IS_JDBC =
+      new ClassValue<>() {
+        @Override
+        protected Boolean computeValue(Class<?> type) {
+          return isJdbc(type);
+        }
+      };
+
   /**
    * Judges from the stack, for a socket that is first seen outside any client's call: on a pool's
    * own thread, or in the middle of a reply that began before the agent came.
@@ -48,7 +57,9 @@ enum Owner {
       Class<?> type = frame.getDeclaringClass();
       // The farewell of TLS is no call, whoever's idle connection this was.
 
-      if (closes(frame) || isJdbc(type) || (nearest && startsWithAny(type.getName(), CLIENTS))) {
+      if (closes(frame)
+          || IS_JDBC.get(type)
+          || (nearest && startsWithAny(type.getName(), CLIENTS))) {
         return KNOWN;
       }
       if (nearest && !startsWithAny(type.getName(), PLUMBING)) {

@@ -3,6 +3,7 @@ package dev.fusebox.agent.client.socket;
 import dev.fusebox.agent.client.ClientCall;
 import dev.fusebox.agent.client.ClientCalls;
 import dev.fusebox.agent.client.Hold;
+import dev.fusebox.agent.client.WireErrors;
 import dev.fusebox.agent.hook.Answer;
 import dev.fusebox.agent.hook.Attachments;
 import dev.fusebox.agent.hook.Exit;
@@ -11,7 +12,6 @@ import dev.fusebox.agent.hook.Handlers;
 import dev.fusebox.agent.hook.Internals;
 import dev.fusebox.agent.scope.Deadline;
 import java.lang.invoke.VarHandle;
-import java.net.ConnectException;
 import java.net.InetSocketAddress;
 import java.net.Socket;
 import java.net.SocketAddress;
@@ -55,18 +55,10 @@ public final class SocketHandlers implements Handlers {
   private @Nullable Exit connect(SocketImpl impl, SocketAddress address, int timeoutMillis)
       throws Throwable {
     Connection connection = connected.attach(impl, discover(address));
-    Operation operation = underDeadline(connection, impl);
-    Answer refusal = operation == null ? null : operation.refusal();
-    if (refusal != null) {
-      return refusal;
-    }
-    Exit exit =
-        exchange(
-            connection,
-            impl,
-            () -> timeoutMillis,
-            () -> new ConnectException("Connection refused"));
-    return operation == null ? exit : operation.around(exit);
+    return underDeadline(
+        connection,
+        impl,
+        () -> exchange(connection, impl, () -> timeoutMillis, WireErrors::refused));
   }
 
   private @Nullable Exit write(Socket socket) throws Throwable {
@@ -83,20 +75,15 @@ public final class SocketHandlers implements Handlers {
     if (timed && !connection.shared && sockets.isReadByAnotherThread(impl)) {
       connection.shared = true;
     }
-    Operation operation = underDeadline(connection, impl);
-    Answer refusal = operation == null ? null : operation.refusal();
-    if (refusal != null) {
-      return refusal;
-    }
-    Exit exit =
-        connection.exchanges == null
-            ? null
-            : exchange(
+    return underDeadline(
+        connection,
+        impl,
+        () ->
+            exchange(
                 connection,
                 impl,
                 () -> SocketInternals.timeoutMillis(socket),
-                () -> new SocketException("Broken pipe"));
-    return operation == null ? exit : operation.around(exit);
+                () -> new SocketException("Broken pipe")));
   }
 
   private static void claim(Connection connection, ClientCall call) {
@@ -157,18 +144,12 @@ public final class SocketHandlers implements Handlers {
       return null;
     }
     SocketImpl impl = sockets.platformSocket(socket);
-    Operation operation = underDeadline(connection, impl);
-    Answer refusal = operation == null ? null : operation.refusal();
-    if (refusal != null) {
-      return refusal;
+    if (!watched) {
+      return underDeadline(connection, impl, () -> null);
     }
-    Read read = null;
-    if (watched) {
-      ByteBuffer into = ByteBuffer.wrap((byte[]) args[0], (int) args[1], (int) args[2]);
-      read = new Read(socket, connection, into, calls.timer(), () -> sockets.close(impl));
-    }
-    Exit exit = read == null ? null : read.begin();
-    return operation == null ? exit : operation.around(exit);
+    ByteBuffer into = ByteBuffer.wrap((byte[]) args[0], (int) args[1], (int) args[2]);
+    Read read = new Read(socket, connection, into, calls.timer(), () -> sockets.close(impl));
+    return underDeadline(connection, impl, read::begin);
   }
 
   /** Otherwise the read returns or throws at once. */
@@ -188,11 +169,12 @@ public final class SocketHandlers implements Handlers {
             : null;
   }
 
-  private @Nullable Operation underDeadline(Connection connection, SocketImpl impl) {
+  private @Nullable Exit underDeadline(
+      Connection connection, SocketImpl impl, Supplier<@Nullable Exit> hook) throws Throwable {
     Deadline deadline = Deadline.current();
     return deadline == null || connection.agents || connection.shared
-        ? null
-        : new Operation(deadline, () -> sockets.close(impl));
+        ? hook.get()
+        : Operation.around(deadline, () -> sockets.close(impl), hook);
   }
 
   private Connection connection(Socket socket) {
@@ -212,7 +194,7 @@ public final class SocketHandlers implements Handlers {
     Owner owner = remote == null || ClientCall.current() != null ? Owner.KNOWN : Owner.ofCaller();
     Exchanges exchanges =
         owner == Owner.OTHER && remote instanceof InetSocketAddress address
-            ? new Exchanges(calls, address.getHostString(), address.getPort())
+            ? new Exchanges(calls, address)
             : null;
     return new Connection(owner == Owner.AGENT, exchanges);
   }

@@ -2,7 +2,7 @@ package dev.fusebox.agent.client.urlconnection;
 
 import dev.fusebox.agent.client.ClientCall;
 import dev.fusebox.agent.client.ClientCalls;
-import dev.fusebox.agent.client.InjectedReply;
+import dev.fusebox.agent.client.WireErrors;
 import dev.fusebox.agent.fault.Injection;
 import dev.fusebox.agent.hook.Answer;
 import dev.fusebox.agent.hook.Attachments;
@@ -11,7 +11,6 @@ import dev.fusebox.agent.hook.Handler;
 import dev.fusebox.agent.hook.Handlers;
 import dev.fusebox.agent.hook.Internals;
 import java.io.IOException;
-import java.net.ConnectException;
 import java.net.HttpURLConnection;
 import java.net.URL;
 import org.jspecify.annotations.Nullable;
@@ -68,7 +67,7 @@ public final class UrlConnectionHandlers implements Handlers {
     }
     request.written = true;
     if (request.call.isReplaced()) {
-      request.call.unsent();
+
       internals.discardOutput(connection);
     }
     return step(connection, request.call);
@@ -98,11 +97,7 @@ public final class UrlConnectionHandlers implements Handlers {
   private Exit step(HttpURLConnection connection, ClientCall call) {
     Throwable failure = call.refusedByDeadline();
     if (failure == null && call.fails()) {
-      failure =
-          call.replace(
-              connection.getReadTimeout(),
-              () -> false,
-              () -> new ConnectException("Connection refused"));
+      failure = call.replace(connection.getReadTimeout(), () -> false, WireErrors::refused);
     }
     if (failure != null) {
       requests.remove(connection);
@@ -154,7 +149,7 @@ public final class UrlConnectionHandlers implements Handlers {
     if (cutShort != null) {
       return Answer.throwing(cutShort);
     }
-    internals.supplyInput(httpClient, new InjectedReply(injection, connection.getRequestMethod()));
+    internals.supplyInput(httpClient, call.reply(connection.getRequestMethod()));
     return null;
   }
 }

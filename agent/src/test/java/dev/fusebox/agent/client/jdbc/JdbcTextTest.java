@@ -45,6 +45,8 @@ class JdbcTextTest {
           """
           select 1                                                  | SELECT
           ~ /* delete */ -- drop\\n Insert into t values (1)~        | INSERT
+          ~# delete\\n select 1~                                    | SELECT
+          with a as (select b #> c from t) update t set d = 1       | UPDATE
           (select 1) union (select 2)                               | SELECT
           {? = call total(?)}                                       | CALL
           with old as (select ')' from t) delete from t             | DELETE

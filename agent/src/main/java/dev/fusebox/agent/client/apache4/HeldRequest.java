@@ -2,26 +2,20 @@ package dev.fusebox.agent.client.apache4;
 
 import dev.fusebox.agent.client.ClientCall;
 import dev.fusebox.agent.client.InjectedReply;
-import dev.fusebox.agent.fault.Injection;
-import dev.fusebox.control.Outcome;
+import dev.fusebox.agent.client.WireErrors;
 import java.io.IOException;
-import java.net.ConnectException;
-import java.net.SocketException;
 import java.net.SocketTimeoutException;
-import java.util.Objects;
-import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import org.apache.http.HttpException;
 import org.apache.http.HttpResponse;
 import org.apache.http.client.protocol.HttpClientContext;
 import org.apache.http.concurrent.BasicFuture;
 import org.apache.http.concurrent.FutureCallback;
-import org.apache.http.nio.protocol.HttpAsyncRequestProducer;
 import org.apache.http.nio.protocol.HttpAsyncResponseConsumer;
 import org.jspecify.annotations.Nullable;
 
-/** Stands between the client and the application's future and callback, for one request. */
-final class AsyncRequest implements FutureCallback<Object> {
+/** The application's future for a request that meets a fault or a deadline. */
+final class HeldRequest implements FutureCallback<Object> {
   private final ClientCall call;
   private final HttpClientContext context;
   private final long timeoutMillis;
@@ -29,11 +23,11 @@ final class AsyncRequest implements FutureCallback<Object> {
   private volatile @Nullable Future<?> exchange;
   private volatile @Nullable Future<?> held;
 
-  AsyncRequest(
+  HeldRequest(
       ClientCall call,
       HttpClientContext context,
       long timeoutMillis,
-      @Nullable FutureCallback<Object> callback) {
+      FutureCallback<Object> callback) {
     this.call = call;
     this.context = context;
     this.timeoutMillis = timeoutMillis;
@@ -41,7 +35,7 @@ final class AsyncRequest implements FutureCallback<Object> {
         new BasicFuture<>(callback) {
           @Override
           public boolean cancel(boolean interrupt) {
-            call.end(Outcome.CANCELLED);
+
             stop(held);
             stop(exchange);
             return super.cancel(interrupt);
@@ -63,34 +57,25 @@ final class AsyncRequest implements FutureCallback<Object> {
     this.exchange = exchange;
   }
 
-  /** Answers without sending anything, if a fault or a deadline says so. */
-  boolean replace(
-      String method, HttpAsyncRequestProducer producer, HttpAsyncResponseConsumer<Object> consumer)
-      throws IOException {
-    Exception late = call.refusedByDeadline();
-    Injection injection = call.injection();
-    if (late == null && (injection == null || !call.isReplaced())) {
-      return false;
+  /** Answers without sending anything: with the deadline's exception, or else as the fault says. */
+  void replace(
+      String method, @Nullable Exception late, HttpAsyncResponseConsumer<Object> consumer) {
+    if (late != null) {
+      fail(consumer, late);
+      return;
     }
-    call.unsent();
-    producer.close();
-    if (late != null || injection == null) {
-      fail(consumer, Objects.requireNonNull(late));
-      return true;
-    }
-    Throwable error = call.error(() -> new ConnectException("Connection refused"));
+    Throwable error = call.error(WireErrors::refused);
     held =
         call.afterDelay(
             timeoutMillis,
             () -> {
               if (error == null) {
-                respond(new InjectedReply(injection, method), consumer);
+                respond(call.reply(method), consumer);
               } else {
-                fail(consumer, error instanceof Exception e ? e : new ExecutionException(error));
+                fail(consumer, WireErrors.asException(error));
               }
             },
             () -> fail(consumer, timeout()));
-    return true;
   }
 
   private void respond(InjectedReply reply, HttpAsyncResponseConsumer<Object> consumer) {
@@ -105,7 +90,7 @@ final class AsyncRequest implements FutureCallback<Object> {
         consumer.consumeContent(content, content);
       }
       consumer.responseCompleted(context);
-      call.endWithStatus(reply.status());
+
       if (consumer.getException() == null) {
         result.completed(consumer.getResult());
       } else {
@@ -128,10 +113,8 @@ final class AsyncRequest implements FutureCallback<Object> {
             timeoutMillis,
             () -> {
               if (call.resets()) {
-                failed(new SocketException("Connection reset"));
+                failed(WireErrors.reset());
               } else {
-                HttpResponse response = context.getResponse();
-                call.endWithStatus(response == null ? 0 : response.getStatusLine().getStatusCode());
                 result.completed(value);
               }
             },
@@ -144,7 +127,7 @@ final class AsyncRequest implements FutureCallback<Object> {
 
   @Override
   public void failed(Exception failure) {
-    call.end(failure);
+
     result.failed(failure);
   }
 
