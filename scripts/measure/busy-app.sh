@@ -1,4 +1,4 @@
-# Sourced by page-cost and fleet-merge.
+# Sourced by api-speed, page-cost and page-speed.
 # start_busy_app N starts, under the agent, an application that calls each of N guarded methods ten
 # times a second, with latencies spread over two orders of magnitude. It sets $app, $url and $token.
 work=$(mktemp -d)

@@ -4,7 +4,7 @@ import { param } from "./route.js";
 import { token } from "./token.js";
 
 /** What the server refused, in its own words. */
-export class ApiError extends Error {
+class ApiError extends Error {
   /**
    * @param {number} status
    * @param {{ detail?: string, deliveries?: { instance: string, error: string | null }[] }} problem
@@ -40,6 +40,9 @@ export const missedSome = (failure) => failure instanceof ApiError && failure.pa
 export function messageOf(failure) {
   // This is how fetch says that there was no answer.
   if (failure instanceof TypeError) return "The agent did not answer.";
+  if (failure instanceof DOMException && failure.name === "TimeoutError") {
+    return "The agent did not answer in time.";
+  }
   return failure instanceof Error ? failure.message : String(failure);
 }
 

@@ -41,7 +41,9 @@ function setConnection(next, trouble = "") {
 export async function followChoice() {
   const members = state.status?.members.map(({ id }) => id);
   const present = chosenInstances().filter((id) => members?.includes(id) ?? true);
-  if (present.length < chosenInstances().length) amend({ instances: present.join(",") });
+  // An empty choice means all, and a fault that was meant for one must not reach the rest.
+  const widens = present.length === 0 && state.session.fleet;
+  if (present.length < chosenInstances().length && !widens) amend({ instances: present.join(",") });
   const instances = param("instances");
   if (instances !== chosen.instances) {
     chosen = { instances, summaries: instances ? new Map() : streamed, reading: false };

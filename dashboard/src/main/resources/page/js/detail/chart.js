@@ -75,7 +75,8 @@ class ChartElement extends HTMLElement {
       plot.x,
       ...plot.series.map(({ values }) => withLastStep(values)),
     ]);
-    const wanted = [theme(), plot.id, this.clientWidth].join(" ");
+    // The theme in force, which follows the one that is wanted only at the next drawing of the page.
+    const wanted = [document.documentElement.dataset.theme, plot.id, this.clientWidth].join(" ");
     if (this.#chart && wanted === this.#built) {
       this.#chart.setData(data);
     } else {

@@ -38,6 +38,7 @@ const log = inSteps(6);
  * @param {Target} [target]
  */
 function head(name, target) {
+  const fullName = target?.signature ?? name;
   const drills = DRILL_KINDS.filter(({ guard }) => guard && target?.guards.includes(guard));
   return html`<div class="view-head detail-head">
     <a class="button quiet square" href=${linkTo({})} aria-label="Back to the overview"
@@ -48,7 +49,7 @@ function head(name, target) {
         <h1>${shortName(name)}</h1>
         ${target && pill(health(target))}${iconButton("link", "Copy a link to this view", () => copy("Link", location.href))}
       </div>
-      <code class="faint">${target?.signature ?? name}</code>
+      ${fullName === shortName(name) ? "" : html`<code class="faint">${fullName}</code>`}
     </div>
     ${drills.map((kind) => button({ label: `${kind.label} drill`, icon: "play", lock: drillLock(kind), onClick: () => openDrillForm(kind, name) }))}
     ${target && html`<div class="row main-switch">Fault ${faultSwitch(name)}</div>`}

@@ -42,12 +42,14 @@ function modeChoice(target, section, settings) {
 
   /** @param {(typeof MODES)[number]} mode */
   async function enter({ values }) {
-    for (const [attribute, value] of Object.entries(values)) {
-      const setting = settings.find(({ key }) => attributeOf(key) === attribute);
-      if (setting && setting.value !== value) await set(target, { [setting.key]: value });
-    }
+    const wanted = new Map(Object.entries(values));
+    const changes = settings.flatMap(({ key, value }) => {
+      const next = wanted.get(attributeOf(key)) ?? value;
+      return next === value ? [] : [[key, next]];
+    });
+    // In one change, or a guard would refuse calls on its way from off to observe-only.
+    if (changes.length > 0) await set(target, Object.fromEntries(changes));
   }
-
   const modes = MODES.filter(
     (mode) => mode !== MODES[1] || OBSERVABLE.test(section) || mode === active,
   );

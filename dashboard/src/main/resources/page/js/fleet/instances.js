@@ -50,7 +50,7 @@ function memberRow(member) {
 export function instances() {
   const members = state.status?.members ?? [];
   const table = html`<div class="scroller">
-    <table>
+    <table class="instances">
       <thead>
         <tr>
           ${COLUMNS.map((column) => html`<th scope="col">${column}</th>`)}

@@ -20,7 +20,7 @@ const KINDS = {
 const list = inSteps(3);
 
 /** @param {Status["redis"]} redis */
-export function redisMode({ mode, address, instances, error }) {
+function redisMode({ mode, address, instances, error }) {
   const last = error ? ` Last error: ${error}` : "";
   if (mode === "SHARED") {
     return notice(

@@ -51,11 +51,11 @@ export function targetRow(target, callers) {
     <td class="state">
       ${pill(verdict)}${breaker?.state === "CLOSED" && verdict.icon !== "closed" ? html`<div class="faint small">breaker closed</div>` : ""}
     </td>
-    <td class="optional">${trend(target)}</td>
-    <td class="figure">${rate(recent.rate)}</td>
+    <td class="minute">${trend(target)}</td>
+    <td class="figure rate">${rate(recent.rate)}</td>
     <td class="outcomes">${outcomes(recent)}</td>
-    <td class="figure">${latency(recent.latency.p50)}</td>
-    <td class="figure">${latency(recent.latency.p99)}</td>
+    <td class="figure p50">${latency(recent.latency.p50)}</td>
+    <td class="figure p99">${latency(recent.latency.p99)}</td>
     <td class="figure sent">${count(target.sent)}</td>
     <td class="figure">${faultSwitch(name)}</td>
   </tr>`;

@@ -52,11 +52,11 @@ function table(targets) {
         <tr>
           ${sortable("Target", "name", "", "Sort by name")}
           ${sortable("State", "", "state", "Trouble first")}
-          <th scope="col" class="optional minute">Last minute</th>
-          ${sortable("Calls/s", "rate", "figure", "Over the last 10 seconds")}
+          <th scope="col" class="minute">Last minute</th>
+          ${sortable("Calls/s", "rate", "figure rate", "Over the last 10 seconds")}
           <th scope="col" class="outcomes">Outcomes, last 10 s</th>
-          ${sortable("p50", "p50", "figure latency", "The median latency of the last 10 seconds")}
-          ${sortable("p99", "p99", "figure latency", "The 99th percentile of the last 10 seconds")}
+          ${sortable("p50", "p50", "figure p50", "The median latency of the last 10 seconds")}
+          ${sortable("p99", "p99", "figure p99", "The 99th percentile of the last 10 seconds")}
           ${sortable("Sent", "sent", "figure sent", "Attempts that reached the method's body or the wire, since the start")}
           <th scope="col" class="figure">Fault</th>
         </tr>

@@ -64,7 +64,8 @@ export function briefEventList(events) {
           >${icon(look.icon)}</span
         >
         <div class="grow clip" title=${event.message}>
-          ${event.target && targetName(event.target)} ${event.message}
+          ${event.target && targetName(event.target)}
+          ${event.type.startsWith("BREAKER") ? `${look.label}:` : ""} ${event.message}
         </div>
         ${timeOf(event)}
       </li>`;

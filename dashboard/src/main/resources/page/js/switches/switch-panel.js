@@ -67,7 +67,7 @@ export function switchPanel() {
     ${fleetNotice()} ${faultsOffNotice()}
     <div class="columns">
       <div class="stack">${usualFaults()} ${methodSearch()}</div>
-      <div class="stack">
+      <div class="stack in-force">
         ${card("Active faults", active)} ${features()} ${shedding()} ${ownHeaderCard()}
         ${liveChanges()}
       </div>

@@ -56,6 +56,13 @@ class FleetIT {
       page.press("See which");
       page.shows("[data-instance='" + dead + "']", "No answer", "did not take");
       Axe.check(page);
+
+      // A choice whose members have all left must not turn into a choice of all.
+      page.script("location.hash = 'view=switches&instances=gone:7070'");
+      page.shows("main", "gone:7070 left the fleet");
+      assertThat(page.url()).contains("instances=gone");
+      page.press("Back to all");
+      page.has(SHARED);
     }
   }
 

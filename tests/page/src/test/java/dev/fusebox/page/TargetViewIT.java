@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.tuple;
 import dev.fusebox.control.Fault;
 import dev.fusebox.control.FaultSpec;
 import dev.fusebox.control.Setting;
+import dev.fusebox.control.SettingsChange;
 import java.io.IOException;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -81,6 +82,16 @@ class TargetViewIT extends WithShop {
           .extracting(Setting::key, Setting::value)
           .containsExactlyInAnyOrder(
               tuple("rateLimited.observeOnly", "true"), tuple("timeout.value", "2s"));
+    }
+  }
+
+  @Test
+  void aGuardGoesFromOffToObserveOnlyInOneChange() {
+    agent.set(new SettingsChange(PRODUCTS, Map.of("rateLimited.enabled", "false"), null, null));
+    try (Page page = open(Page.target(PRODUCTS))) {
+      page.press("Observe only");
+      page.shows("[data-guard=rateLimited] [aria-pressed=true]", "Observe only");
+      page.shows(".events li:first-child", "enabled=true", "observeOnly=true");
     }
   }
 

@@ -14,9 +14,12 @@ import dev.fusebox.harness.Scratch;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
+import java.net.Socket;
+import java.net.URI;
 import java.net.URLEncoder;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -100,6 +103,34 @@ class AgentApiIT {
             .toList();
     assertThat(readers).extracting(CompletableFuture::join).containsOnly(100_000L);
     assertThat(app.instance().histograms("*#busy").get(0).all().count()).isEqualTo(100_000);
+  }
+
+  @Test
+  void stalledClientsHoldUpNeitherTheApplicationNorAnotherClient() throws IOException {
+    String headers =
+        " HTTP/1.1\r\nHost: localhost\r\nAuthorization: Bearer " + api.token() + "\r\n";
+    List<String> stalls =
+        List.of(
+            "GET /api/stream" + headers + "\r\n",
+            ("GET /metrics" + headers + "\r\n").repeat(20),
+            "POST /api/settings" + headers + "Content-Length: 99\r\n\r\n{",
+            "GET /" + headers);
+    List<Socket> clients = new ArrayList<>();
+    try {
+      for (int i = 0; i < 18 * stalls.size(); i++) {
+        Socket client =
+            new Socket(InetAddress.getLoopbackAddress(), URI.create(api.url()).getPort());
+        clients.add(client);
+        client.getOutputStream().write(stalls.get(i % stalls.size()).getBytes(UTF_8));
+      }
+      assertThat(app.call("failures", "plain", "10000")).isEqualTo("0");
+      api.fault("plain", "'error': true", 201);
+      assertThat(app.call("failures", "plain", "10")).isEqualTo("10");
+    } finally {
+      for (Socket client : clients) {
+        client.close();
+      }
+    }
   }
 
   @Test
