@@ -2,13 +2,17 @@ package dev.fusebox.agent.cli;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.fusebox.control.ForbiddenException;
+import dev.fusebox.control.Status;
 import dev.fusebox.control.UnreachableException;
+import dev.fusebox.control.fleet.Fleet;
 import dev.fusebox.control.remote.InstanceFile;
 import dev.fusebox.control.remote.RemoteInstance;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
@@ -55,6 +59,25 @@ final class AgentChoice {
               + local.stream().map(file -> "--pid " + file.pid()).collect(joining(" ")));
     }
     return List.of(local.get(0).instance());
+  }
+
+  /**
+   * The chosen agents as a fleet, with the members of a fleet's dashboard in its place: drills and
+   * plans count instances, and must know when one is missing.
+   */
+  Fleet oneByOne() {
+    return Fleet.of(chosen().stream().flatMap(AgentChoice::members).toList());
+  }
+
+  private static Stream<RemoteInstance> members(RemoteInstance agent) {
+    try {
+      List<Status.Member> members = agent.status().members();
+      return members.isEmpty()
+          ? Stream.of(agent)
+          : members.stream().map(member -> agent.only(member.id()));
+    } catch (UnreachableException | ForbiddenException e) {
+      return Stream.of(agent); // The drill or the plan reports it.
+    }
   }
 
   /** The agents that were named, or else every local agent, which may be none. */

@@ -23,7 +23,7 @@ final class AttachCommand implements Callable<Integer> {
 
   @Parameters(
       index = "1..*",
-      paramLabel = "OPTIONS",
+      paramLabel = "KEY=VALUE",
       description = "The agent's options, such as port=7070,config=fusebox.yaml.")
   private List<String> options = new ArrayList<>();
 

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import dev.fusebox.control.UnreachableException;
 import java.io.IOException;
+import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -93,6 +94,9 @@ final class AttachTarget {
       if (maps.noneMatch(line -> line.contains("/libjvm."))) {
         throw cannot("it is not a JVM", "See 'fusebox ps --all'.");
       }
+    } catch (AccessDeniedException e) {
+      throw cannot(
+          "this user may not look into it", "Run this as its own user, in its own container.");
     }
     if (Files.readString(proc.resolve("cmdline"), ISO_8859_1).contains("+DisableAttachMechanism")) {
       throw disabled();

@@ -12,7 +12,10 @@ final class BreakerCommand extends ChangeCommand {
   @Parameters(index = "0", paramLabel = "TARGET", description = "A pattern.")
   private String target = "";
 
-  @Parameters(index = "1", paramLabel = "open|close|reset")
+  @Parameters(
+      index = "1",
+      paramLabel = "open|close|reset",
+      description = "Reset closes it, and lets it judge calls again.")
   private BreakerChange.Action action = BreakerChange.Action.RESET;
 
   @Option(names = "--note", paramLabel = "TEXT", description = "Why, for the log and the page.")

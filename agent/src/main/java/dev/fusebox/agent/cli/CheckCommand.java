@@ -15,6 +15,7 @@ import picocli.CommandLine.Parameters;
 @Command(name = "check", description = "Find unusable annotations in jars and class folders.")
 final class CheckCommand implements Callable<Integer> {
   @Parameters(
+      index = "0..*",
       arity = "1..*",
       paramLabel = "JAR_OR_DIR",
       description = "Jars, fat jars, wars and class folders.")

@@ -22,7 +22,7 @@ import picocli.CommandLine.Option;
 /** {@code fusebox dashboard}: serves the page and the API over a fleet until it is stopped. */
 @Command(
     name = "dashboard",
-    description = "Serves one page over many agents: the local ones, unless others are named.")
+    description = "Serve one page over many agents: the local ones, unless others are named.")
 final class DashboardCommand implements Callable<Integer> {
   @Option(
       names = "--dns",

@@ -47,7 +47,7 @@ final class DrillCommand implements Callable<Integer> {
       index = "0",
       paramLabel = "DRILL",
       description = "breaker, limiter, fallback, knee, or a drill file.")
-  private String drill = "";
+  private Path drill = Path.of("");
 
   @Parameters(
       index = "1",
@@ -89,7 +89,7 @@ final class DrillCommand implements Callable<Integer> {
       paramLabel = "KEY=VALUE",
       order = 5,
       description = "A setting of the target, for as long as the drill runs. Repeatable.")
-  private Map<String, String> settings = new LinkedHashMap<>();
+  private List<String> settings = new ArrayList<>();
 
   @Mixin private DrillOutput output = new DrillOutput();
   @Mixin private AgentChoice agents = new AgentChoice();
@@ -121,7 +121,7 @@ final class DrillCommand implements Callable<Integer> {
     output.prepare();
     DrillRun run = new DrillRun(script, output::progress);
     CountDownLatch finished = new CountDownLatch(1);
-    try (Fleet fleet = Fleet.of(agents.chosen())) {
+    try (Fleet fleet = agents.oneByOne()) {
       Runtime.getRuntime()
           .addShutdownHook(new Thread(() -> stop(run, finished), "fusebox-drill-stop"));
       return output.deliver(run.run(fleet));
@@ -152,16 +152,18 @@ final class DrillCommand implements Callable<Integer> {
     }
     boolean request =
         target != null || !urls.isEmpty() || method != null || !headers.isEmpty() || body != null;
-    if (DrillOrder.drills().contains(Names.canonical(drill))
-        || (request && !Files.exists(Path.of(drill)))) {
-      return new DrillOrder(drill, target, urls, method, headers(), body(), options, settings)
+    String name = drill.toString();
+    boolean isFile = Files.exists(drill) || !name.matches("\\w+");
+    if (DrillOrder.drills().contains(Names.canonical(name)) || !isFile) {
+      return new DrillOrder(
+              name, target, urls, method, headers(), body(), options, Assignments.parse(settings))
           .script();
     }
     if (request || !options.isEmpty() || !settings.isEmpty()) {
       throw new IllegalArgumentException(
           "a drill file gives its own requests, rates and expectations; it takes values from the environment, as ${NAME}");
     }
-    return DrillFile.read(Path.of(drill), System.getenv());
+    return DrillFile.read(drill, System.getenv());
   }
 
   private Map<String, String> headers() {

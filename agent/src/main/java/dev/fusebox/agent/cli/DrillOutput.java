@@ -1,18 +1,14 @@
 package dev.fusebox.agent.cli;
 
-import dev.fusebox.lab.drill.result.Comparison;
 import dev.fusebox.lab.drill.result.DrillReport;
 import dev.fusebox.lab.drill.result.DrillResult;
 import dev.fusebox.lab.drill.result.ReportFiles;
 import dev.fusebox.lab.drill.result.Webhook;
 import dev.fusebox.lab.report.PlainText;
 import dev.fusebox.lab.report.Report;
-import dev.fusebox.lab.report.TerminalReport;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
-import picocli.CommandLine.Help.Ansi;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
@@ -55,7 +51,7 @@ final class DrillOutput {
   /** Finds what is wrong with these options before the drill, not after it. */
   void prepare() {
     if (earlierReport != null) {
-      earlier = Comparison.read(earlierReport);
+      earlier = ReportFiles.read(earlierReport);
     }
     String url = webhookUrl != null ? webhookUrl : variable("FUSEBOX_WEBHOOK");
     try {
@@ -65,12 +61,7 @@ final class DrillOutput {
       throw new IllegalArgumentException("--webhook: " + e.getMessage(), e);
     }
     if (folder != null) {
-      try {
-        Files.createDirectories(folder);
-      } catch (IOException e) {
-        throw new IllegalArgumentException(
-            "--out: " + folder + " is not a folder, and cannot be made one", e);
-      }
+      OutFolder.prepare(folder);
     }
   }
 
@@ -82,8 +73,8 @@ final class DrillOutput {
   /** Hands the result out, and gives the exit status. A webhook's failure does not change it. */
   int deliver(DrillResult result) throws IOException, InterruptedException {
     Report report = DrillReport.of(result, earlier);
-    printer.print(
-        result, () -> System.out.print("\n" + TerminalReport.render(report, Ansi.AUTO.enabled())));
+    progress("");
+    printer.print(result, () -> printer.report(report));
     if (folder != null) {
       ReportFiles.write(result, report, folder);
       progress(PlainText.line("The report is in " + folder.resolve(ReportFiles.HTML)));

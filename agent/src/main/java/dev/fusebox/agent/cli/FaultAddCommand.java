@@ -4,8 +4,13 @@ import dev.fusebox.control.Fault;
 import dev.fusebox.control.FaultSpec;
 import dev.fusebox.control.Instance;
 import dev.fusebox.control.text.Durations;
+import java.util.Map;
+import java.util.Stack;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.IParameterPreprocessor;
+import picocli.CommandLine.Model.ArgSpec;
+import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -13,7 +18,7 @@ import picocli.CommandLine.Parameters;
 final class FaultAddCommand extends ChangeCommand {
   @Parameters(
       paramLabel = "TARGET",
-      description = "A pattern, such as 'com.acme.Orders#find' or 'http:points.internal:*'.")
+      description = "A pattern, such as 'com.acme.Orders#find' or%n'http:points.internal:*'.")
   private String target = "";
 
   @Option(names = "--delay", paramLabel = "DURATION", description = "Delay each call.")
@@ -26,6 +31,7 @@ final class FaultAddCommand extends ChangeCommand {
       names = "--error",
       arity = "0..1",
       fallbackValue = FaultSpec.NATURAL_ERROR,
+      preprocessor = LeaveTarget.class,
       paramLabel = "CLASS",
       description = "Throw this exception, or else the target's natural error.")
   private @Nullable String error;
@@ -75,6 +81,20 @@ final class FaultAddCommand extends ChangeCommand {
   @Option(names = "--note", paramLabel = "TEXT", description = "Why, for the log and the page.")
   private @Nullable String note;
 
+  /** In {@code --error TARGET}, the target is not the exception's class. */
+  static final class LeaveTarget implements IParameterPreprocessor {
+    @Override
+    public boolean preprocess(
+        Stack<String> args, CommandSpec command, ArgSpec option, Map<String, Object> info) {
+      if (!args.isEmpty()
+          && args.peek().matches(".*[#:*].*")
+          && " ".equals(info.get("separator"))) {
+        args.push(FaultSpec.NATURAL_ERROR);
+      }
+      return false;
+    }
+  }
+
   @Override
   Done change(Instance instance) {
     FaultSpec spec =
@@ -99,7 +119,7 @@ final class FaultAddCommand extends ChangeCommand {
             .build();
     Fault fault = instance.addFault(spec);
     if (fault.matched().isEmpty()) {
-      printer.warn(target + " matches nothing yet; see 'fusebox status' and 'fusebox methods'");
+      printer.warn(Unmatched.warning(target, instance));
     }
     return new Done(
         "Fault %s is in force for %s on %s: %s."

@@ -55,7 +55,7 @@ final class FaultCommand {
 
   @Command(name = "renew", description = "Start a fault's lease again from now.")
   static final class Renew extends ChangeCommand {
-    @Parameters(paramLabel = "ID")
+    @Parameters(paramLabel = "ID", description = "See 'fusebox fault list'.")
     private String id = "";
 
     @Option(names = "--for", paramLabel = "DURATION", description = "Its own lease if left out.")
@@ -71,7 +71,7 @@ final class FaultCommand {
 
   @Command(name = "remove", description = "End one fault.")
   static final class Remove extends ChangeCommand {
-    @Parameters(paramLabel = "ID")
+    @Parameters(paramLabel = "ID", description = "See 'fusebox fault list'.")
     private String id = "";
 
     @Override

@@ -13,7 +13,7 @@ final class HomeChoice {
       names = "--home",
       paramLabel = "DIR",
       order = 92,
-      description = "Where local agents announce themselves (FUSEBOX_HOME, or ~/.fusebox).")
+      description = "Where local agents announce themselves%n(FUSEBOX_HOME, or ~/.fusebox).")
   private @Nullable Path home;
 
   Path path() {

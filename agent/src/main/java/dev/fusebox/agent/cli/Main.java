@@ -3,19 +3,12 @@ package dev.fusebox.agent.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.fusebox.agent.start.Version;
-import dev.fusebox.control.ForbiddenException;
-import dev.fusebox.control.NotFoundException;
-import dev.fusebox.control.PartialChangeException;
-import dev.fusebox.control.UnreachableException;
 import dev.fusebox.control.text.Durations;
-import dev.fusebox.lab.report.PlainText;
 import java.io.File;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
-import java.io.IOException;
 import java.io.PrintStream;
 import java.io.PrintWriter;
-import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -25,45 +18,21 @@ import java.util.Set;
 import java.util.function.ToIntFunction;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.HelpCommand;
 import picocli.CommandLine.IVersionProvider;
-import picocli.CommandLine.ParameterException;
-import picocli.CommandLine.ParseResult;
+import picocli.CommandLine.Option;
 import picocli.CommandLine.ScopeType;
 import picocli.CommandLine.TypeConversionException;
-import picocli.CommandLine.UnmatchedArgumentException;
 
-/** {@code java -jar fusebox.jar}: lists the commands, and turns their failures into messages. */
+/** {@code java -jar fusebox.jar}: finds the command and runs it. */
 @Command(
     name = "fusebox",
     scope = ScopeType.INHERIT,
-    mixinStandardHelpOptions = true,
     versionProvider = Main.VersionLine.class,
     sortOptions = false,
     abbreviateSynopsis = true,
     usageHelpAutoWidth = true,
     synopsisSubcommandLabel = "COMMAND",
-    description = "Makes a Java service survive overload and failing dependencies, and proves it.",
-    subcommands = {
-      PsCommand.class,
-      AttachCommand.class,
-      DetachCommand.class,
-      StatusCommand.class,
-      MethodsCommand.class,
-      CheckCommand.class,
-      FaultCommand.class,
-      SettingsCommand.class,
-      SetCommand.class,
-      UnsetCommand.class,
-      SwitchCommand.class,
-      ShedCommand.class,
-      BreakerCommand.class,
-      DashboardCommand.class,
-      DrillCommand.class,
-      PlanCommand.class,
-      CompletionCommand.class,
-      HelpCommand.class
-    })
+    description = "Makes a Java service survive overload and failing dependencies, and proves it.")
 public final class Main implements ToIntFunction<String[]> {
   /** Done, or passed. */
   static final int DONE = 0;
@@ -73,7 +42,45 @@ public final class Main implements ToIntFunction<String[]> {
 
   static final int COULD_NOT_RUN = 2;
 
+  /** In the order of the help. Each is named as its class is, without "Command". */
+  private static final List<Class<?>> COMMANDS =
+      List.of(
+          PsCommand.class,
+          AttachCommand.class,
+          DetachCommand.class,
+          StatusCommand.class,
+          MethodsCommand.class,
+          CheckCommand.class,
+          FaultCommand.class,
+          SettingsCommand.class,
+          SetCommand.class,
+          UnsetCommand.class,
+          SwitchCommand.class,
+          ShedCommand.class,
+          BreakerCommand.class,
+          DashboardCommand.class,
+          DrillCommand.class,
+          PlanCommand.class,
+          CompletionCommand.class,
+          HelpCommand.class);
+
   private static final Set<String> CHOOSERS = Set.of("--pid", "--home", "--agent");
+
+  @Option(
+      names = {"-h", "--help"},
+      usageHelp = true,
+      scope = ScopeType.INHERIT,
+      order = 200,
+      description = "Show this help.")
+  boolean help;
+
+  @Option(
+      names = {"-V", "--version"},
+      versionHelp = true,
+      scope = ScopeType.INHERIT,
+      order = 201,
+      description = "Show the version.")
+  boolean version;
 
   private final Path jar;
 
@@ -87,19 +94,52 @@ public final class Main implements ToIntFunction<String[]> {
   }
 
   @Override
-  public int applyAsInt(String[] args) {
+  public int applyAsInt(String[] typed) {
     // Java 17 follows the locale, and so loses names and table rules under LANG=C.
     System.setOut(new PrintStream(new FileOutputStream(FileDescriptor.out), true, UTF_8));
     System.setErr(new PrintStream(new FileOutputStream(FileDescriptor.err), true, UTF_8));
-    return new CommandLine(this)
-        .setOut(new PrintWriter(System.out, true, UTF_8))
+    String[] args = commandFirst(typed);
+    if (args.length == 1 && args[0].equals("--version")) {
+      System.out.println(VersionLine.text());
+      return DONE;
+    }
+    // No option takes these types or a Groovy closure, and picocli would load them all.
+    System.setProperty("picocli.converters.excludes", "java\\.(sql|time)\\..*");
+    System.setProperty("picocli.disable.closures", "true");
+    return commandLine(needed(args)).execute(args);
+  }
+
+  /** The parser, with every command. */
+  CommandLine commandLine() {
+    return commandLine(COMMANDS);
+  }
+
+  private CommandLine commandLine(List<Class<?>> commands) {
+    CommandLine root = new CommandLine(this);
+    for (Class<?> command : commands) {
+      root.addSubcommand(new CommandLine(command));
+    }
+    return root.setOut(new PrintWriter(System.out, true, UTF_8))
         .setErr(new PrintWriter(System.err, true, UTF_8))
         .registerConverter(Duration.class, Main::duration)
         .setCaseInsensitiveEnumValuesAllowed(true)
         .setExpandAtFiles(false)
-        .setParameterExceptionHandler((e, typed) -> explainUsage(e))
-        .setExecutionExceptionHandler(Main::explainFailure)
-        .execute(commandFirst(args));
+        .setParameterExceptionHandler((e, typed) -> Failures.explainUsage(e))
+        .setExecutionExceptionHandler(Failures::explainFailure);
+  }
+
+  /** Only the command that was typed, where that will do: picocli takes long to read them all. */
+  private static List<Class<?>> needed(String[] args) {
+    for (Class<?> command : COMMANDS) {
+      if (args.length > 0
+          && command.getSimpleName().equalsIgnoreCase(args[0].concat("Command"))
+          && command != CompletionCommand.class
+          && command != HelpCommand.class) {
+        HeadStart.begin(command);
+        return List.of(command);
+      }
+    }
+    return COMMANDS;
   }
 
   /** Lets the options that most commands share stand before the command too. */
@@ -128,42 +168,14 @@ public final class Main implements ToIntFunction<String[]> {
     }
   }
 
-  private static int explainUsage(ParameterException e) {
-    CommandLine command = e.getCommandLine();
-    PrintWriter err = command.getErr();
-    String message = String.valueOf(e.getMessage());
-    if (message.equals("Missing required subcommand")) {
-      command.usage(err);
-    } else {
-      err.println("fusebox: " + PlainText.line(message.replaceAll("#token=[^\\s']*", "")));
-      UnmatchedArgumentException.printSuggestions(e, err);
-      err.println("See '" + command.getCommandSpec().qualifiedName() + " --help'.");
-    }
-    return COULD_NOT_RUN;
-  }
-
-  private static int explainFailure(Exception e, CommandLine command, ParseResult parsed) {
-    PrintWriter err = command.getErr();
-    if (e instanceof IllegalArgumentException
-        || e instanceof NotFoundException
-        || e instanceof ForbiddenException
-        || e instanceof UnreachableException
-        || e instanceof PartialChangeException
-        || e instanceof UncheckedIOException) {
-      ("fusebox: " + e.getMessage()).lines().map(PlainText::line).forEach(err::println);
-    } else if (e instanceof IOException) {
-      err.println("fusebox: " + PlainText.line(e.toString()));
-    } else {
-      e.printStackTrace(err);
-    }
-    err.flush();
-    return COULD_NOT_RUN;
-  }
-
   static final class VersionLine implements IVersionProvider {
+    static String text() {
+      return "fusebox ".concat(Version.read());
+    }
+
     @Override
     public String[] getVersion() {
-      return new String[] {"fusebox " + Version.read()};
+      return new String[] {text()};
     }
   }
 }

@@ -11,17 +11,16 @@ import dev.fusebox.lab.plan.Measurement;
 import dev.fusebox.lab.report.HtmlReport;
 import dev.fusebox.lab.report.MarkdownReport;
 import dev.fusebox.lab.report.Report;
-import dev.fusebox.lab.report.TerminalReport;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Help.Ansi;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -63,7 +62,7 @@ final class PlanCommand implements Callable<Integer> {
       names = "--database",
       paramLabel = "TARGET",
       description = "What --measure counts as database accesses (jdbc:*).")
-  private String database = "jdbc:*";
+  private @Nullable String database;
 
   @Option(
       names = "--out",
@@ -90,7 +89,7 @@ final class PlanCommand implements Callable<Integer> {
     if (out != null) {
       write(plan, out);
     }
-    printer.print(plan.json(), () -> System.out.print(text(plan)));
+    print(plan);
     return plan.holds() ? Main.DONE : Main.FAILED;
   }
 
@@ -100,31 +99,35 @@ final class PlanCommand implements Callable<Integer> {
       measured.add(KneeReport.safeRate(knee));
     }
     if (requests != null) {
-      try (Fleet fleet = Fleet.of(agents.chosen())) {
+      try (Fleet fleet = agents.oneByOne()) {
         measured.addAll(
             LiveTraffic.measure(
-                fleet, TargetPattern.parse(requests), TargetPattern.parse(database)));
+                fleet,
+                TargetPattern.parse(requests),
+                TargetPattern.parse(Objects.requireNonNullElse(database, "jdbc:*"))));
       }
-    } else if (agents.isGiven()) {
+    } else if (agents.isGiven() || database != null) {
       throw new IllegalArgumentException(
           "to read from agents, add --measure with the methods where requests enter");
     }
     return measured;
   }
 
-  private String text(CapacityPlan plan) {
-    if (settings) {
-      return plan.settings();
+  private void print(CapacityPlan plan) {
+    if (printer.json()) {
+      System.out.println(Json.pretty(plan.json()));
+    } else if (settings) {
+      System.out.print(plan.settings());
+    } else if (markdown) {
+      System.out.print(MarkdownReport.render(plan.report()));
+    } else {
+      printer.report(plan.report());
     }
-    Report report = plan.report();
-    return markdown
-        ? MarkdownReport.render(report)
-        : TerminalReport.render(report, Ansi.AUTO.enabled());
   }
 
   private static void write(CapacityPlan plan, Path folder) throws IOException {
     Report report = plan.report();
-    Files.createDirectories(folder);
+    OutFolder.prepare(folder);
     Files.writeString(folder.resolve("capacity-report.html"), HtmlReport.render(report));
     Files.writeString(folder.resolve("capacity-report.md"), MarkdownReport.render(report));
     Files.writeString(folder.resolve("capacity-report.json"), Json.pretty(plan.json()) + "\n");

@@ -2,10 +2,13 @@ package dev.fusebox.agent.cli;
 
 import dev.fusebox.control.Json;
 import dev.fusebox.lab.report.PlainText;
+import dev.fusebox.lab.report.Report;
+import dev.fusebox.lab.report.TerminalReport;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import org.apache.commons.lang3.StringUtils;
+import picocli.CommandLine.Help.Ansi;
 import picocli.CommandLine.Option;
 
 /**
@@ -27,6 +30,11 @@ final class Printer {
     } else {
       forPeople.run();
     }
+  }
+
+  /** Prints a drill's or a plan's report, in colour on a terminal. */
+  void report(Report report) {
+    System.out.print(TerminalReport.render(report, Ansi.AUTO.enabled()));
   }
 
   void line(String text) {

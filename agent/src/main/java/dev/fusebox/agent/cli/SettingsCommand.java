@@ -31,6 +31,9 @@ final class SettingsCommand extends ReadCommand {
             printer.table(
                 List.of("TARGET", "SETTING", "VALUE", "FROM", "LEFT"),
                 settings.stream().map(SettingsCommand::cells).toList()));
+    if (settings.isEmpty() && instance.targets(target).isEmpty()) {
+      printer.warn(Unmatched.warning(target, instance));
+    }
   }
 
   private static List<String> cells(Setting setting) {

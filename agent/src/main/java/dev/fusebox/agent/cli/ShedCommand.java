@@ -3,10 +3,13 @@ package dev.fusebox.agent.cli;
 import dev.fusebox.control.Instance;
 import dev.fusebox.control.ShedChange;
 import dev.fusebox.control.Switches;
+import dev.fusebox.control.text.Names;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.ITypeConverter;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
+import picocli.CommandLine.TypeConversionException;
 
 @Command(name = "shed", description = "Refuse a share of the calls at or below a priority.")
 final class ShedCommand extends ChangeCommand {
@@ -20,10 +23,27 @@ final class ShedCommand extends ChangeCommand {
   @Parameters(paramLabel = "LEVEL", description = "low, normal or critical; off ends it.")
   private Level level = Level.OFF;
 
-  @Option(names = "--percent", paramLabel = "N", description = "The share to refuse (100).")
+  @Option(
+      names = "--percent",
+      paramLabel = "N",
+      converter = Percent.class,
+      description = "The share to refuse (100).")
   private int percent = 100;
 
   @Mixin private Lease lease = new Lease();
+
+  /** Takes 50 or 50%, as a fault's does. */
+  static final class Percent implements ITypeConverter<Integer> {
+    @Override
+    public Integer convert(String text) {
+      String digits = text.replace("%", "").strip();
+      if (!digits.matches("\\d{1,3}")) {
+        throw new TypeConversionException(
+            Names.quote(text) + " is not a whole number from 0 to 100");
+      }
+      return Integer.valueOf(digits);
+    }
+  }
 
   @Override
   Done change(Instance instance) {

@@ -65,27 +65,27 @@ final class StatusCommand extends ReadCommand {
     List<TargetStats> targets = instance.targets();
     List<Fault> faults = instance.faults();
     Switches switches = instance.switches();
-    ObjectNode json = Json.mapper().valueToTree(status);
-    json.putPOJO("targets", targets).putPOJO("faults", faults).putPOJO("switches", switches);
-    printer.print(
-        json,
-        () -> {
-          printer.line(headline(status));
-          printer.line("");
-          if (targets.isEmpty()) {
-            printer.line("No targets yet: no guarded class is loaded, and no client was called.");
-          } else {
-            printer.table(HEADERS, targets.stream().map(StatusCommand::cells).toList());
-          }
-          if (!faults.isEmpty()) {
-            printer.line("");
-            FaultCommand.printTable(faults, printer);
-          }
-          printSwitches(switches);
-          for (Status.Problem problem : status.problems()) {
-            printer.line("Problem: " + problem.subject() + ": " + problem.message());
-          }
-        });
+    if (printer.json()) {
+      ObjectNode json = Json.mapper().valueToTree(status);
+      json.putPOJO("targets", targets).putPOJO("faults", faults).putPOJO("switches", switches);
+      System.out.println(Json.pretty(json));
+      return;
+    }
+    printer.line(headline(status));
+    printer.line("");
+    if (targets.isEmpty()) {
+      printer.line("No targets yet: no guarded class is loaded, and no client was called.");
+    } else {
+      printer.table(HEADERS, targets.stream().map(StatusCommand::cells).toList());
+    }
+    if (!faults.isEmpty()) {
+      printer.line("");
+      FaultCommand.printTable(faults, printer);
+    }
+    printSwitches(switches);
+    for (Status.Problem problem : status.problems()) {
+      printer.line("Problem: " + problem.subject() + ": " + problem.message());
+    }
   }
 
   private void printSwitches(Switches switches) {

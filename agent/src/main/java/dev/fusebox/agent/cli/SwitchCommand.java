@@ -13,10 +13,13 @@ final class SwitchCommand extends ChangeCommand {
     OFF
   }
 
-  @Parameters(index = "0", paramLabel = "FEATURE")
+  @Parameters(index = "0", paramLabel = "FEATURE", description = "The name in its @Switchable.")
   private String feature = "";
 
-  @Parameters(index = "1", paramLabel = "on|off")
+  @Parameters(
+      index = "1",
+      paramLabel = "on|off",
+      description = "Off refuses its calls, or gives them to their fallback.")
   private Position position = Position.ON;
 
   @Mixin private Lease lease = new Lease();

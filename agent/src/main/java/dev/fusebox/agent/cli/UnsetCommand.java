@@ -1,6 +1,7 @@
 package dev.fusebox.agent.cli;
 
 import dev.fusebox.control.Instance;
+import dev.fusebox.control.Setting;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -17,8 +18,20 @@ final class UnsetCommand extends ChangeCommand {
 
   @Override
   Done change(Instance instance) {
+    int before = instance.liveSettings().size();
     instance.unset(target, keys);
-    return new Done(
-        "The live changes to " + target + " are undone.", Map.of("target", target, "keys", keys));
+    List<Setting> left = instance.liveSettings();
+    String sentence =
+        left.size() < before
+            ? "The live changes to " + target + " are undone."
+            : "There was no such live change to undo."
+                + left.stream()
+                    .map(Setting::target)
+                    .distinct()
+                    .limit(10)
+                    .reduce((a, b) -> a + ", " + b)
+                    .map(others -> " There are some on: " + others)
+                    .orElse("");
+    return new Done(sentence, Map.of("target", target, "keys", keys));
   }
 }

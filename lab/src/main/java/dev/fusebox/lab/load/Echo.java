@@ -52,9 +52,6 @@ final class Echo implements Load.Listener {
   }
 
   @Override
-  public void sent(Request request, long lagNanos) {}
-
-  @Override
   public void answered(Answer answer) {
     done.countDown();
   }

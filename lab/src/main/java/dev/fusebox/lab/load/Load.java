@@ -12,7 +12,7 @@ public interface Load extends AutoCloseable {
   /** Hears of each request and its answer, on the generator's threads. */
   interface Listener {
     /** A request has left, this long after it was due. */
-    void sent(Request request, long lagNanos);
+    default void sent(Request request, long lagNanos) {}
 
     /** Called once for each request that was sent. */
     void answered(Answer answer);

@@ -5,6 +5,7 @@ import java.net.URISyntaxException;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -51,6 +52,14 @@ public record Request(
   /** A plain GET. */
   public static Request get(String url) {
     return new Request("request", "GET", List.of(url), Map.of(), null, 1);
+  }
+
+  /** The method as it was typed; if none was, GET, or POST for a request with a body. */
+  public static String method(@Nullable String typed, @Nullable String body) {
+    if (typed == null || typed.isBlank()) {
+      return body == null ? "GET" : "POST";
+    }
+    return typed.strip().toUpperCase(Locale.ROOT);
   }
 
   /** The method and addresses, fit for a report. */

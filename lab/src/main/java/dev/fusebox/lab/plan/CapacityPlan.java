@@ -50,7 +50,9 @@ public final class CapacityPlan {
     String name = file.checkVersion(PlanReader.VERSION).source();
     Draft base = new Draft(file, name.replaceFirst(".*[/\\\\]", ""));
     for (Measurement measurement : measurements) {
-      base = base.with(measurement.asChange());
+      if (!measurement.understates(file)) {
+        base = base.with(measurement.asChange());
+      }
     }
     Map<String, YamlNode> named = file.get("scenarios").map(YamlNode::entries).orElse(Map.of());
     if (named.size() > MAX_SCENARIOS) {

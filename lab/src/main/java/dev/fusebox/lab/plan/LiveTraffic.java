@@ -99,7 +99,7 @@ public final class LiveTraffic {
         ? Optional.empty()
         : Optional.of(
             new Measurement(
-                "failure.retryAmplification",
+                Measurement.AMPLIFICATION,
                 quotient(worstCalls + worstRetries, worstCalls),
                 "%,d retries of %,d calls, at the worst".formatted(worstRetries, worstCalls)));
   }

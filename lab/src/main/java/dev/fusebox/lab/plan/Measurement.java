@@ -11,8 +11,20 @@ import dev.fusebox.control.yaml.YamlNode;
  */
 public record Measurement(String key, String value, String how) {
   static final String PREFIX = "measured: ";
+  static final String AMPLIFICATION = "failure.retryAmplification";
 
   YamlNode asChange() {
     return YamlNode.assignment(key + "=" + value, PREFIX + how);
+  }
+
+  /**
+   * Retries that were seen are the least that a failure brings, so a higher planned value stays.
+   */
+  boolean understates(YamlNode file) {
+    return key.equals(AMPLIFICATION)
+        && file.get("failure")
+            .flatMap(failure -> failure.get("retryAmplification"))
+            .filter(planned -> planned.as(Quantities::factor).exceeds(Quantities.factor(value)))
+            .isPresent();
   }
 }

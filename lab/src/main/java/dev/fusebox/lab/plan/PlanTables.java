@@ -1,6 +1,7 @@
 package dev.fusebox.lab.plan;
 
 import dev.fusebox.lab.report.Cell;
+import dev.fusebox.lab.report.PlainText;
 import dev.fusebox.lab.report.Table;
 import dev.fusebox.lab.report.Tone;
 import java.util.ArrayList;
@@ -111,7 +112,10 @@ final class PlanTables {
             table.row(
                 way.name(),
                 way.cost(),
-                Cell.muted("--set " + String.join(" --set ", way.changes()))));
+                Cell.muted(
+                    way.changes().stream()
+                        .map(change -> "--set " + PlainText.shellWord(change))
+                        .collect(Collectors.joining(" ")))));
     return table.build();
   }
 

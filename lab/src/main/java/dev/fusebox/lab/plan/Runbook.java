@@ -1,6 +1,7 @@
 package dev.fusebox.lab.plan;
 
 import dev.fusebox.lab.plan.Plan.Role;
+import dev.fusebox.lab.report.PlainText;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -51,7 +52,9 @@ final class Runbook {
         "Turn retries off, here and in the callers. " + gain,
         "Go no further if " + healthy() + ".",
         safeguards.methods(Role.RETRIED).stream()
-            .map(method -> "fusebox set " + shellWord(method) + " retry.enabled=false --for 30m")
+            .map(
+                method ->
+                    "fusebox set " + PlainText.shellWord(method) + " retry.enabled=false --for 30m")
             .toList());
   }
 
@@ -124,9 +127,5 @@ final class Runbook {
     return "every instance is under "
         + plan.fleet().safeRate()
         + (database == null ? "" : " and the database is under " + database);
-  }
-
-  private static String shellWord(String text) {
-    return "'" + text.replace("'", "'\\''") + "'";
   }
 }

@@ -10,10 +10,6 @@ public record Cell(String text, Tone tone) {
     return new Cell(text, Tone.GOOD);
   }
 
-  public static Cell warn(String text) {
-    return new Cell(text, Tone.WARN);
-  }
-
   public static Cell bad(String text) {
     return new Cell(text, Tone.BAD);
   }

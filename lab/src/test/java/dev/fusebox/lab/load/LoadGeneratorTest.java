@@ -37,9 +37,6 @@ class LoadGeneratorTest implements Load.Listener {
   private String url;
 
   @Override
-  public void sent(Request request, long lagNanos) {}
-
-  @Override
   public void answered(Answer answer) {
     answers.add(answer);
   }

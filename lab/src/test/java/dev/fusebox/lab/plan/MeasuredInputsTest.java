@@ -7,8 +7,11 @@ import dev.fusebox.control.Distribution;
 import dev.fusebox.control.History;
 import dev.fusebox.control.Outcomes;
 import dev.fusebox.control.yaml.YamlNode;
+import dev.fusebox.lab.drill.result.DrillReport;
+import dev.fusebox.lab.drill.result.DrillResult;
+import dev.fusebox.lab.drill.result.ReportFiles;
+import dev.fusebox.lab.drill.simulation.World;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -24,38 +27,34 @@ class MeasuredInputsTest {
 
   @Test
   void aKneeReportReplacesTheSafeRateAndIsMarkedAsMeasured() throws IOException {
-    Files.writeString(
-        folder.resolve("report.json"),
-        """
-        {"version": 1, "kind": "knee", "verdict": "passed",
-         "knee": {"found": true, "instances": 2, "safeRate": 900.0, "safeRatePerInstance": 450.0}}
-        """);
-
+    World world = new World();
+    IntStream.range(0, 2).forEach(i -> world.service("rateLimited.value=10/s"));
+    write(world.drill("knee", "rate=900/s", "maxRate=900/s", "for=1s"));
     CapacityPlan plan = measured(KneeReport.safeRate(folder));
 
     assertThat(Plans.at(plan, "normal.capacity")).isEqualTo("5400");
     assertThat(Plans.text(plan))
         .contains(
-            "| fleet.safeRate | 450/s | measured | knee drill |",
+            "| fleet.safeRate | 450/s | measured | knee drill that never reached the knee",
             "| traffic.peak | 4,000/s | assumed |");
   }
 
   @ParameterizedTest
-  @CsvSource(
-      delimiter = '|',
-      textBlock =
-          """
-      {"version": 1, "kind": "breaker"}                        | not the JSON report
-      {"version": 1, "kind": "knee", "verdict": "couldNotRun"} | measured no safe rate
-      {"version": 2, "kind": "knee"}                           | newer Fusebox
-      <html>                                                   | cannot be read as JSON
-      """)
-  void anyOtherReportIsRefused(String json, String why) throws IOException {
-    Path file = Files.writeString(folder.resolve("other.json"), json);
-
+  @CsvSource({"limiter, for=1s, not the JSON report", "knee, p99=1ms, measured no safe rate"})
+  void aReportWithNoSafeRateIsRefused(String drill, String option, String why) throws IOException {
+    World world = new World();
+    world.service("rateLimited.value=10/s");
+    write(world.drill(drill, option));
     assertThatIllegalArgumentException()
-        .isThrownBy(() -> KneeReport.safeRate(file))
+        .isThrownBy(() -> KneeReport.safeRate(folder))
         .withMessageContaining(why);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"1, 4400", "25, 5000"})
+  void measuredRetriesRaiseThePlannedAmplificationAndNeverLowerIt(long retries, String demand) {
+    Measurement seen = LiveTraffic.amplification(List.of(steps(0, 10, 100, retries))).orElseThrow();
+    assertThat(Plans.at(measured(seen), "failure.demand")).isEqualTo(demand);
   }
 
   @Test
@@ -85,6 +84,10 @@ class MeasuredInputsTest {
 
     assertThat(Plans.at(plan, "normal.databaseTotal")).isEqualTo("3120");
     assertThat(Plans.at(plan, "failure.databaseReads")).isEqualTo("6336");
+  }
+
+  private void write(DrillResult result) throws IOException {
+    ReportFiles.write(result, DrillReport.of(result, null), folder);
   }
 
   private static CapacityPlan measured(Measurement measurement) {

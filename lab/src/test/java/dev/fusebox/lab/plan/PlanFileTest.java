@@ -10,6 +10,7 @@ import com.networknt.schema.SchemaRegistry;
 import com.networknt.schema.SpecificationVersion;
 import dev.fusebox.control.Json;
 import dev.fusebox.lab.report.Section;
+import dev.fusebox.lab.report.TerminalReport;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -142,5 +143,15 @@ class PlanFileTest {
           .as(input.key())
           .isTrue();
     }
+  }
+
+  @Test
+  void aJobsNameStaysOneWordInTheFlagsOfAWayOut() {
+    CapacityPlan plan =
+        Plans.of(
+            Plans.SMALLEST
+                + "database: {safeRate: 200/s}\nbackground: {Ann's job: {database: 99/s}}");
+    assertThat(TerminalReport.render(plan.report(), false))
+        .contains("--set 'background.Ann'\\''s job.paused=true'");
   }
 }

@@ -1,7 +1,11 @@
 package dev.fusebox.lab.drill.engine;
 
+import static java.util.stream.Collectors.joining;
+
+import dev.fusebox.control.Outcome;
 import dev.fusebox.control.Outcomes;
 import dev.fusebox.control.TargetStats;
+import java.util.Arrays;
 
 /** A target's counters, which can be added across instances and subtracted across time. */
 public record Counts(
@@ -29,6 +33,14 @@ public record Counts(
   /** Users' calls: retries are not among them. */
   public long calls() {
     return outcomes.total();
+  }
+
+  /** Such as "95 ok, 5 failed". */
+  public String endings() {
+    return Arrays.stream(Outcome.values())
+        .filter(outcome -> outcomes.get(outcome) > 0)
+        .map(outcome -> outcomes.get(outcome) + " " + outcome.key())
+        .collect(joining(", "));
   }
 
   Counts plus(Counts other) {

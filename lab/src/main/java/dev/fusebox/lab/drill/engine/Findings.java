@@ -1,6 +1,5 @@
 package dev.fusebox.lab.drill.engine;
 
-import dev.fusebox.control.BreakerState;
 import dev.fusebox.lab.drill.result.Amounts;
 import dev.fusebox.lab.drill.result.Criterion;
 import dev.fusebox.lab.drill.result.Criterion.Status;
@@ -64,6 +63,11 @@ public final class Findings {
     return found.status() != Status.FAILED;
   }
 
+  /** Whether a criterion that counts has failed. */
+  public boolean hasFailure() {
+    return criteria.stream().anyMatch(criterion -> criterion.status() == Status.FAILED);
+  }
+
   public void measure(String id, String label, double value, String unit) {
     measurements.add(new Measurement(id, label, value, unit));
   }
@@ -100,7 +104,7 @@ public final class Findings {
       if (record.rate() == 0) {
         line.add(name + " " + Amounts.count(span.counts(name).calls(), "call"));
       }
-      if (span.last().states(name).stream().anyMatch(state -> state != BreakerState.CLOSED)) {
+      if (!span.last().isClosed(name)) {
         line.add("breaker open on " + name);
       }
     }

@@ -20,8 +20,8 @@ import java.util.Set;
 import java.util.function.Consumer;
 
 /**
- * Plays a script from start to verdict. Whatever goes wrong, the leases are ended and there is a
- * result; and a drill that changed nothing, saw no traffic or judged nothing never passes.
+ * Plays a script from start to verdict. Whatever goes wrong, the leases are ended. A drill that
+ * changed nothing, saw no traffic or judged nothing never passes.
  */
 public final class Performance {
   private final Script script;

@@ -71,6 +71,11 @@ public final class PhaseRecord implements Load.Listener {
     return after == null ? steady() : steady().then(new Span(List.of(after)));
   }
 
+  /** How often each request calls a target: a whole number, and at least 1. */
+  public long callsPerRequest(String target) {
+    return Math.max(1, Math.round((double) whole().counts(target).calls() / tally.requests()));
+  }
+
   /** How long it has run. */
   public double seconds() {
     return samples.get(samples.size() - 1).at() - start;

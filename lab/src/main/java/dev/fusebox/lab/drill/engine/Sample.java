@@ -56,12 +56,11 @@ public record Sample(
     return breaker(member, name).filter(breaker -> breaker.state() == state).isPresent();
   }
 
-  /** The states of a target's breaker, one for each instance that has it. */
-  public List<BreakerState> states(String name) {
+  /** Whether no instance's breaker of this target is open or half-open. */
+  public boolean isClosed(String name) {
     return members.keySet().stream()
-        .flatMap(m -> breaker(m, name).stream())
-        .map(BreakerStats::state)
-        .toList();
+        .flatMap(member -> breaker(member, name).stream())
+        .allMatch(breaker -> breaker.state() == BreakerState.CLOSED);
   }
 
   Counts counts(String member, String name) {

@@ -1,6 +1,5 @@
 package dev.fusebox.lab.drill.engine;
 
-import dev.fusebox.control.BreakerState;
 import dev.fusebox.lab.drill.result.PhaseSummary;
 import dev.fusebox.lab.drill.result.Timeline;
 import java.util.ArrayList;
@@ -107,7 +106,7 @@ final class Summaries {
     List<Timeline.Interval> intervals = new ArrayList<>();
     Sample since = null;
     for (Sample sample : all.samples()) {
-      boolean open = sample.states(name).stream().anyMatch(state -> state != BreakerState.CLOSED);
+      boolean open = !sample.isClosed(name);
       if (open && since == null) {
         since = sample;
       } else if (!open && since != null) {

@@ -1,12 +1,14 @@
 package dev.fusebox.lab.drill.file;
 
 import dev.fusebox.lab.drill.engine.PhaseRecord;
+import dev.fusebox.lab.drill.engine.Sample;
 import dev.fusebox.lab.drill.engine.Span;
 import dev.fusebox.lab.drill.result.Amounts;
 import dev.fusebox.lab.drill.result.Criterion;
 import dev.fusebox.lab.load.Answer;
 import dev.fusebox.lab.load.Load;
-import dev.fusebox.lab.load.Request;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Optional;
 
 /** Watches one abort condition, over two seconds at a time. */
@@ -16,13 +18,13 @@ final class Abort implements Load.Listener {
   private volatile Witness witness;
   private double since;
 
+  /** The window's own samples: a long phase thins those of its record. */
+  private final List<Sample> samples = new ArrayList<>();
+
   /** Begins to watch, at the start of a phase. */
   Abort(Expectation condition) {
     this.witness = new Witness(condition);
   }
-
-  @Override
-  public void sent(Request request, long lagNanos) {}
 
   @Override
   public void answered(Answer answer) {
@@ -33,6 +35,11 @@ final class Abort implements Load.Listener {
    * The failed criterion, if a window has just ended in which any line of the condition was true.
    */
   Optional<Criterion> poll(PhaseRecord record) {
+    Span steady = record.steady();
+    if (samples.isEmpty()) {
+      samples.add(steady.first());
+    }
+    samples.add(steady.last());
     double seconds = record.seconds() - since;
     if (seconds < WINDOW_SECONDS) {
       return Optional.empty();
@@ -40,7 +47,8 @@ final class Abort implements Load.Listener {
     since = record.seconds();
     Witness ended = witness;
     witness = new Witness(ended.expectation);
-    Span span = record.steady().tail(WINDOW_SECONDS);
+    Span span = new Span(List.copyOf(samples));
+    samples.subList(0, samples.size() - 1).clear();
     Evidence evidence =
         ended.evidence(span, span, ended.expectation.target() == null ? seconds : span.seconds());
     for (Check check : ended.expectation.checks().values()) {

@@ -12,6 +12,7 @@ import dev.fusebox.lab.drill.result.Amounts;
 import dev.fusebox.lab.drill.result.Criterion.Diagnosis;
 import dev.fusebox.lab.load.Answer;
 import java.util.Collection;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -38,6 +39,9 @@ record AnswerChecks(Expectation.Use use, Environment environment) {
               "refused", List.of(Seen.REFUSED),
               "timedOut", List.of(Seen.TIMED_OUT),
               "errors", List.of(Seen.ERROR, Seen.UNANSWERED)));
+
+  private static final Seen[] ANSWERED =
+      EnumSet.complementOf(EnumSet.of(Seen.UNANSWERED)).toArray(Seen[]::new);
 
   static final List<String> KEYS =
       Stream.of(
@@ -96,26 +100,36 @@ record AnswerChecks(Expectation.Use use, Environment environment) {
     Bound bound = bound(value, Bare.AT_MOST, Unit.DURATION);
     return new Check(
         key + " " + bound.text(),
-        e -> {
-          double nanos =
-              (double)
-                  e.tally()
-                      .percentile(
-                          percent,
-                          use == Expectation.Use.EXPECT ? (long) bound.most() : Long.MAX_VALUE);
-          return e.tally().count() == 0
-              ? Reading.NONE
-              : new Reading(bound.admits(nanos), Amounts.nanos(nanos));
-        },
+        e -> readLatency(e.tally(), percent, bound),
         e ->
-            e.tally().latency().percentile(percent) < bound.least()
-                ? new Diagnosis(
-                    "Answers are faster than expected: a delay did not reach them, or a guard cut it short.",
-                    "The fault's target, and the timeouts.")
-                : new Diagnosis(
-                    "Requests wait for a slow dependency, or queue behind others that do.",
-                    "A @Timeout and a @CircuitBreaker on the slow call, and a @Bulkhead to keep it from taking every thread."),
+            e.tally().count(Seen.UNANSWERED) > 0
+                ? diagnose(e)
+                : e.tally().latency().percentile(percent) < bound.least()
+                    ? new Diagnosis(
+                        "Answers are faster than expected: a delay did not reach them, or a guard cut it short.",
+                        "The fault's target, and the timeouts.")
+                    : new Diagnosis(
+                        "Requests wait for a slow dependency, or queue behind others that do.",
+                        "A @Timeout and a @CircuitBreaker on the slow call, and a @Bulkhead to keep it from taking every thread."),
         null);
+  }
+
+  /** A request with no answer is slower than any bound, however soon its connection failed. */
+  private Reading readLatency(Tally tally, double percent, Bound bound) {
+    long all = tally.count();
+    long unanswered = tally.count(Seen.UNANSWERED);
+    if (all == 0) {
+      return Reading.NONE;
+    }
+    if (100.0 * unanswered > (100 - percent) * all) {
+      return new Reading(
+          bound.admits(Double.MAX_VALUE), unanswered + " of " + all + " had no answer");
+    }
+    long limit = use == Expectation.Use.EXPECT ? (long) bound.most() : Long.MAX_VALUE;
+    double nanos =
+        (double)
+            tally.percentile(Math.min(100, percent * all / (all - unanswered)), limit, ANSWERED);
+    return new Reading(bound.admits(nanos), Amounts.nanos(nanos));
   }
 
   private Check status(YamlNode value, Optional<Bound> share) {
@@ -206,9 +220,7 @@ record AnswerChecks(Expectation.Use use, Environment environment) {
   }
 
   private Bound bound(YamlNode value, Bare bare, Unit... units) {
-    return environment.read(
-        value,
-        text -> Bound.parse(text, use == Expectation.Use.ABORT ? Bare.REFUSED : bare, units));
+    return environment.read(value, text -> use.bound(text, bare, units));
   }
 
   private static Diagnosis diagnose(Evidence evidence) {

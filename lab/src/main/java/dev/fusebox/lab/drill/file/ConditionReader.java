@@ -74,15 +74,7 @@ record ConditionReader(Environment environment) {
   private Condition fault(YamlNode node) {
     FaultBuilder fault = new FaultBuilder();
     node.allowOnly(FAULT_KEYS).require("target");
-    node.entries()
-        .forEach(
-            (key, value) -> {
-              if (Set.of("hang", "reset").contains(Names.canonical(key))) {
-                fault.set(key, Boolean.toString(flag(value)));
-              } else {
-                environment.read(value, text -> fault.set(key, text));
-              }
-            });
+    node.entries().forEach((key, value) -> environment.read(value, text -> fault.set(key, text)));
     try {
       return new Condition.Injected(fault.build());
     } catch (IllegalArgumentException e) {

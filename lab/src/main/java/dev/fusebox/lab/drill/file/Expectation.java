@@ -21,7 +21,12 @@ record Expectation(@Nullable String request, @Nullable String target, Map<String
   enum Use {
     EXPECT,
     UNTIL,
-    ABORT
+    ABORT;
+
+    /** Reads a bound. An abort condition must say which side of a value it means. */
+    Bound bound(String text, Bound.Bare bare, Bound.Unit... units) {
+      return Bound.parse(text, this == ABORT ? Bound.Bare.REFUSED : bare, units);
+    }
   }
 
   /**

@@ -8,9 +8,7 @@ import dev.fusebox.lab.load.Request;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
-import java.util.Optional;
 
 /** Reads the {@code requests} of a drill file. */
 record RequestReader(Environment environment) {
@@ -73,16 +71,11 @@ record RequestReader(Environment environment) {
                 all.entries()
                     .forEach(
                         (key, value) -> headers.put(key.strip(), environment.text(value).strip())));
-    Optional<String> body = node.get("body").map(this::body);
-    String method =
-        node.get("method")
-            .map(environment::text)
-            .orElse(body.isPresent() ? "POST" : "GET")
-            .strip()
-            .toUpperCase(Locale.ROOT);
+    String body = node.get("body").map(this::body).orElse(null);
+    String method = Request.method(node.get("method").map(environment::text).orElse(null), body);
     int weight = node.get("weight").map(value -> value.asInt(1, 1_000_000)).orElse(1);
     try {
-      Request request = new Request(name, method, addresses, headers, body.orElse(null), weight);
+      Request request = new Request(name, method, addresses, headers, body, weight);
       return new Named(
           request, method + " " + urls.stream().map(environment::shownUrl).collect(joining(", ")));
     } catch (IllegalArgumentException e) {

@@ -14,8 +14,8 @@ import dev.fusebox.lab.drill.file.Bound.Bare;
 import dev.fusebox.lab.drill.file.Bound.Unit;
 import dev.fusebox.lab.drill.result.Amounts;
 import dev.fusebox.lab.drill.result.Criterion.Diagnosis;
+import dev.fusebox.lab.report.PlainText;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
@@ -195,36 +195,32 @@ record TargetChecks(Expectation.Use use, Environment environment) {
   }
 
   private Bound bound(YamlNode value, Bare bare, Unit... units) {
-    return environment.read(
-        value,
-        text -> Bound.parse(text, use == Expectation.Use.ABORT ? Bare.REFUSED : bare, units));
+    return environment.read(value, text -> use.bound(text, bare, units));
   }
 
   private static Diagnosis diagnose(Evidence evidence) {
     Counts counts = evidence.counts();
-    String outcomes =
-        Arrays.stream(Outcome.values())
-            .filter(o -> counts.outcomes().get(o) > 0)
-            .map(o -> counts.outcomes().get(o) + " " + o.key())
-            .collect(joining(", "));
+
     return counts.calls() == 0
         ? new Diagnosis(
             "The target was not called in this phase.",
             "Whether the requests reach it, or a guard before it refuses them.")
         : new Diagnosis(
             "Its calls ended as "
-                + outcomes
+                + counts.endings()
                 + ", with "
                 + Amounts.count(counts.fallbacks(), "fallback")
                 + ": its guards act otherwise than expected, or are off.",
-            "fusebox settings " + evidence.targets().get(0) + ", and who else calls it.");
+            "fusebox settings "
+                + PlainText.shellWord(evidence.targets().get(0))
+                + ", and who else calls it.");
   }
 
   private static Diagnosis diagnoseBreaker(Evidence evidence) {
     return new Diagnosis(
         "The breaker is off, does not count these failures, or the phase is too short for its window and openFor.",
         "fusebox settings "
-            + evidence.targets().get(0)
+            + PlainText.shellWord(evidence.targets().get(0))
             + "; fusebox drill breaker names the cause.");
   }
 

@@ -1,19 +1,15 @@
 package dev.fusebox.lab.drill.ready;
 
-import static java.util.stream.Collectors.joining;
-
 import dev.fusebox.control.BreakerState;
 import dev.fusebox.control.Histograms;
-import dev.fusebox.control.Outcome;
-import dev.fusebox.control.Outcomes;
 import dev.fusebox.lab.drill.engine.CouldNotRun;
+import dev.fusebox.lab.drill.engine.Counts;
 import dev.fusebox.lab.drill.engine.PhaseRecord;
 import dev.fusebox.lab.drill.engine.Sample;
 import dev.fusebox.lab.drill.engine.Seen;
 import dev.fusebox.lab.drill.engine.Span;
 import dev.fusebox.lab.drill.engine.Stage;
 import dev.fusebox.lab.drill.engine.Tally;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 
@@ -132,10 +128,7 @@ record Baseline(
       if (!isOnPath(limited.name(), method.name(), warmUp)) {
         continue;
       }
-      double callsPerRequest =
-          Math.max(
-              1,
-              Math.round((double) span.counts(limited.name()).calls() / warmUp.tally().requests()));
+      long callsPerRequest = warmUp.callsPerRequest(limited.name());
       double room =
           Limit.tightest(limited, instances)
               .map(limit -> SHARE_OF_A_LIMIT * limit.total(instances) / callsPerRequest)
@@ -146,7 +139,7 @@ record Baseline(
                 + limited.name()
                 + " lets too few calls through for this drill. If more calls do no harm, lift it first:"
                 + " fusebox set "
-                + limited.name()
+                + limited.shellWord()
                 + " rateLimited.observeOnly=true --for 10m");
       }
       rate = Math.min(rate, room);
@@ -167,18 +160,13 @@ record Baseline(
   }
 
   private static void requireHealthy(Guarded method, PhaseRecord record) {
-    Outcomes outcomes = record.whole().counts(method.name()).outcomes();
+    Counts counts = record.whole().counts(method.name());
     Tally tally = record.tally();
-    if (outcomes.ok() < 0.9 * outcomes.total()) {
-      String counts =
-          Arrays.stream(Outcome.values())
-              .filter(o -> outcomes.get(o) > 0)
-              .map(o -> outcomes.get(o) + " " + o.key())
-              .collect(joining(", "));
+    if (counts.outcomes().ok() < 0.9 * counts.calls()) {
       throw new CouldNotRun(
           method.name()
               + " is not healthy before any fault ("
-              + counts
+              + counts.endings()
               + "). Look for a dependency that is down,"
               + " a fault in force (fusebox fault list), a forced breaker, or a rate that is too high.");
     }

@@ -1,6 +1,7 @@
 package dev.fusebox.lab.drill.ready;
 
 import dev.fusebox.lab.drill.engine.Condition;
+import dev.fusebox.lab.drill.engine.CouldNotRun;
 import dev.fusebox.lab.drill.engine.Findings;
 import dev.fusebox.lab.drill.engine.Phase;
 import dev.fusebox.lab.drill.engine.PhaseRecord;
@@ -69,6 +70,10 @@ final class BreakerDrill extends ReadyMade {
                 .until(opening::isDecided));
     findings.add(opening.judge("breaker.opens", "failure", failing));
     if (!opening.opened(failing)) {
+      if (!findings.hasFailure()) {
+        throw new CouldNotRun(
+            "The breaker did not open, so with breaker.opens skipped nothing is left to judge.");
+      }
       return false;
     }
     findings.measure("callsToOpen", "Calls to open", (double) opening.calls(failing), "");

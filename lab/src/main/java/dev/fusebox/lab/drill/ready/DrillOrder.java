@@ -4,7 +4,6 @@ import dev.fusebox.control.text.TargetPattern;
 import dev.fusebox.lab.drill.engine.Script;
 import dev.fusebox.lab.load.Request;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -77,11 +76,11 @@ public record DrillOrder(
     if (watching) {
       throw new IllegalArgumentException("choose one of --url and --watch");
     }
-    String verb = method == null || method.isBlank() ? (body == null ? "GET" : "POST") : method;
+
     return List.of(
         new Request(
             "request",
-            verb.strip().toUpperCase(Locale.ROOT),
+            Request.method(method, body),
             urls.stream().map(String::strip).toList(),
             Objects.requireNonNullElse(headers, Map.of()),
             body,

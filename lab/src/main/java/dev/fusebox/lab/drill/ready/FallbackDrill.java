@@ -1,47 +1,21 @@
 package dev.fusebox.lab.drill.ready;
 
-import dev.fusebox.control.Histograms;
 import dev.fusebox.lab.drill.engine.Condition;
 import dev.fusebox.lab.drill.engine.Counts;
 import dev.fusebox.lab.drill.engine.Findings;
 import dev.fusebox.lab.drill.engine.PhaseRecord;
-import dev.fusebox.lab.drill.engine.Seen;
-import dev.fusebox.lab.drill.engine.Span;
 import dev.fusebox.lab.drill.engine.Stage;
-import dev.fusebox.lab.drill.engine.Tally;
-import dev.fusebox.lab.drill.result.Amounts;
-import dev.fusebox.lab.drill.result.Criterion;
-import dev.fusebox.lab.drill.result.Criterion.Claim;
-import dev.fusebox.lab.drill.result.Criterion.Diagnosis;
 import java.util.List;
 import java.util.function.Predicate;
 
 /** Fails a method's dependency, and holds every answer to what a fallback promises. */
 final class FallbackDrill extends ReadyMade {
-  private static final List<String> IDS =
-      List.of(
-          "fallback.enabled",
-          "fallback.succeeds",
-          "fallback.fast",
-          "fallback.used",
-          "fallback.marked",
-          "fallback.independent",
-          "fallback.recovers");
-
-  /** Loaded in the servers whose answers the agent marks. */
-  private static final List<String> MARKED_SERVERS =
-      List.of(
-          "org.apache.catalina.core.ApplicationFilterChain#doFilter",
-          "org.eclipse.jetty.*servlet.ServletHolder#handle");
-
   private static final List<String> USUAL_FAILURES =
       List.of("java.io.IOException", "java.sql.SQLException");
-  private static final double WITHIN_SECONDS = 0.2;
   private static final double FAULT_SECONDS = 5;
-  private static final String UNSEEN = "the drill sends no requests, so it sees no answers";
 
   FallbackDrill(Brief brief) {
-    super(brief, IDS);
+    super(brief, FallbackCriteria.IDS);
   }
 
   @Override
@@ -57,7 +31,7 @@ final class FallbackDrill extends ReadyMade {
         options
             .seconds(DrillOption.FOR)
             .orElse(Math.max(FAULT_SECONDS, Baseline.steadySeconds(this, baseline.rate())));
-    // The first fallback loads its classes. It must succeed, but is not timed.
+
     PhaseRecord onset = begin(stage, baseline, "fault begins", fault);
     // A fallback whose parameter is an IOException is sound, yet cannot take the stand-in.
     for (String exception : baseline.outage().isGeneric() ? USUAL_FAILURES : List.<String>of()) {
@@ -70,12 +44,9 @@ final class FallbackDrill extends ReadyMade {
         stage.runAndSettle(phase("under the fault", seconds, baseline.rate()).under(fault));
     requireReached(failing, method);
 
-    findings.add(succeeds(method, onset, failing));
-    findings.add(fast(baseline, failing, findings));
-    findings.add(used(method, failing));
-    findings.add(marked(stage, baseline, failing));
-    findings.add(independent(baseline, failing));
-    recover(stage, baseline);
+    FallbackCriteria criteria = new FallbackCriteria(baseline, brief, findings);
+    criteria.judgeFault(stage.instance(), onset, failing);
+    recover(stage, baseline, criteria);
   }
 
   private PhaseRecord begin(Stage stage, Baseline baseline, String name, Condition fault) {
@@ -90,142 +61,7 @@ final class FallbackDrill extends ReadyMade {
     return counts.fallbacks() > 0 || counts.outcomes().failed() == 0;
   }
 
-  private Criterion succeeds(Guarded method, PhaseRecord onset, PhaseRecord failing) {
-    Claim claim = new Claim("fallback.succeeds", "Under the fault, every answer succeeds");
-    if (brief.watching()) {
-      return claim.skip(UNSEEN);
-    }
-    long all = onset.tally().count() + failing.tally().count();
-    long good =
-        onset.tally().count(Seen.NORMAL, Seen.DEGRADED)
-            + failing.tally().count(Seen.NORMAL, Seen.DEGRADED);
-    Counts counts = onset.whole().then(failing.whole()).counts(method.name());
-    Tally shown =
-        failing.tally().share(Seen.NORMAL, Seen.DEGRADED) < 1 ? failing.tally() : onset.tally();
-    return claim.judge(
-        good == all,
-        good + " of " + all + (good == all ? "" : " (" + shown.endings() + ")"),
-        () ->
-            counts.fallbacks() < counts.calls()
-                ? unanswered(method)
-                : new Diagnosis(
-                    "The fallback throws, or the caller cannot use what it returns.",
-                    "The application's log: a null or an empty value is the usual reason."));
-  }
-
-  private Criterion fast(Baseline baseline, PhaseRecord failing, Findings findings) {
-    Guarded method = baseline.method();
-    long allowed = nanos(options.seconds(DrillOption.WITHIN).orElse(WITHIN_SECONDS));
-    Span span = failing.whole();
-    long own = span.latency(method.name(), Histograms::fallback).percentile(99);
-    long p99 =
-        brief.watching()
-            ? own + span.latency(method.name(), Histograms::failed).percentile(99)
-            : failing.tally().percentile(99, allowed);
-    findings.measure("fallbackP99", "p99 under the fault", p99 / 1e6, "ms");
-    return new Claim("fallback.fast", "Answers come within " + Amounts.nanos((double) allowed))
-        .judge(
-            p99 <= allowed,
-            "p99 " + Amounts.nanos((double) p99),
-            () -> {
-              if (own > allowed / 2) {
-                return new Diagnosis(
-                    "The fallback itself takes " + Amounts.nanos((double) own) + ".",
-                    "What it waits for: it should need no I/O.");
-              }
-              return span.counts(method.name()).retries() > 0
-                  ? new Diagnosis(
-                      "Retries and their backoff run before the fallback.",
-                      "retry.attempts and retry.backoff; an open breaker skips them.")
-                  : new Diagnosis(
-                      "The time goes elsewhere in the request.",
-                      "Compare the baseline's latency; --within sets another bound.");
-            });
-  }
-
-  private Criterion used(Guarded method, PhaseRecord failing) {
-    Counts counts = failing.inForce().counts(method.name());
-    // Without a pause in the traffic, a call can be counted in one sample and its fallback in the
-    // next.
-    double required = brief.watching() ? 0.98 * counts.calls() - 1 : counts.calls();
-    return new Claim("fallback.used", "Every call is answered by the fallback")
-        .judge(
-            counts.fallbacks() > 0
-                && counts.fallbacks()
-                    >= Math.min(
-                        required, (double) (counts.calls() - othersInFlight(failing, counts))),
-            counts.fallbacks()
-                + " of "
-                + counts.calls()
-                + (counts.stale() > 0 ? ", " + counts.stale() + " with a stale value" : ""),
-            () ->
-                counts.outcomes().ok() > counts.calls() / 2
-                    ? new Diagnosis(
-                        "The calls succeed in spite of the fault: the method catches the failure, or does not need this dependency.",
-                        "Let the exception out, so that it is counted and the answer is marked; or name another with --dependency.")
-                    : unanswered(method));
-  }
-
-  /** Other people's calls do not pause with the drill's. */
-  private static long othersInFlight(PhaseRecord record, Counts counts) {
-    return counts.calls() > record.tally().requests() ? 2 : 0;
-  }
-
-  private Criterion marked(Stage stage, Baseline baseline, PhaseRecord failing) {
-    Claim claim = new Claim("fallback.marked", "Every answer is marked as degraded");
-    long marked = failing.tally().count(Seen.DEGRADED);
-    long good = failing.tally().count(Seen.NORMAL, Seen.DEGRADED);
-    if (brief.watching() || good == 0) {
-      return claim.skip(brief.watching() ? UNSEEN : "no answer succeeded");
-    }
-    if (marked == 0
-        && options.text(DrillOption.FALLBACK_BODY).isEmpty()
-        && MARKED_SERVERS.stream().allMatch(server -> stage.instance().methods(server).isEmpty())) {
-      return claim.skip(
-          "the agent does not mark this server's answers; --fallback-body checks the body instead");
-    }
-    // Requests that never get to the method, such as those that a cache answers, are rightly
-    // normal.
-    long due = Math.min(good, failing.whole().counts(baseline.method().name()).calls());
-    return claim.judge(
-        marked >= due,
-        marked + " of " + good,
-        () ->
-            new Diagnosis(
-                "No fallback ran, a proxy drops the "
-                    + Seen.HEADER
-                    + " header, or the fallback ran off the request's thread or after the response began.",
-                "Call the instance directly with curl -i while a fault is in force."));
-  }
-
-  private Criterion independent(Baseline baseline, PhaseRecord failing) {
-    Outage outage = baseline.outage();
-    Span span = failing.inForce();
-    List<String> touched = outage.touchedByFallback(span.last());
-    // A fallback's call from another thread is not traced to it, but shows while the body is not
-    // running.
-    Counts method = span.counts(baseline.method().name());
-    Span healthy = baseline.record().whole();
-    boolean onlyUser =
-        healthy.counts(outage.downstream()).attempts()
-            <= 1.2 * healthy.counts(baseline.method().name()).sent() * outage.downstream().size()
-                + 1;
-    boolean unexplained =
-        onlyUser
-            && method.sent() == 0
-            && span.counts(outage.downstream()).attempts() > method.calls() / 2;
-    List<String> called = touched.isEmpty() && unexplained ? outage.downstream() : touched;
-    return new Claim("fallback.independent", "The fallback does not touch the failed dependency")
-        .judge(
-            called.isEmpty(),
-            called.isEmpty() ? "no such call" : "it calls " + String.join(", ", called),
-            () ->
-                new Diagnosis(
-                    "The fallback needs what has just failed, so it fails or waits with it.",
-                    "Answer from a default, lastGood or another service. If that is not the dependency meant, name it with --dependency."));
-  }
-
-  private void recover(Stage stage, Baseline baseline) {
+  private void recover(Stage stage, Baseline baseline, FallbackCriteria criteria) {
     String name = baseline.method().name();
     double allowed = baseline.recoverySeconds(options);
     Predicate<PhaseRecord> normal =
@@ -235,50 +71,6 @@ final class FallbackDrill extends ReadyMade {
     PhaseRecord after =
         stage.runAndSettle(
             phase("recovered", Baseline.steadySeconds(this, baseline.rate()), baseline.rate()));
-    Counts counts = after.whole().counts(name);
-    // Some other fallback may have been marking the answers all along.
-    double usual = baseline.record().tally().share(Seen.NORMAL);
-    boolean back =
-        normal.test(recovering)
-            && counts.outcomes().ok() > 0
-            && counts.fallbacks() <= 0.1 * counts.calls()
-            && after.tally().share(Seen.NORMAL) >= usual - 0.1;
-    if (back) {
-      stage.findings().measure("timeToRecover", "Time to recover", recovering.seconds(), "s");
-    }
-    stage
-        .findings()
-        .add(
-            new Claim(
-                    "fallback.recovers",
-                    "Normal answers return within "
-                        + Amounts.seconds(allowed)
-                        + " of the end of the fault")
-                .judge(
-                    back,
-                    back
-                        ? "after " + Amounts.seconds(recovering.seconds())
-                        : counts.outcomes().ok()
-                            + " of "
-                            + counts.calls()
-                            + " later calls ok"
-                            + (brief.watching()
-                                ? ""
-                                : ", "
-                                    + Amounts.percent(after.tally().share(Seen.NORMAL))
-                                    + " of answers normal"),
-                    () ->
-                        new Diagnosis(
-                            "The application stays degraded: it caches the fallback's value, keeps a broken connection, or its breaker stays open.",
-                            "Caches above the method, state that a failure leaves behind, and circuitBreaker.openFor.")));
-  }
-
-  private static Diagnosis unanswered(Guarded method) {
-    return new Diagnosis(
-        "The fallback does not answer this failure, or throws.",
-        "fallback.on ("
-            + method.text("fallback.on")
-            + "), fallback.ignore, the type of its exception parameter, and whether"
-            + " lastGood has a value for these arguments. --error injects another exception.");
+    criteria.judgeRecovery(normal.test(recovering), recovering, after);
   }
 }

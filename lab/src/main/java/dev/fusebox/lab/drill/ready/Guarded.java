@@ -17,15 +17,16 @@ import dev.fusebox.lab.drill.result.Amounts;
 import dev.fusebox.lab.drill.result.Criterion;
 import dev.fusebox.lab.drill.result.Criterion.Claim;
 import dev.fusebox.lab.drill.result.Criterion.Diagnosis;
+import dev.fusebox.lab.report.PlainText;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
+import org.apache.commons.lang3.StringUtils;
 
 /**
  * A method and its effective settings.
@@ -62,10 +63,13 @@ record Guarded(
                         .anyMatch(each -> each.containsKey(section + ".enabled")))
             .toList();
     if (found.isEmpty()) {
-      String annotation =
-          "@" + section.substring(0, 1).toUpperCase(Locale.ROOT) + section.substring(1);
+
       throw new CouldNotRun(
-          pattern + " has no " + annotation + " to drill." + problems(stage, pattern));
+          pattern
+              + " has no @"
+              + StringUtils.capitalize(section)
+              + " to drill."
+              + problems(stage, pattern));
     }
     if (found.size() > 1) {
       throw new CouldNotRun(
@@ -122,6 +126,11 @@ record Guarded(
         .orElse("");
   }
 
+  /** Its name as a word of a command. */
+  String shellWord() {
+    return PlainText.shellWord(name);
+  }
+
   /** A setting's value; empty if it has none. */
   String text(String key) {
     return settings.getOrDefault(key, "");
@@ -172,7 +181,9 @@ record Guarded(
             () ->
                 new Diagnosis(
                     "The instances disagree: a change missed some, or they run different releases or config files.",
-                    "fusebox settings " + name + " on each shows where its value comes from."));
+                    "fusebox settings "
+                        + shellWord()
+                        + " on each shows where its value comes from."));
       }
     }
     boolean enforced = guards.stream().anyMatch(this::enforces);
@@ -184,6 +195,8 @@ record Guarded(
         () ->
             new Diagnosis(
                 "A config file or a live change has left the guard " + state + ".",
-                "fusebox settings " + name + " shows which; fusebox unset undoes a live change."));
+                "fusebox settings "
+                    + shellWord()
+                    + " shows which; fusebox unset undoes a live change."));
   }
 }

@@ -15,8 +15,8 @@ import java.util.Optional;
 /** What follows from a knee: the limit to set, and how today's compares. */
 record KneeCriteria(Knee knee, Options options, Findings findings) {
 
-  /** A limit on the request's path, in requests a second for all instances. */
-  private record Today(String method, double requests) {}
+  /** A limit on the request's path, and the requests a second that it lets all instances serve. */
+  private record Today(Guarded method, Limit limit, double requests) {}
 
   /**
    * Adds the figures and criteria.
@@ -76,18 +76,13 @@ record KneeCriteria(Knee knee, Options options, Findings findings) {
   private Optional<Today> today(List<Guarded> limited, PhaseRecord sample) {
     List<Today> limits = new ArrayList<>();
     for (Guarded method : limited) {
-      long callsPerRequest =
-          Math.max(
-              1,
-              Math.round(
-                  (double) sample.whole().counts(method.name()).calls()
-                      / sample.tally().requests()));
+      long callsPerRequest = sample.callsPerRequest(method.name());
       Limit.all(method).stream()
           .filter(limit -> !limit.keyed())
           .forEach(
               limit ->
                   limits.add(
-                      new Today(method.name(), limit.total(knee.instances()) / callsPerRequest)));
+                      new Today(method, limit, limit.total(knee.instances()) / callsPerRequest)));
     }
     return limits.stream().min(Comparator.comparingDouble(Today::requests));
   }
@@ -95,7 +90,7 @@ record KneeCriteria(Knee knee, Options options, Findings findings) {
   private Criterion compare(Optional<Today> limit) {
     Claim claim =
         new Claim("knee.limit", "Today's limit is near " + Amounts.rate(knee.sharedLimit()));
-    String advice = "rateLimited=" + Math.max(1, Math.round(knee.limitPerInstance())) + "/s";
+
     if (limit.isEmpty()) {
       return claim.advise(
           false,
@@ -103,12 +98,12 @@ record KneeCriteria(Knee knee, Options options, Findings findings) {
           () ->
               new Diagnosis(
                   "No limit on the request's path bounds its total rate.",
-                  "Add one: " + advice + "."));
+                  "Add one: rateLimited=" + setting(knee.limitPerInstance()) + "."));
     }
     Today today = limit.get();
     findings.measure("currentLimit", "Today's limit", today.requests, "/s");
     boolean high = today.requests > knee.safeRate();
-    String measured = Amounts.rate(today.requests) + " on " + today.method;
+    String measured = Amounts.rate(today.requests) + " on " + today.method.name();
     if (high && !knee.found()) {
       return claim.skip(measured + ", which is above every rate tried");
     }
@@ -120,10 +115,17 @@ record KneeCriteria(Knee knee, Options options, Findings findings) {
                 high
                     ? "The limit is far too high: the application breaks before it refuses anything."
                     : "The limit is far below what the application can take, so it may refuse needlessly.",
-                "fusebox set "
-                    + today.method
-                    + " "
-                    + advice
-                    + (high ? "" : ", unless the limit protects something else")));
+                change(today) + (high ? "" : ", unless the limit protects something else")));
+  }
+
+  /** Scales the setting as it is written, so that sharing, cost and calls a request all count. */
+  private String change(Today today) {
+    double permits = today.limit.rate().perSecond() * knee.sharedLimit() / today.requests;
+    return "fusebox set %s %s=%s"
+        .formatted(today.method.shellWord(), today.limit.id(), setting(permits));
+  }
+
+  private static String setting(double perSecond) {
+    return Amounts.rate(perSecond).replace(",", "");
   }
 }

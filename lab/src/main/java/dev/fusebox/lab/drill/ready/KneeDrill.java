@@ -1,11 +1,9 @@
 package dev.fusebox.lab.drill.ready;
 
-import dev.fusebox.control.BreakerState;
 import dev.fusebox.lab.drill.engine.Condition;
 import dev.fusebox.lab.drill.engine.CouldNotRun;
 import dev.fusebox.lab.drill.engine.Findings;
 import dev.fusebox.lab.drill.engine.PhaseRecord;
-import dev.fusebox.lab.drill.engine.Sample;
 import dev.fusebox.lab.drill.engine.Seen;
 import dev.fusebox.lab.drill.engine.Span;
 import dev.fusebox.lab.drill.engine.Stage;
@@ -15,13 +13,15 @@ import dev.fusebox.lab.drill.result.Criterion.Claim;
 import dev.fusebox.lab.drill.result.Criterion.Diagnosis;
 import dev.fusebox.lab.drill.result.Knee;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 
 /**
- * Doubles the rate until latency or errors break their targets, then halves the gap until it is
- * within a tenth. A step that breaks is tried again, since a compiler or a collector can spoil one.
+ * Doubles the rate until latency or errors break their targets or a queue builds up, then halves
+ * the gap until it is within a tenth. A step that breaks is tried again, since a compiler or a
+ * collector can spoil one.
  */
 final class KneeDrill extends ReadyMade {
   private static final List<String> IDS =
@@ -39,6 +39,7 @@ final class KneeDrill extends ReadyMade {
   private long p99Target;
   private int instances;
   private double held;
+  private double broke;
 
   KneeDrill(Brief brief) {
     super(brief, IDS);
@@ -57,12 +58,7 @@ final class KneeDrill extends ReadyMade {
               + warmUp.tally().endings()
               + ". Check it with curl.");
     }
-    Span span = warmUp.whole();
-    long busy =
-        span.last().members().keySet().stream()
-            .filter(m -> span.called().stream().anyMatch(t -> span.counts(m, t).calls() > 0))
-            .count();
-    instances = (int) (busy > 0 ? busy : span.last().members().size());
+    instances = busyInstances(warmUp.whole());
     List<Guarded> limited = liftLimits(stage, warmUp);
     p99Target =
         options
@@ -71,7 +67,10 @@ final class KneeDrill extends ReadyMade {
             .orElse(Math.max(nanos(0.2), 3 * warmUp.tally().latency(Seen.NORMAL).percentile(50)));
     stage
         .findings()
-        .describe("The targets are " + targets() + ". Degraded answers count as errors.");
+        .describe(
+            "The targets are "
+                + targets()
+                + ". Degraded answers count as errors, and a rate at which latency keeps rising does not hold.");
 
     boolean found = search(stage, first, highest);
     Findings findings = stage.findings();
@@ -112,25 +111,47 @@ final class KneeDrill extends ReadyMade {
     return limited;
   }
 
+  /** Those that get a real part of the load; all, if no target is on the request's path. */
+  private static int busyInstances(Span span) {
+    List<String> called = span.called();
+    List<Long> calls =
+        span.last().members().keySet().stream()
+            .map(
+                member ->
+                    called.stream()
+                        .mapToLong(name -> span.counts(member, name).calls())
+                        .max()
+                        .orElse(0))
+            .toList();
+    long most = Collections.max(calls);
+    return (int) calls.stream().filter(count -> 10 * count >= most).count();
+  }
+
   /** Says whether some rate broke the targets. */
   private boolean search(Stage stage, double first, double highest) {
-    double broke = 0;
-    double rate = first;
-    while (true) {
-      if (holds(stage, rate, false) || holds(stage, rate, true)) {
-        held = rate;
-      } else {
-        broke = rate;
-      }
-      if (broke == 0
-          ? held >= highest
-          : held == 0 ? broke <= LOWEST_RATE : broke <= PRECISION * held) {
-        return broke > 0;
-      }
-      rate =
-          broke == 0
-              ? Math.min(highest, 2 * held)
-              : held == 0 ? Math.max(LOWEST_RATE, broke / 4) : (held + broke) / 2;
+    attempt(stage, first);
+    while (broke == 0 && held < highest) {
+      attempt(stage, Math.min(highest, 2 * held));
+    }
+    while (held == 0 && broke > LOWEST_RATE) {
+      attempt(stage, Math.max(LOWEST_RATE, broke / 4));
+    }
+    while (held > 0 && broke > PRECISION * held) {
+      attempt(stage, (held + broke) / 2);
+    }
+    // The user's own rate is not failed merely for lying in the gap that is left.
+    options
+        .rate(DrillOption.EXPECT_RATE)
+        .filter(wanted -> held < wanted && wanted < broke)
+        .ifPresent(wanted -> attempt(stage, wanted));
+    return broke > 0;
+  }
+
+  private void attempt(Stage stage, double rate) {
+    if (holds(stage, rate, false) || holds(stage, rate, true)) {
+      held = rate;
+    } else {
+      broke = rate;
     }
   }
 
@@ -140,12 +161,12 @@ final class KneeDrill extends ReadyMade {
     }
     // A backlog of several times the target proves the point; more would only do harm.
     double hopeless = Math.max(20, rate * Math.max(1, 4 * p99Target / 1e9));
+    double seconds = options.seconds(DrillOption.FOR).orElse(STEP_SECONDS);
+    Trend trend = new Trend(rate, seconds);
     PhaseRecord record =
         stage.runAndSettle(
-            phase(
-                    Amounts.rate(rate) + (again ? " again" : ""),
-                    options.seconds(DrillOption.FOR).orElse(STEP_SECONDS),
-                    rate)
+            phase(Amounts.rate(rate) + (again ? " again" : ""), seconds, rate)
+                .telling(trend)
                 .mayFallBehind()
                 .until(r -> r.tally().pending() > hopeless));
     Tally tally = record.tally();
@@ -153,8 +174,12 @@ final class KneeDrill extends ReadyMade {
     boolean holds =
         tally.latency().percentile(99) <= p99Target
             && errorPercent <= errorTarget
+            && !trend.isRising()
             && !tally.isBehind();
-    if (!holds && again) {
+    if (holds) {
+      // The warm-up's few requests may have missed some instances of a large fleet.
+      instances = busyInstances(record.whole());
+    } else if (again) {
       requireApplicationToBlame(stage, tally, rate);
     }
     steps.add(new Knee.Step(rate, tally.latency().summary(), errorPercent, holds));
@@ -185,19 +210,14 @@ final class KneeDrill extends ReadyMade {
   private void rest(Stage stage, double rate) {
     PhaseRecord record = stage.runAndSettle(phase("rest", 1, rate).mayFallBehind());
     Span span = record.whole();
-    List<String> open =
-        span.called().stream().filter(name -> !isClosed(span.last(), name)).toList();
+    List<String> open = span.called().stream().filter(name -> !span.last().isClosed(name)).toList();
     if (!open.isEmpty()) {
       open.forEach(stage::watch);
       stage.runAndSettle(
           phase("rest until closed", LONGEST_REST, rate)
               .mayFallBehind()
-              .until(r -> open.stream().allMatch(name -> isClosed(r.steady().last(), name))));
+              .until(r -> open.stream().allMatch(name -> r.steady().last().isClosed(name))));
     }
-  }
-
-  private static boolean isClosed(Sample sample, String name) {
-    return sample.states(name).stream().allMatch(state -> state == BreakerState.CLOSED);
   }
 
   private Knee knee(boolean found) {

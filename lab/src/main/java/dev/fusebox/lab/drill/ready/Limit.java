@@ -16,7 +16,7 @@ import java.util.Optional;
  */
 record Limit(
     String id,
-    String rate,
+    Rate rate,
     String algorithm,
     double perSecond,
     double capacity,
@@ -47,7 +47,7 @@ record Limit(
     double cost = method.number(id + ".cost");
     return new Limit(
         id,
-        rate.toString(),
+        rate,
         algorithm.toLowerCase(Locale.ROOT).replace('_', ' '),
         rate.perSecond() / cost,
         (window ? rate.permits() : method.number(id + ".burst")) / cost,

@@ -25,6 +25,7 @@ final class LimiterCriteria {
           "limiter.below",
           "limiter.admitted",
           "limiter.balance",
+          "limiter.shared",
           "limiter.distinguishable",
           "limiter.refused",
           "limiter.fast",
@@ -32,6 +33,10 @@ final class LimiterCriteria {
           "limiter.agree");
 
   private static final double BALANCE = 0.25;
+  private static final Diagnosis NOT_SHARED =
+      new Diagnosis(
+          "The limit is meant to be shared, but Redis is not deciding it.",
+          "The agents' redis option, and fusebox status.");
 
   private final Guarded method;
   private final Allowance allowance;
@@ -105,7 +110,20 @@ final class LimiterCriteria {
                 Amounts.rate(admitted / seconds) + " of " + Amounts.rate(offered),
                 () ->
                     misconfigured()
-                        .orElseGet(() -> under ? tooFew(above, offered) : tooMany(redis))));
+                        .orElseGet(() -> under ? tooFew(above, offered, redis) : tooMany(redis))));
+  }
+
+  /** Instances that hold to their shares admit the right total too, and prove nothing of Redis. */
+  void judgeSharing(Status.Redis redis) {
+    String measured =
+        switch (redis.mode()) {
+          case SHARED -> "through " + redis.address();
+          case LOCAL_SHARE -> "Redis is away, so an instance holds to its own share";
+          case NONE -> "no Redis is configured";
+        };
+    findings.add(
+        new Claim("limiter.shared", "Redis decides the shared limit")
+            .advise(redis.mode() == Status.Redis.Mode.SHARED, measured, () -> NOT_SHARED));
   }
 
   void judgeBalance(PhaseRecord above) {
@@ -134,14 +152,12 @@ final class LimiterCriteria {
                 "Set shared = true and give the agents a Redis, or divide the rate by the instances.")
             : new Diagnosis(
                 "The limit in force is " + limit.describe() + ", not the one expected.",
-                "fusebox settings " + method.name() + " shows where it comes from."));
+                "fusebox settings " + method.shellWord() + " shows where it comes from."));
   }
 
   private Diagnosis tooMany(Status.Redis redis) {
     if (allowance.limit().shared() && redis.mode() != Status.Redis.Mode.SHARED) {
-      return new Diagnosis(
-          "The limit is meant to be shared, but Redis is not deciding it.",
-          "The agents' redis option, and fusebox status.");
+      return NOT_SHARED;
     }
     return allowance.limit().keyed()
         ? new Diagnosis(
@@ -152,8 +168,12 @@ final class LimiterCriteria {
             "Any @Cost parameter, the events on the dashboard, and whether all instances use the same Redis.");
   }
 
-  private Diagnosis tooFew(PhaseRecord above, double offered) {
-    if (!isBalanced(above)) {
+  private Diagnosis tooFew(PhaseRecord above, double offered, Status.Redis redis) {
+    boolean shared = allowance.limit().shared();
+    if (shared && redis.mode() == Status.Redis.Mode.LOCAL_SHARE) {
+      return NOT_SHARED;
+    }
+    if (!shared && !isBalanced(above)) {
       return unbalanced(above);
     }
     return elsewhere(above)

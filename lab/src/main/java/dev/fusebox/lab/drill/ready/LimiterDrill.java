@@ -1,6 +1,7 @@
 package dev.fusebox.lab.drill.ready;
 
 import dev.fusebox.control.Outcomes;
+import dev.fusebox.control.Status;
 import dev.fusebox.lab.drill.engine.CouldNotRun;
 import dev.fusebox.lab.drill.engine.PhaseRecord;
 import dev.fusebox.lab.drill.engine.Span;
@@ -81,7 +82,7 @@ final class LimiterDrill extends ReadyMade {
           "--rate must be well above the limit of " + Amounts.rate(allowance.perSecond()) + ".");
     }
     PhaseRecord draining = drain(stage, method, allowance, brief.watching() ? others : overload);
-    RefusalRuns runs = new RefusalRuns(reading());
+    RefusalRuns runs = new RefusalRuns(reading(), allowance.limit().shared());
     PhaseRecord above =
         stage.runAndSettle(
             phase(
@@ -99,8 +100,13 @@ final class LimiterDrill extends ReadyMade {
               + Amounts.rate(allowance.perSecond())
               + ".");
     }
-    criteria.judgeAdmitted(above, stage.instance().status().redis());
-    criteria.judgeBalance(above);
+    Status.Redis redis = stage.instance().status().redis();
+    criteria.judgeAdmitted(above, redis);
+    if (allowance.limit().shared()) {
+      criteria.judgeSharing(redis);
+    } else {
+      criteria.judgeBalance(above);
+    }
     new RefusalCriteria(method, allowance, options, stage.findings(), above)
         .judge(below, draining, runs, Math.max(1, (int) callsPerRequest), others > 0);
   }

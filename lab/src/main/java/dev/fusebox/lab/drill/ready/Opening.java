@@ -222,7 +222,7 @@ final class Opening {
     Outcomes outcomes = span.counts(member, method.name()).outcomes();
     if (span.last().breaker(member, method.name()).filter(BreakerStats::forced).isPresent()) {
       return new Diagnosis(
-          "The breaker is forced closed.", "fusebox breaker " + method.name() + " reset");
+          "The breaker is forced closed.", "fusebox breaker " + method.shellWord() + " reset");
     }
     if (wanted.isPresent() && outcomes.ok() == 0 && outcomes.ignored() == 0) {
       return wrongMoment(false);

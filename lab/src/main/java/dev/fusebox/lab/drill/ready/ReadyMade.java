@@ -15,11 +15,11 @@ import dev.fusebox.lab.load.Load;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
+import org.apache.commons.lang3.StringUtils;
 
 /**
  * What the ready-made drills share: the user's request, the user's settings, and finding the guard.
@@ -55,7 +55,7 @@ abstract class ReadyMade implements Script {
 
   @Override
   public String name() {
-    String title = kind().substring(0, 1).toUpperCase(Locale.ROOT) + kind().substring(1) + " drill";
+    String title = StringUtils.capitalize(kind()) + " drill";
     return brief.target().isEmpty() ? title : title + " of " + brief.target();
   }
 

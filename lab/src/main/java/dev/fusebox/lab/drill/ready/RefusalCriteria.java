@@ -58,7 +58,7 @@ final class RefusalCriteria {
     Claim fast = new Claim("limiter.fast", "Refusals are fast");
     Claim even = new Claim("limiter.even", "Refusals are evenly spread, not in bursts");
     String hidden = "the client sees no refusals";
-    findings.add(visible ? fast(fast.id(), below) : fast.skip(hidden));
+    findings.add(visible ? fast(below) : fast.skip(hidden));
     findings.add(visible ? even(even, runs) : even.skip(hidden));
     findings.add(agree(draining, callsPerRequest, others, visible));
   }
@@ -114,7 +114,7 @@ final class RefusalCriteria {
                         "The admitted rate's criterion."));
   }
 
-  private Criterion fast(String id, PhaseRecord below) {
+  private Criterion fast(PhaseRecord below) {
     // The network and the server's own work are not the limiter's to save, up to a point.
     long overhead =
         below.tally().latency().percentile(50)
@@ -126,7 +126,7 @@ final class RefusalCriteria {
             .orElse(ReadyMade.nanos(WITHIN_SECONDS) + Math.max(0, overhead));
     long p90 = tally.percentile(90, allowed, REFUSALS);
     findings.measure("refusalP90", "p90 of refusals", p90 / 1e6, "ms");
-    return new Claim(id, "Refusals come within " + Amounts.nanos((double) allowed))
+    return new Claim("limiter.fast", "Refusals come within " + Amounts.nanos((double) allowed))
         .judge(
             p90 <= allowed,
             "p90 " + Amounts.nanos((double) p90),
@@ -138,8 +138,8 @@ final class RefusalCriteria {
 
   private Criterion even(Claim claim, RefusalRuns runs) {
     double perPermit = above.rate() / allowance.perSecond();
-    double perUrl = above.rate() / runs.urls();
-    double inBursts = runs.shareInRunsOf(Math.max(4 * perPermit, BURST_SECONDS * perUrl));
+    double perCopy = above.rate() / runs.copies();
+    double inBursts = runs.shareInRunsOf(Math.max(4 * perPermit, BURST_SECONDS * perCopy));
     String measured = Amounts.percent(inBursts) + " of them in long runs";
     // Bursts are what a window does by design; from a bucket they are a fault.
     return allowance.limit().isWindow()

@@ -3,36 +3,39 @@ package dev.fusebox.lab.drill.ready;
 import dev.fusebox.lab.drill.engine.Seen;
 import dev.fusebox.lab.load.Answer;
 import dev.fusebox.lab.load.Load;
-import dev.fusebox.lab.load.Request;
 import java.util.BitSet;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.function.Function;
 
-/** Notes which requests were refused, for each URL in the order that they were due. */
+/**
+ * Notes which requests each copy of a limit refused, in the order that they were due. There is a
+ * copy behind each URL, unless the limit is shared: then one instance may by chance get every
+ * request that is refused, with no burst in the whole.
+ */
 final class RefusalRuns implements Load.Listener {
   private final Function<Answer, Seen> reading;
+  private final boolean shared;
   private final Map<Integer, BitSet> refused = new HashMap<>();
 
-  RefusalRuns(Function<Answer, Seen> reading) {
+  RefusalRuns(Function<Answer, Seen> reading, boolean shared) {
+    this.shared = shared;
     this.reading = reading;
   }
-
-  @Override
-  public void sent(Request request, long lagNanos) {}
 
   @Override
   public synchronized void answered(Answer answer) {
     Seen seen = reading.apply(answer);
     if (seen == Seen.REFUSED || seen == Seen.DEGRADED) {
+      int copies = shared ? 1 : answer.request().urls().size();
       refused
-          .computeIfAbsent(answer.url(), url -> new BitSet())
-          .set((int) (answer.index() / answer.request().urls().size()));
+          .computeIfAbsent(answer.url() % copies, copy -> new BitSet())
+          .set((int) (answer.index() / copies));
     }
   }
 
-  /** The URLs at which something was refused; at least 1. */
-  synchronized int urls() {
+  /** The copies of the limit that refused something; at least 1. */
+  synchronized int copies() {
     return Math.max(1, refused.size());
   }
 

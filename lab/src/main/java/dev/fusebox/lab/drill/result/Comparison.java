@@ -1,54 +1,21 @@
 package dev.fusebox.lab.drill.result;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import dev.fusebox.control.Json;
 import dev.fusebox.lab.drill.result.DrillResult.Verdict;
 import dev.fusebox.lab.report.Block;
 import dev.fusebox.lab.report.Cell;
 import dev.fusebox.lab.report.Table;
 import dev.fusebox.lab.report.Tone;
-import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.stream.Stream;
 
 /** A run beside an earlier run of the same drill. It informs, and never changes the verdict. */
-public final class Comparison {
-  private static final long MAX_BYTES = 64L << 20;
+final class Comparison {
 
   private Comparison() {}
-
-  /** Reads a JSON report, or the one in a folder that {@code --out} wrote. */
-  public static DrillResult read(Path path) {
-    Path file = Files.isDirectory(path) ? path.resolve(ReportFiles.JSON) : path;
-    try {
-      if (!Files.exists(file)) {
-        throw new IllegalArgumentException("no such file");
-      }
-      if (Files.size(file) > MAX_BYTES) {
-        throw new IllegalArgumentException("larger than 64 MiB, so not a drill's report");
-      }
-      JsonNode tree = Json.mapper().readTree(file.toFile());
-      if (tree.path("version").asInt() > DrillResult.VERSION) {
-        throw new IllegalArgumentException("a later release wrote it; use a newer Fusebox");
-      }
-      if (!Stream.of("kind", "name", "verdict", "startedAt", "criteria", "measurements", "phases")
-          .allMatch(tree::hasNonNull)) {
-        throw new IllegalArgumentException("not the JSON report of a drill");
-      }
-      return Json.read(tree.toString(), DrillResult.class);
-    } catch (IOException e) {
-      throw new IllegalArgumentException(file + ": cannot be read as a drill's JSON report", e);
-    } catch (IllegalArgumentException e) {
-      throw new IllegalArgumentException(file + ": " + e.getMessage(), e);
-    }
-  }
 
   static List<Block> blocks(DrillResult earlier, DrillResult now) {
     List<Block> blocks = new ArrayList<>();

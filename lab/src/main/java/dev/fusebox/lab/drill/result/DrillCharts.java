@@ -27,13 +27,15 @@ final class DrillCharts {
     if (result.knee() != null) {
       charts.addAll(knee(result.knee()));
     }
-    List<Band> bands = bands(result);
     List<Timeline.Step> steps = result.timeline().steps();
     if (!steps.isEmpty()) {
-      charts.add(overTime("Answers", "requests/s", answers(steps), bands));
+      charts.add(overTime("Answers", "requests/s", answers(steps), result));
       charts.add(
           overTime(
-              "Latency", "ms", latencies(steps, Timeline.Step::at, Timeline.Step::latency), bands));
+              "Latency",
+              "ms",
+              latencies(steps, Timeline.Step::at, Timeline.Step::latency),
+              result));
     }
     for (Timeline.Traffic target : result.timeline().targets()) {
       List<Timeline.Rates> rates = target.rates();
@@ -43,7 +45,7 @@ final class DrillCharts {
       if (rates.stream().anyMatch(r -> r.retries() > 0)) {
         lines.add(series("retries", Tone.WARN, rates, r -> new Point(r.at(), r.retries())));
       }
-      charts.add(overTime(target.name(), "calls/s", lines, bands));
+      charts.add(overTime(target.name(), "calls/s", lines, result));
     }
     return charts;
   }
@@ -109,15 +111,48 @@ final class DrillCharts {
               phase.start() + phase.seconds(),
               faulty ? Tone.BAD : Tone.MUTED));
     }
-    for (Timeline.Interval open : result.timeline().breakerOpen()) {
-      bands.add(new Band("breaker open: " + open.target(), open.from(), open.to(), Tone.WARN));
+    List<Timeline.Interval> intervals = result.timeline().breakerOpen();
+    boolean several = intervals.stream().map(Timeline.Interval::target).distinct().count() > 1;
+    for (Timeline.Interval open : intervals) {
+      String label = several ? "open: " + open.target() : "breaker open";
+      bands.add(new Band(label, open.from(), open.to(), Tone.WARN));
     }
     return bands;
   }
 
   private static LineChart overTime(
-      String title, String unit, List<Series> lines, List<Band> bands) {
-    return new LineChart(title, "seconds", unit, lines, bands, List.of(), List.of());
+      String title, String unit, List<Series> lines, DrillResult result) {
+    List<Series> spanning =
+        lines.stream()
+            .map(
+                line ->
+                    new Series(line.name(), line.tone(), toEdges(line.points(), result.phases())))
+            .toList();
+    return new LineChart(title, "seconds", unit, spanning, bands(result), List.of(), List.of());
+  }
+
+  /**
+   * Carries each phase's first and last values to its edges. A line drawn straight from one phase
+   * to the next would show a fault's effect before the fault began.
+   */
+  private static List<Point> toEdges(List<Point> points, List<PhaseSummary> phases) {
+    List<Point> line = new ArrayList<>();
+    int from = 0;
+    for (int i = 0; i < phases.size(); i++) {
+      PhaseSummary phase = phases.get(i);
+      double next = i + 1 < phases.size() ? phases.get(i + 1).start() : Double.POSITIVE_INFINITY;
+      int to = from;
+      while (to < points.size() && points.get(to).x() <= next) {
+        to++;
+      }
+      if (to > from) {
+        line.add(new Point(phase.start(), points.get(from).y()));
+        line.addAll(points.subList(from, to));
+        line.add(new Point(phase.start() + phase.seconds(), points.get(to - 1).y()));
+      }
+      from = to;
+    }
+    return line;
   }
 
   private static <T> Series series(

@@ -43,12 +43,16 @@ public final class DrillReport {
       return List.of(sentences);
     }
     Table.Builder phases = Table.of("Phase", "Length", "Load", "In force");
+    List<String> before = List.of();
     for (PhaseSummary phase : result.phases()) {
       phases.row(
           phase.name(),
           Amounts.seconds(phase.seconds()),
           phase.rate() > 0 ? Amounts.rate(phase.rate()) : "",
-          String.join("; ", phase.conditions()));
+          !before.isEmpty() && before.equals(phase.conditions())
+              ? Cell.muted("the same")
+              : String.join("; ", phase.conditions()));
+      before = phase.conditions();
     }
     return List.of(sentences, phases.build());
   }

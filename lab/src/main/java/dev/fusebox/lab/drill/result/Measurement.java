@@ -8,6 +8,10 @@ package dev.fusebox.lab.drill.result;
 public record Measurement(String id, String label, double value, String unit) {
   /** The value with its unit. */
   public String text() {
-    return Amounts.number(value) + (unit.endsWith("s") && !unit.equals("/s") ? " " : "") + unit;
+    return switch (unit) {
+      case "s" -> Amounts.seconds(value);
+      case "ms" -> Amounts.nanos(value * 1e6);
+      default -> Amounts.number(value) + unit;
+    };
   }
 }

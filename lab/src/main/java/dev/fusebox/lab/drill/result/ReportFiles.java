@@ -1,5 +1,6 @@
 package dev.fusebox.lab.drill.result;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.fusebox.control.Json;
 import dev.fusebox.lab.report.HtmlReport;
 import dev.fusebox.lab.report.MarkdownReport;
@@ -7,13 +8,16 @@ import dev.fusebox.lab.report.Report;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.stream.Stream;
 
-/** Writes a result in every form, each under a fixed name. */
+/** A result on disk: every form under a fixed name, of which the JSON can be read back. */
 public final class ReportFiles {
   public static final String HTML = "report.html";
   public static final String JSON = "report.json";
   public static final String MARKDOWN = "report.md";
   public static final String JUNIT = "junit.xml";
+
+  private static final long MAX_BYTES = 64L << 20;
 
   private ReportFiles() {}
 
@@ -23,5 +27,31 @@ public final class ReportFiles {
     Files.writeString(folder.resolve(JUNIT), JunitXml.render(result));
     Files.writeString(folder.resolve(MARKDOWN), MarkdownReport.render(report));
     Files.writeString(folder.resolve(HTML), HtmlReport.render(report));
+  }
+
+  /** Reads a JSON report, or the one in a folder that {@link #write} filled. */
+  public static DrillResult read(Path path) {
+    Path file = Files.isDirectory(path) ? path.resolve(JSON) : path;
+    try {
+      if (!Files.exists(file)) {
+        throw new IllegalArgumentException("no such file");
+      }
+      if (Files.size(file) > MAX_BYTES) {
+        throw new IllegalArgumentException("larger than 64 MiB, so not a drill's report");
+      }
+      JsonNode tree = Json.mapper().readTree(file.toFile());
+      if (tree.path("version").asInt() > DrillResult.VERSION) {
+        throw new IllegalArgumentException("a later release wrote it; use a newer Fusebox");
+      }
+      if (!Stream.of("kind", "name", "verdict", "startedAt", "criteria", "measurements", "phases")
+          .allMatch(tree::hasNonNull)) {
+        throw new IllegalArgumentException("not the JSON report of a drill");
+      }
+      return Json.mapper().treeToValue(tree, DrillResult.class);
+    } catch (IOException e) {
+      throw new IllegalArgumentException(file + ": cannot be read as a drill's JSON report", e);
+    } catch (IllegalArgumentException e) {
+      throw new IllegalArgumentException(file + ": " + e.getMessage(), e);
+    }
   }
 }

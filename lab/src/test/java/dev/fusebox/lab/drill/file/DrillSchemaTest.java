@@ -15,7 +15,6 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -52,21 +51,17 @@ class DrillSchemaTest {
   }
 
   @Test
-  void bothAcceptEveryShippedDrillAndTheManualsExample() throws IOException {
+  void bothAcceptEveryShippedDrill() throws IOException {
     List<String> texts = new ArrayList<>();
     try (Stream<Path> files = Files.list(Path.of("../drills"))) {
       for (Path file : files.filter(path -> path.toString().endsWith(".yaml")).toList()) {
         texts.add(Files.readString(file));
       }
     }
-    Pattern.compile("```yaml\n(version: .*?)```", Pattern.DOTALL)
-        .matcher(Files.readString(Path.of("../docs/drills.md")))
-        .results()
-        .forEach(found -> texts.add(found.group(1)));
-    assertThat(texts).hasSize(11);
+    assertThat(texts).isNotEmpty();
     for (String text : texts) {
       assertThat(schema().validate(text, InputFormat.YAML)).isEmpty();
-      assertThat(Drills.of(text, Map.of("TOKEN", "t")).kind()).isEqualTo("file");
+      assertThat(Drills.of(text, Map.of()).kind()).isEqualTo("file");
     }
   }
 

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.fusebox.lab.drill.result.DrillResult;
 import dev.fusebox.lab.drill.result.DrillResult.Verdict;
 import dev.fusebox.lab.drill.result.PhaseSummary;
+import dev.fusebox.lab.drill.simulation.Flaw;
 import dev.fusebox.lab.drill.simulation.Service;
 import dev.fusebox.lab.drill.simulation.World;
 import java.util.Map;
@@ -124,5 +125,24 @@ class ExpectationTest {
                         Map.of()))
                 .verdict())
         .isEqualTo(Verdict.PASSED);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"p50, PASSED", "p99, FAILED", "max, FAILED"})
+  void aRequestWithNoAnswerIsNotAFastOne(String percentile, Verdict verdict) {
+    world.service().with(Flaw.DROPS_EVERY_TENTH_CONNECTION);
+    String yaml = "phases: [{for: 5s, expect: {" + percentile + ": under 1s}}]";
+    assertThat(world.play(Drills.withRequest(yaml)).verdict()).isEqualTo(verdict);
+  }
+
+  @Test
+  void anAbortConditionLooksAtTwoSecondsEvenLateInALongPhase() {
+    world.service();
+    String yaml =
+        """
+    abort: {target: '*#balance', calls: over 3}
+    phases: [{for: 1h, rate: 1/s, expect: {normal: 100%}}]
+    """;
+    assertThat(world.play(Drills.withRequest(yaml)).criteria(FAILED)).isEmpty();
   }
 }

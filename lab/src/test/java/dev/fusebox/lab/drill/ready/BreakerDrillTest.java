@@ -148,4 +148,11 @@ class BreakerDrillTest {
       }
     }
   }
+
+  @Test
+  void aBreakerThatNeverOpensDoesNotPassByHavingThatSkipped() {
+    world.service(GUARDS).with(Flaw.SWALLOWS_FAILURES);
+    assertThat(world.drill("breaker", "skip=breaker.opens").verdict())
+        .isEqualTo(Verdict.COULD_NOT_RUN);
+  }
 }

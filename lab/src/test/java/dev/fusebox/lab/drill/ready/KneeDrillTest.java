@@ -1,6 +1,7 @@
 package dev.fusebox.lab.drill.ready;
 
 import static dev.fusebox.lab.drill.result.Criterion.Status.FAILED;
+import static dev.fusebox.lab.drill.result.Criterion.Status.PASSED;
 import static dev.fusebox.lab.drill.result.Criterion.Status.WARNING;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
@@ -15,6 +16,7 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class KneeDrillTest {
   private final World world = new World();
@@ -72,5 +74,35 @@ class KneeDrillTest {
     DrillResult result = world.drill("knee");
     assertThat(result.verdict()).isEqualTo(Verdict.COULD_NOT_RUN);
     assertThat(result.conclusion()).contains("held up to 20/s", "generator fell behind");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"p99=2s", "for=1s"})
+  void aRateAboveCapacityIsNotSafeJustBecauseItsStepEndedInTime(String option) {
+    world.service("rateLimited.value=130/s").carrying(200);
+    assertThat(world.drill("knee", option).knee().safeRate()).isBetween(185.0, 206.0);
+  }
+
+  @Test
+  void anExpectedRateJustUnderTheKneeIsTried() {
+    world.service("rateLimited.value=130/s").carrying(215);
+    assertThat(World.ids(world.drill("knee", "expectRate=212/s"), PASSED)).contains("knee.carries");
+  }
+
+  @Test
+  void instancesThatTheWarmUpMissedAreCounted() {
+    IntStream.range(0, 6).forEach(i -> world.service("rateLimited.value=6/s"));
+    assertThat(world.drill("knee", "rate=1/s", "maxRate=8/s").knee().instances()).isEqualTo(6);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"shared=false, 65/s", "shared=true, 130/s", "cost=4, 260/s"})
+  void theLimitThatItAdvisesIsInTheSettingsOwnTerms(String setting, String advice) {
+    IntStream.range(0, 2)
+        .forEach(
+            i -> world.service("rateLimited.value=5000/s", "rateLimited." + setting).carrying(100));
+    assertThat(world.drill("knee").criteria(WARNING))
+        .extracting(Criterion::check)
+        .containsExactly("fusebox set " + Service.METHOD + " rateLimited=" + advice);
   }
 }

@@ -4,6 +4,7 @@ import static dev.fusebox.lab.drill.result.Criterion.Status.FAILED;
 import static dev.fusebox.lab.drill.result.Criterion.Status.WARNING;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.fusebox.control.Status;
 import dev.fusebox.lab.drill.result.Criterion;
 import dev.fusebox.lab.drill.result.DrillResult;
 import dev.fusebox.lab.drill.result.DrillResult.Verdict;
@@ -18,6 +19,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 class LimiterDrillTest {
   private static final String LIMIT = "rateLimited.value=100/s";
+
+  private static final String SHARED = "rateLimited.shared=true";
 
   private final World world = new World();
 
@@ -108,7 +111,7 @@ class LimiterDrillTest {
 
   @Test
   void aSharedLimitWithNoRedisFails() {
-    IntStream.range(0, 2).forEach(i -> world.service(LIMIT, "rateLimited.shared=true"));
+    IntStream.range(0, 2).forEach(i -> world.service(LIMIT, SHARED));
     assertThat(world.drill("limiter").conclusion()).contains("Redis is not deciding it");
   }
 
@@ -135,5 +138,23 @@ class LimiterDrillTest {
     world.others(world.service(LIMIT), rate);
     assertThat(world.play(World.order("limiter", List.of(), "watch=yes").script()).verdict())
         .isEqualTo(verdict);
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {1, 2})
+  void aSharedLimitPassesWhicheverInstancesGetTheLoad(int secondUrl) {
+    world.service(LIMIT, SHARED).sharingWith(world.service(LIMIT, SHARED));
+    DrillResult result = world.play(World.order("limiter", List.of(1, secondUrl)).script());
+    assertThat(result.criteria())
+        .allMatch(c -> c.status() == Criterion.Status.PASSED)
+        .extracting(Criterion::id)
+        .contains("limiter.shared", "limiter.even");
+  }
+
+  @Test
+  void aSharedLimitThatHoldsWithoutItsRedisIsAWarning() {
+    world.service(LIMIT, SHARED).agent.redis =
+        new Status.Redis(Status.Redis.Mode.LOCAL_SHARE, "redis://cache", 1, "connection refused");
+    assertThat(World.ids(world.drill("limiter"), WARNING)).containsExactly("limiter.shared");
   }
 }

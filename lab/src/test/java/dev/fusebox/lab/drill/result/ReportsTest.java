@@ -7,6 +7,7 @@ import dev.fusebox.lab.drill.ready.DrillOrder;
 import dev.fusebox.lab.drill.simulation.Flaw;
 import dev.fusebox.lab.drill.simulation.Service;
 import dev.fusebox.lab.drill.simulation.World;
+import dev.fusebox.lab.report.LineChart;
 import dev.fusebox.lab.report.MarkdownReport;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -114,10 +115,10 @@ class ReportsTest {
   void aRunIsComparedWithAnEarlierOneReadBackFromItsJson() throws IOException {
     DrillResult earlier = fallbackDrill();
     written(earlier, ReportFiles.JSON);
-    assertThat(Comparison.read(folder)).isEqualTo(earlier);
+    assertThat(ReportFiles.read(folder)).isEqualTo(earlier);
     assertThat(
             MarkdownReport.render(
-                DrillReport.of(fallbackDrill(Flaw.SLOW_FALLBACK), Comparison.read(folder))))
+                DrillReport.of(fallbackDrill(Flaw.SLOW_FALLBACK), ReportFiles.read(folder))))
         .containsSubsequence("Compared with", "worse", "newly failed", "p99 under the fault");
   }
 
@@ -131,8 +132,24 @@ class ReportsTest {
       })
   void whatIsNotAnEarlierReportIsRefused(String text, String message) throws IOException {
     Path file = Files.writeString(folder.resolve("earlier.json"), text);
-    assertThatThrownBy(() -> Comparison.read(file))
+    assertThatThrownBy(() -> ReportFiles.read(file))
         .hasMessageContaining("earlier.json")
         .hasMessageContaining(message);
+  }
+
+  @Test
+  void theTimelineShowsNoEffectBeforeItsFault() {
+    DrillResult result = fallbackDrill();
+    double fault =
+        result.phases().stream()
+            .filter(phase -> !phase.conditions().isEmpty())
+            .findFirst()
+            .orElseThrow()
+            .start();
+    List<LineChart.Point> degraded = DrillCharts.of(result).get(0).series().get(1).points();
+    assertThat(degraded)
+        .filteredOn(point -> point.x() > fault - 0.15 && point.x() <= fault)
+        .extracting(point -> point.y() > 0)
+        .containsSubsequence(false, true);
   }
 }

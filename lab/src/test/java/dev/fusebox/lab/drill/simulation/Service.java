@@ -2,6 +2,7 @@ package dev.fusebox.lab.drill.simulation;
 
 import dev.fusebox.control.FaultSpec;
 import dev.fusebox.control.Outcome;
+import dev.fusebox.control.Status;
 import dev.fusebox.control.text.Durations;
 import dev.fusebox.control.text.Rate;
 import java.util.EnumSet;
@@ -36,11 +37,15 @@ public final class Service {
   private final Set<Flaw> flaws = EnumSet.noneOf(Flaw.class);
   private double spacing;
   private double freeAt;
-  private double permits = Double.MAX_VALUE;
-  private double refilledAt;
+  private Bucket bucket = new Bucket();
   private long requests;
   private boolean hasFailed;
   private boolean hasTimedOut;
+
+  private static final class Bucket {
+    double permits = Double.MAX_VALUE;
+    double refilledAt;
+  }
 
   Service(World world, String... declared) {
     this.world = world;
@@ -69,6 +74,14 @@ public final class Service {
     return this;
   }
 
+  /** Both take their permits from one bucket, as if through Redis. */
+  public Service sharingWith(Service other) {
+    bucket = other.bucket;
+    agent.redis =
+        other.agent.redis = new Status.Redis(Status.Redis.Mode.SHARED, "redis://cache", 2, null);
+    return this;
+  }
+
   boolean has(Flaw flaw) {
     return flaws.contains(flaw);
   }
@@ -89,6 +102,10 @@ public final class Service {
   /** Answers with a status and the value of the outcome header. */
   void serve(BiConsumer<Integer, String> reply) {
     requests++;
+    if (has(Flaw.DROPS_EVERY_TENTH_CONNECTION) && requests % 10 == 0) {
+      world.after(0.001, () -> reply.accept(0, null));
+      return;
+    }
     if (has(Flaw.TARGET_NOT_ON_PATH) || (has(Flaw.CACHE_ANSWERS_SOME) && requests % 20 == 0)) {
       world.after(0.001, () -> reply.accept(200, null));
       return;
@@ -101,7 +118,7 @@ public final class Service {
       end(Outcome.OPEN, 0, reply);
     } else if (enforces("rateLimited") && !takePermit()) {
       end(Outcome.LIMITED, 0, reply);
-    } else if (has(Flaw.GATEWAY_REFUSES_TOO) && permits < 2 && requests % 3 == 0) {
+    } else if (has(Flaw.GATEWAY_REFUSES_TOO) && bucket.permits < 2 && requests % 3 == 0) {
       method.record(Outcome.OK, 0.01);
       reply.accept(429, null);
     } else {
@@ -180,25 +197,25 @@ public final class Service {
     double now = world.seconds();
     if (has(Flaw.REFUSES_IN_BURSTS) || setting("rateLimited.algorithm").equals("FIXED_WINDOW")) {
       double period = rate.periodNanos() / 1e9;
-      permits =
-          Math.floor(now / period) > Math.floor(refilledAt / period)
+      bucket.permits =
+          Math.floor(now / period) > Math.floor(bucket.refilledAt / period)
               ? rate.permits()
-              : Math.min(permits, (double) rate.permits());
+              : Math.min(bucket.permits, (double) rate.permits());
     } else {
-      permits =
+      bucket.permits =
           Math.min(
               burst,
-              permits
-                  + (now - refilledAt)
+              bucket.permits
+                  + (now - bucket.refilledAt)
                       * rate.perSecond()
                       * (has(Flaw.ADMITS_HALF_AS_MANY_AGAIN) ? 1.5 : 1));
     }
-    refilledAt = now;
-    if (permits < 1
-        || (has(Flaw.REFUSES_WHEN_QUIET) && permits > burst / 2 && requests % 10 == 0)) {
+    bucket.refilledAt = now;
+    if (bucket.permits < 1
+        || (has(Flaw.REFUSES_WHEN_QUIET) && bucket.permits > burst / 2 && requests % 10 == 0)) {
       return false;
     }
-    permits--;
+    bucket.permits--;
     return true;
   }
 }

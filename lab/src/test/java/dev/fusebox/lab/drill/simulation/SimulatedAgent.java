@@ -42,6 +42,7 @@ public final class SimulatedAgent implements Instance {
   /** Runs as a fault is about to be added. */
   public Runnable beforeFault = () -> {};
 
+  public Status.Redis redis = Status.Redis.NONE;
   public long startedAt = 1;
   public boolean reachable = true;
   public boolean marksAnswers = true;
@@ -103,8 +104,7 @@ public final class SimulatedAgent implements Instance {
     if (!reachable) {
       throw new UnreachableException("connection refused");
     }
-    return new Status(
-        1, "shop", "1", startedAt, true, List.of(), Status.Redis.NONE, stopAlls, List.of());
+    return new Status(1, "shop", "1", startedAt, true, List.of(), redis, stopAlls, List.of());
   }
 
   @Override

@@ -181,4 +181,28 @@ class DrillCommandIT {
     }
     await().atMost(Child.PATIENCE).until(DrillCommandIT::nothingIsInForce);
   }
+
+  @Test
+  void aFleetsDashboardStandsForItsMembers() throws IOException {
+    try (App dashboard = Cli.command(shop.app().home(), "dashboard", "--port", "0").start()) {
+      String link = dashboard.awaitOutput("agent: (\\S+)").group(1);
+      String yaml =
+          """
+    requests: {url: '${SHOP}/prices/1'}
+    rate: 5/s
+    phases: [{for: 500ms, faults: {target: '*#price', delay: 1ms}, expect: {succeeded: 100%}}]
+    """;
+      Cli.Result result = drill(file(yaml), "--agent", link);
+      assertThat(result.status()).as(result.err()).isZero();
+      assertThat(result.err()).contains("(" + shop.app().instanceFile().instance().id() + ")");
+    }
+  }
+
+  @Test
+  void likelyMistakesAreSetRight() {
+    assertThat(drill("braker").err()).contains("did you mean 'breaker'");
+    assertThat(shop.app().cli("fault", "add", "--error", "Points#balance", "--for", "1ms").err())
+        .contains("did you mean " + POINTS);
+    assertThat(shop.app().cli("unset", POINTS).out()).contains("no such live change");
+  }
 }
