@@ -19,10 +19,10 @@
       <artifactId>javalin</artifactId>
       <version>${javalin.version}</version>
       <exclusions>
-        <!-- For deploying web applications, with CDI, JNDI and ASM: nothing here loads it. -->
+        <!-- Javalin starts WebSockets if it finds them, and the dashboard uses none. -->
         <exclusion>
-          <groupId>org.eclipse.jetty.ee10</groupId>
-          <artifactId>jetty-ee10-annotations</artifactId>
+          <groupId>org.eclipse.jetty.ee10.websocket</groupId>
+          <artifactId>*</artifactId>
         </exclusion>
       </exclusions>
     </dependency>

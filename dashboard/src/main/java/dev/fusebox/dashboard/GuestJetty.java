@@ -67,6 +67,7 @@ final class GuestJetty {
     // The one selector accepts too, which saves a thread.
     ServerConnector connector = new ServerConnector(server, 0, 1, new HttpConnectionFactory(http));
     connector.setIdleTimeout(IDLE_MILLIS);
+    connector.addEventListener(new SlowClients(connector));
     try {
       connector.open(channel);
     } catch (IOException e) {

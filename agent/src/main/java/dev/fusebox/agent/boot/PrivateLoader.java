@@ -31,6 +31,9 @@ import org.jspecify.annotations.Nullable;
  * during a detach may still load a class. The file closes when the loader is collected.
  */
 public final class PrivateLoader extends ClassLoader {
+  private static final String PRIVATE = "private/";
+  private static final String CLASS_SUFFIX = ".classdata";
+
   static {
     registerAsParallelCapable();
   }
@@ -54,7 +57,7 @@ public final class PrivateLoader extends ClassLoader {
 
   /** The name in the jar of a private class file or resource. */
   public static String entryName(String resource) {
-    return resource.endsWith(".class") ? "private/" + resource + "data" : "private/" + resource;
+    return PRIVATE + (resource.endsWith(".class") ? resource + "data" : resource);
   }
 
   @Override
@@ -67,7 +70,7 @@ public final class PrivateLoader extends ClassLoader {
       if (loaded != null) {
         return loaded;
       }
-      ZipEntry entry = jar.getEntry(entryName(name.replace('.', '/') + ".class"));
+      ZipEntry entry = jar.getEntry(PRIVATE.concat(name.replace('.', '/')).concat(CLASS_SUFFIX));
       return entry != null ? define(name, entry) : jdkClass(name);
     }
   }

@@ -27,7 +27,11 @@ final class JarContents {
       Pattern.compile(
           "(.*/)?(module|package)-info\\.class|.*\\.kotlin_(module|metadata)"
               + "|META-INF/(MANIFEST\\.MF|INDEX\\.LIST|[^/]*\\.(SF|RSA|DSA|EC))"
-              + "|META-INF/(maven|native-image|proguard|versions)/.*");
+              + "|META-INF/(maven|native-image|proguard|versions)/.*"
+              + "|jakarta/servlet/resources/.*|net/bytebuddy/(agent|build)/.*");
+
+  /** Not our own classes, whose line numbers matter, nor those that are only under the EPL. */
+  private static final Pattern REWRITTEN = Pattern.compile("(?!dev/fusebox/|jakarta/).*\\.class");
 
   private final SortedMap<String, byte[]> entries = new TreeMap<>();
 
@@ -75,9 +79,8 @@ final class JarContents {
         if (NOTICE.matcher(name).matches()) {
           String file = name.substring(name.lastIndexOf('/') + 1);
           entries.put(licences + file.toUpperCase(Locale.ROOT), bytes);
-        } else if (name.equals("org/eclipse/jetty/util/Jetty.class")) {
-          // It would overwrite the jetty.git.hash of the application's own Jetty.
-          addPrivate(name, ClassRewrites.leaveSystemProperties(bytes));
+        } else if (REWRITTEN.matcher(name).matches()) {
+          addPrivate(name, LibraryClass.rewrite(bytes));
         } else {
           addPrivate(name, bytes);
         }

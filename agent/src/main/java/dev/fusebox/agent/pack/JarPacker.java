@@ -31,9 +31,11 @@ import java.util.zip.ZipOutputStream;
 public final class JarPacker {
   private static final LocalDateTime ENTRY_TIME = LocalDateTime.of(2000, 1, 1, 0, 0);
 
-  /** What loads before the application's first line is stored, to save inflating it. */
-  private static final List<String> STORED =
-      List.of("dev/", PrivateLoader.entryName("dev/"), PrivateLoader.entryName("net/bytebuddy/"));
+  /** What loads with the agent and its dashboard is stored: inflating it costs time and memory. */
+  private static final Pattern STORED =
+      Pattern.compile(
+          "(private/)?(dev/|net/bytebuddy/|com/fasterxml/|io/javalin/|kotlin/"
+              + "|org/eclipse/jetty/(?!client/)).*\\.class(data)?");
 
   private JarPacker() {}
 
@@ -89,7 +91,7 @@ public final class JarPacker {
   private static void write(ZipOutputStream out, String name, byte[] bytes) throws IOException {
     ZipEntry entry = new ZipEntry(name);
     entry.setTimeLocal(ENTRY_TIME);
-    if (STORED.stream().anyMatch(name::startsWith)) {
+    if (STORED.matcher(name).matches()) {
       CRC32 crc = new CRC32();
       crc.update(bytes);
       entry.setMethod(ZipEntry.STORED);

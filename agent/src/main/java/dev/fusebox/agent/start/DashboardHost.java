@@ -13,6 +13,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,7 +25,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class DashboardHost implements Runnable {
   private static final Duration APPLICATION_START = Duration.ofSeconds(30);
-  private static final long CLOSE_CHECK_MILLIS = 100;
+  private static final Duration POLL = Duration.ofMillis(50);
 
   private final Instance instance;
   private final Options options;
@@ -103,13 +104,15 @@ final class DashboardHost implements Runnable {
     }
   }
 
+  /** Polls, because a JVM that exits waits 300 ms for any thread that blocks in native code. */
   private void awaitNeed(ServerSocketChannel channel) throws IOException {
     long start = System.nanoTime();
     try (Selector selector = Selector.open()) {
       channel.configureBlocking(false).register(selector, SelectionKey.OP_ACCEPT);
-      boolean called = false;
-      while (!called && !closing.isDone() && System.nanoTime() - start < grace.toNanos()) {
-        called = selector.select(CLOSE_CHECK_MILLIS) > 0;
+      while (selector.selectNow() == 0
+          && !closing.isDone()
+          && System.nanoTime() - start < grace.toNanos()) {
+        LockSupport.parkNanos(POLL.toNanos());
       }
     }
     channel.configureBlocking(true);

@@ -4,15 +4,15 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.fusebox.agent.time.AgentThread;
+import dev.fusebox.agent.weave.Inliner;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;
 
 /**
- * Loads and verifies, on a second processor, the Byte Buddy classes that weaving will need, which
- * is most of the agent's start-up time. {@code scripts/record-preload} writes the list, last needed
- * first, so that this thread and the main one meet in the middle. No class is initialised here:
- * Byte Buddy's initialisers have cycles, in which two threads could deadlock.
+ * Loads and verifies, on a second processor, the classes that the first guarded method will need,
+ * which is most of the agent's start-up time. {@code scripts/record-preload} writes the list, last
+ * needed first, so that this thread and the main one meet in the middle.
  */
 final class Preloader implements Runnable {
   private Preloader() {}
@@ -38,6 +38,7 @@ final class Preloader implements Runnable {
     } catch (IOException e) {
       // The classes load when they are needed.
     }
+    Inliner.prepare();
   }
 
   @SuppressWarnings("ReturnValueIgnored") // Reflection is the one way to link without initialising.
@@ -45,7 +46,7 @@ final class Preloader implements Runnable {
     try {
       Class.forName(name, false, Preloader.class.getClassLoader()).getConstructors();
     } catch (ClassNotFoundException | LinkageError e) {
-      // The list is older than Byte Buddy, which costs only time.
+      // The list is out of date, which costs only time.
     }
   }
 }

@@ -8,8 +8,10 @@ import java.util.Deque;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableSet;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.WeakHashMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
@@ -22,42 +24,52 @@ import org.jspecify.annotations.Nullable;
 public final class Hierarchy {
   private static final Map<ClassLoader, Hierarchy> BY_LOADER = new WeakHashMap<>();
 
-  /** Packages that hold no Fusebox annotation and no JDBC driver, and so need not be read. */
-  private static final List<String> UNANNOTATED =
-      List.of(
-          "java/",
-          "javax/",
-          "jakarta/",
-          "jdk/internal/",
-          "sun/",
-          "kotlin/",
-          "scala/",
-          "org/springframework/aop/",
-          "org/springframework/beans/",
-          "org/springframework/boot/",
-          "org/springframework/context/",
-          "org/springframework/core/",
-          "org/springframework/data/",
-          "org/springframework/http/",
-          "org/springframework/jdbc/",
-          "org/springframework/transaction/",
-          "org/springframework/util/",
-          "org/springframework/web/",
-          "org/apache/catalina/",
-          "org/apache/coyote/",
-          "org/apache/logging/",
-          "org/apache/tomcat/",
-          "org/eclipse/jetty/",
-          "org/hibernate/",
-          "org/slf4j/",
-          "ch/qos/logback/",
-          "com/fasterxml/jackson/",
-          "tools/jackson/",
-          "com/zaxxer/hikari/",
-          "io/lettuce/",
-          "io/micrometer/",
-          "io/netty/",
-          "reactor/");
+  /**
+   * Packages that hold no Fusebox annotation and no JDBC driver, and so need not be read. None may
+   * lie within another.
+   */
+  private static final NavigableSet<String> UNANNOTATED =
+      new TreeSet<>(
+          List.of(
+              "java/",
+              "javax/",
+              "jakarta/",
+              "jdk/internal/",
+              "sun/",
+              "kotlin/",
+              "scala/",
+              "org/springframework/aop/",
+              "org/springframework/asm/",
+              "org/springframework/beans/",
+              "org/springframework/boot/",
+              "org/springframework/context/",
+              "org/springframework/core/",
+              "org/springframework/dao/",
+              "org/springframework/data/",
+              "org/springframework/expression/",
+              "org/springframework/format/",
+              "org/springframework/http/",
+              "org/springframework/jdbc/",
+              "org/springframework/messaging/",
+              "org/springframework/transaction/",
+              "org/springframework/util/",
+              "org/springframework/validation/",
+              "org/springframework/web/",
+              "org/apache/catalina/",
+              "org/apache/coyote/",
+              "org/apache/logging/",
+              "org/apache/tomcat/",
+              "org/eclipse/jetty/",
+              "org/hibernate/",
+              "org/slf4j/",
+              "ch/qos/logback/",
+              "com/fasterxml/jackson/",
+              "tools/jackson/",
+              "com/zaxxer/hikari/",
+              "io/lettuce/",
+              "io/micrometer/",
+              "io/netty/",
+              "reactor/"));
 
   private static final AtomicLong IDS = new AtomicLong();
 
@@ -97,12 +109,8 @@ public final class Hierarchy {
 
   /** Whether a class of this internal name could have a Fusebox annotation, or inherit one. */
   public static boolean mayBeAnnotated(String name) {
-    for (String prefix : UNANNOTATED) {
-      if (name.startsWith(prefix)) {
-        return false;
-      }
-    }
-    return true;
+    String nearest = UNANNOTATED.floor(name);
+    return nearest == null || !name.startsWith(nearest);
   }
 
   /** Scans a class that is being defined, and remembers it for its subtypes. */

@@ -36,12 +36,18 @@ public final class Inliner {
   }
 
   /**
+   * Returns once the core of Byte Buddy is initialised. Its initialisers use each other, so two
+   * threads that ran them at once could deadlock; this class's own initialiser admits only one.
+   */
+  public static void prepare() {}
+
+  /**
    * Weaves some methods of a class, and copies the others unread.
    *
    * @param ids the site of each method, by its name and descriptor
    */
   public byte[] weave(byte[] classFile, Map<String, Integer> ids) {
-    ClassReader reader = ClassScan.reader(classFile);
+    ClassReader reader = TypeOutline.reader(classFile);
     ClassWriter writer = new ClassWriter(reader, 0);
     reader.accept(new Wrapper(reader, writer, ids), 0);
     return writer.toByteArray();

@@ -3,6 +3,8 @@ package dev.fusebox.agent.weave;
 import java.util.ArrayList;
 import java.util.List;
 import net.bytebuddy.description.method.MethodDescription;
+import net.bytebuddy.description.method.ParameterDescription;
+import net.bytebuddy.description.method.ParameterList;
 import net.bytebuddy.description.type.TypeDescription;
 import net.bytebuddy.jar.asm.Opcodes;
 import net.bytebuddy.jar.asm.Type;
@@ -26,6 +28,12 @@ final class SiteMethod extends MethodDescription.Latent {
 
   final int siteId;
 
+  // The superclass works these out anew each time, and the advice asks at every instruction.
+  private final TypeDescription.Generic returnType = super.getReturnType();
+  private final ParameterList<ParameterDescription.InDefinedShape> parameters =
+      new ParameterList.Explicit<>(new ArrayList<>(super.getParameters()));
+  private final int stackSize = super.getStackSize();
+
   SiteMethod(TypeDescription holder, int access, String name, String descriptor, int siteId) {
     super(
         holder,
@@ -35,6 +43,21 @@ final class SiteMethod extends MethodDescription.Latent {
             describe(Type.getReturnType(descriptor)).asGenericType(),
             parameters(descriptor)));
     this.siteId = siteId;
+  }
+
+  @Override
+  public TypeDescription.Generic getReturnType() {
+    return returnType;
+  }
+
+  @Override
+  public ParameterList<ParameterDescription.InDefinedShape> getParameters() {
+    return parameters;
+  }
+
+  @Override
+  public int getStackSize() {
+    return stackSize;
   }
 
   private static List<TypeDescription.Generic> parameters(String descriptor) {

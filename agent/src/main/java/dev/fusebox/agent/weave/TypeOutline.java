@@ -41,15 +41,22 @@ public final class TypeOutline extends ClassVisitor {
    * @throws IllegalArgumentException if it is not one
    */
   public static TypeOutline of(byte[] bytes) {
-    ClassReader reader = ClassScan.reader(bytes);
-    TypeOutline outline = new TypeOutline(reader);
     try {
+      new ClassLayout(bytes).checkMembers();
+      ClassReader reader = reader(bytes);
+      TypeOutline outline = new TypeOutline(reader);
       reader.accept(outline, ClassReader.SKIP_CODE);
       reader.accept(outline.new Bridges(), ClassReader.SKIP_DEBUG | ClassReader.SKIP_FRAMES);
-    } catch (RuntimeException e) {
-      throw new IllegalArgumentException(outline.binaryName() + " is not a valid class file", e);
+      return outline;
+    } catch (RuntimeException | StackOverflowError e) {
+      String name = ClassScan.of(bytes).name().replace('/', '.');
+      throw new IllegalArgumentException(name + " is not a valid class file", e);
     }
-    return outline;
+  }
+
+  /** A reader that also takes class files newer than it knows: their layout does not change. */
+  static ClassReader reader(byte[] bytes) {
+    return OpenedClassReader.of(bytes, true);
   }
 
   /** The name and descriptor of each method that has a body, but for constructors and bridges. */
