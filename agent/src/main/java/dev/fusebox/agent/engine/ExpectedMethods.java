@@ -53,8 +53,8 @@ final class ExpectedMethods {
     return found;
   }
 
-  private void expect(@Nullable List<Candidate> methods, List<Candidate> into) {
-    for (Candidate method : methods == null ? List.<Candidate>of() : methods) {
+  private void expect(List<Candidate> methods, List<Candidate> into) {
+    for (Candidate method : methods) {
       // The lock keeps the class from being woven, and showing its real guards, meanwhile.
       synchronized (woven) {
         if (method.isAnnotated() && woven.lacks(method) && targets.find(method.name()) == null) {

@@ -125,11 +125,13 @@ final class LoadedClasses {
     return loaders;
   }
 
-  /** The methods of a class, or null if its loader cannot give its bytes, as for a proxy. */
-  static @Nullable List<Candidate> methods(@Nullable ClassLoader loader, String internalName) {
+  /** The methods of a class; none if its loader cannot give its bytes, as for a proxy. */
+  static List<Candidate> methods(@Nullable ClassLoader loader, String internalName) {
     Hierarchy hierarchy = Hierarchy.of(loader);
     byte[] bytes = hierarchy.bytes(internalName);
-    return bytes == null ? null : new Candidates(hierarchy, ClassScan.of(bytes), bytes).methods();
+    return bytes == null
+        ? List.of()
+        : new Candidates(hierarchy, ClassScan.of(bytes), bytes).methods();
   }
 
   /** Has classes transformed again. One that fails does not hold back the others. */

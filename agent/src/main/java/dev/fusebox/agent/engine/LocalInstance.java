@@ -23,7 +23,6 @@ import dev.fusebox.control.TargetStats;
 import dev.fusebox.control.text.Names;
 import dev.fusebox.control.text.TargetPattern;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -176,10 +175,10 @@ final class LocalInstance implements Instance {
 
   @Override
   public void changeBreaker(BreakerChange change) {
-    List<Breaker> breakers = new ArrayList<>();
+    Set<Breaker> breakers = new LinkedHashSet<>();
     for (WovenMethod method : engine.methods.matching(TargetPattern.parse(change.target()))) {
       Breaker breaker = method.site.breaker();
-      if (breaker != null && !breakers.contains(breaker)) {
+      if (breaker != null) {
         breakers.add(breaker);
       }
     }

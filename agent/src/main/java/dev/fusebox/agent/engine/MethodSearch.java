@@ -26,41 +26,58 @@ final class MethodSearch {
   }
 
   /**
-   * The methods that match, up to a number. A class that the pattern names in full is found even
-   * before it is loaded.
+   * The methods that any of the patterns match, up to a number. A class that a pattern names in
+   * full is found even before it is loaded. Each class is read once, however many name it.
    */
-  List<Candidate> matching(TargetPattern pattern, int most) {
+  List<Candidate> matching(Set<TargetPattern> patterns, int most) {
+    Set<String> unloaded = new LinkedHashSet<>();
+    for (TargetPattern pattern : patterns) {
+      if (pattern.namesMethods() && !classOf(pattern).contains("*")) {
+        unloaded.add(classOf(pattern));
+      }
+    }
     List<Candidate> found = new ArrayList<>();
-    List<Class<?>> types = loaded.mayMatch(List.of(pattern));
-    for (Class<?> type : types) {
-      collect(type.getClassLoader(), LoadedClasses.internalName(type), pattern, found);
+    for (Class<?> type : loaded.mayMatch(patterns)) {
+      String name = LoadedClasses.internalName(type);
+      unloaded.remove(name);
+      collect(type.getClassLoader(), name, patterns, found);
       if (found.size() >= most) {
         return found.subList(0, most);
       }
     }
-    String className = pattern.toString().split("#", -1)[0].replace('.', '/');
-    if (types.isEmpty() && pattern.namesMethods() && !className.contains("*")) {
-      for (ClassLoader loader : isOfJdk(className) ? Set.<ClassLoader>of() : loaded.loaders()) {
-        if (found.isEmpty()) {
-          collect(loader, className, pattern, found);
+    Set<ClassLoader> loaders = unloaded.isEmpty() ? Set.of() : loaded.loaders();
+    for (String name : unloaded) {
+      for (ClassLoader loader : isOfJdk(name) ? Set.<ClassLoader>of() : loaders) {
+        if (collect(loader, name, patterns, found)) {
+          break;
         }
       }
     }
     return found;
   }
 
+  /** The part of a pattern that is about the class, as an internal name. */
+  private static String classOf(TargetPattern pattern) {
+    return pattern.toString().split("#", -1)[0].replace('.', '/');
+  }
+
   private static boolean isOfJdk(String internalName) {
     return internalName.startsWith("java/") || Hierarchy.of(null).bytes(internalName) != null;
   }
 
-  private static void collect(
-      @Nullable ClassLoader loader, String className, TargetPattern pattern, List<Candidate> into) {
-    List<Candidate> methods = LoadedClasses.methods(loader, className);
-    for (Candidate method : methods == null ? List.<Candidate>of() : methods) {
-      if (pattern.matches(method.signature())) {
+  /** Adds the methods of a class that match. False if none does. */
+  private static boolean collect(
+      @Nullable ClassLoader loader,
+      String className,
+      Set<TargetPattern> patterns,
+      List<Candidate> into) {
+    int before = into.size();
+    for (Candidate method : LoadedClasses.methods(loader, className)) {
+      if (Wanted.anyMatches(patterns, method.signature())) {
         into.add(method);
       }
     }
+    return into.size() > before;
   }
 
   /** The methods that a fault or a live change would reach; refuses a pattern that is not fit. */
@@ -68,7 +85,7 @@ final class MethodSearch {
     if (!pattern.namesMethods()) {
       return List.of();
     }
-    List<Candidate> found = matching(pattern, LIMIT + 1);
+    List<Candidate> found = matching(Set.of(pattern), LIMIT + 1);
     String text = pattern.toString();
     if (found.size() > LIMIT) {
       throw new IllegalArgumentException(
@@ -76,8 +93,7 @@ final class MethodSearch {
     }
     if (found.isEmpty()
         && !text.startsWith("*")
-        && (isOfJdk(text.split("#", -1)[0].replace('.', '/'))
-            || loaded.namesForbiddenClass(pattern))) {
+        && (isOfJdk(classOf(pattern)) || loaded.namesForbiddenClass(pattern))) {
       throw new IllegalArgumentException(
           Names.quote(text)
               + " is part of the JDK or of the agent, which are never woven; name a method that"
@@ -89,7 +105,7 @@ final class MethodSearch {
   /** The names of the methods that match a pattern or, for a plain word, that contain it. */
   List<String> names(String query) {
     Set<String> names = new LinkedHashSet<>();
-    for (Candidate method : matching(TargetPattern.parse(query), LIMIT)) {
+    for (Candidate method : matching(Set.of(TargetPattern.parse(query)), LIMIT)) {
       names.add(method.name());
     }
     if (names.isEmpty() && !query.contains("*") && !query.contains(":")) {
@@ -109,10 +125,10 @@ final class MethodSearch {
             .thenComparing(type -> !contains(type.getName(), ofClass)));
     for (Class<?> type : types) {
       String className = LoadedClasses.internalName(type);
-      boolean likely = contains(type.getName(), ofClass) || (hash < 0 && mentions(type, word));
-      List<Candidate> methods =
-          likely ? LoadedClasses.methods(type.getClassLoader(), className) : null;
-      for (Candidate method : methods == null ? List.<Candidate>of() : methods) {
+      if (!contains(type.getName(), ofClass) && (hash >= 0 || !mentions(type, word))) {
+        continue;
+      }
+      for (Candidate method : LoadedClasses.methods(type.getClassLoader(), className)) {
         if (contains(method.name(), word)) {
           into.add(method.name());
         }

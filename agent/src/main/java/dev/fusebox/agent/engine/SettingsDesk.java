@@ -17,8 +17,8 @@ import dev.fusebox.control.text.Names;
 import dev.fusebox.control.text.TargetPattern;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -68,13 +68,12 @@ final class SettingsDesk {
     }
     List<Rule> rules = fromFile.isEmpty() ? ConfigFile.read(file) : ConfigFile.readAgain(file);
     List<Rule> next = concat(rules, live.rules());
-    Set<TargetPattern> searched = new HashSet<>(List.of(TargetPattern.parse("*")));
-    List<Candidate> candidates = new ArrayList<>();
+    Set<TargetPattern> patterns = new LinkedHashSet<>();
     for (Rule rule : rules) {
-      if (searched.add(rule.pattern())) {
-        candidates.addAll(search.matching(rule.pattern(), Integer.MAX_VALUE));
-      }
+      patterns.add(rule.pattern());
     }
+    patterns.remove(Rule.EVERY_METHOD);
+    List<Candidate> candidates = search.matching(patterns, Integer.MAX_VALUE);
     methods.check(new Wanted(next, methods.wanted().faults), candidates);
     fromFile = rules;
     weaving.setRules(next);
@@ -120,7 +119,7 @@ final class SettingsDesk {
     methods.matching(pattern).forEach(method -> reached.add(method.candidate));
     // A broad pattern adjusts any number of guards, but may add them to only so many methods.
     if (reached.isEmpty() || added.stream().anyMatch(Rule::addsGuard)) {
-      reached.addAll(pattern.toString().equals("*") ? List.of() : search.reachedBy(pattern));
+      reached.addAll(pattern.equals(Rule.EVERY_METHOD) ? List.of() : search.reachedBy(pattern));
     }
     List<Rule> useless = idleAmong(added, reached, all);
     if (!useless.isEmpty()) {

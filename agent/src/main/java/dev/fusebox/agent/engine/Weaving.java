@@ -3,7 +3,6 @@ package dev.fusebox.agent.engine;
 import dev.fusebox.agent.Log;
 import dev.fusebox.agent.hook.Installation;
 import dev.fusebox.agent.settings.Rule;
-import dev.fusebox.agent.weave.Candidate;
 import dev.fusebox.agent.weave.Hierarchy;
 import dev.fusebox.control.text.TargetPattern;
 import java.lang.instrument.Instrumentation;
@@ -70,9 +69,10 @@ final class Weaving {
     }
     Set<Class<?>> changed = new LinkedHashSet<>(loaded.named(thinned));
     for (Class<?> type : loaded.mayMatch(added)) {
-      List<Candidate> candidates =
-          LoadedClasses.methods(type.getClassLoader(), LoadedClasses.internalName(type));
-      if (candidates == null || candidates.stream().anyMatch(methods::lacks)) {
+      String name = LoadedClasses.internalName(type);
+      // The methods of a generated class can be seen only by transforming it.
+      if (Hierarchy.of(type.getClassLoader()).scan(name) == null
+          || LoadedClasses.methods(type.getClassLoader(), name).stream().anyMatch(methods::lacks)) {
         changed.add(type);
       }
     }

@@ -66,6 +66,9 @@ public final class ConfigFile {
       YamlNode node = guard.getValue();
       if (node.isList() && !guard.getKey().contains(".")) {
         List<YamlNode> items = node.items();
+        if (items.isEmpty()) {
+          throw node.error("the list is empty; to turn the guard off, write false");
+        }
         for (int i = 0; i < items.size(); i++) {
           readGuard(target, guard.getKey() + "." + (i + 1), items.get(i));
         }

@@ -13,6 +13,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.StringJoiner;
+import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,6 +28,9 @@ public final class GuardSettings {
   private final @Nullable Declaration declared;
   final Map<String, Rule> overrides = new HashMap<>();
 
+  /** Tidied and derived values. Each is read many times, and working one out makes garbage. */
+  private final Map<String, String> worked = new ConcurrentHashMap<>(2);
+
   GuardSettings(Section section, int number, @Nullable Declaration declared) {
     this.section = section;
     this.number = number;
@@ -39,6 +43,7 @@ public final class GuardSettings {
     Rule present = overrides.get(attribute);
     if (present == null || present.origin.rank() < rule.origin.rank()) {
       overrides.put(attribute, rule);
+      worked.clear();
     }
   }
 
@@ -64,7 +69,7 @@ public final class GuardSettings {
   }
 
   /** Whether an annotation or a rule gives the attribute. */
-  public boolean isSet(String attribute) {
+  private boolean isSet(String attribute) {
     return overrides.containsKey(attribute)
         || (declared != null && declared.attributes().containsKey(attribute));
   }
@@ -81,13 +86,22 @@ public final class GuardSettings {
     }
     Attribute attribute = section.attribute(name);
     String written = declared == null ? null : declared.attributes().get(name);
-    if (written == null) {
-      return attribute.initial() != null ? attribute.initial() : derived(name);
+    if (written == null && attribute.initial() != null) {
+      return attribute.initial();
     }
+    String text = worked.get(name);
+    if (text == null) {
+      text = written == null ? derived(name) : tidy(attribute, written);
+      worked.put(name, text);
+    }
+    return text;
+  }
+
+  private static String tidy(Attribute attribute, String written) {
     try {
       return attribute.type().tidy(written);
     } catch (IllegalArgumentException e) {
-      throw new IllegalArgumentException(name + ": " + e.getMessage(), e);
+      throw new IllegalArgumentException(attribute.name() + ": " + e.getMessage(), e);
     }
   }
 

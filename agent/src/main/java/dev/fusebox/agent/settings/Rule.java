@@ -9,6 +9,9 @@ import org.jspecify.annotations.Nullable;
 
 /** One value from the config file or a live change, for the methods that match a pattern. */
 public final class Rule {
+  /** The pattern whose rules adjust the guards that are there, and add none. */
+  public static final TargetPattern EVERY_METHOD = TargetPattern.parse("*");
+
   final TargetPattern pattern;
   final SettingKey key;
   final String text;
@@ -49,11 +52,11 @@ public final class Rule {
 
   /**
    * Whether it gives a guard to a method that has none of its kind. Otherwise it only adjusts the
-   * guards that are there, as every rule for the pattern {@code *} does.
+   * guards that are there.
    */
   public boolean addsGuard() {
     String attribute = key.attribute().name();
-    if (pattern.toString().equals("*")) {
+    if (pattern.equals(EVERY_METHOD)) {
       return false;
     }
     if (key.section().has("value")) {
@@ -62,7 +65,7 @@ public final class Rule {
     return attribute.equals("enabled") ? text.equals("true") : !attribute.equals("observeOnly");
   }
 
-  public boolean isLive() {
+  boolean isLive() {
     return origin.source() == Setting.Source.LIVE;
   }
 
@@ -72,7 +75,7 @@ public final class Rule {
   }
 
   /** The file and line, or a word for a live change. */
-  public String place() {
+  String place() {
     return origin.place();
   }
 

@@ -1,5 +1,6 @@
 package dev.fusebox.agent.settings;
 
+import dev.fusebox.control.text.Flags;
 import dev.fusebox.control.text.Names;
 
 /**
@@ -26,7 +27,7 @@ record SettingKey(Section section, int number, Attribute attribute) {
       throw new IllegalArgumentException(
           Names.quote(typed) + " is not a setting; write it like retry.attempts");
     }
-    String bare = section.has("value") && !ValueType.isFlag(value) ? "value" : "enabled";
+    String bare = section.has("value") && !Flags.isFlag(value) ? "value" : "enabled";
     return new SettingKey(
         section, number, section.attribute(parts.length > next ? parts[next] : bare));
   }

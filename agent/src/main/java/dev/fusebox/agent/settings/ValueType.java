@@ -4,12 +4,12 @@ import dev.fusebox.Bulkhead;
 import dev.fusebox.Priority;
 import dev.fusebox.RateLimited;
 import dev.fusebox.control.text.Durations;
+import dev.fusebox.control.text.Flags;
 import dev.fusebox.control.text.Names;
 import dev.fusebox.control.text.Numbers;
 import dev.fusebox.control.text.Rate;
 import java.math.BigDecimal;
 import java.time.Duration;
-import java.util.List;
 import java.util.StringJoiner;
 
 /** What an attribute's text may be. Equal values tidy to equal text. */
@@ -40,8 +40,6 @@ enum ValueType {
   ISOLATION,
   LEVEL;
 
-  private static final List<String> YES = List.of("true", "yes", "on");
-  private static final List<String> NO = List.of("false", "no", "off");
   private static final int MAX_TEXT = 1000;
 
   /**
@@ -66,7 +64,7 @@ enum ValueType {
       case PERMITS -> whole(text, 1, Long.MAX_VALUE);
       case THRESHOLD -> whole(text.replace("%", ""), 1, 100);
       case PERCENT -> whole(text.replace("%", ""), 0, 10_000);
-      case FLAG -> flag(text);
+      case FLAG -> Boolean.toString(Flags.parse(text));
       case CLASSES -> classes(text);
       case ALGORITHM -> Names.constant(text, RateLimited.Algorithm.class).name();
       case ISOLATION -> Names.constant(text, Bulkhead.Isolation.class).name();
@@ -75,19 +73,8 @@ enum ValueType {
     };
   }
 
-  static boolean isFlag(String text) {
-    return YES.contains(Names.squeezed(text)) || NO.contains(Names.squeezed(text));
-  }
-
   static boolean isCount(String text) {
     return Numbers.end(text, text.startsWith("-") ? 1 : 0) == text.length();
-  }
-
-  private static String flag(String text) {
-    if (!isFlag(text)) {
-      throw new IllegalArgumentException(Names.quote(text) + " is neither true nor false");
-    }
-    return Boolean.toString(YES.contains(Names.squeezed(text)));
   }
 
   private static String longerThanZero(String text) {

@@ -16,7 +16,6 @@ final class Announcement implements AutoCloseable {
   private final Path home;
   private final long pid = ProcessHandle.current().pid();
   private final Thread onExit = new AgentThread("exit", this::withdraw);
-  private boolean withdrawn;
 
   Announcement(Path home) {
     this.home = home;
@@ -28,9 +27,6 @@ final class Announcement implements AutoCloseable {
     try {
       Runtime.getRuntime().addShutdownHook(onExit);
     } catch (IllegalStateException exiting) {
-      return Optional.empty();
-    }
-    if (withdrawn) {
       return Optional.empty();
     }
     Log.info("Dashboard: " + port.url() + " ('fusebox ps' gives a link with the token)");
@@ -62,8 +58,8 @@ final class Announcement implements AutoCloseable {
     withdraw();
   }
 
+  /** Waits for {@link #make}, so that an exit at that moment leaves no file behind. */
   private synchronized void withdraw() {
-    withdrawn = true;
     try {
       InstanceFile.delete(home, pid);
     } catch (IOException e) {

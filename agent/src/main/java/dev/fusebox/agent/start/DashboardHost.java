@@ -3,6 +3,7 @@ package dev.fusebox.agent.start;
 import dev.fusebox.agent.Log;
 import dev.fusebox.agent.time.AgentThread;
 import dev.fusebox.control.Instance;
+import dev.fusebox.control.Json;
 import dev.fusebox.dashboard.Dashboard;
 import dev.fusebox.dashboard.DashboardOptions;
 import java.io.IOException;
@@ -19,9 +20,9 @@ import org.jspecify.annotations.Nullable;
 /**
  * Runs the dashboard on a thread of its own, where it can neither delay nor stop the application.
  *
- * <p>The port listens at once, but the server behind it takes a second of processor time to load.
- * So it loads at the first connection, or once the application has had time to start: not later,
- * since it must answer quickly when the JVM is overloaded.
+ * <p>The port listens at once, but the server behind it takes half a second of processor time to
+ * load. So it loads at the first connection, or once the application has had time to start: not
+ * later, since it must answer quickly when the JVM is overloaded.
  */
 final class DashboardHost implements Runnable {
   private static final Duration APPLICATION_START = Duration.ofSeconds(30);
@@ -93,7 +94,10 @@ final class DashboardHost implements Runnable {
         Announcement announcement = new Announcement(options.home())) {
       announcement.make(port).ifPresent(this::warn);
       listening.complete(port);
-      awaitNeed(channel);
+      if (awaitNeed(channel)) {
+        // Jackson loads on another processor while Jetty loads on this one.
+        new AgentThread("warm-up", () -> Json.write(instance.targets())).start();
+      }
       if (!closing.isDone()) {
         try (Dashboard unused =
             Dashboard.start(
@@ -104,9 +108,13 @@ final class DashboardHost implements Runnable {
     }
   }
 
-  /** Polls, because a JVM that exits waits 300 ms for any thread that blocks in native code. */
-  private void awaitNeed(ServerSocketChannel channel) throws IOException {
+  /**
+   * Waits until the server should load, and tells whether a client waits for it. It polls, because
+   * a JVM that exits waits 300 ms for any thread that blocks in native code.
+   */
+  private boolean awaitNeed(ServerSocketChannel channel) throws IOException {
     long start = System.nanoTime();
+    boolean called;
     try (Selector selector = Selector.open()) {
       channel.configureBlocking(false).register(selector, SelectionKey.OP_ACCEPT);
       while (selector.selectNow() == 0
@@ -114,8 +122,10 @@ final class DashboardHost implements Runnable {
           && System.nanoTime() - start < grace.toNanos()) {
         LockSupport.parkNanos(POLL.toNanos());
       }
+      called = !selector.selectedKeys().isEmpty();
     }
     channel.configureBlocking(true);
+    return called;
   }
 
   private void warn(String message) {

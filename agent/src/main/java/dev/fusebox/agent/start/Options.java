@@ -3,6 +3,7 @@ package dev.fusebox.agent.start;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.fusebox.agent.start.OptionSources.Given;
+import dev.fusebox.control.text.Flags;
 import dev.fusebox.control.text.Names;
 import java.io.IOException;
 import java.io.InputStream;
@@ -144,11 +145,10 @@ public record Options(
   }
 
   private static boolean onOrOff(Given given) {
-    return switch (Names.canonical(given.text())) {
-      case "on", "true" -> true;
-      case "off", "false" -> false;
-      default -> throw given.error(Names.quote(given.text()) + " is neither on nor off");
-    };
+    if (!Flags.isFlag(given.text())) {
+      throw given.error(Names.quote(given.text()) + " is neither on nor off");
+    }
+    return Flags.parse(given.text());
   }
 
   private static Path home(OptionSources sources, Path directory) {

@@ -10,7 +10,6 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Objects;
 import java.util.Set;
 
 /**
@@ -39,20 +38,21 @@ public record BuildCheck(
       throw new IllegalArgumentException("there is no class file in " + inputs + "; build first");
     }
     try {
-      return check(Hierarchy.of(files), scans, rules);
+      return check(files, scans, rules);
     } finally {
       Reference.reachabilityFence(files);
     }
   }
 
-  private static BuildCheck check(Hierarchy hierarchy, List<ClassScan> scans, List<Rule> rules) {
+  private static BuildCheck check(ClassFiles files, List<ClassScan> scans, List<Rule> rules) {
+    Hierarchy hierarchy = Hierarchy.of(files);
     List<TargetPattern> patterns =
         rules.stream().filter(Rule::addsGuard).map(Rule::pattern).distinct().toList();
     List<Problem> problems = new ArrayList<>();
     List<Candidate> guarded = new ArrayList<>();
     for (ClassScan scan : scans) {
       if (Candidates.mayHaveAny(hierarchy, scan, patterns)) {
-        byte[] bytes = Objects.requireNonNull(hierarchy.bytes(scan.name()));
+        byte[] bytes = files.bytes(scan.name());
         Candidates candidates = new Candidates(hierarchy, scan, bytes);
         problems.addAll(candidates.problems());
         candidates.methods().stream()

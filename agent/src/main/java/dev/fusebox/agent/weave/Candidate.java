@@ -43,8 +43,8 @@ public final class Candidate {
       parameters.add(simpleName(parameter.getClassName()));
     }
     int overloads = 0;
-    for (MethodOutline other : owner.methods) {
-      overloads += other.name.equals(method.name) && other.isWritten() ? 1 : 0;
+    for (MethodOutline other : owner.named(method.name)) {
+      overloads += other.isWritten() ? 1 : 0;
     }
     this.signature = bare + parameters;
     this.name = overloads > 1 ? signature : bare;

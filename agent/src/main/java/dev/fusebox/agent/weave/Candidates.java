@@ -143,8 +143,8 @@ public final class Candidates {
   private Candidate own(MethodOutline method) {
     Candidate candidate = new Candidate(hierarchy, type.name, type, method);
     candidate.overrideKeys.add(method.overrideKey());
-    for (MethodOutline bridge : type.methods) {
-      if (bridge.name.equals(method.name) && method.descriptor.equals(bridge.bridgesTo)) {
+    for (MethodOutline bridge : type.named(method.name)) {
+      if (method.descriptor.equals(bridge.bridgesTo)) {
         candidate.overrideKeys.add(bridge.overrideKey());
       }
     }
@@ -156,7 +156,7 @@ public final class Candidates {
   /** A proxy counts only where it stands in for an abstract method: otherwise the body is woven. */
   private @Nullable Candidate proxied(MethodOutline method) {
     for (TypeOutline supertype : supertypes) {
-      MethodOutline declared = overridden(supertype, List.of(method.overrideKey()));
+      MethodOutline declared = overridden(supertype, method.name, List.of(method.overrideKey()));
       if (declared != null && declared.is(Opcodes.ACC_ABSTRACT)) {
         Candidate candidate = new Candidate(hierarchy, type.name, supertype, method);
         candidate.overrideKeys.add(method.overrideKey());
@@ -175,7 +175,9 @@ public final class Candidates {
     Map<String, String> transaction = ownTransaction;
     for (TypeOutline supertype : supertypes) {
       MethodOutline declared =
-          candidate.method.canBeOverridden() ? overridden(supertype, candidate.overrideKeys) : null;
+          candidate.method.canBeOverridden()
+              ? overridden(supertype, candidate.method.name, candidate.overrideKeys)
+              : null;
       if (declared != null) {
         if (cover(candidate, supertype, declared)) {
           candidate.implemented.add(supertype.name + "." + declared.overrideKey());
@@ -186,8 +188,9 @@ public final class Candidates {
     candidate.writesInTransaction = transaction != null && writes(transaction);
   }
 
-  private static @Nullable MethodOutline overridden(TypeOutline supertype, List<String> keys) {
-    for (MethodOutline method : supertype.methods) {
+  private static @Nullable MethodOutline overridden(
+      TypeOutline supertype, String name, List<String> keys) {
+    for (MethodOutline method : supertype.named(name)) {
       if (method.isWritten() && method.canBeOverridden() && keys.contains(method.overrideKey())) {
         return method;
       }

@@ -3,6 +3,7 @@ package dev.fusebox.agent.weave;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.UncheckedIOException;
 import java.nio.file.FileVisitOption;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -11,6 +12,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.stream.Stream;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipFile;
@@ -48,6 +50,8 @@ final class ClassFiles extends ClassLoader {
           addArchive(file, added);
         }
       }
+    } catch (UncheckedIOException e) {
+      throw new IllegalArgumentException(input + " cannot be read: " + e.getCause(), e);
     } catch (IOException e) {
       throw new IllegalArgumentException(
           reading + " cannot be read as a jar: " + e.getMessage(), e);
@@ -108,6 +112,11 @@ final class ClassFiles extends ClassLoader {
   private static boolean isArchive(String name) {
     String lower = name.toLowerCase(Locale.ROOT);
     return lower.endsWith(".jar") || lower.endsWith(".war") || lower.endsWith(".ear");
+  }
+
+  /** A class that {@link #add} returned, by its internal name. */
+  byte[] bytes(String name) {
+    return Objects.requireNonNull(classes.get(name + ".class"));
   }
 
   @Override

@@ -145,7 +145,7 @@ public final class Hierarchy {
     scans.put(scan.name(), Optional.of(scan));
   }
 
-  /** The class file with this internal name, or null if the loader has none. */
+  /** The class file with this internal name, or null if the loader gives no sound one. */
   public byte @Nullable [] bytes(String name) {
     byte[] kept = annotatedBytes.get(name);
     ClassLoader source = loader.get();
@@ -153,8 +153,14 @@ public final class Hierarchy {
       return kept;
     }
     try (InputStream in = source.getResourceAsStream(name + ".class")) {
-      return in == null ? null : in.readAllBytes();
-    } catch (IOException unreadable) {
+      if (in == null) {
+        return null;
+      }
+      byte[] bytes = in.readAllBytes();
+      new ClassLayout(bytes).checkMembers();
+      return bytes;
+    } catch (IOException | RuntimeException unreadable) {
+      // A stopped web application's loader throws, and another's files may be encrypted.
       return null;
     }
   }

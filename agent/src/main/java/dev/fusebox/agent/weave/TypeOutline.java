@@ -28,6 +28,7 @@ public final class TypeOutline extends ClassVisitor {
   final List<Declaration> declarations = new ArrayList<>();
   final List<MethodOutline> methods = new ArrayList<>();
   @Nullable Map<String, String> transactional;
+  private final Map<String, List<MethodOutline>> byName = new HashMap<>();
 
   private TypeOutline(ClassReader reader) {
     super(OpenedClassReader.ASM_API);
@@ -71,6 +72,11 @@ public final class TypeOutline extends ClassVisitor {
     return bodies;
   }
 
+  /** The overloads of a name, bridges included. */
+  List<MethodOutline> named(String methodName) {
+    return byName.getOrDefault(methodName, List.of());
+  }
+
   String binaryName() {
     return name.replace('/', '.');
   }
@@ -89,6 +95,8 @@ public final class TypeOutline extends ClassVisitor {
       int access, String name, String descriptor, String signature, String[] exceptions) {
     MethodOutline method = new MethodOutline(access, name, descriptor);
     methods.add(method);
+    byName.putIfAbsent(name, new ArrayList<>(1));
+    named(name).add(method);
     return new MethodReader(method);
   }
 

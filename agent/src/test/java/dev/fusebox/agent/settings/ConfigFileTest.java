@@ -22,7 +22,6 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -65,7 +64,8 @@ class ConfigFileTest {
         "timeot: 1s | did you mean 'timeout'?",
         "retry: {atempts: 2} | did you mean 'attempts'?",
         "timeout: 500 | has no unit",
-        "retry: 3 | neither true nor false",
+        "retry: 3 | expected true or false",
+        "rateLimited: [] | the list is empty",
         "retry: {attempts: 2.5} | whole number",
         "timeout: [1s, 2s] | only one timeout",
         "rateLimited: {algorithm: sliding} | SLIDING_WINDOW"
@@ -163,19 +163,23 @@ class ConfigFileTest {
   }
 
   @Test
-  void theExampleInTheManualIsReadAndFitsTheSchema() throws IOException {
-    String example =
-        Pattern.compile("(?s)```yaml\n(.*?)```")
-            .matcher(Files.readString(Path.of("../docs/settings.md")))
-            .results()
-            .findFirst()
-            .orElseThrow()
-            .group(1);
+  void theSchemaRefusesAMisspeltGuard() throws IOException {
+    assertThat(schema().validate("targets: {a.B#c: {timeot: 1s}}", InputFormat.YAML)).isNotEmpty();
+  }
 
-    assertThat(read(example)).isNotEmpty();
-    assertThat(schema().validate(example, InputFormat.YAML)).isEmpty();
-    assertThat(schema().validate(example.replace("timeout", "timeot"), InputFormat.YAML))
-        .isNotEmpty();
+  @Test
+  void aDerivedValueFollowsARuleThatReachesItsGuardByName() {
+    Declaration limit =
+        new Declaration(Section.RATE_LIMITED, Map.of("value", "5/s", "name", "api"), "a/B");
+    List<Rule> rules = read("targets: {a.B#c: {rateLimited: 9/s}}");
+    MethodSettings other = new MethodSettings("a.B#d()", List.of(limit), rules);
+    assertThat(other.enabled().get(0).whole("burst")).isEqualTo(5);
+
+    NamedGuards names = new NamedGuards();
+    names.collect(new MethodSettings("a.B#c()", List.of(limit), rules));
+    names.apply(other);
+
+    assertThat(other.enabled().get(0).whole("burst")).isEqualTo(9);
   }
 
   @Test

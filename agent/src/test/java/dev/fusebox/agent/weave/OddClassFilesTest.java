@@ -1,0 +1,121 @@
+package dev.fusebox.agent.weave;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
+
+import dev.fusebox.agent.bridge.Bridge;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.lang.ref.Reference;
+import java.nio.ByteBuffer;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Supplier;
+import net.bytebuddy.jar.asm.ClassWriter;
+import net.bytebuddy.jar.asm.MethodVisitor;
+import net.bytebuddy.jar.asm.Opcodes;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Class files and loaders that javac and the class path never give. */
+class OddClassFilesTest {
+  private static final String ECHO = "(JLa/Missing;)La/Missing;";
+
+  /** A class whose initialiser calls a method that takes and returns a type that does not exist. */
+  private static byte[] classFile(int version) {
+    ClassWriter writer = new ClassWriter(ClassWriter.COMPUTE_MAXS);
+    writer.visit(version, Opcodes.ACC_PUBLIC, "a/Odd", null, "java/lang/Object", null);
+    MethodVisitor echo = writer.visitMethod(Opcodes.ACC_STATIC, "echo", ECHO, null, null);
+    echo.visitCode();
+    echo.visitVarInsn(Opcodes.ALOAD, 2);
+    echo.visitInsn(Opcodes.ARETURN);
+    echo.visitMaxs(0, 0);
+    MethodVisitor start = writer.visitMethod(Opcodes.ACC_STATIC, "<clinit>", "()V", null, null);
+    start.visitCode();
+    start.visitInsn(Opcodes.LCONST_0);
+    start.visitInsn(Opcodes.ACONST_NULL);
+    start.visitMethodInsn(Opcodes.INVOKESTATIC, "a/Odd", "echo", ECHO, false);
+    start.visitInsn(Opcodes.RETURN);
+    start.visitMaxs(0, 0);
+    writer.visitSource("Odd.java", null);
+    return writer.toByteArray();
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {Opcodes.V1_1, Opcodes.V1_5, Opcodes.V1_6, Opcodes.V17})
+  void aMethodOfAnyAgeIsWovenThoughItsTypesAreMissing(int version) throws Exception {
+    AtomicInteger calls = new AtomicInteger();
+    int id =
+        Bridge.add(
+            new Bridge() {
+              @Override
+              public long now() {
+                return calls.incrementAndGet();
+              }
+            });
+    byte[] woven = Inliner.GUARDS.weave(classFile(version), Map.of("echo" + ECHO, id));
+    ClassLoader loader =
+        new ClassLoader(getClass().getClassLoader()) {
+          @Override
+          protected Class<?> findClass(String name) throws ClassNotFoundException {
+            return name.equals("a.Odd")
+                ? defineClass(name, woven, 0, woven.length)
+                : super.findClass(name);
+          }
+        };
+
+    Class.forName("a.Odd", true, loader);
+
+    assertThat(calls).hasValue(1);
+  }
+
+  @Test
+  void anAttributeThatLeadsBackwardsIsRefused() {
+    byte[] bytes = classFile(Opcodes.V17);
+    ByteBuffer.wrap(bytes).putInt(bytes.length - 6, -6);
+
+    assertThatIllegalArgumentException()
+        .isThrownBy(() -> TypeOutline.of(bytes))
+        .withMessage("a.Odd is not a valid class file");
+  }
+
+  private static ClassLoader serving(Supplier<InputStream> resource) {
+    return new ClassLoader() {
+      @Override
+      public InputStream getResourceAsStream(String name) {
+        return resource.get();
+      }
+    };
+  }
+
+  @Test
+  void aLoaderThatThrowsOrGivesCipherTextOnlyLacksTheClass() {
+    ClassLoader stopped =
+        serving(
+            () -> {
+              throw new IllegalStateException("this web application has been stopped");
+            });
+    ClassLoader encrypted = serving(() -> new ByteArrayInputStream(new byte[100]));
+    ClassLoader sound = serving(() -> new ByteArrayInputStream(classFile(Opcodes.V17)));
+
+    assertThat(Hierarchy.of(stopped).scan("a/Odd")).isNull();
+    assertThat(Hierarchy.of(encrypted).scan("a/Odd")).isNull();
+    assertThat(Hierarchy.of(sound).scan("a/Odd").supertypes()).containsExactly("java/lang/Object");
+    Reference.reachabilityFence(List.of(stopped, encrypted, sound));
+  }
+
+  @Test
+  void checkingAFolderThatLinksToItselfNamesTheLoop(@TempDir Path folder) throws IOException {
+    Files.createSymbolicLink(folder.resolve("again"), folder);
+
+    assertThatIllegalArgumentException()
+        .isThrownBy(() -> BuildCheck.of(List.of(folder), List.of(), List.of()))
+        .withMessageContainingAll("cannot be read", "again");
+  }
+}
