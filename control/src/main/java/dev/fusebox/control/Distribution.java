@@ -4,6 +4,7 @@ import com.fasterxml.jackson.annotation.JsonCreator;
 import com.fasterxml.jackson.annotation.JsonValue;
 import java.util.Arrays;
 import java.util.Collection;
+import java.util.List;
 import org.HdrHistogram.AbstractHistogram;
 import org.HdrHistogram.Histogram;
 import org.HdrHistogram.HistogramIterationValue;
@@ -58,11 +59,12 @@ public final class Distribution {
 
   /** The values of all. Much faster than adding them one by one. */
   public static Distribution sum(Collection<Distribution> all) {
-    if (all.stream().allMatch(Distribution::isEmpty)) {
-      return EMPTY;
+    List<Distribution> some = all.stream().filter(one -> !one.isEmpty()).toList();
+    if (some.size() <= 1) {
+      return some.isEmpty() ? EMPTY : some.get(0);
     }
     long[] counts = new long[LAST_BUCKET + 1];
-    for (Distribution one : all) {
+    for (Distribution one : some) {
       PackedBuckets.unpack(one.packed, LAST_BUCKET, (bucket, count) -> counts[bucket] += count);
     }
     Builder sum = new Builder();

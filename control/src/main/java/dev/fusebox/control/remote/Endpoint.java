@@ -18,6 +18,7 @@ import java.net.Proxy;
 import java.net.URI;
 import java.net.UnknownHostException;
 import java.util.List;
+import java.util.concurrent.Semaphore;
 import org.jspecify.annotations.Nullable;
 
 /** One agent's HTTP API: sends a request, and turns a problem document back into an exception. */
@@ -28,6 +29,13 @@ final class Endpoint {
   private static final int READ_MILLIS = 20_000;
 
   private static final int MAX_PROBLEM_BYTES = 256 * 1024;
+
+  /**
+   * A large fleet's answers all come at once. Parsed all at once, they would leave the compiler no
+   * processor, and a new JVM would interpret most of them.
+   */
+  private static final Semaphore PARSERS =
+      new Semaphore(Runtime.getRuntime().availableProcessors());
 
   private final String url;
   private final String token;
@@ -40,24 +48,28 @@ final class Endpoint {
     this.everyQuery = everyQuery;
   }
 
-  /** Reads a response's body. */
-  interface BodyReader<T> {
-    T read(InputStream body) throws IOException;
-  }
-
   <T> T get(String path, Class<T> type) {
-    return send("GET", path, null, body -> Json.mapper().readValue(body, type));
+    return send("GET", path, null, type);
   }
 
   <T> List<T> list(String path, Class<T[]> type) {
     return List.of(get(path, type));
   }
 
-  void change(String method, String path, @Nullable Object request) {
-    send(method, path, request, InputStream::readAllBytes);
+  <T> T send(String method, String path, @Nullable Object request, Class<T> type) {
+    byte[] json = send(method, path, request);
+    PARSERS.acquireUninterruptibly();
+    try {
+      return Json.mapper().readValue(json, type);
+    } catch (IOException e) {
+      throw notAnAgent(e);
+    } finally {
+      PARSERS.release();
+    }
   }
 
-  <T> T send(String method, String path, @Nullable Object request, BodyReader<T> reader) {
+  /** The body of the answer. */
+  byte[] send(String method, String path, @Nullable Object request) {
     try {
       HttpURLConnection http = open(method, path);
       if (method.equals("POST")) {
@@ -74,14 +86,18 @@ final class Endpoint {
         throw refusal(http);
       }
       try (InputStream body = http.getInputStream()) {
-        return reader.read(body);
+        return body.readAllBytes();
       }
     } catch (JsonProcessingException e) {
-      throw new UnreachableException(url + " answered, but not as a Fusebox agent does", e);
+      throw notAnAgent(e);
     } catch (IOException e) {
       String cause = e instanceof UnknownHostException ? "unknown host" : e.getMessage();
       throw new UnreachableException("cannot reach " + url + ": " + cause, e);
     }
+  }
+
+  private UnreachableException notAnAgent(IOException cause) {
+    return new UnreachableException(url + " answered, but not as a Fusebox agent does", cause);
   }
 
   private HttpURLConnection open(String method, String path) throws IOException {

@@ -10,7 +10,6 @@ import dev.fusebox.control.FeatureChange;
 import dev.fusebox.control.Histograms;
 import dev.fusebox.control.History;
 import dev.fusebox.control.Instance;
-import dev.fusebox.control.Json;
 import dev.fusebox.control.NotFoundException;
 import dev.fusebox.control.Setting;
 import dev.fusebox.control.SettingsChange;
@@ -22,7 +21,6 @@ import dev.fusebox.control.UnreachableException;
 import dev.fusebox.control.text.Durations;
 import dev.fusebox.control.text.Names;
 import java.io.IOException;
-import java.io.InputStream;
 import java.net.InetAddress;
 import java.net.MalformedURLException;
 import java.net.URI;
@@ -179,23 +177,23 @@ public final class RemoteInstance implements Instance {
 
   @Override
   public Fault addFault(FaultSpec spec) {
-    return api.send("POST", "/api/faults", spec, RemoteInstance::readFault);
+    return api.send("POST", "/api/faults", spec, Fault.class);
   }
 
   @Override
   public Fault renewFault(String id, @Nullable Duration lease) {
     String query = lease == null ? "" : "?for=" + encode(Durations.format(lease));
-    return api.send("POST", faultPath(id) + "/renew" + query, null, RemoteInstance::readFault);
+    return api.send("POST", faultPath(id) + "/renew" + query, null, Fault.class);
   }
 
   @Override
   public void removeFault(String id) {
-    api.change("DELETE", faultPath(id), null);
+    api.send("DELETE", faultPath(id), null);
   }
 
   @Override
   public void stopAll() {
-    api.change("DELETE", "/api/faults", null);
+    api.send("DELETE", "/api/faults", null);
   }
 
   @Override
@@ -210,19 +208,18 @@ public final class RemoteInstance implements Instance {
 
   @Override
   public void set(SettingsChange change) {
-    api.change("POST", "/api/settings", change);
+    api.send("POST", "/api/settings", change);
   }
 
   @Override
   public void unset(String pattern, List<String> keys) {
     String query = keys.stream().map(key -> "&key=" + encode(key)).collect(Collectors.joining());
-    api.change("DELETE", "/api/settings?target=" + encode(pattern) + query, null);
+    api.send("DELETE", "/api/settings?target=" + encode(pattern) + query, null);
   }
 
   @Override
   public String exportSettings() {
-    return api.send(
-        "GET", "/api/settings/export", null, body -> new String(body.readAllBytes(), UTF_8));
+    return new String(api.send("GET", "/api/settings/export", null), UTF_8);
   }
 
   @Override
@@ -232,22 +229,22 @@ public final class RemoteInstance implements Instance {
 
   @Override
   public void switchFeature(FeatureChange change) {
-    api.change("POST", "/api/switches", change);
+    api.send("POST", "/api/switches", change);
   }
 
   @Override
   public void shed(ShedChange change) {
-    api.change("POST", "/api/shedding", change);
+    api.send("POST", "/api/shedding", change);
   }
 
   @Override
   public void changeBreaker(BreakerChange change) {
-    api.change("POST", "/api/breakers", change);
+    api.send("POST", "/api/breakers", change);
   }
 
   @Override
   public void resetGuards() {
-    api.change("POST", "/api/guards/reset", null);
+    api.send("POST", "/api/guards/reset", null);
   }
 
   @Override
@@ -266,10 +263,6 @@ public final class RemoteInstance implements Instance {
       throw new NotFoundException("no fault has the id " + Names.quote(id));
     }
     return "/api/faults/" + id;
-  }
-
-  private static Fault readFault(InputStream body) throws IOException {
-    return Json.mapper().readValue(body, Fault.class);
   }
 
   private static String encode(String text) {
