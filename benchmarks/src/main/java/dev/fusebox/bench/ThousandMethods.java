@@ -23,7 +23,7 @@ import org.openjdk.jmh.annotations.State;
 @Comparison(
     suite = "methods",
     title = "1,000 guarded methods in turn",
-    warmUp = 6,
+    warmUp = 16,
     goals = {
       @Goal(aim = Aim.FASTER, times = 2),
       @Goal(aim = Aim.FASTER, times = 3),

@@ -1,26 +1,31 @@
 package dev.fusebox.agent.bridge;
 
-import java.lang.invoke.MethodHandles;
+import java.lang.invoke.MethodHandles.Lookup;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
- * All that woven code knows of the agent: a table of sites, each an instance of this class.
+ * Where woven code enters the agent: a table of sites, each an instance of this class. A site that
+ * has been removed does nothing, which is each instance method's default.
  *
- * <p>The build renames it to {@code java.lang.FuseboxBridge}, and the agent defines it in that
- * package, which every class loader and module can reach. It outlives a detach, so it names JDK
- * types only and has no nested classes. Each method's default does nothing, which is what a site
- * does once it has been removed. Woven code keeps its site in a local variable, so a call ends on
- * the site on which it began.
+ * <p>The build renames this class and {@link Ticket} to {@code java.lang.FuseboxBridge} and {@code
+ * FuseboxTicket}, and the agent defines them in that package, which every class loader and module
+ * can reach. They outlive a detach, so they name no other class of the agent.
  */
 public class Bridge {
-  /** The ticket of a call that the agent leaves alone. */
-  public static final Object PASS = new Object();
+  /**
+   * Raise this with any change to the members of the two classes. A JVM keeps those of the first
+   * agent that it met, and a later agent must not weave calls of members that they lack.
+   */
+  public static final int SHAPE = 1;
 
   private static final Bridge REMOVED = new Bridge();
 
   private static volatile @Nullable Bridge[] sites = new Bridge[64];
   private static int nextId;
+
+  /** The ticket that each call of a woven method tries first. One that is out of date declines. */
+  public Ticket usual = Ticket.UNGUARDED;
 
   protected Bridge() {}
 
@@ -45,56 +50,25 @@ public class Bridge {
     return site == null ? REMOVED : site;
   }
 
-  /** The reading of the clock with which a call starts. */
-  public long now() {
-    return 0;
+  /** Starts a call that the usual ticket has declined. Null if it needs {@link #begin}. */
+  @OutOfLine
+  public final @Nullable Ticket enter(@Nullable Object self, long now) {
+    return admit(self, now);
   }
 
-  /** Starts a call of a woven method. Returns its ticket, or null if it needs {@link #begin}. */
-  public @Nullable Object enter(@Nullable Object self, long now) {
-    return PASS;
+  /** Starts a call that depends on its arguments. */
+  @OutOfLine
+  public final Ticket begin(
+      Lookup caller, @Nullable Object self, @Nullable Object[] args, long now) {
+    return admit(caller, self, args, now);
   }
 
-  /** Starts a call that depends on its arguments, or is not admitted at once. */
-  public Object begin(
-      MethodHandles.Lookup caller, @Nullable Object self, @Nullable Object[] args, long now) {
-    return PASS;
+  protected @Nullable Ticket admit(@Nullable Object self, long now) {
+    return Ticket.UNGUARDED;
   }
 
-  /** Whether the call with this ticket must leave out the method's body. */
-  public boolean skips(Object ticket) {
-    return false;
-  }
-
-  /** Ends a call whose body returned. False if it needs {@link #settle} instead. */
-  public boolean exit(Object ticket, long start) {
-    return true;
-  }
-
-  /** Judges an attempt. Returns a ticket for {@link #repeats} and {@link #result}. */
-  public Object settle(
-      Object ticket,
-      long start,
-      MethodHandles.Lookup caller,
-      @Nullable Object self,
-      @Nullable Object[] args,
-      @Nullable Object returned,
-      @Nullable Throwable thrown) {
-    return PASS;
-  }
-
-  /** Whether the body must run again. */
-  public boolean repeats(Object ticket) {
-    return false;
-  }
-
-  /** Returns or throws what the caller gets. */
-  public @Nullable Object result(
-      Object ticket, @Nullable Object returned, @Nullable Throwable thrown) throws Throwable {
-    if (thrown != null) {
-      throw thrown;
-    }
-    return returned;
+  protected Ticket admit(Lookup caller, @Nullable Object self, @Nullable Object[] args, long now) {
+    return Ticket.UNGUARDED;
   }
 
   /** Runs before a hooked method of a library. Returns a token for {@link #after}. */
@@ -115,6 +89,9 @@ public class Bridge {
       @Nullable Object returned,
       @Nullable Throwable thrown)
       throws Throwable {
-    return result(PASS, returned, thrown);
+    if (thrown != null) {
+      throw thrown;
+    }
+    return returned;
   }
 }

@@ -1,4 +1,4 @@
-/** The one class that woven code calls. It may use the JDK's {@code java.base} and nothing else. */
+/** What woven code calls. It may use the JDK's {@code java.base} and nothing else. */
 @NullMarked
 package dev.fusebox.agent.bridge;
 

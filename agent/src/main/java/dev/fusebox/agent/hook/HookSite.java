@@ -63,7 +63,7 @@ final class HookSite extends Bridge {
     } catch (Throwable failure) {
       report(failure);
     }
-    return answer == null ? result(PASS, returned, thrown) : answer.give();
+    return answer == null ? super.after(token, self, args, returned, thrown) : answer.give();
   }
 
   /** Takes no lock, since it loads classes. Threads that race each make a handler; one stays. */

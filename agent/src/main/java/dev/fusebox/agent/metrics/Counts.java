@@ -5,18 +5,21 @@ import java.lang.invoke.VarHandle;
 import java.util.Arrays;
 
 /**
- * A sparse array of counters that only rise. An increment is one CAS; nothing is ever reset, so no
- * reader takes anything from another.
+ * A sparse array of counters that only rise. An increment is at most one CAS; nothing is ever
+ * reset, so no reader takes anything from another.
  *
- * <p>Counters live in pages, which are made when first used. The table of pages has one row, a
- * stripe, until increments keep colliding; then it doubles, and a thread's id chooses its row. A
- * table is never changed, only replaced by CAS, and a page is never replaced. So writers may read
- * the table without ordering: a stale one leads to the same page, or to the slow path.
+ * <p>Counters live in pages, which are made when first used, and the pages in the rows of a table.
+ * The first row belongs to the first thread that makes a counter busy, which then needs no CAS: a
+ * consumer or a batch job often has a method to itself. The other rows are stripes, chosen by a
+ * thread's id. There is one until increments keep colliding, and then they double.
+ *
+ * <p>A table is never changed, only replaced by CAS, and a page is never replaced. So writers may
+ * read the table without ordering: a stale one leads to the same page, or to the slow path.
  *
  * <p>{@code touched} has a bit for each page, so that history need read only what has changed. It
  * is a hint: an increment that races with {@link #takeTouched} may leave its bit clear.
  */
-final class Counts {
+public final class Counts {
   static final int PAGE_BITS = 7;
   static final int PAGE_SIZE = 1 << PAGE_BITS;
   private static final int ROW_BITS = 6;
@@ -25,18 +28,23 @@ final class Counts {
   /** A thread that is descheduled in mid-increment collides too, so a few collisions are free. */
   private static final int COLLISIONS_BEFORE_STRIPING = 16;
 
+  /** The count at which a counter is busy. */
+  private static final long COUNT_TO_OWN = 1_000;
+
   private static final int MAX_STRIPES =
       Math.min(64, 4 * Integer.highestOneBit(Runtime.getRuntime().availableProcessors()));
-  private static final long[][] NO_PAGES = new long[PAGES][];
+  private static final long[][] NO_PAGES = new long[2 * PAGES][];
 
   private static final VarHandle COUNTER = MethodHandles.arrayElementVarHandle(long[].class);
   private static final VarHandle TABLE;
   private static final VarHandle TOUCHED;
+  private static final VarHandle OWNER;
 
   static {
     try {
       TABLE = MethodHandles.lookup().findVarHandle(Counts.class, "table", long[][].class);
       TOUCHED = MethodHandles.lookup().findVarHandle(Counts.class, "touched", long.class);
+      OWNER = MethodHandles.lookup().findVarHandle(Counts.class, "owner", long.class);
     } catch (ReflectiveOperationException e) {
       throw new LinkageError("Counts lacks its own fields", e);
     }
@@ -44,23 +52,42 @@ final class Counts {
 
   private long[][] table = NO_PAGES;
 
+  /** The id of the thread that has the first row to itself, or 0. It is set once. */
+  private long owner;
+
   @SuppressWarnings("UnusedVariable") // It is used through TOUCHED.
   private long touched;
 
   /** Since the last {@link #takeTouched}. Racy, which only delays striping. */
   private int collisions;
 
+  Counts() {}
+
+  /** Counts a duration in its bucket. One that is out of range is clamped. */
+  public void record(long nanos) {
+    increment(Buckets.index(nanos));
+  }
+
+  @SuppressWarnings("deprecation") // threadId() needs Java 19.
   void increment(int index) {
+    long thread = Thread.currentThread().getId();
+    boolean owns = thread == owner;
     long[][] pages = table;
+    int row = owns ? 0 : 1 + ((int) thread & (stripes(pages) - 1));
     int number = index >>> PAGE_BITS;
-    long[] page = pages[slot(pages, number)];
+    int slot = (row << ROW_BITS) + number;
+    long[] page = pages[slot];
     if (page == null) {
-      page = addPage(number);
+      page = addPage(slot);
     }
     int offset = index & (PAGE_SIZE - 1);
     long count = page[offset];
-    if (!COUNTER.weakCompareAndSetPlain(page, offset, count, count + 1)) {
+    if (owns) {
+      COUNTER.setOpaque(page, offset, count + 1);
+    } else if (!COUNTER.weakCompareAndSetPlain(page, offset, count, count + 1)) {
       collided(page, offset);
+    } else if (count == COUNT_TO_OWN) {
+      boolean unusedWon = OWNER.compareAndSet(this, 0L, thread);
     }
     long marks = (long) TOUCHED.getOpaque(this);
     if ((marks & (1L << number)) == 0) {
@@ -68,19 +95,13 @@ final class Counts {
     }
   }
 
-  @SuppressWarnings("deprecation") // threadId() needs Java 19.
-  private static int slot(long[][] pages, int number) {
-    return (((int) Thread.currentThread().getId() << ROW_BITS) | number) & (pages.length - 1);
-  }
-
   private void touch(int number) {
     long unused = (long) TOUCHED.getAndBitwiseOr(this, 1L << number);
   }
 
-  private long[] addPage(int number) {
+  private long[] addPage(int slot) {
     while (true) {
       long[][] pages = latestTable();
-      int slot = slot(pages, number);
       if (pages[slot] != null) {
         return pages[slot];
       }
@@ -95,9 +116,10 @@ final class Counts {
   private void collided(long[] page, int offset) {
     long unused = (long) COUNTER.getAndAdd(page, offset, 1L);
     long[][] pages = latestTable();
-    if (pages.length < MAX_STRIPES * PAGES && ++collisions >= COLLISIONS_BEFORE_STRIPING) {
+    if (stripes(pages) < MAX_STRIPES && ++collisions >= COLLISIONS_BEFORE_STRIPING) {
       collisions = 0;
-      boolean unusedWon = TABLE.compareAndSet(this, pages, Arrays.copyOf(pages, pages.length * 2));
+      long[][] doubled = Arrays.copyOf(pages, 2 * pages.length - PAGES);
+      boolean unusedWon = TABLE.compareAndSet(this, pages, doubled);
     }
   }
 
@@ -160,6 +182,10 @@ final class Counts {
   }
 
   int stripes() {
-    return latestTable().length / PAGES;
+    return stripes(latestTable());
+  }
+
+  private static int stripes(long[][] pages) {
+    return (pages.length >>> ROW_BITS) - 1;
   }
 }

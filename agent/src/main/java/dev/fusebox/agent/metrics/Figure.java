@@ -22,4 +22,9 @@ final class Figure {
   static final int LATENCY = BREAKER + 1;
 
   private Figure() {}
+
+  /** The key of a latency bucket. */
+  static int latency(int page, int offset) {
+    return LATENCY + page * Counts.PAGE_SIZE + offset;
+  }
 }

@@ -44,12 +44,17 @@ public final class Meter {
   /** Counts a call that was not refused. A time that is out of range is clamped. */
   public void record(Outcome outcome, long nanos) {
     if (outcome == Outcome.OK) {
-      ok.increment(Buckets.index(nanos));
+      ok.record(nanos);
     } else if (outcome.isRefusal()) {
       refused(outcome);
     } else {
-      histograms[histogramOf(outcome)].increment(Buckets.index(nanos));
+      histograms[histogramOf(outcome)].record(nanos);
     }
+  }
+
+  /** Where {@link #record} counts a success, for a caller that wants no step in between. */
+  public Counts successes() {
+    return ok;
   }
 
   private static int histogramOf(Outcome outcome) {
@@ -69,7 +74,7 @@ public final class Meter {
 
   /** Counts an answer from a fallback, or from a stale value. */
   public void fallback(long nanos, boolean stale) {
-    histograms[FALLBACK].increment(Buckets.index(nanos));
+    histograms[FALLBACK].record(nanos);
     if (stale) {
       counters.increment(Figure.STALE);
     }

@@ -48,12 +48,17 @@ final class Pairs {
     }
   }
 
-  /** Adds the rise from {@code earlier} to {@code later}, under keys from {@code firstKey} on. */
-  void addRise(int firstKey, long[] earlier, long[] later) {
+  /** Adds the rise of each {@link Figure}. */
+  void addRise(long[] earlier, long[] later) {
     for (int i = 0; i < later.length; i++) {
-      if (later[i] != earlier[i]) {
-        add(firstKey + i, later[i] - earlier[i]);
-      }
+      add(i, later[i] - earlier[i]);
+    }
+  }
+
+  /** Adds a page of latency buckets. */
+  void addPage(int number, long[] page) {
+    for (int i = 0; i < page.length; i++) {
+      add(Figure.latency(number, i), page[i]);
     }
   }
 

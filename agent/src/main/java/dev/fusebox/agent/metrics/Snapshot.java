@@ -1,15 +1,23 @@
 package dev.fusebox.agent.metrics;
 
-/** A copy of a meter's totals as they once were. Not thread-safe. */
+/**
+ * A copy of a meter's totals as they once were. Of a latency's count it keeps the low 32 bits,
+ * which are enough to tell a few seconds' rise. Not thread-safe.
+ */
 final class Snapshot {
-  static final long[] EMPTY_PAGE = new long[Counts.PAGE_SIZE];
+  private static final int[] EMPTY_PAGE = new int[Counts.PAGE_SIZE];
 
   final long[] figures = new long[Figure.COUNT];
-  private final long[][] pages = new long[Buckets.PAGES][];
+  private final int[][] pages = new int[Buckets.PAGES][];
 
-  /** One page of the latencies of all calls, to be read only. */
-  long[] page(int number) {
-    return pages[number] == null ? EMPTY_PAGE : pages[number];
+  /** Adds the rise since this copy in one page of the latencies of all calls. */
+  void addRise(Pairs into, int number, long[] page) {
+    int[] earlier = pages[number] == null ? EMPTY_PAGE : pages[number];
+    for (int i = 0; i < page.length; i++) {
+      if ((int) page[i] != earlier[i]) {
+        into.add(Figure.latency(number, i), Integer.toUnsignedLong((int) page[i] - earlier[i]));
+      }
+    }
   }
 
   /** Moves the copy on by one step. */
@@ -22,9 +30,9 @@ final class Snapshot {
         int bucket = key - Figure.LATENCY;
         int number = bucket / Counts.PAGE_SIZE;
         if (pages[number] == null) {
-          pages[number] = new long[Counts.PAGE_SIZE];
+          pages[number] = new int[Counts.PAGE_SIZE];
         }
-        pages[number][bucket % Counts.PAGE_SIZE] += step.count(i);
+        pages[number][bucket % Counts.PAGE_SIZE] += (int) step.count(i);
       }
     }
   }

@@ -1,91 +1,87 @@
 package dev.fusebox.agent.metrics;
 
-import java.util.Arrays;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /**
- * A queue of numbered steps, each a list of {@link Pairs}, packed as variable-length integers in
- * one array. A typical step takes 10 to 60 bytes and no object of its own. Not thread-safe.
+ * A queue of numbered steps, each a list of {@link Pairs}, packed as variable-length integers. A
+ * typical step takes 10 to 60 bytes and no object of its own. The bytes lie in a list of chunks,
+ * which are used again, so a log that has reached its length makes no garbage. Not thread-safe.
  */
 final class StepLog {
-  private static final byte[] EMPTY = {};
-  private static final int LONGEST_NUMBER = 10;
+  private static final int CHUNK_BYTES = 480;
 
-  private byte[] bytes = EMPTY;
-  private int start;
-  private int end;
+  private final Cursor start = new Cursor(new Chunk(), 0, 0);
+  private final Cursor end = start.copy();
 
-  /** Numbers are stored as distances, from the step before the first one kept. */
-  private long numberAtStart;
-
-  private long numberAtEnd;
+  private static final class Chunk {
+    final byte[] bytes = new byte[CHUNK_BYTES];
+    @Nullable Chunk next;
+  }
 
   /** Adds a step, whose number is higher than any before. */
   void append(long number, Pairs pairs) {
-    write(number - numberAtEnd);
-    numberAtEnd = number;
-    write(pairs.size());
+    end.write(number - end.number);
+    end.number = number;
+    end.write(pairs.size());
     int key = 0;
     for (int i = 0; i < pairs.size(); i++) {
-      write(pairs.key(i) - key);
-      write(pairs.count(i));
+      end.write(pairs.key(i) - key);
+      end.write(pairs.count(i));
       key = pairs.key(i);
     }
   }
 
-  private void write(long value) {
-    if (bytes.length - end < LONGEST_NUMBER) {
-      compact();
-    }
-    while (value >>> 7 != 0) {
-      bytes[end++] = (byte) (value | 0x80);
-      value >>>= 7;
-    }
-    bytes[end++] = (byte) value;
-  }
-
-  /** Moves the steps to the front, of a new array unless this one has about the right size. */
-  private void compact() {
-    int length = end - start;
-    int wanted = length + length / 4 + 64;
-    if (bytes.length < wanted - length / 8 || bytes.length > 2 * wanted) {
-      bytes = Arrays.copyOfRange(bytes, start, start + wanted);
-    } else {
-      System.arraycopy(bytes, start, bytes, 0, length);
-    }
-    start = 0;
-    end = length;
-  }
-
   /** Reads from the oldest step on. The log must not change meanwhile. */
   Cursor cursor() {
-    return new Cursor();
+    return start.copy();
   }
 
   /** Drops the oldest step into {@code pairs} if its number is below the limit. */
   boolean dropBefore(long limit, Pairs pairs) {
-    Cursor cursor = new Cursor();
-    if (!cursor.next(limit, pairs)) {
+    Chunk oldest = start.chunk;
+    if (!start.next(limit, pairs)) {
       return false;
     }
-    start = cursor.position;
-    numberAtStart = cursor.number;
+    if (start.chunk != oldest && end.chunk.next == null) {
+      oldest.next = null;
+      end.chunk.next = oldest;
+    }
     return true;
   }
 
-  /** A place in the log. */
+  /** A place between two steps. */
   final class Cursor {
-    private int position = start;
-    private long number = numberAtStart;
+    private Chunk chunk;
+    private int position;
 
-    /** Reads the next step, if there is one below the limit. After false the cursor is spent. */
+    /** That of the step before. Numbers are stored as distances. */
+    private long number;
+
+    private Cursor(Chunk chunk, int position, long number) {
+      this.chunk = chunk;
+      this.position = position;
+      this.number = number;
+    }
+
+    private Cursor copy() {
+      return new Cursor(chunk, position, number);
+    }
+
+    /** Reads the next step, if there is one below the limit. */
     boolean next(long limit, Pairs pairs) {
-      if (position == end) {
+      Chunk chunkBefore = chunk;
+      int positionBefore = position;
+      if (chunk == end.chunk && position == end.position) {
         return false;
       }
-      number += read();
-      if (number >= limit) {
+      long following = number + read();
+      if (following >= limit) {
+        chunk = chunkBefore;
+        position = positionBefore;
         return false;
       }
+      number = following;
       pairs.clear();
       int key = 0;
       for (long left = read(); left > 0; left--) {
@@ -102,12 +98,34 @@ final class StepLog {
     private long read() {
       long value = 0;
       for (int shift = 0; ; shift += 7) {
-        byte next = bytes[position++];
+        if (position == CHUNK_BYTES) {
+          chunk = Objects.requireNonNull(chunk.next);
+          position = 0;
+        }
+        byte next = chunk.bytes[position++];
         value |= (next & 0x7FL) << shift;
         if (next >= 0) {
           return value;
         }
       }
+    }
+
+    private void write(long value) {
+      for (; value >>> 7 != 0; value >>>= 7) {
+        put(value | 0x80);
+      }
+      put(value);
+    }
+
+    private void put(long lowByte) {
+      if (position == CHUNK_BYTES) {
+        if (chunk.next == null) {
+          chunk.next = new Chunk();
+        }
+        chunk = chunk.next;
+        position = 0;
+      }
+      chunk.bytes[position++] = (byte) lowByte;
     }
   }
 }

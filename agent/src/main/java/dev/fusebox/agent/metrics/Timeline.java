@@ -43,7 +43,7 @@ public final class Timeline {
   public synchronized void tick(@Nullable BreakerState breaker, Scratch scratch) {
     Pairs step = scratch.first.clear();
     if (follower.read(scratch.figures, beat.endsSecond())) {
-      step.addRise(0, atLastStep, scratch.figures);
+      step.addRise(atLastStep, scratch.figures);
       System.arraycopy(scratch.figures, 0, atLastStep, 0, Figure.COUNT);
     }
     boolean tripped = breaker != null && breaker != BreakerState.CLOSED;
@@ -60,7 +60,7 @@ public final class Timeline {
 
   private void endSecond(@Nullable BreakerState breaker, Scratch scratch) {
     Pairs step = scratch.first.clear();
-    step.addRise(0, atLastSecond.figures, atLastStep);
+    step.addRise(atLastSecond.figures, atLastStep);
     if (step.size() > 0 || wasTripped || follower.callPages() != 0) {
       step.add(Figure.BREAKER, code(breaker));
       addLatencies(step, follower.callPages(), atLastSecond, scratch);
@@ -91,12 +91,8 @@ public final class Timeline {
     for (; pages != 0; pages &= pages - 1) {
       int number = Long.numberOfTrailingZeros(pages);
       meter.readCalls(scratch.page, number);
-      into.addRise(firstKey(number), since.page(number), scratch.page);
+      since.addRise(into, number, scratch.page);
     }
-  }
-
-  private static int firstKey(int page) {
-    return Figure.LATENCY + page * Counts.PAGE_SIZE;
   }
 
   /** The totals and the recent figures. */
@@ -104,12 +100,12 @@ public final class Timeline {
     long[] totals = meter.totals();
     Pairs all = scratch.first.clear();
     Pairs recent = scratch.second.clear();
-    recent.addRise(0, beforeWindow.figures, totals);
+    recent.addRise(beforeWindow.figures, totals);
     for (long pages = meter.callPages(); pages != 0; pages &= pages - 1) {
       int number = Long.numberOfTrailingZeros(pages);
       meter.readCalls(scratch.page, number);
-      all.addRise(firstKey(number), Snapshot.EMPTY_PAGE, scratch.page);
-      recent.addRise(firstKey(number), beforeWindow.page(number), scratch.page);
+      all.addPage(number, scratch.page);
+      beforeWindow.addRise(recent, number, scratch.page);
     }
     long[] lately = recent.figures();
     Outcomes outcomes = Outcomes.of(lately);

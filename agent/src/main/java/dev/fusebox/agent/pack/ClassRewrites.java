@@ -1,7 +1,10 @@
 package dev.fusebox.agent.pack;
 
 import dev.fusebox.agent.bridge.Bridge;
+import dev.fusebox.agent.bridge.OutOfLine;
+import dev.fusebox.agent.bridge.Ticket;
 import java.nio.ByteBuffer;
+import java.util.List;
 import net.bytebuddy.jar.asm.ClassReader;
 import net.bytebuddy.jar.asm.ClassWriter;
 import net.bytebuddy.jar.asm.Opcodes;
@@ -10,8 +13,7 @@ import net.bytebuddy.jar.asm.commons.Remapper;
 
 /** The changes to class files that the compiler cannot make. */
 final class ClassRewrites {
-  private static final String BRIDGE = Bridge.class.getName();
-  private static final String RENAMED = "java.lang.FuseboxBridge";
+  private static final List<Class<?>> BRIDGE = List.of(Bridge.class, Ticket.class);
   private static final int MAJOR_VERSION_OFFSET = 6;
 
   private ClassRewrites() {}
@@ -23,8 +25,15 @@ final class ClassRewrites {
 
   /** Moves the bridge to {@code java.lang} in a class or file name. */
   static String renameBridge(String name) {
-    return name.replace(BRIDGE, RENAMED)
-        .replace(BRIDGE.replace('.', '/'), RENAMED.replace('.', '/'));
+    String renamed = name;
+    for (Class<?> type : BRIDGE) {
+      String moved = "java.lang.Fusebox" + type.getSimpleName();
+      renamed =
+          renamed
+              .replace(type.getName(), moved)
+              .replace(type.getName().replace('.', '/'), moved.replace('.', '/'));
+    }
+    return renamed;
   }
 
   /** Moves the bridge to {@code java.lang} wherever a class names it, text constants included. */
@@ -34,6 +43,13 @@ final class ClassRewrites {
           @Override
           public String map(String internalName) {
             return renameBridge(internalName);
+          }
+
+          @Override
+          public String mapDesc(String descriptor) {
+            return descriptor.equals(OutOfLine.class.descriptorString())
+                ? "Ljdk/internal/vm/annotation/DontInline;"
+                : super.mapDesc(descriptor);
           }
 
           @Override

@@ -1,6 +1,7 @@
 package dev.fusebox.agent.pipeline;
 
 import dev.fusebox.Priority.Level;
+import dev.fusebox.agent.bridge.Ticket;
 import dev.fusebox.agent.fault.Injection;
 import dev.fusebox.agent.guard.breaker.Permit;
 import dev.fusebox.agent.guard.bulkhead.Slot;
@@ -17,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  * <p>It is a state machine, so that one copy serves a caller that blocks through each wait and one
  * that must not. Only one thread drives a call at a time.
  */
-abstract class Admission {
+abstract class Admission extends Ticket {
   /** A wait that only its future ends. It can still be added to a reading of the clock. */
   static final long FOREVER = Long.MAX_VALUE / 4;
 
@@ -62,9 +63,6 @@ abstract class Admission {
 
   private @Nullable Waiting waiting;
 
-  /** A call that has passed its switches and a closed breaker, and has its limits' answer. */
-  record Progress(@Nullable Permit permit, long limitsAnswer) {}
-
   /** The state of an attempt that has to wait, which most never need. */
   private static final class Waiting {
     int nextStage;
@@ -78,6 +76,7 @@ abstract class Admission {
   }
 
   Admission(Site site, Chain chain, long now) {
+    super(true);
     this.site = site;
     this.chain = chain;
     this.now = now;
@@ -126,8 +125,8 @@ abstract class Admission {
   /** Takes over a call that was admitted at once, and whose body has run. */
   final void takeOver(Invocation given, Pass pass) {
     invocation = given;
-    permit = pass.permit();
-    slot = pass.slot();
+    permit = pass.permit;
+    slot = pass.slot;
     timedFrom = now;
     workedFrom = now;
     stage = BODY;
@@ -260,7 +259,7 @@ abstract class Admission {
   private void passBulkhead() {
     timedFrom = now;
     stage = FAULT;
-    Compartment bulkhead = chain.bulkhead;
+    Slots bulkhead = chain.bulkhead;
     slot = bulkhead == null ? null : bulkhead.tryEnter(keys, level);
     if (bulkhead == null || slot != null) {
       return;

@@ -19,11 +19,12 @@ final class BlockingCall extends Call {
 
   BlockingCall start(@Nullable Progress progress) {
     continueFrom(progress);
-    return proceed();
+    proceed();
+    return this;
   }
 
   /** Goes on until the woven method must run its body, or the call is done. */
-  private BlockingCall proceed() {
+  private void proceed() {
     while (advance() && stage == BODY) {
       sent();
       if (chain.bulkhead != null && chain.bulkhead.pooled && chain.bulkhead.mayChangeThreads()) {
@@ -36,16 +37,13 @@ final class BlockingCall extends Call {
       }
       break;
     }
-    return this;
-  }
-
-  boolean isAtBody() {
-    return stage == BODY;
+    skips = stage != BODY;
   }
 
   /** Ends a call whose body returned, if that needs neither the arguments nor the result. */
-  boolean returned() {
-    if (stage != BODY || chain.readsResult) {
+  @Override
+  protected boolean returned(long start) {
+    if (chain.readsResult) {
       return false;
     }
     leaveBody();
@@ -57,25 +55,26 @@ final class BlockingCall extends Call {
   }
 
   /** Judges the attempt that the woven method ran, if it ran one, and prepares any next one. */
-  BlockingCall settle(
+  @Override
+  protected @Nullable Object answer(
+      long start,
       Lookup caller,
       @Nullable Object self,
       @Nullable Object[] args,
       @Nullable Object returned,
-      @Nullable Throwable thrown) {
+      @Nullable Throwable thrown)
+      throws Throwable {
     leaveBody();
     if (invocation == null) {
       invocation = new Invocation(site, chain, caller, self, args);
     }
-    if (stage != BODY) {
+    if (stage == BODY) {
+      judge(returned, thrown);
+      proceed();
+    }
+    if (stage == BODY) {
       return this;
     }
-    judge(returned, thrown);
-    return proceed();
-  }
-
-  /** Returns or throws what the caller gets, once the call is done. */
-  @Nullable Object answer() throws Throwable {
     Failure failed = failure();
     return failed == null ? value() : failed.answer(invocation());
   }

@@ -2,9 +2,6 @@ package dev.fusebox.agent.pipeline;
 
 import dev.fusebox.Priority.Level;
 import dev.fusebox.agent.guard.breaker.Breaker;
-import dev.fusebox.agent.guard.breaker.Permit;
-import dev.fusebox.agent.guard.bulkhead.Slot;
-import dev.fusebox.agent.guard.limiter.Limiter;
 import dev.fusebox.agent.pipeline.Links.Returns;
 import dev.fusebox.agent.settings.GuardSettings;
 import dev.fusebox.agent.settings.MethodSettings;
@@ -45,7 +42,6 @@ final class Chain {
   final boolean breakerObserves;
   final long slowCallNanos;
   final Limits limits;
-  final @Nullable Limiter plainLimiter;
 
   /** The timeout that is enforced, or 0. */
   final long timeoutNanos;
@@ -53,7 +49,7 @@ final class Chain {
   /** The timeout that is only observed, or 0. */
   final long observedTimeoutNanos;
 
-  final @Nullable Compartment bulkhead;
+  final @Nullable Slots bulkhead;
   final @Nullable Recovery recovery;
 
   /** Whether a call cannot be admitted without its {@link Invocation}. */
@@ -74,9 +70,6 @@ final class Chain {
   private final boolean fitsPass;
 
   private final @Nullable String[] refusalMessages = new String[Outcome.values().length];
-
-  /** Racy, which at worst makes a call build a pass of its own. */
-  private Pass pass = new Pass(this, null, null);
 
   private Chain(Links links, @Nullable String unusable) {
     this(new MethodSettings("", List.of(), List.of()), links, null, unusable);
@@ -118,9 +111,8 @@ final class Chain {
     slowCallNanos = breaks == null ? 0 : breaks.nanos("slowCall");
 
     limits = new Limits(settings, links, level, prioritised, claims);
-    plainLimiter = limits.plain;
     GuardSettings slots = settings.enabled(Section.BULKHEAD);
-    bulkhead = slots == null ? null : new Compartment(slots, claims.bulkhead(slots), links, level);
+    bulkhead = slots == null ? null : new Slots(slots, claims.bulkhead(slots), links, level);
     GuardSettings fallback = settings.enabled(Section.FALLBACK);
     recovery = fallback == null ? null : new Recovery(fallback);
 
@@ -130,7 +122,7 @@ final class Chain {
     boolean pooled = bulkhead != null && bulkhead.pooled;
     needsArguments =
         unusable != null
-            || async
+            || isLazy()
             || pooled
             || limits.needsArguments()
             || (links.priorityParameter() >= 0 && !onlyObserves)
@@ -154,18 +146,6 @@ final class Chain {
     return new Chain(UNLINKED, message);
   }
 
-  Pass pass(@Nullable Permit permit, @Nullable Slot slot) {
-    Pass shared = pass;
-    if (shared.permit() == permit && shared.slot() == slot) {
-      return shared;
-    }
-    Pass made = new Pass(this, permit, slot);
-    if (bulkhead == null || !bulkhead.isKeyed()) {
-      pass = made;
-    }
-    return made;
-  }
-
   boolean isAsync() {
     return async;
   }
@@ -179,6 +159,17 @@ final class Chain {
     return fitsPass
         && (feature == null || feature.isOn())
         && (shedding == null || !shedding.isShedding());
+  }
+
+  /** Whether only a breaker, and a limit that never makes a call wait, can stand in its way. */
+  boolean isPlain() {
+    return fitsPass
+        && !needsArguments
+        && feature == null
+        && shedding == null
+        && retry == null
+        && bulkhead == null
+        && (limits.plain != null || limits.isEmpty());
   }
 
   /** For how long an open breaker is all that a call will meet; 0 if it is not. */

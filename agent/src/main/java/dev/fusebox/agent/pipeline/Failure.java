@@ -3,10 +3,7 @@ package dev.fusebox.agent.pipeline;
 import dev.fusebox.control.Outcome;
 import org.jspecify.annotations.Nullable;
 
-/**
- * A call that has been counted, and has no result to return. It is also the ticket of a call that
- * an open breaker refused at once.
- */
+/** A call that has been counted, and has no result to return. */
 final class Failure {
   private static final long SECOND = 1_000_000_000L;
 

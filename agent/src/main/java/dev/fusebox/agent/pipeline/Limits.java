@@ -27,10 +27,7 @@ final class Limits {
 
   private final Limit<Limiter>[] local;
 
-  /**
-   * The limiter, where there is just one, and each call simply takes one permit from it. Most
-   * methods have such a limit, and it saves their calls several loads from memory.
-   */
+  /** The limiter, where there is just one, and each call gets one permit at once or none. */
   final @Nullable Limiter plain;
 
   /** Those in Redis: per-key ones first, so that one key cannot use up an overall limit. */
@@ -66,7 +63,12 @@ final class Limits {
       this.key = links.keyIndex(settings.text("per"));
       this.cost = settings.whole("cost");
       this.observes = settings.flag("observeOnly");
-      this.isPlain = key < 0 && cost == 1 && !observes && settings.sharedName() == null;
+      this.isPlain =
+          key < 0
+              && cost == 1
+              && !observes
+              && settings.sharedName() == null
+              && settings.limiter().maxWaitNanos() == 0;
       held.usedAt(level);
     }
 
@@ -142,13 +144,16 @@ final class Limits {
     return needs;
   }
 
+  boolean isEmpty() {
+    return local.length == 0 && !hasShared;
+  }
+
   boolean costsVary() {
     return costsVary;
   }
 
   /** Takes the permits of every local limit, or of none. A negative cost means each limit's own. */
   long acquire(@Nullable Object @Nullable [] keys, long cost, Level level, Meter meter, long now) {
-
     long wait = 0;
     for (int i = 0; i < local.length; i++) {
       long answer = take(local[i], keys, cost, level, meter, now);
@@ -187,7 +192,7 @@ final class Limits {
 
   /** In the order of the settings. */
   List<LimiterStats> stats() {
-    if (local.length == 0 && shared.isEmpty()) {
+    if (isEmpty()) {
       return List.of();
     }
     Map<String, LimiterStats> byId = new TreeMap<>();

@@ -22,7 +22,7 @@ final class PendingReply extends Reply
   @Override
   public void accept(@Nullable Object value, @Nullable Throwable failure) {
     if (failure == null) {
-      invocation.site.succeeded(pass, start);
+      pass.succeeded(start);
       complete(value);
     } else {
       context.run(() -> AsyncCall.takeOver(invocation, pass, start, this, failure));

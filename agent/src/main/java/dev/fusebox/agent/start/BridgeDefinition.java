@@ -2,6 +2,7 @@ package dev.fusebox.agent.start;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.fusebox.agent.bridge.Bridge;
 import java.io.IOException;
 import java.io.InputStream;
 import java.lang.instrument.Instrumentation;
@@ -22,14 +23,24 @@ final class BridgeDefinition {
     Module agent = BridgeDefinition.class.getModule();
     instrumentation.redefineModule(
         base, Set.of(), Map.of(), Map.of("java.lang", Set.of(agent)), Set.of(), Map.of());
-    if (Class.forName(base, "java.lang.FuseboxBridge") == null) {
-      try (InputStream in =
-          agent.getClassLoader().getResourceAsStream("java/lang/FuseboxBridge.class")) {
-        MethodHandles.privateLookupIn(Object.class, MethodHandles.lookup())
-            .defineClass(requireNonNull(in).readAllBytes());
-      } catch (IOException | IllegalAccessException e) {
-        throw new IllegalStateException("Cannot define the bridge", e);
+    try {
+      Class<?> earlier = Class.forName(base, "java.lang.FuseboxBridge");
+      if (earlier == null) {
+        define("java/lang/FuseboxTicket.class");
+        define("java/lang/FuseboxBridge.class");
+      } else if (earlier.getField("SHAPE").getInt(null) != Bridge.SHAPE) {
+        throw new IllegalArgumentException(
+            "this JVM has run another version of Fusebox, and needs a restart to run this one");
       }
+    } catch (IOException | ReflectiveOperationException e) {
+      throw new IllegalStateException("Cannot define the bridge", e);
+    }
+  }
+
+  private static void define(String file) throws IOException, IllegalAccessException {
+    try (InputStream in = BridgeDefinition.class.getClassLoader().getResourceAsStream(file)) {
+      MethodHandles.privateLookupIn(Object.class, MethodHandles.lookup())
+          .defineClass(requireNonNull(in).readAllBytes());
     }
   }
 }

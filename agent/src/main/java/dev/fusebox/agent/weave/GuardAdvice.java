@@ -3,6 +3,7 @@ package dev.fusebox.agent.weave;
 import static net.bytebuddy.implementation.bytecode.assign.Assigner.Typing.DYNAMIC;
 
 import dev.fusebox.agent.bridge.Bridge;
+import dev.fusebox.agent.bridge.Ticket;
 import java.lang.invoke.MethodHandles;
 import net.bytebuddy.asm.Advice;
 import org.jspecify.annotations.Nullable;
@@ -11,6 +12,9 @@ import org.jspecify.annotations.Nullable;
  * The code that is inlined around every woven method, whatever its guards, so that settings can
  * change without weaving again. Each mention of {@code args} or {@code returned} boxes them, so
  * they appear only off the path of a call that is admitted and succeeds.
+ *
+ * <p>Keep it short: it is compiled again for each woven method, and a call of one method among many
+ * costs mostly the fetching of that code.
  */
 @SuppressWarnings({"unused", "UnusedVariable"}) // Assigning a parameter writes the method's local.
 final class GuardAdvice {
@@ -21,16 +25,20 @@ final class GuardAdvice {
       @SiteId int id,
       @Advice.This(optional = true) Object self,
       @Advice.AllArguments Object[] args,
-      @Advice.Local("site") Bridge site,
-      @Advice.Local("ticket") @Nullable Object ticket,
+      @Advice.Local("ticket") @Nullable Ticket ticket,
       @Advice.Local("start") long start) {
-    site = Bridge.site(id);
-    start = site.now();
+    Bridge site = Bridge.site(id);
+    ticket = site.usual;
+    start = ticket.enter(self);
+    if ((start & Ticket.DECLINED) == 0) {
+      return false;
+    }
+    start -= Ticket.DECLINED;
     ticket = site.enter(self, start);
     if (ticket == null) {
       ticket = site.begin(MethodHandles.lookup(), self, args, start);
     }
-    return site.skips(ticket);
+    return ticket.skips;
   }
 
   @Advice.OnMethodExit(onThrowable = Throwable.class, repeatOn = Advice.OnNonDefaultValue.class)
@@ -39,18 +47,18 @@ final class GuardAdvice {
       @Advice.AllArguments Object[] args,
       @Advice.Return(readOnly = false, typing = DYNAMIC) @Nullable Object returned,
       @Advice.Thrown(readOnly = false) @Nullable Throwable thrown,
-      @Advice.Local("site") Bridge site,
-      @Advice.Local("ticket") Object ticket,
+      @Advice.Local("ticket") Ticket ticket,
       @Advice.Local("start") long start)
       throws Throwable {
-    if (thrown == null && site.exit(ticket, start)) {
+    if (thrown == null && ticket.exit(start)) {
       return false;
     }
-    ticket = site.settle(ticket, start, MethodHandles.lookup(), self, args, returned, thrown);
-    if (site.repeats(ticket)) {
+    Object answer = ticket.settle(start, MethodHandles.lookup(), self, args, returned, thrown);
+    if (answer instanceof Ticket again) {
+      ticket = again;
       return true;
     }
-    returned = site.result(ticket, returned, thrown);
+    returned = answer;
     thrown = null;
     return false;
   }

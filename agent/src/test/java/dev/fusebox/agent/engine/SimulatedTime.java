@@ -15,7 +15,7 @@ import java.util.concurrent.TimeUnit;
 final class SimulatedTime implements Timer {
   private final Thread owner = Thread.currentThread();
   private final Map<Alarm, Long> alarms = new ConcurrentHashMap<>();
-  private volatile long now = Long.MAX_VALUE - TimeUnit.MILLISECONDS.toNanos(120);
+  private volatile long now = Long.MAX_VALUE - TimeUnit.MILLISECONDS.toNanos(120) + 1;
 
   @Override
   public long nanoTime() {

@@ -5,7 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.fusebox.control.Distribution;
 import dev.fusebox.control.Outcome;
 import java.lang.management.ManagementFactory;
+import java.util.List;
 import java.util.Random;
+import java.util.stream.Stream;
 import org.HdrHistogram.Histogram;
 import org.junit.jupiter.api.Test;
 
@@ -62,6 +64,25 @@ class MeterTest {
     meter.record(Outcome.OK, 1);
     assertThat(meter.totals()[Figure.ATTEMPTS]).isEqualTo(3);
     assertThat(meter.totals()[Figure.SENT]).isEqualTo(2);
+  }
+
+  @Test
+  void theThreadThatOwnsARowAndThoseThatShareOneLoseNoCall() throws InterruptedException {
+    Runnable calls =
+        () -> {
+          for (int i = 0; i < 500_000; i++) {
+            meter.record(Outcome.OK, 100);
+          }
+        };
+    calls.run();
+    List<Thread> others = Stream.generate(() -> new Thread(calls)).limit(7).toList();
+    others.forEach(Thread::start);
+    calls.run();
+    for (Thread other : others) {
+      other.join();
+    }
+
+    assertThat(meter.okLatencies().count()).isEqualTo(9 * 500_000);
   }
 
   @Test

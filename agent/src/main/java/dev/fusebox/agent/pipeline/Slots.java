@@ -10,7 +10,7 @@ import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /** A bulkhead as one method uses it. */
-final class Compartment {
+final class Slots {
   final long maxWaitNanos;
   final boolean pooled;
   final boolean observes;
@@ -19,7 +19,7 @@ final class Compartment {
   private final int key;
   private volatile boolean pastInitialisers;
 
-  Compartment(GuardSettings settings, GuardStore.Held<Bulkhead> held, Links links, Level level) {
+  Slots(GuardSettings settings, GuardStore.Held<Bulkhead> held, Links links, Level level) {
     this.bulkhead = held.guard;
     this.held = held;
     this.key = links.keyIndex(settings.text("per"));
