@@ -56,8 +56,7 @@ public class Bridge {
     return admit(self, now);
   }
 
-  /** Starts a call that depends on its arguments. */
-  @OutOfLine
+  /** Starts a call that depends on its arguments. Inlined, it may need no array for them. */
   public final Ticket begin(
       Lookup caller, @Nullable Object self, @Nullable Object[] args, long now) {
     return admit(caller, self, args, now);

@@ -2,12 +2,16 @@ package dev.fusebox.agent.guard.key;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.lang.ref.WeakReference;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.HexFormat;
+import java.util.Map;
 import java.util.Objects;
 import java.util.UUID;
+import java.util.WeakHashMap;
 import org.jspecify.annotations.Nullable;
 
 /** What a table keeps in place of the argument that a guard is keyed by. */
@@ -33,7 +37,7 @@ public final class Keys {
     if (argument == null) {
       return NULL;
     }
-    return argument instanceof CharSequence ? bounded(argument.toString()) : new Held(argument);
+    return argument instanceof CharSequence ? bounded(argument.toString()) : new Given(argument);
   }
 
   /** The text, or if it is long a digest that is itself too long to be any other key. */
@@ -49,27 +53,80 @@ public final class Keys {
     }
   }
 
-  /** Keeps its first hash, so that an argument that is changed later can still be removed. */
-  private static final class Held {
-    private final Object argument;
-    private final int hash;
+  /**
+   * The form of a key that a table may keep after its call is over. It equals the key, and does not
+   * keep an application that has been undeployed in memory.
+   */
+  public static Object toKeep(Object key) {
+    return key instanceof Given given && given.argument.getClass().getClassLoader() != null
+        ? new Kept(given)
+        : key;
+  }
 
-    Held(Object argument) {
-      this.argument = argument;
-      this.hash =
+  /** Keeps its first hash, so that an argument that is changed later can still be removed. */
+  private abstract static class Held {
+    final int hash;
+
+    Held(int hash) {
+      this.hash = hash;
+    }
+
+    abstract @Nullable Object argument();
+
+    @Override
+    public final boolean equals(@Nullable Object other) {
+      Object argument = argument();
+      return other == this
+          || (argument != null
+              && other instanceof Held held
+              && Objects.deepEquals(argument, held.argument()));
+    }
+
+    @Override
+    public final int hashCode() {
+      return hash;
+    }
+  }
+
+  private static final class Given extends Held {
+    final Object argument;
+
+    Given(Object argument) {
+      super(
           argument.getClass().isArray()
               ? Arrays.deepHashCode(new Object[] {argument})
-              : argument.hashCode();
+              : argument.hashCode());
+      this.argument = argument;
     }
 
     @Override
-    public boolean equals(@Nullable Object other) {
-      return other instanceof Held held && Objects.deepEquals(argument, held.argument);
+    Object argument() {
+      return argument;
+    }
+  }
+
+  /** Its argument is held by the argument's own class, for as long as this key's token lives. */
+  private static final class Kept extends Held {
+    private static final ClassValue<Map<Object, Object>> ARGUMENTS =
+        new ClassValue<>() {
+          @Override
+          protected Map<Object, Object> computeValue(Class<?> type) {
+            return Collections.synchronizedMap(new WeakHashMap<>());
+          }
+        };
+
+    private final Object token = new Object();
+    private final WeakReference<Object> argument;
+
+    Kept(Given key) {
+      super(key.hash);
+      argument = new WeakReference<>(key.argument);
+      ARGUMENTS.get(key.argument.getClass()).put(token, key.argument);
     }
 
     @Override
-    public int hashCode() {
-      return hash;
+    @Nullable Object argument() {
+      return argument.get();
     }
   }
 }

@@ -95,7 +95,7 @@ final class KeyTable {
     } while (!size.compareAndSet(count, count + 1));
     Bucket before = shared.isEmpty() ? null : shared.get(sharedPlace(key));
     Bucket added = newBucket(before == null ? 0 : before.used(now), now);
-    own.put(key, added);
+    own.put(Keys.toKeep(key), added);
     return added;
   }
 

@@ -41,6 +41,20 @@ class KeyTableTest {
     assertThat(passes(limiter, "greedy", 1, 10 * SECOND)).isZero();
   }
 
+  private record Tenant(String name) {}
+
+  @Test
+  void anExhaustedKeyThatOnlyTheTableKnowsSurvivesACollection() {
+    Limiter limiter = Limiter.of(Limits.keyed("2/h", Algorithm.TOKEN_BUCKET, 10), 0);
+    assertThat(passes(limiter, new Tenant("greedy"), 3, 0)).isEqualTo(2);
+
+    System.gc();
+
+    assertThat(passes(limiter, new Tenant("greedy"), 1, SECOND)).isZero();
+    limiter.sweep(7_200 * SECOND);
+    assertThat(limiter.keys()).isZero();
+  }
+
   @Test
   void aKeyThatMovesFromASharedBucketToItsOwnKeepsWhatItSpent() {
     Limiter limiter = Limiter.of(Limits.keyed("10/10s", TOKEN_BUCKET, 1), 0);
