@@ -49,7 +49,7 @@ final class CheckCommand implements Callable<Integer> {
       printer.line(problem.subject() + ": " + problem.message());
     }
     printer.line(
-        "Classes: %d. Guarded methods: %d. Problems: %d."
+        "Classes: %s. Guarded methods: %s. Problems: %s."
             .formatted(check.classes(), check.methods(), check.problems().size()));
   }
 }

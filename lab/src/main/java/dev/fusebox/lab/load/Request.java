@@ -31,7 +31,7 @@ public record Request(
 
   /** Refuses what could not be sent as it is written. */
   public Request {
-    if (!TOKEN.matcher(method).matches()) {
+    if (!method.matches("[A-Za-z]+(-[A-Za-z]+)*")) {
       throw new IllegalArgumentException("the HTTP method must be one word, such as GET or POST");
     }
     if (urls.isEmpty()) {

@@ -26,7 +26,7 @@ public final class CapacityPlan {
 
   private CapacityPlan(Draft draft, List<Alternative> scenarios) {
     this.assessment = draft.assess();
-    this.safeguards = new Safeguards(assessment);
+    this.safeguards = new Safeguards(assessment, new Targets(draft.tree()));
     this.waysOut = WaysOut.of(draft);
     this.scenarios = scenarios;
   }

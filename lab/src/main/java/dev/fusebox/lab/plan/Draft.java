@@ -46,7 +46,7 @@ record Draft(YamlNode tree, String name) {
 
   /** Jobs have free names, so a misspelt one would quietly become one job more. */
   private static void refuseNearMiss(String job, YamlNode node, Set<String> jobs) {
-    Optional<String> nearest = Names.nearest(job, jobs);
+    Optional<String> nearest = jobs.contains(job) ? Optional.empty() : Names.nearest(job, jobs);
     if (nearest.isPresent() && !Names.canonical(nearest.get()).equals(Names.canonical(job))) {
       throw node.error(
           "no such job; did you mean '" + nearest.get() + "'? A new job needs a less similar name");

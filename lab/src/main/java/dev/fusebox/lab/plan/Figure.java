@@ -1,11 +1,9 @@
 package dev.fusebox.lab.plan;
 
 import dev.fusebox.control.text.Numbers;
+import dev.fusebox.lab.report.Digits;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
-import java.text.DecimalFormat;
-import java.text.DecimalFormatSymbols;
-import java.util.Locale;
 import org.apache.commons.numbers.fraction.BigFraction;
 
 /**
@@ -170,9 +168,7 @@ record Figure(BigFraction value, Unit unit, String working, Form form)
     BigFraction shown = unit == Unit.SHARE ? value.multiply(100) : value;
     BigDecimal decimal = shown.bigDecimalValue(DECIMALS, RoundingMode.DOWN);
     boolean exact = decimal.compareTo(shown.bigDecimalValue(DECIMALS, RoundingMode.UP)) == 0;
-    String pattern = exact || decimal.abs().compareTo(BigDecimal.ONE) < 0 ? "0.######" : "0.##";
-    DecimalFormat format =
-        new DecimalFormat("#,##" + pattern, DecimalFormatSymbols.getInstance(Locale.ROOT));
-    return (exact ? "" : "≈") + format.format(decimal) + unit.suffix;
+    int decimals = exact || decimal.abs().compareTo(BigDecimal.ONE) < 0 ? DECIMALS : 2;
+    return (exact ? "" : "≈") + Digits.grouped(decimal, decimals) + unit.suffix;
   }
 }

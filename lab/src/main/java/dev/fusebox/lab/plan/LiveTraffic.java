@@ -5,6 +5,7 @@ import dev.fusebox.control.Instance;
 import dev.fusebox.control.TargetStats;
 import dev.fusebox.control.text.Numbers;
 import dev.fusebox.control.text.TargetPattern;
+import dev.fusebox.lab.report.Digits;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.util.ArrayList;
@@ -75,7 +76,7 @@ public final class LiveTraffic {
     return new Measurement(
         "traffic.peak",
         busiest + "/" + seconds + "s",
-        "%,d calls in the busiest %d s".formatted(busiest, seconds));
+        count(busiest) + " calls in the busiest " + seconds + " s");
   }
 
   /** The worst of any one target in any window. Calm says nothing of a failure, so it is empty. */
@@ -101,7 +102,7 @@ public final class LiveTraffic {
             new Measurement(
                 Measurement.AMPLIFICATION,
                 quotient(worstCalls + worstRetries, worstCalls),
-                "%,d retries of %,d calls, at the worst".formatted(worstRetries, worstCalls)));
+                count(worstRetries) + " retries of " + count(worstCalls) + " calls, at the worst"));
   }
 
   static Optional<Measurement> accesses(List<History.Step> entered, List<History.Step> accessed) {
@@ -114,7 +115,11 @@ public final class LiveTraffic {
             new Measurement(
                 "traffic.accessesPerRequest",
                 quotient(accesses, served),
-                "%,d accesses for %,d requests".formatted(accesses, served)));
+                count(accesses) + " accesses for " + count(served) + " requests"));
+  }
+
+  private static String count(long count) {
+    return Digits.grouped(BigDecimal.valueOf(count), 0);
   }
 
   private static String quotient(long dividend, long divisor) {

@@ -1,7 +1,6 @@
 package dev.fusebox.lab.plan;
 
 import java.util.List;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** What a plan file says, checked. A null part is one that the file leaves out. */
@@ -15,7 +14,6 @@ record Plan(
     List<Job> jobs,
     @Nullable Storage storage,
     @Nullable Autoscaling autoscaling,
-    Map<Role, List<String>> targets,
     List<Input> inputs) {
 
   record Fleet(
@@ -74,21 +72,6 @@ record Plan(
     /** The requests that the fleet cannot serve before new instances do. */
     Figure backlog(Load load) {
       return lag().times(load.demand().minus(load.capacity())).as(Figure.Unit.COUNT).orZero();
-    }
-  }
-
-  /** What a method is to the recommended settings. */
-  enum Role {
-    CRITICAL("critical"),
-    NOT_CRITICAL("notCritical"),
-    RETRIED("retried"),
-    DATABASE("database"),
-    BACKGROUND("background");
-
-    final String key;
-
-    Role(String key) {
-      this.key = key;
     }
   }
 

@@ -1,16 +1,11 @@
 package dev.fusebox.lab.plan;
 
-import dev.fusebox.control.text.TargetPattern;
 import dev.fusebox.control.yaml.YamlNode;
 import dev.fusebox.lab.plan.Figure.Unit;
 import java.util.ArrayList;
-import java.util.Collections;
-import java.util.EnumMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.function.Function;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Turns a plan file's tree into a {@link Plan}, refusing what is impossible by its key. */
@@ -79,7 +74,6 @@ final class PlanReader {
         jobs(),
         node("storage").isNull() ? null : storage(),
         node("autoscaling").isNull() ? null : autoscaling(),
-        targets(),
         List.copyOf(inputs));
   }
 
@@ -235,36 +229,12 @@ final class PlanReader {
         scaling.optional("requestDeadline", aboveZero(Quantities::seconds)));
   }
 
-  private Map<Plan.Role, List<String>> targets() {
-    YamlNode node =
-        node("targets").allowOnly(Stream.of(Plan.Role.values()).map(role -> role.key).toList());
-    Map<Plan.Role, List<String>> targets = new EnumMap<>(Plan.Role.class);
-    for (Plan.Role role : Plan.Role.values()) {
-      List<YamlNode> patterns = node.get(role.key).orElse(ABSENT).oneOrMany();
-      targets.put(role, patterns.stream().map(item -> item.as(PlanReader::methods)).toList());
-    }
-    if (!Collections.disjoint(
-        targets.getOrDefault(Plan.Role.CRITICAL, List.of()),
-        targets.getOrDefault(Plan.Role.NOT_CRITICAL, List.of()))) {
-      throw node.require(Plan.Role.NOT_CRITICAL.key).error("names a method that is also critical");
-    }
-    return targets;
-  }
-
   private YamlNode node(String name) {
     return root.get(name).orElse(ABSENT);
   }
 
   private PlanSection section(String name, String... keys) {
     return new PlanSection(node(name), name, inputs, keys);
-  }
-
-  private static String methods(String text) {
-    TargetPattern pattern = TargetPattern.parse(text);
-    if (!pattern.namesMethods()) {
-      throw new IllegalArgumentException("guards go on methods; write it like com.acme.Api#order");
-    }
-    return pattern.toString();
   }
 
   /** A share that leaves something over. */

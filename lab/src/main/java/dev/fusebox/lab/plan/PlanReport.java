@@ -49,7 +49,7 @@ final class PlanReport {
             .toList();
     return new Report(
         "Capacity plan: " + plan.name(),
-        "%d inputs measured, %d assumed".formatted(measured, plan.inputs().size() - measured),
+        "%s inputs measured, %s assumed".formatted(measured, plan.inputs().size() - measured),
         verdict(),
         sections);
   }
@@ -241,7 +241,7 @@ final class PlanReport {
     blocks.add(
         new Paragraph(
             "Give this file to the agent as its config option."
-                + (safeguards.namesMethods()
+                + (safeguards.targets.areNamed()
                     ? ""
                     : " Its method names are stand-ins: name your own under 'targets' in the plan.")));
     blocks.add(new Block.Code("yaml", safeguards.yaml()));

@@ -1,6 +1,6 @@
 package dev.fusebox.lab.plan;
 
-import dev.fusebox.lab.plan.Plan.Role;
+import dev.fusebox.lab.plan.Targets.Role;
 import dev.fusebox.lab.report.PlainText;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -51,7 +51,7 @@ final class Runbook {
         "Stop blind retries",
         "Turn retries off, here and in the callers. " + gain,
         "Go no further if " + healthy() + ".",
-        safeguards.methods(Role.RETRIED).stream()
+        safeguards.targets.of(Role.RETRIED).stream()
             .map(
                 method ->
                     "fusebox set " + PlainText.shellWord(method) + " retry.enabled=false --for 30m")

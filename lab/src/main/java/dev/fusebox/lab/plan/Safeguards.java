@@ -2,9 +2,8 @@ package dev.fusebox.lab.plan;
 
 import dev.fusebox.control.yaml.YamlWriter;
 import dev.fusebox.lab.plan.Figure.Unit;
-import dev.fusebox.lab.plan.Plan.Role;
+import dev.fusebox.lab.plan.Targets.Role;
 import java.util.LinkedHashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
@@ -28,9 +27,12 @@ final class Safeguards {
   /** Database calls at once on each instance, if the plan gives a pool. */
   final @Nullable Figure bulkhead;
 
+  final Targets targets;
+
   private final Plan plan;
 
-  Safeguards(Assessment assessment) {
+  Safeguards(Assessment assessment, Targets targets) {
+    this.targets = targets;
     plan = assessment.plan;
     limit = limit(assessment);
     admitted = limit.times(assessment.failure.instances()).result();
@@ -50,17 +52,6 @@ final class Safeguards {
                 .max(Figure.ONE);
   }
 
-  /** Whether the file names its methods. If not, the settings use stand-ins. */
-  boolean namesMethods() {
-    return plan.targets().values().stream().anyMatch(patterns -> !patterns.isEmpty());
-  }
-
-  List<String> methods(Role role) {
-    return namesMethods()
-        ? plan.targets().getOrDefault(role, List.of())
-        : List.of("com.example.YourService#" + role.key);
-  }
-
   /** A config file for the agent. */
   String yaml() {
     Map<String, Object> limiter = new LinkedHashMap<>();
@@ -69,13 +60,13 @@ final class Safeguards {
     // A tenth of a second's worth: a whole second's would double the load when the failure begins.
     Figure burst = limit.over(TEN).roundedUp().max(TEN.min(limit.roundedUp()));
     limiter.put("burst", burst.decimal().toBigInteger());
-    Map<String, Map<String, Object>> targets = new LinkedHashMap<>();
-    guard(targets, Role.CRITICAL, "rateLimited", limiter);
-    guard(targets, Role.CRITICAL, "priority", "CRITICAL");
-    guard(targets, Role.NOT_CRITICAL, "rateLimited", limiter);
-    guard(targets, Role.NOT_CRITICAL, "priority", "LOW");
+    Map<String, Map<String, Object>> config = new LinkedHashMap<>();
+    guard(config, Role.CRITICAL, "rateLimited", limiter);
+    guard(config, Role.CRITICAL, "priority", "CRITICAL");
+    guard(config, Role.NOT_CRITICAL, "rateLimited", limiter);
+    guard(config, Role.NOT_CRITICAL, "priority", "LOW");
     guard(
-        targets,
+        config,
         Role.RETRIED,
         "retry",
         retryBudget.isZero()
@@ -84,18 +75,18 @@ final class Safeguards {
     if (bulkhead != null) {
       Map<String, Object> slots =
           new TreeMap<>(Map.of("name", "database", "value", bulkhead.decimal().toBigInteger()));
-      guard(targets, Role.DATABASE, "bulkhead", slots);
+      guard(config, Role.DATABASE, "bulkhead", slots);
     }
     if (!plan.jobs().isEmpty()) {
-      guard(targets, Role.BACKGROUND, "switchable", BACKGROUND_SWITCH);
+      guard(config, Role.BACKGROUND, "switchable", BACKGROUND_SWITCH);
     }
-    return YamlWriter.write(Map.of("targets", targets));
+    return YamlWriter.write(Map.of("targets", config));
   }
 
   private void guard(
-      Map<String, Map<String, Object>> targets, Role role, String section, Object value) {
-    for (String pattern : methods(role)) {
-      targets.computeIfAbsent(pattern, unused -> new LinkedHashMap<>()).put(section, value);
+      Map<String, Map<String, Object>> config, Role role, String section, Object value) {
+    for (String pattern : targets.of(role)) {
+      config.computeIfAbsent(pattern, unused -> new LinkedHashMap<>()).put(section, value);
     }
   }
 

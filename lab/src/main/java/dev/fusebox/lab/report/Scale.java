@@ -1,9 +1,6 @@
 package dev.fusebox.lab.report;
 
-import java.text.DecimalFormat;
-import java.text.DecimalFormatSymbols;
 import java.util.List;
-import java.util.Locale;
 import java.util.stream.IntStream;
 
 /** An axis: maps values to positions, with ticks at round numbers. */
@@ -33,8 +30,6 @@ record Scale(double min, double max, double start, double end) {
   /** A value for a chart: grouped, with fewer decimals as it grows. */
   static String label(double value) {
     double size = Math.abs(value);
-    String pattern = size >= 10 ? "#,##0.#" : size >= 1 ? "0.##" : "0.####";
-    return new DecimalFormat(pattern, DecimalFormatSymbols.getInstance(Locale.ROOT))
-        .format(value + 0.0);
+    return Digits.grouped(value, size >= 10 ? 1 : size >= 1 ? 2 : 4);
   }
 }

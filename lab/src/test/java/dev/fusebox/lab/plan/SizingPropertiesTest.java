@@ -59,9 +59,10 @@ class SizingPropertiesTest {
   @Test
   void theRecommendedLimitKeepsEveryLayerWithinItsSafeRate() {
     for (int i = 0; i < PLANS; i++) {
-      Assessment assessment = randomPlan().assess();
+      Draft draft = randomPlan();
+      Assessment assessment = draft.assess();
       Load failure = assessment.failure;
-      Figure admitted = new Safeguards(assessment).admitted;
+      Figure admitted = new Safeguards(assessment, new Targets(draft.tree())).admitted;
 
       assertThat(admitted).isLessThanOrEqualTo(failure.capacity());
       assertThat(failure.databaseTotal().times(admitted).over(failure.demand()))

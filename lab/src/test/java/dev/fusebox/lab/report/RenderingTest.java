@@ -10,6 +10,8 @@ import dev.fusebox.lab.report.LineChart.Point;
 import dev.fusebox.lab.report.LineChart.Series;
 import java.util.List;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class RenderingTest {
   private static final String MARKUP = "\"><img src=x> [a](b) | ``` {{title}}\033[2J\n# h";
@@ -104,5 +106,20 @@ class RenderingTest {
                 markers),
             new BarChart(text, text, List.of(new Bar(text, List.of(new Part(text, 2)), 1))));
     return new Report(text, text, new Verdict(Tone.BAD, text, text), List.of(section));
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      value = {
+        "0 | 0",
+        "-0.001 | 0",
+        "999.999 | 1,000",
+        "-123456.5 | -123,456.5",
+        "1e9 | 1,000,000,000",
+        "NaN | NaN"
+      })
+  void numbersAreGroupedInThousands(double value, String text) {
+    assertThat(Digits.grouped(value, 2)).isEqualTo(text);
   }
 }

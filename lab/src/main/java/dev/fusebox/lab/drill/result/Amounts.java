@@ -1,8 +1,8 @@
 package dev.fusebox.lab.drill.result;
 
+import dev.fusebox.lab.report.Digits;
 import java.math.BigDecimal;
 import java.math.MathContext;
-import java.util.Locale;
 
 /** Measured amounts as people read them: three significant digits, but never a rounded count. */
 public final class Amounts {
@@ -10,7 +10,7 @@ public final class Amounts {
 
   public static String number(double value) {
     return Math.abs(value) >= 100 || !Double.isFinite(value)
-        ? String.format(Locale.ROOT, "%,.0f", value)
+        ? Digits.grouped(value, 0)
         : BigDecimal.valueOf(value).round(new MathContext(3)).stripTrailingZeros().toPlainString();
   }
 

@@ -43,6 +43,12 @@ class DrillFileTest {
   }
 
   @Test
+  void aMethodWithAStrayMarkIsRefused() {
+    assertThatThrownBy(() -> Drills.of("requests: {url: 'http://a/', method: POST.}", Map.of()))
+        .hasMessageContaining("such as GET or POST");
+  }
+
+  @Test
   void aFileAsPeopleTypeItReadsLikeACleanOne() {
     FileDrill clean =
         (FileDrill)
