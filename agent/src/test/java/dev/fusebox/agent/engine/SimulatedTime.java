@@ -10,7 +10,8 @@ import java.util.concurrent.TimeUnit;
 
 /**
  * Time that passes only on the test's own thread, when it waits or says so. Other threads that wait
- * really block, until it has. It starts just short of wrapping around.
+ * really block, until it has. It starts just short of wrapping around. Its readings are even, as a
+ * call's start time is.
  */
 final class SimulatedTime implements Timer {
   private final Thread owner = Thread.currentThread();
@@ -69,7 +70,7 @@ final class SimulatedTime implements Timer {
             .min(Comparator.comparingLong(alarm -> alarm.getValue() - now))
             .orElse(null);
     long to = next == null ? end : next.getValue();
-    now = to - now > 0 ? to : now;
+    now = to - now > 0 ? to + (to & 1) : now;
     if (next != null && alarms.remove(next.getKey()) != null) {
       next.getKey().ring(now);
     }
