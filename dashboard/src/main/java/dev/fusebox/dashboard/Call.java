@@ -93,10 +93,8 @@ final class Call {
 
   /** Answers with JSON. */
   void answer(int status, Object value) throws IOException {
-    context
-        .status(status)
-        .contentType("application/json")
-        .result(Json.mapper().writeValueAsBytes(value));
+    Json.mapper()
+        .writeValue(context.status(status).contentType("application/json").outputStream(), value);
   }
 
   void answerText(String type, String text) {

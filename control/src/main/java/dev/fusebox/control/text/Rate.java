@@ -79,8 +79,10 @@ public record Rate(long permits, long periodNanos, long statedPeriodNanos) {
   }
 
   private BigDecimal statedCount() {
-    return BigDecimal.valueOf(permits)
-        .divide(BigDecimal.valueOf(periodNanos / statedPeriodNanos), new MathContext(80));
+    long periods = periodNanos / statedPeriodNanos;
+    BigDecimal count = BigDecimal.valueOf(permits);
+    // Dividing makes kilobytes of garbage, and most counts are whole.
+    return periods == 1 ? count : count.divide(BigDecimal.valueOf(periods), new MathContext(80));
   }
 
   private static IllegalArgumentException invalid(String text, String why) {

@@ -1,7 +1,6 @@
 package dev.fusebox.control.remote;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.io.IOException;
 import java.nio.file.Files;
@@ -57,15 +56,6 @@ class InstanceFileTest {
     assertThat(RemoteInstance.at("127.0.0.1:7070/#token=a+b/c%20d", "other").link())
         .isEqualTo(own.link());
     assertThat(RemoteInstance.at("127.0.0.1:7070", own.token()).link()).isEqualTo(own.link());
-  }
-
-  @Test
-  void aBadLinkIsRefusedWithoutRepeatingItsSecret() {
-    assertThatThrownBy(() -> RemoteInstance.at("http://h:1/?token=secret", "t"))
-        .hasMessageContaining("must look like")
-        .hasMessageNotContaining("secret");
-    assertThatThrownBy(() -> RemoteInstance.at("http://h:1", null))
-        .hasMessageContaining("FUSEBOX_TOKEN");
   }
 
   private Path file() {

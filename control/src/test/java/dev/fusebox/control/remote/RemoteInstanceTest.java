@@ -3,6 +3,7 @@ package dev.fusebox.control.remote;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -34,5 +35,12 @@ class RemoteInstanceTest {
         .isThrownBy(() -> RemoteInstance.at(address, "token"))
         .withMessageContaining("must look like")
         .withMessageNotContaining("secret");
+  }
+
+  @Test
+  void aLinkWithNoTokenSaysWhereToPutOne() {
+    assertThatIllegalArgumentException()
+        .isThrownBy(() -> RemoteInstance.at("http://h:1", null))
+        .withMessageContaining("FUSEBOX_TOKEN");
   }
 }

@@ -77,6 +77,21 @@ class YamlNodeTest {
   }
 
   @Test
+  void aFileIsRefusedAtItsLimitHoweverMuchFollows() throws IOException {
+    Path file = folder.resolve("f.yaml");
+    // What follows the limit is not YAML, so reading on would end in another message.
+    Files.writeString(file, "a:\n" + "- ".repeat(40) + "x\n}");
+    assertThatThrownBy(() -> YamlNode.read(file))
+        .hasMessageEndingWith("f.yaml:2: nested more than 32 levels deep");
+
+    Files.writeString(file, "[" + "x,".repeat(201_000) + "}");
+    assertThatThrownBy(() -> YamlNode.read(file)).hasMessageContaining("over 200,000 values");
+
+    Files.write(file, new byte[2 << 20]);
+    assertThatThrownBy(() -> YamlNode.read(file)).hasMessageEndingWith("f.yaml: larger than 1 MiB");
+  }
+
+  @Test
   void aSecondDocumentIsRefusedButAClosingMarkerIsNot() {
     assertThatThrownBy(() -> parse("a: 1\n---\nb: 2")).hasMessageContaining("only one");
     assertThat(parse("a: 1\n---\n").entries()).containsOnlyKeys("a");
