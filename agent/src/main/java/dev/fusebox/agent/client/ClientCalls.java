@@ -39,7 +39,7 @@ public final class ClientCalls {
    * Begins an HTTP request, unless it is part of another client's call or is Fusebox's own.
    *
    * @param port negative for the scheme's own
-   * @param uri as sent: a path or a whole URL, with or without its query
+   * @param uri as sent: a path or a whole URL, with or without its query, and with no fragment
    */
   public @Nullable ClientCall beginHttp(
       String method,

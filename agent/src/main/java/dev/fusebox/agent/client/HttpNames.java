@@ -80,23 +80,32 @@ final class HttpNames {
 
   private static int pathStart(String uri, int end) {
     int scheme = uri.startsWith("/") ? -1 : uri.indexOf("://");
-    return scheme < 0 || scheme >= end ? 0 : indexOf(uri, '/', scheme + 3, end);
+    return scheme < 0 || scheme >= end ? 0 : segmentEnd(uri, scheme + 3, end);
   }
 
   private static int pathEnd(String uri) {
-    return indexOf(uri, '#', 0, indexOf(uri, '?', 0, uri.length()));
+    int query = uri.indexOf('?');
+    return query < 0 ? uri.length() : query;
   }
 
-  /** Gives {@code end} if there is none before it. On a long URL it is far faster than a loop. */
-  private static int indexOf(String text, char wanted, int from, int end) {
-    int at = text.indexOf(wanted, from);
-    return at < 0 ? end : Math.min(at, end);
+  private static int segmentEnd(String uri, int from, int end) {
+    for (int at = from; at < end; at++) {
+      if (uri.charAt(at) == '/') {
+        return at;
+      }
+      if (at - from > MAX_WORD) {
+        // This is far faster over a long id, but cannot be kept out of a long query.
+        int slash = uri.indexOf('/', at);
+        return slash < 0 ? end : Math.min(slash, end);
+      }
+    }
+    return end;
   }
 
   /**
    * The target of a request.
    *
-   * @param uri a path or a whole URL, with or without its query
+   * @param uri a path or a whole URL, with or without its query, and with no fragment
    */
   Target target(String host, int port, String uri) {
     Node node = find(origin(new Origin(host, port)), uri);
@@ -117,7 +126,7 @@ final class HttpNames {
       if (depth == MAX_DEPTH) {
         return child(node, ID);
       }
-      int to = indexOf(uri, '/', from, end);
+      int to = segmentEnd(uri, from, end);
       Node known = node.child(uri, from, to);
       node = known != null ? known : child(node, segment(uri, from, to));
       from = to + 1;
@@ -167,7 +176,7 @@ final class HttpNames {
     for (; end < to && path.charAt(end) != ';'; end++) {
       char c = path.charAt(end);
       digits |= c >= '0' && c <= '9';
-      boolean odd = c <= ' ' || c > '~' || (c < 'A' && "%@=:,+".indexOf(c) >= 0);
+      boolean odd = c <= ' ' || c > '~' || (c < 'A' && "%@=:,+#".indexOf(c) >= 0);
       if (odd || (digits && end == from) || end - from >= MAX_WORD) {
         return ID;
       }

@@ -24,10 +24,11 @@ final class Accounts {
 
   /** The key's account, made if there is room for it. */
   @Nullable Account open(@Nullable Object key, long now) {
-    if (only != null || byKey.size() >= terms.settings.maxKeys()) {
-      return find(key);
+    Account known = find(key);
+    if (known != null || byKey.size() >= terms.settings.maxKeys()) {
+      return known;
     }
-    return byKey.computeIfAbsent(Keys.of(key), unused -> new Account(now));
+    return byKey.computeIfAbsent(Keys.toKeep(Keys.of(key)), unused -> new Account(now));
   }
 
   void sweep(long now) {

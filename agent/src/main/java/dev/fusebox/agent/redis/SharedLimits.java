@@ -100,6 +100,7 @@ public final class SharedLimits implements AutoCloseable {
         trouble == null ? servers.recentError() : trouble);
   }
 
+  @SuppressWarnings("FutureReturnValueIgnored") // Each limiter hears its own count.
   private void watch() {
     try {
       servers.check();

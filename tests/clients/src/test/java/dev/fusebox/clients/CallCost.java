@@ -4,6 +4,7 @@ import dev.fusebox.control.FaultSpec;
 import dev.fusebox.harness.PostgresServer;
 import dev.fusebox.harness.RedisServer;
 import io.lettuce.core.RedisClient;
+import java.io.IOException;
 import java.lang.reflect.Array;
 import java.lang.reflect.Field;
 import java.net.InetAddress;
@@ -16,14 +17,11 @@ import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.Arrays;
-import java.util.LinkedHashMap;
-import java.util.List;
-import java.util.Map;
 import java.util.concurrent.Callable;
 import redis.clients.jedis.Jedis;
 
 /**
- * For scripts/measure/client-cost: what the hooks add to a loopback round trip of each client.
+ * For scripts/measure/client-cost: what the hooks add to a loopback round trip of one client.
  *
  * <p>Two JVMs differ by more than the hooks cost, so one JVM takes turns: a few calls with the
  * hooks, and a few with the bridge's table of sites swapped for an empty one.
@@ -32,9 +30,8 @@ final class CallCost {
   private static final int CALLS_A_TURN = 20;
 
   /** Enough calls with the hooks, and as many without, for the optimising compiler to take both. */
-  private static final int WARM_UP_TURNS = 1_000;
+  private static final int WARM_UP_TURNS = 1_500;
 
-  private static final String ROW = "%-18s %-24s %-24s %s%n";
   private static final String LONG_URL =
       "/v1/users/42/files/" + "ab12".repeat(250) + "/versions?filter=" + "x".repeat(1_000);
   private static final String LONG_SQL = "select 1 where 1 in (" + "1000000, ".repeat(450) + "1)";
@@ -48,62 +45,59 @@ final class CallCost {
     table.setAccessible(true);
   }
 
-  /** Takes the seconds to spend on each figure, and optionally the names of the clients. */
+  /** Takes the seconds to spend on each figure, and the name of a client. */
   public static void main(String[] args) throws Exception {
-    long nanos = (long) (Double.parseDouble(args[0]) * 1e9);
-    try (RedisServer redis = RedisServer.start();
-        PostgresServer postgres = PostgresServer.start()) {
-      Map<String, Client> clients = clients(redis, postgres);
-      if (args.length > 1) {
-        clients.keySet().retainAll(List.of(args));
-      }
-      new CallCost().run(clients, nanos);
-    }
+    new CallCost().run(args[1], open(args[1]), (long) (Double.parseDouble(args[0]) * 1e9));
+    // This also stops the servers.
     System.exit(0);
   }
 
-  private static Map<String, Client> clients(RedisServer redis, PostgresServer postgres)
-      throws Exception {
-    Map<String, Client> clients = new LinkedHashMap<>();
-    for (HttpSuite source :
-        List.of(
-            new JdkHttpClientIT(),
-            new UrlConnectionIT(),
-            new OkHttpIT(),
-            new OkHttpOverHttp2IT(),
-            new Apache4IT(),
-            new Apache4AsyncIT(),
-            new Apache5IT(),
-            new Apache5AsyncIT(),
-            new ReactorNettyIT())) {
-      HttpSubject subject = source.open(false, FidelitySuite.PATIENT);
-      URI small = subject.server.uri("/points/42?token=secret");
-      URI large = subject.server.uri(LONG_URL);
-      clients.put(
-          source.getClass().getSimpleName().replace("IT", ""),
-          new Client(() -> subject.client.get(small), () -> subject.client.get(large)));
-    }
-    clients.put("Grpc", new Client(new GrpcIT().open(false, FidelitySuite.PATIENT)::call, null));
-    Connection database = DriverManager.getConnection(postgres.jdbcUrl(false));
-    clients.put(
-        "PostgreSQL",
-        new Client(() -> query(database, "select 1"), () -> query(database, LONG_SQL)));
-    Jedis jedis = new Jedis("127.0.0.1", redis.port());
-    clients.put("Jedis", new Client(() -> jedis.get("key"), null));
-    var lettuce = RedisClient.create(redis.url()).connect().sync();
-    clients.put("Lettuce", new Client(() -> lettuce.get("key"), null));
+  private static Client open(String name) throws Exception {
+    return switch (name) {
+      case "JdkHttpClient" -> http(new JdkHttpClientIT());
+      case "UrlConnection" -> http(new UrlConnectionIT());
+      case "OkHttp" -> http(new OkHttpIT());
+      case "OkHttpOverHttp2" -> http(new OkHttpOverHttp2IT());
+      case "Apache4" -> http(new Apache4IT());
+      case "Apache4Async" -> http(new Apache4AsyncIT());
+      case "Apache5" -> http(new Apache5IT());
+      case "Apache5Async" -> http(new Apache5AsyncIT());
+      case "ReactorNetty" -> http(new ReactorNettyIT());
+      case "Grpc" -> new Client(new GrpcIT().open(false, FidelitySuite.PATIENT)::call, null);
+      case "PostgreSQL" -> {
+        Connection database = DriverManager.getConnection(PostgresServer.start().jdbcUrl(false));
+        yield new Client(() -> query(database, "select 1"), () -> query(database, LONG_SQL));
+      }
+      case "Jedis" -> {
+        Jedis jedis = new Jedis("127.0.0.1", RedisServer.start().port());
+        yield new Client(() -> jedis.get("key"), null);
+      }
+      case "Lettuce" -> {
+        var lettuce = RedisClient.create(RedisServer.start().url()).connect().sync();
+        yield new Client(() -> lettuce.get("key"), null);
+      }
+      case "Socket" -> socket(RedisServer.start());
+      default -> throw new IllegalArgumentException("there is no client named " + name);
+    };
+  }
+
+  private static Client http(HttpSuite suite) throws Exception {
+    HttpSubject subject = suite.open(false, FidelitySuite.PATIENT);
+    URI small = subject.server.uri("/points/42?token=secret");
+    URI large = subject.server.uri(LONG_URL);
+    return new Client(() -> subject.client.get(small), () -> subject.client.get(large));
+  }
+
+  private static Client socket(RedisServer redis) throws IOException {
     Socket socket = new Socket(InetAddress.getLoopbackAddress(), redis.port());
     byte[] ping = "PING\r\n".getBytes(StandardCharsets.US_ASCII);
     byte[] pong = new byte[16];
-    clients.put(
-        "Socket",
-        new Client(
-            () -> {
-              socket.getOutputStream().write(ping);
-              return socket.getInputStream().read(pong);
-            },
-            null));
-    return clients;
+    return new Client(
+        () -> {
+          socket.getOutputStream().write(ping);
+          return socket.getInputStream().read(pong);
+        },
+        null);
   }
 
   /** Prepares the statement each time, as frameworks do. */
@@ -114,32 +108,22 @@ final class CallCost {
     }
   }
 
-  private void run(Map<String, Client> clients, long nanos) throws Exception {
+  private void run(String name, Client client, long nanos) throws Exception {
     // Every class must be hooked before the table is first swapped.
-    for (Client client : clients.values()) {
-      client.small().call();
+    Agent.INSTANCE.status();
+    client.small().call();
+    if (client.large() != null) {
+      compare(client.large(), Long.MAX_VALUE, WARM_UP_TURNS / 5);
     }
-    for (Client client : clients.values()) {
-      if (client.large() != null) {
-        compare(client.large(), Long.MAX_VALUE, WARM_UP_TURNS / 5);
-      }
-      compare(client.small(), Long.MAX_VALUE, WARM_UP_TURNS);
-    }
-    System.out.println("Medians in microseconds: the round trip without hooks, and what they add.");
-    System.out.printf(ROW, "", "small input", "large input", "1,000 faults elsewhere");
-    Map<String, List<String>> rows = new LinkedHashMap<>();
-    for (var entry : clients.entrySet()) {
-      Client client = entry.getValue();
-      rows.put(
-          entry.getKey(), List.of(measure(client.small(), nanos), measure(client.large(), nanos)));
-    }
+    compare(client.small(), Long.MAX_VALUE, WARM_UP_TURNS);
+    String small = measure(client.small(), nanos);
+    String large = measure(client.large(), nanos);
     for (int other = 0; other < 1_000; other++) {
       Agent.inject(FaultSpec.on("http:other" + other + ":80/*").naturalError());
     }
-    for (var row : rows.entrySet()) {
-      String crowded = measure(clients.get(row.getKey()).small(), nanos);
-      System.out.printf(ROW, row.getKey(), row.getValue().get(0), row.getValue().get(1), crowded);
-    }
+    // The requests for those faults have made the compiler start again on the sockets' code.
+    compare(client.small(), nanos, WARM_UP_TURNS);
+    System.out.printf("%-18s %-24s %-24s %s%n", name, small, large, measure(client.small(), nanos));
   }
 
   private String measure(Callable<?> client, long nanos) throws Exception {

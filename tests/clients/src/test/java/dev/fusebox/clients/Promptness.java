@@ -1,7 +1,5 @@
 package dev.fusebox.clients;
 
-import static org.assertj.core.api.Assertions.catchThrowable;
-
 import dev.fusebox.TimedOutException;
 import dev.fusebox.clients.DeadlineSuite.Guarded;
 import dev.fusebox.control.FaultSpec;
@@ -18,6 +16,12 @@ final class Promptness {
   private Promptness() {}
 
   public static void main(String[] args) throws Exception {
+    try (Subject subject = new OkHttpIT().open(false, FidelitySuite.PATIENT)) {
+      subject.call();
+      Agent.INSTANCE.status();
+      untilInForce("a client", subject.target(), subject::call);
+    }
+    untilInForce("a method not yet woven", Promptness.class.getName() + "$Plain#call", Plain::call);
     System.out.printf(
         "%-18s %s%n", "ms, worst", "past a @Timeout, with and without TLS, on each kind of thread");
     for (Subject.Source source :
@@ -47,12 +51,6 @@ final class Promptness {
       System.out.printf(
           "%-18s %5.1f%n", source.getClass().getSimpleName().replace("IT", ""), worst);
     }
-    try (Subject subject = new OkHttpIT().open(false, FidelitySuite.PATIENT)) {
-      subject.call();
-      Agent.INSTANCE.status();
-      untilInForce("a client", subject.target(), subject::call);
-    }
-    untilInForce("a method not yet woven", Promptness.class.getName() + "$Plain#call", Plain::call);
     System.exit(0);
   }
 
@@ -82,7 +80,7 @@ final class Promptness {
       long start = System.nanoTime();
       Agent.Lease fault = Agent.inject(FaultSpec.on(target).naturalError());
       try (fault) {
-        if (catchThrowable(call::call) == null) {
+        if (!fails(call)) {
           throw new AssertionError("The fault on " + what + " was not in force");
         }
         nanos[i] = System.nanoTime() - start;
@@ -92,6 +90,16 @@ final class Promptness {
     System.out.printf(
         "a fault on %s is in force after %.1f ms the first time, and %.1f ms in the median%n",
         what, first, CallCost.median(nanos, nanos.length) / 1e6);
+  }
+
+  /** Not AssertJ's, whose own loading would be counted in the first fault's time. */
+  private static boolean fails(Callable<?> call) {
+    try {
+      call.call();
+      return false;
+    } catch (Exception expected) {
+      return true;
+    }
   }
 
   private static final class Plain {

@@ -85,7 +85,7 @@ public final class JdbcHandlers implements Handlers {
     if (isNested()) {
       return null;
     }
-    String sql = args.length > 0 && args[0] instanceof String text ? text : sqlOf.get(statement);
+    String sql = args.length > 0 && args[0] instanceof String text ? text : null;
     try {
       return begin(statement.getConnection(), statement, sql);
     } catch (SQLException closed) {
@@ -97,6 +97,7 @@ public final class JdbcHandlers implements Handlers {
     return ClientCall.current() != null || Scope.find(Housekeeping.class) != null;
   }
 
+  /** Begins a commit, or a statement; with no SQL, that which it was prepared with or given. */
   private @Nullable Exit begin(
       @Nullable Connection connection, @Nullable Statement statement, @Nullable String sql) {
     if (connection == null || (statement == null && isNested())) {
@@ -106,9 +107,14 @@ public final class JdbcHandlers implements Handlers {
     if (target == null) {
       return null;
     }
-    String verb = sql != null && target.hasFaults() ? SqlVerb.of(sql) : "";
+    String verb = target.hasFaults() ? verb(statement, sql) : "";
     ClientCall call = calls.begin(target, verb.isEmpty() ? null : CallFacts.sql(verb));
     return new Execution(call, connection, statement, verb, faulted).begin(calls.timer());
+  }
+
+  private String verb(@Nullable Statement statement, @Nullable String given) {
+    String sql = given != null || statement == null ? given : sqlOf.get(statement);
+    return sql == null ? "" : SqlVerb.of(sql);
   }
 
   private @Nullable Exit cancel(Statement statement) {

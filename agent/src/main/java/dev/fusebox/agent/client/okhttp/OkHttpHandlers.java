@@ -50,7 +50,7 @@ public final class OkHttpHandlers implements Handlers {
             url.host(),
             url.port(),
             // It keeps its text, but cuts its path out anew each time.
-            url.toString(),
+            url.fragment() == null ? url.toString() : url.encodedPath(),
             request.header("User-Agent"));
     return call == null ? null : new Attempt(call, chain).enter();
   }
