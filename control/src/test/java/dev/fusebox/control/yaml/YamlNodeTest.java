@@ -4,7 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.sun.management.ThreadMXBean;
 import java.io.IOException;
+import java.lang.management.ManagementFactory;
 import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -92,6 +94,16 @@ class YamlNodeTest {
   }
 
   @Test
+  void valuesUnderALongPathTakeNoMoreMemoryThanOthers() {
+    String values = "[" + "x,".repeat(20_000) + "]";
+    String buried = ("{" + "k".repeat(120) + ": ").repeat(30) + values + "}".repeat(30);
+
+    long plain = bytesToParse(values);
+
+    assertThat(bytesToParse(buried)).isLessThan(2 * plain);
+  }
+
+  @Test
   void aSecondDocumentIsRefusedButAClosingMarkerIsNot() {
     assertThatThrownBy(() -> parse("a: 1\n---\nb: 2")).hasMessageContaining("only one");
     assertThat(parse("a: 1\n---\n").entries()).containsOnlyKeys("a");
@@ -127,5 +139,12 @@ class YamlNodeTest {
 
   private static YamlNode parse(String text) {
     return YamlNode.parse(text, "f.yaml");
+  }
+
+  private static long bytesToParse(String text) {
+    ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
+    long before = threads.getCurrentThreadAllocatedBytes();
+    parse(text);
+    return threads.getCurrentThreadAllocatedBytes() - before;
   }
 }
