@@ -57,24 +57,6 @@ final class ClassRewrites {
             return value instanceof String text ? renameBridge(text) : super.mapValue(value);
           }
         };
-    return remap(classFile, remapper);
-  }
-
-  /** Makes a class read a system property where it would set one: the two calls have one shape. */
-  static byte[] leaveSystemProperties(byte[] classFile) {
-    return remap(
-        classFile,
-        new Remapper(Opcodes.ASM9) {
-          @Override
-          public String mapMethodName(String owner, String name, String descriptor) {
-            return owner.equals("java/lang/System") && name.equals("setProperty")
-                ? "getProperty"
-                : name;
-          }
-        });
-  }
-
-  private static byte[] remap(byte[] classFile, Remapper remapper) {
     ClassWriter writer = new ClassWriter(0);
     new ClassReader(classFile).accept(new ClassRemapper(writer, remapper), 0);
     return writer.toByteArray();

@@ -35,7 +35,7 @@ final class JarContents {
 
   private final SortedMap<String, byte[]> entries = new TreeMap<>();
 
-  /** The files by their names in the jar. A folder's name ends with a slash. */
+  /** The files by their names in the jar. */
   SortedMap<String, byte[]> entries() {
     return entries;
   }
@@ -88,18 +88,25 @@ final class JarContents {
     }
   }
 
+  /** Leaves out what the classes added so far do not call. */
+  void trim() {
+    KotlinFunctions functions = new KotlinFunctions();
+    entries.forEach(
+        (name, bytes) -> {
+          if (name.endsWith(".classdata")) {
+            functions.keepFor(bytes);
+          }
+        });
+    entries.replaceAll(
+        (name, bytes) -> KotlinFunctions.areIn(name) ? functions.trim(bytes) : bytes);
+  }
+
   private void addPrivate(String name, byte[] bytes) {
     String entry = PrivateLoader.entryName(name);
     if (name.startsWith("META-INF/services/")) {
       entries.merge(entry, bytes, JarContents::joinLines);
     } else {
       entries.putIfAbsent(entry, bytes);
-    }
-    if (!name.endsWith(".class")) {
-      // A server of static files looks up their folder.
-      for (int end = entry.indexOf('/'); end >= 0; end = entry.indexOf('/', end + 1)) {
-        entries.put(entry.substring(0, end + 1), new byte[0]);
-      }
     }
   }
 

@@ -31,10 +31,13 @@ import java.util.zip.ZipOutputStream;
 public final class JarPacker {
   private static final LocalDateTime ENTRY_TIME = LocalDateTime.of(2000, 1, 1, 0, 0);
 
-  /** What loads with the agent and its dashboard is stored: inflating it costs time and memory. */
+  /**
+   * What loads with the agent, its dashboard and each command is stored: inflating it costs time
+   * and memory.
+   */
   private static final Pattern STORED =
       Pattern.compile(
-          "(private/)?(dev/|net/bytebuddy/|com/fasterxml/|io/javalin/|kotlin/"
+          "(private/)?(dev/|net/bytebuddy/|com/fasterxml/|io/javalin/|kotlin/|picocli/"
               + "|org/eclipse/jetty/(?!client/)).*\\.class(data)?");
 
   private JarPacker() {}
@@ -53,6 +56,7 @@ public final class JarPacker {
     for (String library : classPath.subList(1, classPath.size())) {
       contents.addLibrary(Path.of(library));
     }
+    contents.trim();
     Map<String, byte[]> entries = contents.entries();
     entries.put(PrivateLoader.entryName("dev/fusebox/agent/version.txt"), version.getBytes(UTF_8));
     for (int i = 2; i < args.length; i++) {

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
 import dev.fusebox.agent.bridge.Bridge;
+import dev.fusebox.agent.bridge.Ticket;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -51,14 +52,16 @@ class OddClassFilesTest {
   @ValueSource(ints = {Opcodes.V1_1, Opcodes.V1_5, Opcodes.V1_6, Opcodes.V17})
   void aMethodOfAnyAgeIsWovenThoughItsTypesAreMissing(int version) throws Exception {
     AtomicInteger calls = new AtomicInteger();
-    int id =
-        Bridge.add(
-            new Bridge() {
-              @Override
-              public long now() {
-                return calls.incrementAndGet();
-              }
-            });
+    Bridge site = new Bridge() {};
+    site.usual =
+        new Ticket(false) {
+          @Override
+          protected boolean returned(long start) {
+            calls.incrementAndGet();
+            return true;
+          }
+        };
+    int id = Bridge.add(site);
     byte[] woven = Inliner.GUARDS.weave(classFile(version), Map.of("echo" + ECHO, id));
     ClassLoader loader =
         new ClassLoader(getClass().getClassLoader()) {
