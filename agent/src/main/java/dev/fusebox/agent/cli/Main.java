@@ -106,7 +106,13 @@ public final class Main implements ToIntFunction<String[]> {
     // No option takes these types or a Groovy closure, and picocli would load them all.
     System.setProperty("picocli.converters.excludes", "java\\.(sql|time)\\..*");
     System.setProperty("picocli.disable.closures", "true");
-    return commandLine(needed(args)).execute(args);
+    try {
+      return commandLine(needed(args)).execute(args);
+    } catch (RuntimeException | Error e) {
+      // Left to the JVM it would exit with 1, which says that a check or a drill failed.
+      e.printStackTrace(System.err);
+      return COULD_NOT_RUN;
+    }
   }
 
   /** The parser, with every command. */

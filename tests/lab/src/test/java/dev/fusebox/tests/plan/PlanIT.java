@@ -118,4 +118,17 @@ class PlanIT {
           .sum();
     }
   }
+
+  @Test
+  void runningOutOfMemoryIsNoVerdict() throws IOException {
+    String targets = "  - com.acme.Articles#find\n".repeat(35_000);
+    Path plan =
+        Files.writeString(
+            folder.resolve("plan.yaml"),
+            "fleet: {zones: 2, instancesPerZone: 1, safeRate: 9/s}\ntraffic: {peak: 1/s}\ntargets:\n critical:\n"
+                + targets);
+    Cli.Result result = Cli.finish(Cli.command(folder, "plan", plan.toString()).flags("-Xmx8m"));
+    assertThat(result.err()).contains("OutOfMemoryError");
+    assertThat(result.status()).isEqualTo(2);
+  }
 }
