@@ -44,7 +44,7 @@ public class Resilience4jCore extends Timed {
   final Bulkhead bulkhead =
       Bulkhead.of("bench", BulkheadConfig.custom().maxConcurrentCalls(Work.SLOTS).build());
 
-  private final TimeLimiter timeLimiter = TimeLimiter.of(Duration.ofSeconds(10));
+  final TimeLimiter timeLimiter = TimeLimiter.of(Duration.ofSeconds(10));
   private final ExecutorService pool = Executors.newCachedThreadPool();
 
   /** Limiter, breaker and fallback around a body. */

@@ -4,30 +4,20 @@ import dev.fusebox.agent.scope.Deadline;
 import dev.fusebox.agent.time.Alarm;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Drives a call without ever blocking. Each wait is a gate that the awaited event, the timer or the
- * caller's cancellation opens; only the first of them goes on with the call.
+ * Drives a call without ever blocking. Each wait is ended by the awaited event, the timer or the
+ * caller's giving up; only the first of them goes on with the call.
  */
 @SuppressWarnings("FutureReturnValueIgnored") // The callbacks only complete other futures.
 final class AsyncCall extends Call {
-  private final Reply answer;
-  private final CallerContext context;
-  private final Function<@Nullable Object, Work> subscribe;
+  private final Caller caller;
 
-  private AsyncCall(
-      Invocation invocation, Function<@Nullable Object, Work> subscribe, long start, Reply answer) {
+  private AsyncCall(Invocation invocation, Caller caller, long start) {
     super(invocation.site, invocation.chain, start);
-    this.subscribe = subscribe;
     this.invocation = invocation;
-    this.answer = answer;
-    this.context = answer.context;
-  }
-
-  private AsyncCall(Invocation invocation, Function<@Nullable Object, Work> subscribe) {
-    this(invocation, subscribe, invocation.site.timer.nanoTime(), new Reply());
+    this.caller = caller;
   }
 
   /** The future of a call that could not be admitted at once. */
@@ -37,31 +27,35 @@ final class AsyncCall extends Call {
       long cost,
       @Nullable Progress progress,
       long start) {
-    AsyncCall call = new AsyncCall(invocation, Stages::follow, start, new Reply());
+    StageCaller caller = new StageCaller(new Reply(), new CallerContext());
+    AsyncCall call = new AsyncCall(invocation, caller, start);
     call.read(invocation, keys, cost);
     call.continueFrom(progress);
     call.drive();
-    return call.answer;
+    return caller.reply;
   }
 
   /** A publisher that runs the body for each subscriber whom the guards admit. */
   static Object forEachSubscriber(Invocation invocation) {
-    return type(invocation)
-        .wrap(
-            subscribe -> {
-              // A publisher may be kept and subscribed to long after the settings have changed.
-              Invocation current = invocation.underCurrentChain();
-              AsyncCall call = new AsyncCall(current, subscribe);
-              call.read(current, current.keys(), current.cost());
-              call.drive();
-              return call.answer;
-            });
+    // A publisher may be kept and subscribed to long after the settings have changed.
+    return type(invocation).wrap(caller -> launch(invocation.underCurrentChain(), caller));
+  }
+
+  private static void launch(Invocation invocation, Caller caller) {
+    AsyncCall call = new AsyncCall(invocation, caller, invocation.site.timer.nanoTime());
+    try {
+      call.read(invocation, invocation.keys(), invocation.cost());
+    } catch (RuntimeException badArgument) {
+      caller.answer(null, badArgument);
+      return;
+    }
+    call.drive();
   }
 
   /** Takes over a call that was admitted at once, and has failed. */
   static void takeOver(
-      Invocation invocation, Pass pass, long start, Reply reply, Throwable failure) {
-    AsyncCall call = new AsyncCall(invocation, Stages::follow, start, reply);
+      Invocation invocation, Pass pass, long start, Caller caller, Throwable failure) {
+    AsyncCall call = new AsyncCall(invocation, caller, start);
     call.takeOver(invocation, pass);
     call.releaseSlot();
     call.now = invocation.site.timer.nanoTime();
@@ -73,11 +67,10 @@ final class AsyncCall extends Call {
   static Object observe(Invocation invocation, Pass pass, @Nullable Object publisher) {
     return type(invocation)
         .wrap(
-            subscribe -> {
-              AsyncCall call = new AsyncCall(invocation, subscribe);
+            caller -> {
+              AsyncCall call = new AsyncCall(invocation, caller, pass.site.timer.nanoTime());
               call.takeOver(invocation, pass);
               call.runAttempt(() -> publisher);
-              return call.answer;
             });
   }
 
@@ -99,31 +92,38 @@ final class AsyncCall extends Call {
 
   @Override
   boolean pause(@Nullable CompletableFuture<?> wake, long nanos) {
+    CompletableFuture<@Nullable Void> gate = new CompletableFuture<>();
+    Runnable open = () -> gate.complete(null);
+    if (wake != null) {
+      wake.whenComplete((value, failure) -> open.run());
+    }
+    caller.whenGivenUp(open);
+    if (nanos < FOREVER) {
+      Alarm alarm = site.timer.after(nanos, open);
+      gate.thenRun(() -> site.timer.disarm(alarm));
+    }
     // Whoever frees a slot, or hears from Redis, must not be made to run the application's code.
-    gate(wake, nanos)
-        .thenRunAsync(
-            () ->
-                context.run(
-                    () -> {
-                      resume();
-                      drive();
-                    }),
-            site.timer);
+    gate.thenRunAsync(() -> caller.context.run(this::pauseEnded), site.timer);
     return false;
   }
 
+  private void pauseEnded() {
+    resume();
+    drive();
+  }
+
   private void runAttempt(DetachedBody.Body body) {
-    DetachedBody attempt = new DetachedBody(this, subscribe, body);
-    gate(attempt.result(), timeLeft()).thenRun(() -> context.run(() -> attemptEnded(attempt)));
-    attempt.start(context);
+    DetachedBody attempt =
+        new DetachedBody(
+            this, caller, body, ended -> caller.context.run(() -> attemptEnded(ended)));
+    caller.whenGivenUp(attempt::wake);
+    attempt.start(caller.context);
   }
 
   private void attemptEnded(DetachedBody attempt) {
     now = site.timer.nanoTime();
-    CompletableFuture<@Nullable Object> result = attempt.result();
-    if (result.isDone() && timeLeft() > 0) {
-      Throwable thrown = result.handle((value, failure) -> failure).join();
-      judge(thrown == null ? result.join() : null, thrown == null ? null : Causes.peel(thrown));
+    if (attempt.hasResult() && timeLeft() > 0) {
+      judge(attempt.value, attempt.failure == null ? null : Causes.peel(attempt.failure));
     } else if (isAbandoned()) {
       attempt.cancel();
       judge(null, new CancellationException());
@@ -134,49 +134,36 @@ final class AsyncCall extends Call {
     drive();
   }
 
-  private CompletableFuture<?> gate(@Nullable CompletableFuture<?> wake, long nanos) {
-    CompletableFuture<@Nullable Void> gate = new CompletableFuture<>();
-    Runnable open = () -> gate.complete(null);
-    if (wake != null) {
-      wake.whenComplete((value, failure) -> open.run());
-    }
-    answer.whenCancelled(open);
-    if (nanos >= FOREVER) {
-      return gate;
-    }
-    Alarm alarm = site.timer.after(nanos, open);
-    return gate.thenRun(() -> site.timer.disarm(alarm));
-  }
-
   private void deliver() {
     Failure failed = failure();
-    try {
-      Object given = failed == null ? value() : failed.answer(invocation());
-      if (failed == null || !failed.fellBack) {
-        answer.complete(given);
-        return;
-      }
-      Work fallback = subscribe.apply(given);
-      answer.whenCancelled(fallback.cancel());
-      fallback
-          .result()
-          .whenComplete(
-              (value, thrown) ->
-                  Stages.complete(
-                      answer,
-                      value,
-                      thrown == null
-                          ? null
-                          : Causes.suppressing(
-                              Causes.peel(thrown), failed.exception(invocation(), false))));
-    } catch (Throwable thrown) {
-      answer.completeExceptionally(thrown);
+    if (failed == null) {
+      caller.answer(value(), null);
+      return;
     }
+    try {
+      Object given = failed.answer(invocation());
+      if (failed.fellBack) {
+        caller.whenGivenUp(
+            caller.follow(given, (value, thrown) -> fellBack(failed, value, thrown)));
+      } else {
+        caller.answer(given, null);
+      }
+    } catch (Throwable thrown) {
+      caller.answer(null, thrown);
+    }
+  }
+
+  private void fellBack(Failure failed, @Nullable Object value, @Nullable Throwable thrown) {
+    caller.answer(
+        value,
+        thrown == null
+            ? null
+            : Causes.suppressing(Causes.peel(thrown), failed.exception(invocation(), false)));
   }
 
   @Override
   boolean isAbandoned() {
-    return answer.isCancelled();
+    return caller.hasGivenUp();
   }
 
   @Override

@@ -94,17 +94,17 @@ final class BlockingCall extends Call {
 
   /** Waits for the body on another thread, and walks away from it at the deadline. */
   private void runInPool() {
-    DetachedBody body = new DetachedBody(this, Work::ofValue, invocation()::runBody);
-    CompletableFuture<@Nullable Object> result = body.start(new CallerContext());
-    var unused = pause(result, timeLeft());
+    CompletableFuture<DetachedBody> done = new CompletableFuture<>();
+    DetachedBody body = new DetachedBody(this, null, invocation()::runBody, done::complete);
+    body.start(new CallerContext());
+    var unused = pause(done, timeLeft());
     now = site.timer.nanoTime();
-    if (!result.isDone()) {
-      body.interrupt();
+    if (body.hasResult()) {
+      judge(body.value, body.failure);
+    } else {
+      body.cancel();
       judge(null, isAbandoned() ? new CancellationException("the caller was interrupted") : null);
-      return;
     }
-    Throwable thrown = result.handle((value, failure) -> failure).join();
-    judge(thrown == null ? result.join() : null, thrown);
   }
 
   @Override

@@ -1,112 +1,144 @@
 package dev.fusebox.agent.pipeline;
 
 import dev.fusebox.agent.guard.bulkhead.Slot;
+import dev.fusebox.agent.time.Alarm;
 import dev.fusebox.agent.time.Timer;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.atomic.AtomicReference;
-import java.util.function.Function;
+import java.util.concurrent.atomic.AtomicIntegerFieldUpdater;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
  * One attempt's body, where the call may walk away from it: an asynchronous body, or one in a
  * bulkhead's pool. It takes over the attempt's slot, and holds it until the work is really over.
+ *
+ * <p>What has happened is a set of bits, and whichever thread completes a condition acts on it. The
+ * call goes on once the body has both returned and given a result, so never under the body's own
+ * time limit; or else when it is woken.
  */
-@SuppressWarnings("FutureReturnValueIgnored") // The callbacks only complete other futures.
-final class DetachedBody {
+final class DetachedBody extends Alarm implements Caller.Listener {
+  private static final int RETURNED = 1;
+  private static final int RESULT = 2;
+  private static final int WOKEN = 4;
+  private static final int CANCELLED = 8;
+  private static final int RELEASED = 16;
+  private static final AtomicIntegerFieldUpdater<DetachedBody> STATE =
+      AtomicIntegerFieldUpdater.newUpdater(DetachedBody.class, "state");
+
   private final Timer timer;
-  private final Function<@Nullable Object, Work> subscribe;
+  private final @Nullable Caller caller;
   private final Body body;
+  private final Consumer<DetachedBody> goOn;
+  private final @Nullable Slot slot;
   private final boolean pooled;
   private final boolean timed;
-  private final long due;
-  private final AtomicReference<@Nullable Slot> slot;
-  private final CompletableFuture<Work> started = new CompletableFuture<>();
-  private final CompletableFuture<@Nullable Object> result = new CompletableFuture<>();
+  private final long deadline;
+  private volatile int state;
   private volatile @Nullable TimeLimit running;
+
+  // Each is written before its bit is set.
+  private @Nullable Runnable cancelWork;
+  @Nullable Object value;
+  @Nullable Throwable failure;
 
   /** Runs the method's own code. */
   interface Body {
     @Nullable Object run() throws Throwable;
   }
 
-  DetachedBody(Call call, Function<@Nullable Object, Work> subscribe, Body body) {
+  /**
+   * Prepares a call's attempt.
+   *
+   * @param caller null for a blocking method, whose caller keeps the time itself
+   */
+  DetachedBody(Call call, @Nullable Caller caller, Body body, Consumer<DetachedBody> goOn) {
     this.timer = call.site.timer;
-    this.subscribe = subscribe;
+    this.caller = caller;
     this.body = body;
+    this.goOn = goOn;
     this.pooled = call.chain.bulkhead != null && call.chain.bulkhead.pooled;
     this.timed = call.chain.timeoutNanos > 0;
-    this.due = call.now + call.timeLeft();
-    this.slot = new AtomicReference<>(call.slot);
+    this.deadline = call.now + call.timeLeft();
+    this.slot = call.slot;
     call.slot = null;
   }
 
-  /** Completes when the attempt can be judged. If its work is over, its slot is free by then. */
-  CompletableFuture<@Nullable Object> result() {
-    return result;
-  }
-
-  /** Runs the body, here or in the pool, and returns {@link #result}. */
-  CompletableFuture<@Nullable Object> start(CallerContext context) {
+  /** Runs the body, here or in the pool. */
+  void start(CallerContext context) {
+    if (timed && caller != null) {
+      timer.arm(this, deadline);
+    }
     if (!pooled) {
       run();
-      return result;
+      return;
     }
     try {
       timer.execute(() -> context.run(this::run));
     } catch (RuntimeException | OutOfMemoryError noThread) {
-      follow(Work.ofFailure(noThread));
+      finished(null, noThread);
+      note(RETURNED);
     }
-    return result;
   }
 
   private void run() {
-    TimeLimit limit = timed || pooled ? new TimeLimit(timer, due) : null;
-    running = limit;
-    Work work;
+    TimeLimit limit = timed || pooled ? new TimeLimit(timer, deadline) : null;
+    if (pooled) {
+      running = limit;
+      if (has(state, CANCELLED)) {
+        interrupt();
+      }
+    }
     try {
-      work = subscribe.apply(body.run());
+      Object returned = body.run();
+      if (caller == null) {
+        finished(returned, null);
+      } else {
+        cancelWork = caller.follow(returned, this);
+      }
     } catch (Throwable thrown) {
-      work = Work.ofFailure(thrown);
+      finished(null, thrown);
     } finally {
       if (limit != null) {
         limit.end();
       }
     }
-    follow(work);
+    note(RETURNED);
   }
 
-  private void follow(Work work) {
-    started.complete(work);
-    work.ended().whenComplete((value, failure) -> releaseSlot());
-    work.result()
-        .whenComplete(
-            (value, failure) -> {
-              if (work.ended().isDone()) {
-                releaseSlot();
-              }
-              Stages.complete(result, value, failure);
-            });
-  }
-
-  private void releaseSlot() {
-    Slot held = slot.getAndSet(null);
-    if (held != null) {
-      held.release();
+  @Override
+  public void result(@Nullable Object value, @Nullable Throwable failure) {
+    if (!has(state, RESULT)) {
+      this.value = value;
+      this.failure = failure;
+      note(RESULT);
     }
   }
 
-  /** Stops a body in the pool as its deadline would. */
-  void interrupt() {
-    TimeLimit limit = running;
-    if (pooled && limit != null) {
-      limit.ring(due);
+  @Override
+  public void ended() {
+    if (slot != null && !has(set(RELEASED), RELEASED)) {
+      slot.release();
     }
   }
 
-  /** The caller has cancelled. */
+  @Override
+  public void ring(long now) {
+    timer.execute(this::wake);
+  }
+
+  /** Makes the call go on without a result. */
+  void wake() {
+    note(WOKEN);
+  }
+
+  /** Whether there is a {@link #value} or a {@link #failure} to judge. */
+  boolean hasResult() {
+    return has(state, RETURNED | RESULT);
+  }
+
+  /** The caller has given up. A body in the pool is stopped as its deadline would stop it. */
   void cancel() {
+    note(CANCELLED);
     interrupt();
-    started.thenAccept(work -> work.cancel().run());
   }
 
   /**
@@ -114,11 +146,42 @@ final class DetachedBody {
    * so one that holds a slot is left to finish.
    */
   void expire() {
-    started.thenAccept(
-        work -> {
-          if (work.cancelStopsIt() || slot.get() == null) {
-            work.cancel().run();
-          }
-        });
+    if (slot == null || caller == null || caller.cancellingStopsWork()) {
+      note(CANCELLED);
+    }
+  }
+
+  private void interrupt() {
+    TimeLimit limit = running;
+    if (limit != null) {
+      limit.ring(deadline);
+    }
+  }
+
+  private void note(int bit) {
+    int before = set(bit);
+    int after = before | bit;
+    if (has(after, RETURNED | CANCELLED) && !has(before, RETURNED | CANCELLED)) {
+      if (cancelWork != null) {
+        cancelWork.run();
+      }
+    }
+    if (letsCallGoOn(after) && !letsCallGoOn(before)) {
+      timer.disarm(this);
+      goOn.accept(this);
+    }
+  }
+
+  private static boolean letsCallGoOn(int bits) {
+    return has(bits, WOKEN) || has(bits, RETURNED | RESULT);
+  }
+
+  /** Returns the bits that were set before. */
+  private int set(int bit) {
+    return STATE.getAndAccumulate(this, bit, (bits, added) -> bits | added);
+  }
+
+  private static boolean has(int bits, int wanted) {
+    return (bits & wanted) == wanted;
   }
 }

@@ -49,11 +49,14 @@ final class Pass extends Ticket {
 
   @Override
   protected long admit(@Nullable Object self) {
+    if (site.isReentered()) {
+      return DECLINED;
+    }
     long now = timer.nanoTime() & ~DECLINED;
     boolean holds =
         plain
             && site.chain() == chain
-            && !site.isDiverted()
+            && !site.target.hasFaults()
             && !site.isGuardedElsewhere(self)
             && (breaker == null || breaker.whileClosed() == permit);
     return holds && (limiter == null || limiter.acquire(null, 1, 0, now) == 0)
@@ -90,7 +93,7 @@ final class Pass extends Ticket {
       @Nullable Object returned,
       @Nullable Throwable thrown)
       throws Throwable {
-    if (thrown == null && Stages.hasSucceeded(returned)) {
+    if (thrown == null && StageCaller.hasSucceeded(returned)) {
       succeeded(start);
       return returned;
     }
@@ -109,9 +112,9 @@ final class Pass extends Ticket {
   private Object follow(
       Invocation invocation, long start, @Nullable Object returned, @Nullable Throwable thrown) {
     if (thrown != null) {
-      Reply reply = new Reply();
-      AsyncCall.takeOver(invocation, this, start, reply, thrown);
-      return reply;
+      StageCaller caller = new StageCaller(new Reply(), new CallerContext());
+      AsyncCall.takeOver(invocation, this, start, caller, thrown);
+      return caller.reply;
     }
     if (!(returned instanceof CompletionStage<?> work)) {
       return AsyncCall.observe(invocation, this, returned);

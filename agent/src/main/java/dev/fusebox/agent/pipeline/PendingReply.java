@@ -7,6 +7,7 @@ import org.jspecify.annotations.Nullable;
 /** The reply of a call that was admitted at once. It needs a {@link Call} only if it fails. */
 final class PendingReply extends Reply
     implements BiConsumer<@Nullable Object, @Nullable Throwable> {
+  private final CallerContext context = new CallerContext();
   private final Invocation invocation;
   private final Pass pass;
   private final long start;
@@ -25,7 +26,8 @@ final class PendingReply extends Reply
       pass.succeeded(start);
       complete(value);
     } else {
-      context.run(() -> AsyncCall.takeOver(invocation, pass, start, this, failure));
+      StageCaller caller = new StageCaller(this, context);
+      context.run(() -> AsyncCall.takeOver(invocation, pass, start, caller, failure));
     }
   }
 
@@ -33,7 +35,7 @@ final class PendingReply extends Reply
   public boolean cancel(boolean interrupt) {
     boolean cancelled = super.cancel(interrupt);
     if (cancelled) {
-      Stages.cancel(work);
+      StageCaller.cancel(work);
     }
     return cancelled;
   }

@@ -1,6 +1,7 @@
 package dev.fusebox.agent.pipeline;
 
 import dev.fusebox.agent.scope.Scope;
+import org.jspecify.annotations.Nullable;
 
 /** Lets the pipeline's own call of a woven method through its advice, once. */
 final class Reentry extends Scope {
@@ -12,11 +13,22 @@ final class Reentry extends Scope {
   }
 
   /** Whether the call that is entering this site is the pipeline's own. */
+  static boolean isWaiting(Site site) {
+    return waiting(site) != null;
+  }
+
+  /** As {@link #isWaiting}, and lets no further call through. */
   static boolean take(Site site) {
-    if (innermost() instanceof Reentry pass && pass.site == site && !pass.taken) {
-      pass.taken = true;
-      return true;
+    Reentry entry = waiting(site);
+    if (entry != null) {
+      entry.taken = true;
     }
-    return false;
+    return entry != null;
+  }
+
+  private static @Nullable Reentry waiting(Site site) {
+    return innermost() instanceof Reentry entry && entry.site == site && !entry.taken
+        ? entry
+        : null;
   }
 }

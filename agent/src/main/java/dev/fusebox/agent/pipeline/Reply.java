@@ -5,23 +5,22 @@ import org.jspecify.annotations.Nullable;
 
 /** The future that the caller of an asynchronous method gets. It passes a cancellation on. */
 class Reply extends CompletableFuture<@Nullable Object> {
-  final CallerContext context = new CallerContext();
-  private volatile @Nullable Runnable onCancel;
+  private volatile @Nullable Caller caller;
 
-  /** Says what a cancellation must do from now on, and does it if one has come already. */
-  final void whenCancelled(Runnable action) {
-    onCancel = action;
+  /** Makes a cancellation, past or future, give up the call. */
+  final void cancels(Caller waiting) {
+    caller = waiting;
     if (isCancelled()) {
-      action.run();
+      waiting.giveUp();
     }
   }
 
   @Override
   public boolean cancel(boolean interrupt) {
     boolean cancelled = super.cancel(interrupt);
-    Runnable action = onCancel;
-    if (cancelled && action != null) {
-      action.run();
+    Caller waiting = caller;
+    if (cancelled && waiting != null) {
+      waiting.giveUp();
     }
     return cancelled;
   }

@@ -123,18 +123,18 @@ public final class Site extends Bridge {
     return overriders != null && overriders.hasGuarded(self);
   }
 
-  /** Whether any call may meet a fault, or be the pipeline's own, whatever the settings. */
-  boolean isDiverted() {
-    return reenters || target.hasFaults();
+  /** Whether the call that is entering is the pipeline's own. */
+  boolean isReentered() {
+    return reenters && Reentry.isWaiting(this);
   }
 
   @Override
   protected @Nullable Ticket admit(@Nullable Object self, long now) {
-    if (isGuardedElsewhere(self)) {
+    if ((reenters && Reentry.take(this)) || isGuardedElsewhere(self)) {
       return Ticket.UNGUARDED;
     }
     Chain chain = this.chain;
-    if (chain.needsArguments || isDiverted()) {
+    if (chain.needsArguments || target.hasFaults()) {
       return null;
     }
     Ticket ticket = admitAtOnce(chain, null, -1, chain.level, now);
@@ -153,7 +153,7 @@ public final class Site extends Bridge {
   @Override
   protected Ticket admit(Lookup caller, @Nullable Object self, @Nullable Object[] args, long now) {
     Chain chain = this.chain;
-    if (!chain.argumentsAreKeys || isDiverted()) {
+    if (!chain.argumentsAreKeys || target.hasFaults()) {
       return begin(new Invocation(this, chain, caller, self, args), now);
     }
     Ticket ticket = admitAtOnce(chain, args, -1, chain.level, now);
@@ -166,9 +166,6 @@ public final class Site extends Bridge {
     Chain chain = invocation.chain;
     if (chain.unusable != null) {
       return new Answer(null, new IllegalStateException(chain.unusable));
-    }
-    if (reenters && Reentry.take(this)) {
-      return Ticket.UNGUARDED;
     }
     boolean faults = target.hasFaults();
     if (chain.isLazy() && (faults || !chain.onlyObserves)) {

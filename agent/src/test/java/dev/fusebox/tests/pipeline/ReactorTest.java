@@ -12,17 +12,23 @@ import dev.fusebox.TimedOutException;
 import dev.fusebox.Timeout;
 import dev.fusebox.agent.engine.Woven;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Random;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
+import org.reactivestreams.Subscription;
 import reactor.core.Disposable;
+import reactor.core.publisher.BaseSubscriber;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 import reactor.core.publisher.Sinks;
+import reactor.core.scheduler.Schedulers;
 
 @ExtendWith(Woven.class)
 @SuppressWarnings({"UnusedMethod", "UnusedVariable"})
@@ -47,6 +53,11 @@ class ReactorTest {
       return source;
     }
 
+    @Bulkhead(10_000)
+    Flux<Integer> roomy(Flux<Integer> source) {
+      return source;
+    }
+
     Flux<Integer> spare() {
       return Flux.just(-1, -2);
     }
@@ -64,6 +75,78 @@ class ReactorTest {
     publisher.subscribe(
         signals::add, failure -> signals.add(failure.getClass()), () -> signals.add("end"));
     return signals;
+  }
+
+  /** A subscriber that asks for nothing until it is told to. */
+  private static final class Idle extends BaseSubscriber<Object> {
+    final List<Object> signals = new ArrayList<>();
+
+    @Override
+    protected void hookOnSubscribe(Subscription subscription) {}
+
+    @Override
+    protected void hookOnNext(Object element) {
+      signals.add(element);
+    }
+
+    @Override
+    protected void hookOnComplete() {
+      signals.add("end");
+    }
+  }
+
+  @Test
+  void aSubscriberThatAsksLateIsNotTimedOutAndMissesNothing() {
+    Idle ofMono = service.one(Mono.just("x")).subscribeWith(new Idle());
+    Idle ofFlux = service.many(() -> Flux.just(1)).subscribeWith(new Idle());
+    rig().advance("1h");
+    assertThat(ofMono.signals).isEmpty();
+    assertThat(ofFlux.signals).isEmpty();
+
+    ofMono.request(1);
+    ofFlux.request(1);
+
+    assertThat(ofMono.signals).containsExactly("x", "end");
+    assertThat(ofFlux.signals).containsExactly(1, "end");
+    assertThat(rig().target("#many").outcomes().ok()).isEqualTo(1);
+    assertThat(rig().pendingAlarms()).isZero();
+  }
+
+  @Test
+  void anElementThatNobodyWillSeeIsDiscardedOnce() {
+    List<Object> discarded = new ArrayList<>();
+    Mono<String> one = service.one(Mono.just("x")).doOnDiscard(Object.class, discarded::add);
+    Flux<Integer> many =
+        service.many(() -> Flux.range(1, 5)).doOnDiscard(Object.class, discarded::add);
+
+    one.subscribeWith(new Idle()).dispose();
+    many.subscribeWith(new Idle()).dispose();
+
+    assertThat(discarded).containsExactly("x", 1);
+    assertThat(slotsInUse("#many")).isZero();
+  }
+
+  @Test
+  void streamsThatCrossThreadsLoseNoElementAndNoSlot() {
+    Random random = new Random(3);
+    int streams = 2_000;
+    Flux.range(0, streams)
+        .flatMap(
+            unused -> {
+              int size = random.nextInt(6);
+              int taken = 1 + random.nextInt(6);
+              List<Integer> expected = IntStream.range(0, Math.min(size, taken)).boxed().toList();
+              return service
+                  .roomy(Flux.range(0, size).subscribeOn(Schedulers.parallel()))
+                  .publishOn(Schedulers.parallel(), 1 + random.nextInt(3))
+                  .take(taken)
+                  .collectList()
+                  .doOnNext(got -> assertThat(got).isEqualTo(expected));
+            })
+        .blockLast(Duration.ofMinutes(1));
+
+    rig().until(() -> slotsInUse("#roomy") == 0);
+    assertThat(rig().target("#roomy").outcomes().ok()).isEqualTo(streams);
   }
 
   @Test

@@ -16,10 +16,10 @@ import org.openjdk.jmh.annotations.Benchmark;
 
 /** A method whose future completes after it has returned, on the same thread. */
 @Comparison(
-    suite = "mixed",
+    suite = "async",
     title = "Limiter + breaker + fallback on a CompletionStage",
     goals = @Goal(aim = Aim.FASTER, times = 2))
-public class AsyncCall {
+public class OnStage {
   /** The method under the agent. */
   public static class Guarded extends UnderAgent {
     @RateLimited(Work.RATE)
@@ -67,8 +67,7 @@ public class AsyncCall {
     return finish(guarded, reply, work.next());
   }
 
-  private static long finish(
-      CompletionStage<Long> guarded, CompletableFuture<Long> reply, long input) {
+  static long finish(CompletionStage<Long> guarded, CompletableFuture<Long> reply, long input) {
     reply.complete(Work.body(input));
     return guarded.toCompletableFuture().join();
   }

@@ -1,0 +1,61 @@
+package dev.fusebox.agent.pipeline;
+
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
+import java.util.concurrent.Future;
+import org.jspecify.annotations.Nullable;
+
+/** The caller of a method that returns a {@link CompletionStage} or a {@link CompletableFuture}. */
+@SuppressWarnings("FutureReturnValueIgnored") // The callback only tells the listener.
+final class StageCaller extends Caller {
+  final Reply reply;
+
+  StageCaller(Reply reply, CallerContext context) {
+    super(context);
+    this.reply = reply;
+    reply.cancels(this);
+  }
+
+  /** Whether there is nothing to wait for. A method that returns null has not failed either. */
+  static boolean hasSucceeded(@Nullable Object returned) {
+    return returned == null
+        || (returned.getClass() == CompletableFuture.class
+            && returned instanceof CompletableFuture<?> future
+            && future.isDone()
+            && !future.isCompletedExceptionally());
+  }
+
+  static void cancel(@Nullable Object stage) {
+    try {
+      if (stage instanceof Future<?> future) {
+        future.cancel(true);
+      }
+    } catch (UnsupportedOperationException minimalStage) {
+      // It runs to its end, and keeps its slot until then.
+    }
+  }
+
+  @Override
+  protected Runnable follow(@Nullable Object returned, Listener listener) {
+    if (returned instanceof CompletionStage<?> stage) {
+      stage.whenComplete(listener::finished);
+    } else {
+      listener.finished(null, null);
+    }
+    return () -> cancel(returned);
+  }
+
+  @Override
+  protected boolean cancellingStopsWork() {
+    return false;
+  }
+
+  @Override
+  protected void answer(@Nullable Object value, @Nullable Throwable failure) {
+    if (failure == null) {
+      reply.complete(value);
+    } else {
+      reply.completeExceptionally(failure);
+    }
+  }
+}
