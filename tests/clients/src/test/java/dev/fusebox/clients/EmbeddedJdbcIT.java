@@ -37,6 +37,21 @@ class EmbeddedJdbcIT {
   }
 
   @Test
+  void everyOpenStatementKeepsItsVerbFromBeforeTheFault() throws Exception {
+    try (Connection connection = DriverManager.getConnection("jdbc:h2:mem:verbs");
+        PreparedStatement first = connection.prepareStatement("select 1");
+        PreparedStatement other = connection.prepareStatement("call 2");
+        PreparedStatement last = connection.prepareStatement("select 3")) {
+      Agent.Lease fault = Agent.inject(FaultSpec.on("jdbc:h2/verbs").naturalError().verb("SELECT"));
+      try (fault) {
+        assertThatThrownBy(first::execute).isInstanceOf(SQLNonTransientConnectionException.class);
+        assertThat(other.execute()).isTrue();
+        assertThatThrownBy(last::execute).isInstanceOf(SQLNonTransientConnectionException.class);
+      }
+    }
+  }
+
+  @Test
   void faultsAndTimeoutsWorkWithoutASocket() throws Exception {
     try (Connection connection = DriverManager.getConnection("jdbc:h2:mem:faults");
         Statement statement = connection.createStatement()) {

@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
 public final class JdbcHandlers implements Handlers {
   private final ClientCalls calls;
   private final Databases databases;
-  private final Attachments<Object, String> sqlOf = new Attachments<>();
+  private final StatementSql statementSql = new StatementSql();
   private final Attachments<Statement, Execution> faulted = new Attachments<>();
 
   public JdbcHandlers(ClientCalls calls) {
@@ -74,9 +74,12 @@ public final class JdbcHandlers implements Handlers {
   }
 
   private @Nullable Answer remember(@Nullable Object statement, @Nullable Object sql) {
-    // A driver's overloads call each other, so most statements come by more than once.
-    if (statement != null && sql instanceof String text && !text.equals(sqlOf.get(statement))) {
-      sqlOf.put(statement, text);
+    try {
+      if (statement instanceof Statement given && sql instanceof String text) {
+        statementSql.note(given, text);
+      }
+    } catch (SQLException closed) {
+      // The driver reports that itself.
     }
     return null;
   }
@@ -107,13 +110,15 @@ public final class JdbcHandlers implements Handlers {
     if (target == null) {
       return null;
     }
-    String verb = target.hasFaults() ? verb(statement, sql) : "";
+    String verb = target.hasFaults() ? verb(connection, statement, sql) : "";
     ClientCall call = calls.begin(target, verb.isEmpty() ? null : CallFacts.sql(verb));
     return new Execution(call, connection, statement, verb, faulted).begin(calls.timer());
   }
 
-  private String verb(@Nullable Statement statement, @Nullable String given) {
-    String sql = given != null || statement == null ? given : sqlOf.get(statement);
+  private String verb(
+      Connection connection, @Nullable Statement statement, @Nullable String given) {
+    String sql =
+        given != null || statement == null ? given : statementSql.of(connection, statement);
     return sql == null ? "" : SqlVerb.of(sql);
   }
 
