@@ -1,5 +1,6 @@
 package dev.fusebox.agent.engine;
 
+import dev.fusebox.agent.Log;
 import dev.fusebox.agent.metrics.EventLog;
 import dev.fusebox.agent.settings.ConfigFile;
 import dev.fusebox.agent.settings.ConfigWatch;
@@ -8,6 +9,7 @@ import dev.fusebox.agent.settings.MethodSettings;
 import dev.fusebox.agent.settings.Rule;
 import dev.fusebox.agent.time.Clock;
 import dev.fusebox.agent.weave.Candidate;
+import dev.fusebox.agent.weave.Inliner;
 import dev.fusebox.control.Event;
 import dev.fusebox.control.NotFoundException;
 import dev.fusebox.control.SettingsChange;
@@ -67,6 +69,9 @@ final class SettingsDesk {
       return;
     }
     List<Rule> rules = fromFile.isEmpty() ? ConfigFile.read(file) : ConfigFile.readAgain(file);
+    if (rules.isEmpty()) {
+      Log.info(file + " holds no setting.");
+    }
     List<Rule> next = concat(rules, live.rules());
     Set<TargetPattern> patterns = new LinkedHashSet<>();
     for (Rule rule : rules) {
@@ -74,6 +79,7 @@ final class SettingsDesk {
     }
     patterns.remove(Rule.EVERY_METHOD);
     List<Candidate> candidates = search.matching(patterns, Integer.MAX_VALUE);
+    Inliner.prepare();
     methods.check(new Wanted(next, methods.wanted().faults), candidates);
     fromFile = rules;
     weaving.setRules(next);

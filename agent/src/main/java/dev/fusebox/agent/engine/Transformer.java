@@ -78,6 +78,7 @@ final class Transformer implements ClassFileTransformer {
   private byte @Nullable [] guard(Hierarchy hierarchy, ClassScan scan, byte[] bytes) {
     String name = scan.name().replace('/', '.');
     try {
+      Inliner.prepare();
       Map<String, Integer> ids =
           methods.admit(
               hierarchy,

@@ -1,7 +1,7 @@
 /**
  * Hooks into the methods of libraries and of the JDK. A {@link dev.fusebox.agent.hook.HookSet}
  * names the methods, and its {@link dev.fusebox.agent.hook.Handlers} are plain Java, written
- * against the library's own types. It may use Byte Buddy and the bridge, and knows no library.
+ * against the library's own types. It may use the weaving and the bridge, and knows no library.
  */
 @NullMarked
 package dev.fusebox.agent.hook;

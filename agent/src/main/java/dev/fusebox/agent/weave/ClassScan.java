@@ -5,7 +5,9 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 import java.util.List;
 import net.bytebuddy.jar.asm.Opcodes;
 
-/** What a class file's constant pool says. This is all that most classes cost as they load. */
+/**
+ * What a class file's constant pool says. This is all that an unguarded class costs as it loads.
+ */
 public final class ClassScan {
   private static final byte[] ANNOTATION_PREFIX = "Ldev/fusebox/".getBytes(US_ASCII);
 

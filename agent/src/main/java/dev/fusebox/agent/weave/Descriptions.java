@@ -52,7 +52,6 @@ public final class Descriptions implements ClassFileLocator {
   /** A type by its binary or internal name. Using one that is missing throws. */
   TypeDescription type(String name) {
     if (pool == null) {
-      Inliner.prepare();
       pool =
           new TypePool.Default.WithLazyResolution(
               new TypePool.CacheProvider.Simple(), this, TypePool.Default.ReaderMode.FAST);

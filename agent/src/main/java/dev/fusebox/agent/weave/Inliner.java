@@ -36,8 +36,9 @@ public final class Inliner {
   }
 
   /**
-   * Returns once the core of Byte Buddy is initialised. Its initialisers use each other, so two
-   * threads that ran them at once could deadlock; this class's own initialiser admits only one.
+   * Returns once the core of Byte Buddy is initialised; the agent calls it before any other use.
+   * Two threads that ran those initialisers at once could deadlock, and this class's admits only
+   * one.
    */
   public static void prepare() {}
 

@@ -88,29 +88,32 @@ class OddClassFilesTest {
         .withMessage("a.Odd is not a valid class file");
   }
 
-  private static ClassLoader serving(Supplier<InputStream> resource) {
-    return new ClassLoader() {
-      @Override
-      public InputStream getResourceAsStream(String name) {
-        return resource.get();
-      }
-    };
+  private static ClassScan scanThrough(Supplier<InputStream> resource) {
+    ClassLoader loader =
+        new ClassLoader() {
+          @Override
+          public InputStream getResourceAsStream(String name) {
+            return resource.get();
+          }
+        };
+    try {
+      return Hierarchy.of(loader).scan("a/Odd");
+    } finally {
+      Reference.reachabilityFence(loader);
+    }
   }
 
   @Test
   void aLoaderThatThrowsOrGivesCipherTextOnlyLacksTheClass() {
-    ClassLoader stopped =
-        serving(
-            () -> {
-              throw new IllegalStateException("this web application has been stopped");
-            });
-    ClassLoader encrypted = serving(() -> new ByteArrayInputStream(new byte[100]));
-    ClassLoader sound = serving(() -> new ByteArrayInputStream(classFile(Opcodes.V17)));
+    Supplier<InputStream> stopped =
+        () -> {
+          throw new IllegalStateException("this web application has been stopped");
+        };
 
-    assertThat(Hierarchy.of(stopped).scan("a/Odd")).isNull();
-    assertThat(Hierarchy.of(encrypted).scan("a/Odd")).isNull();
-    assertThat(Hierarchy.of(sound).scan("a/Odd").supertypes()).containsExactly("java/lang/Object");
-    Reference.reachabilityFence(List.of(stopped, encrypted, sound));
+    assertThat(scanThrough(stopped)).isNull();
+    assertThat(scanThrough(() -> new ByteArrayInputStream(new byte[100]))).isNull();
+    assertThat(scanThrough(() -> new ByteArrayInputStream(classFile(Opcodes.V17))).supertypes())
+        .containsExactly("java/lang/Object");
   }
 
   @Test
