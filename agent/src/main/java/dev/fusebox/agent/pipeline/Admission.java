@@ -252,8 +252,7 @@ abstract class Admission extends Ticket {
   }
 
   private void limited(long answer) {
-    boolean shed = answer == Limits.SHED;
-    refuse(shed ? Outcome.SHED : Outcome.LIMITED, shed ? 0 : ~answer);
+    refuse(Limits.refusal(answer), Limits.retryAfterNanos(answer));
   }
 
   private void passBulkhead() {

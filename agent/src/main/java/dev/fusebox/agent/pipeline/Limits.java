@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Limits {
   /** The answer when the permits that are left are kept for callers of higher priority. */
-  static final long SHED = Long.MIN_VALUE + 1;
+  private static final long SHED = Long.MIN_VALUE + 1;
 
   private final Limit<Limiter>[] local;
 
@@ -134,6 +134,16 @@ final class Limits {
     hasShared = !shared.isEmpty();
     costsVary = links.costParameter() >= 0 && rates.length() > 0;
     description = rates.toString();
+  }
+
+  /** The outcome of a call that got this negative answer. */
+  static Outcome refusal(long answer) {
+    return answer == SHED ? Outcome.SHED : Outcome.LIMITED;
+  }
+
+  /** When a call that got this negative answer may try again; 0 if nobody can tell. */
+  static long retryAfterNanos(long answer) {
+    return answer == SHED ? 0 : ~answer;
   }
 
   boolean needsArguments() {

@@ -6,18 +6,20 @@ import java.lang.invoke.MethodHandles.Lookup;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The ticket of a blocking call that an open breaker refused. Such calls may come in a flood, and
- * need no {@link Call}.
+ * The ticket of a blocking call that an open breaker or a limit refused. Such calls may come in a
+ * flood, and need no {@link Call}.
  */
 final class Refusal extends Ticket {
   private final Site site;
   private final Chain chain;
+  private final Outcome outcome;
   private final long retryAfterNanos;
 
-  Refusal(Site site, Chain chain, long retryAfterNanos) {
+  Refusal(Site site, Chain chain, Outcome outcome, long retryAfterNanos) {
     super(true);
     this.site = site;
     this.chain = chain;
+    this.outcome = outcome;
     this.retryAfterNanos = retryAfterNanos;
   }
 
@@ -30,8 +32,8 @@ final class Refusal extends Ticket {
       @Nullable Object returned,
       @Nullable Throwable thrown)
       throws Throwable {
-    site.meter.refused(Outcome.OPEN);
-    return new Failure(chain, Outcome.OPEN, null, false, retryAfterNanos, start)
+    site.meter.refused(outcome);
+    return new Failure(chain, outcome, null, false, retryAfterNanos, start)
         .answer(new Invocation(site, chain, caller, self, args));
   }
 }

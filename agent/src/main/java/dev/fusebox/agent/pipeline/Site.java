@@ -12,6 +12,7 @@ import dev.fusebox.agent.settings.MethodSettings;
 import dev.fusebox.agent.target.GuardView;
 import dev.fusebox.agent.target.Target;
 import dev.fusebox.agent.time.Timer;
+import dev.fusebox.control.Outcome;
 import java.lang.invoke.MethodHandles.Lookup;
 import java.lang.ref.WeakReference;
 import java.util.concurrent.CompletableFuture;
@@ -144,9 +145,13 @@ public final class Site extends Bridge {
   }
 
   private Ticket startWithoutArguments(Chain chain, @Nullable Progress progress, long now) {
+    long answer = progress == null ? 0 : progress.limitsAnswer;
+    if (answer < 0) {
+      return new Refusal(this, chain, Limits.refusal(answer), Limits.retryAfterNanos(answer));
+    }
     long openFor = progress == null ? chain.refusesAllFor(now) : 0;
     return openFor > 0
-        ? new Refusal(this, chain, openFor)
+        ? new Refusal(this, chain, Outcome.OPEN, openFor)
         : new BlockingCall(this, chain, now).start(progress);
   }
 
