@@ -10,7 +10,6 @@ import dev.fusebox.bench.run.Comparison;
 import dev.fusebox.bench.run.Contender;
 import dev.fusebox.bench.run.Goal;
 import dev.fusebox.bench.run.Goal.Aim;
-import java.util.List;
 import java.util.concurrent.Callable;
 import org.openjdk.jmh.annotations.Benchmark;
 
@@ -32,11 +31,6 @@ public class AllSixGuards {
 
     long fallback() {
       return Work.FALLBACK;
-    }
-
-    @Override
-    protected List<String> guards() {
-      return List.of("rateLimited", "circuitBreaker", "fallback", "retry", "timeout", "bulkhead");
     }
   }
 

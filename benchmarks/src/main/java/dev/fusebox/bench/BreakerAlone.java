@@ -5,7 +5,6 @@ import dev.fusebox.bench.run.Comparison;
 import dev.fusebox.bench.run.Contender;
 import dev.fusebox.bench.run.Goal;
 import dev.fusebox.bench.run.Goal.Aim;
-import java.util.List;
 import java.util.concurrent.TimeUnit;
 import org.openjdk.jmh.annotations.Benchmark;
 
@@ -21,11 +20,6 @@ public class BreakerAlone {
     @CircuitBreaker
     protected long call(long input) {
       return Work.body(input);
-    }
-
-    @Override
-    protected List<String> guards() {
-      return List.of("circuitBreaker");
     }
   }
 

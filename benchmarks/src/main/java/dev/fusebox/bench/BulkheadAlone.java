@@ -5,7 +5,6 @@ import dev.fusebox.bench.run.Comparison;
 import dev.fusebox.bench.run.Contender;
 import dev.fusebox.bench.run.Goal;
 import dev.fusebox.bench.run.Goal.Aim;
-import java.util.List;
 import org.openjdk.jmh.annotations.Benchmark;
 
 /** A semaphore bulkhead with free slots. */
@@ -20,11 +19,6 @@ public class BulkheadAlone {
     @Bulkhead(Work.SLOTS)
     protected long call(long input) {
       return Work.body(input);
-    }
-
-    @Override
-    protected List<String> guards() {
-      return List.of("bulkhead");
     }
   }
 

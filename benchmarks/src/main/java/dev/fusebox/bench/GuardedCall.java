@@ -38,11 +38,6 @@ public class GuardedCall {
     long fallback() {
       return Work.FALLBACK;
     }
-
-    @Override
-    protected List<String> guards() {
-      return List.of("rateLimited", "circuitBreaker", "fallback");
-    }
   }
 
   /** Sentinel with one resource. */

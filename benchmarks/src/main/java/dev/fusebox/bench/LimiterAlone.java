@@ -9,7 +9,6 @@ import dev.fusebox.bench.run.Goal;
 import dev.fusebox.bench.run.Goal.Aim;
 import io.github.bucket4j.Bucket;
 import java.time.Duration;
-import java.util.List;
 import org.openjdk.jmh.annotations.Benchmark;
 
 /** A limiter that admits, in each algorithm. */
@@ -25,11 +24,6 @@ public class LimiterAlone {
     protected long call(long input) {
       return Work.body(input);
     }
-
-    @Override
-    protected List<String> guards() {
-      return List.of("rateLimited");
-    }
   }
 
   /** A sliding window under the agent. */
@@ -38,11 +32,6 @@ public class LimiterAlone {
     @RateLimited(value = Work.RATE, algorithm = Algorithm.SLIDING_WINDOW)
     protected long call(long input) {
       return Work.body(input);
-    }
-
-    @Override
-    protected List<String> guards() {
-      return List.of("rateLimited");
     }
   }
 
@@ -53,11 +42,6 @@ public class LimiterAlone {
     protected long call(long input) {
       return Work.body(input);
     }
-
-    @Override
-    protected List<String> guards() {
-      return List.of("rateLimited");
-    }
   }
 
   /** A leaky bucket under the agent. */
@@ -66,11 +50,6 @@ public class LimiterAlone {
     @RateLimited(value = Work.RATE, algorithm = Algorithm.LEAKY_BUCKET)
     protected long call(long input) {
       return Work.body(input);
-    }
-
-    @Override
-    protected List<String> guards() {
-      return List.of("rateLimited");
     }
   }
 

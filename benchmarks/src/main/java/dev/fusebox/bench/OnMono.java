@@ -9,7 +9,6 @@ import dev.fusebox.bench.run.Goal;
 import dev.fusebox.bench.run.Goal.Aim;
 import io.github.resilience4j.reactor.circuitbreaker.operator.CircuitBreakerOperator;
 import io.github.resilience4j.reactor.ratelimiter.operator.RateLimiterOperator;
-import java.util.List;
 import org.openjdk.jmh.annotations.Benchmark;
 import reactor.core.publisher.Mono;
 
@@ -41,11 +40,6 @@ public class OnMono {
     @Override
     protected long call(long input) {
       return later(input).block();
-    }
-
-    @Override
-    protected List<String> guards() {
-      return List.of("rateLimited", "circuitBreaker", "fallback");
     }
   }
 

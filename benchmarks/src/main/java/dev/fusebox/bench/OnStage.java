@@ -8,7 +8,6 @@ import dev.fusebox.bench.run.Contender;
 import dev.fusebox.bench.run.Goal;
 import dev.fusebox.bench.run.Goal.Aim;
 import io.github.resilience4j.ratelimiter.RateLimiter;
-import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.TimeUnit;
@@ -37,11 +36,6 @@ public class OnStage {
     protected long call(long input) {
       CompletableFuture<Long> reply = new CompletableFuture<>();
       return finish(later(reply), reply, input);
-    }
-
-    @Override
-    protected List<String> guards() {
-      return List.of("rateLimited", "circuitBreaker", "fallback");
     }
   }
 

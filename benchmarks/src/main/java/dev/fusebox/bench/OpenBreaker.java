@@ -10,7 +10,6 @@ import dev.fusebox.bench.run.Goal.Aim;
 import dev.fusebox.control.Instance;
 import dev.fusebox.control.Outcome;
 import java.time.Duration;
-import java.util.List;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.Setup;
 
@@ -35,11 +34,6 @@ public class OpenBreaker {
 
     long fallback() {
       return Work.FALLBACK;
-    }
-
-    @Override
-    protected List<String> guards() {
-      return List.of("rateLimited", "circuitBreaker", "fallback");
     }
 
     @Override

@@ -12,7 +12,6 @@ import dev.fusebox.control.Outcome;
 import io.github.resilience4j.ratelimiter.RateLimiter;
 import io.github.resilience4j.ratelimiter.RateLimiterConfig;
 import java.time.Duration;
-import java.util.List;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.Setup;
 
@@ -34,11 +33,6 @@ public class OverLimit {
 
     long fallback() {
       return Work.FALLBACK;
-    }
-
-    @Override
-    protected List<String> guards() {
-      return List.of("rateLimited", "circuitBreaker", "fallback");
     }
 
     @Override

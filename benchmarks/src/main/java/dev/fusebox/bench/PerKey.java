@@ -7,7 +7,6 @@ import dev.fusebox.Key;
 import dev.fusebox.RateLimited;
 import dev.fusebox.bench.run.Contender;
 import io.github.bucket4j.Bucket;
-import java.util.List;
 import java.util.stream.IntStream;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.Setup;
@@ -41,11 +40,6 @@ public final class PerKey {
     @Override
     protected long call(long input) {
       return forUser(Keys.at(input), input);
-    }
-
-    @Override
-    protected List<String> guards() {
-      return List.of("rateLimited");
     }
   }
 

@@ -5,7 +5,6 @@ import dev.fusebox.bench.run.Comparison;
 import dev.fusebox.bench.run.Contender;
 import dev.fusebox.bench.run.Goal;
 import dev.fusebox.bench.run.Goal.Aim;
-import java.util.List;
 import org.openjdk.jmh.annotations.Benchmark;
 
 /** A retry whose first attempt succeeds. */
@@ -20,11 +19,6 @@ public class RetryAlone {
     @Retry
     protected long call(long input) {
       return Work.body(input);
-    }
-
-    @Override
-    protected List<String> guards() {
-      return List.of("retry");
     }
   }
 

@@ -19,6 +19,7 @@ import org.openjdk.jmh.annotations.State;
 
 /**
  * A thousand guarded methods called in turn, so that no cache or branch predictor knows the next.
+ * The warm-up is long, because HotSpot queues only a few of them at a time for its best compiler.
  */
 @Comparison(
     suite = "methods",

@@ -5,7 +5,6 @@ import dev.fusebox.bench.run.Comparison;
 import dev.fusebox.bench.run.Contender;
 import dev.fusebox.bench.run.Goal;
 import dev.fusebox.bench.run.Goal.Aim;
-import java.util.List;
 import org.openjdk.jmh.annotations.Benchmark;
 
 /** A timeout that could interrupt a blocking body, and does not fire. */
@@ -23,11 +22,6 @@ public class TimeoutAlone {
     @Timeout("10s")
     protected long call(long input) {
       return Work.body(input);
-    }
-
-    @Override
-    protected List<String> guards() {
-      return List.of("timeout");
     }
   }
 

@@ -5,7 +5,6 @@ import dev.fusebox.bench.run.Comparison;
 import dev.fusebox.bench.run.Contender;
 import dev.fusebox.bench.run.Goal;
 import dev.fusebox.bench.run.Goal.Aim;
-import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
@@ -31,11 +30,6 @@ public class TimeoutOnStage {
     protected long call(long input) {
       CompletableFuture<Long> reply = new CompletableFuture<>();
       return OnStage.finish(later(reply), reply, input);
-    }
-
-    @Override
-    protected List<String> guards() {
-      return List.of("timeout");
     }
   }
 

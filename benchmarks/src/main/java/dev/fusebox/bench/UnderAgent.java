@@ -7,6 +7,7 @@ import dev.fusebox.control.remote.InstanceFile;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
 import org.openjdk.jmh.annotations.Scope;
 import org.openjdk.jmh.annotations.Setup;
 import org.openjdk.jmh.annotations.State;
@@ -26,8 +27,17 @@ public abstract class UnderAgent {
   /** Makes one guarded call. */
   protected abstract long call(long input);
 
-  /** The settings sections that each guarded method must have in force. */
-  protected abstract List<String> guards();
+  /** The settings sections that each guarded method must have in force: its annotations'. */
+  protected List<String> guards() {
+    // JMH makes subclasses of a state, to pad it.
+    return Stream.<Class<?>>iterate(
+            getClass(), type -> type != UnderAgent.class, Class::getSuperclass)
+        .flatMap(type -> Stream.of(type.getDeclaredMethods()))
+        .flatMap(method -> Stream.of(method.getAnnotations()))
+        .map(annotation -> annotation.annotationType().getSimpleName())
+        .map(name -> Character.toLowerCase(name.charAt(0)) + name.substring(1))
+        .toList();
+  }
 
   /** How every measured call must end. */
   protected Outcome outcome() {
@@ -70,7 +80,9 @@ public abstract class UnderAgent {
     check(counted == CHECKED_CALLS, counted + " of " + CHECKED_CALLS + " calls were counted");
     for (TargetStats target : after) {
       long timed = target.calls() - target.outcomes().refused();
-      check(target.guards().containsAll(guards()), "a guard is missing: " + target);
+      check(
+          !guards().isEmpty() && target.guards().containsAll(guards()),
+          "a guard is missing: " + target);
       check(
           target.outcomes().get(outcome()) >= target.calls() - prepared,
           "other outcomes: " + target);

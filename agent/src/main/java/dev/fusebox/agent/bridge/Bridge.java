@@ -82,11 +82,7 @@ public class Bridge {
 
   /** Runs after a hooked method of a library, and returns or throws what its caller gets. */
   public @Nullable Object after(
-      @Nullable Object token,
-      @Nullable Object self,
-      @Nullable Object[] args,
-      @Nullable Object returned,
-      @Nullable Throwable thrown)
+      @Nullable Object token, @Nullable Object returned, @Nullable Throwable thrown)
       throws Throwable {
     if (thrown != null) {
       throw thrown;

@@ -40,7 +40,7 @@ final class HookAdvice {
       @Advice.Thrown(readOnly = false) Throwable thrown)
       throws Throwable {
     if (token != null) {
-      returned = site.after(token, null, null, returned, thrown);
+      returned = site.after(token, returned, thrown);
       thrown = null;
     }
   }

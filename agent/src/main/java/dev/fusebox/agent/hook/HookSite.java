@@ -51,11 +51,7 @@ final class HookSite extends Bridge {
 
   @Override
   public @Nullable Object after(
-      @Nullable Object token,
-      @Nullable Object self,
-      @Nullable Object[] args,
-      @Nullable Object returned,
-      @Nullable Throwable thrown)
+      @Nullable Object token, @Nullable Object returned, @Nullable Throwable thrown)
       throws Throwable {
     Answer answer = null;
     try {
@@ -63,7 +59,7 @@ final class HookSite extends Bridge {
     } catch (Throwable failure) {
       report(failure);
     }
-    return answer == null ? super.after(token, self, args, returned, thrown) : answer.give();
+    return answer == null ? super.after(token, returned, thrown) : answer.give();
   }
 
   /** Takes no lock, since it loads classes. Threads that race each make a handler; one stays. */
