@@ -1,6 +1,5 @@
 package dev.fusebox.agent.cli;
 
-
 import dev.fusebox.control.ForbiddenException;
 import dev.fusebox.control.NotFoundException;
 import dev.fusebox.control.PartialChangeException;
