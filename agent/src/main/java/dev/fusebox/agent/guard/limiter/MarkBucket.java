@@ -42,8 +42,11 @@ abstract class MarkBucket extends Bucket {
    */
   abstract long refund(long lead, long weight, long acquiredAt, long lastTaken, long now);
 
+  /** Hears that two threads were taking permits at the same moment. */
+  void collided() {}
+
   @Override
-  final long take(long cost, int reservePercent, long now) {
+  long take(long cost, int reservePercent, long now) {
     Quota quota = this.quota;
     long weight = cost * quota.unitsPerPermit;
     while (true) {
@@ -77,6 +80,7 @@ abstract class MarkBucket extends Bucket {
       if (swap(mark, live(base + after))) {
         return answer;
       }
+      collided();
     }
   }
 

@@ -99,7 +99,7 @@ final class Quota {
         ? new FixedWindow(this, units, now)
         : (settings.keyed()
             ? new TokenBucket(this, units, now)
-            : new TokenBucket.Padded(this, units, now));
+            : new OverallBucket(this, units, now));
   }
 
   /**

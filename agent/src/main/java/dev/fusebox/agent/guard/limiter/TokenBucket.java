@@ -4,24 +4,14 @@ package dev.fusebox.agent.guard.limiter;
  * A bucket that refills evenly: the generic cell rate algorithm, whose mark is the time when it
  * will be full again. With a burst of one and callers that wait, it is the leaky bucket.
  */
-sealed class TokenBucket extends MarkBucket {
+class TokenBucket extends MarkBucket {
   TokenBucket(Quota quota, long usedUnits, long now) {
     super(quota, now);
     state = live(base(now) + usedUnits);
   }
 
-  /** For a limit without keys, whose mark every call writes: nothing follows on its cache line. */
-  @SuppressWarnings({"UnusedVariable", "MultiVariableDeclaration"})
-  static final class Padded extends TokenBucket {
-    private long p0, p1, p2, p3, p4, p5, p6, p7;
-
-    Padded(Quota quota, long usedUnits, long now) {
-      super(quota, usedUnits, now);
-    }
-  }
-
   @Override
-  long base(long now) {
+  final long base(long now) {
     return now * quota.unitsPerNano;
   }
 
