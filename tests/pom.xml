@@ -23,6 +23,7 @@
     <module>lab</module>
     <module>stress</module>
     <module>fuzz</module>
+    <module>release</module>
   </modules>
 
   <properties>

@@ -15,7 +15,8 @@ final class AgentFinder {
           <argLine>-javaagent:/path/to/fusebox.jar=port=0</argLine>
         Gradle, in tasks.test:
           jvmArgs("-javaagent:/path/to/fusebox.jar=port=0")
-      To test a service that runs elsewhere, set -Dfusebox.agent=URL and FUSEBOX_TOKEN.""";
+      To test a service that runs elsewhere, set -Dfusebox.agent=URL and FUSEBOX_TOKEN.\
+      """;
 
   private AgentFinder() {}
 

@@ -45,8 +45,8 @@ public final class SampleShop implements AutoCloseable {
     return url + path;
   }
 
-  /** Where {@code points} or {@code inventory} listens. */
-  public String urlOf(String service) {
+  /** Where {@code shop}, {@code points} or {@code inventory} listens. */
+  private String urlOf(String service) {
     return app.awaitOutput("^" + service + " listens on (\\S+)").group(1);
   }
 

@@ -35,13 +35,6 @@ public final class TestCertificate {
     return FOLDER.resolve("key.pem");
   }
 
-  /** Flags that make a forked JVM trust the certificate by default. */
-  public static String[] trustFlags() {
-    return new String[] {
-      "-Djavax.net.ssl.trustStore=" + keyStore(), "-Djavax.net.ssl.trustStorePassword=" + PASSWORD
-    };
-  }
-
   /** A context for servers and clients alike. */
   public static SSLContext sslContext() {
     try {

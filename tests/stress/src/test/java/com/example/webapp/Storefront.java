@@ -15,7 +15,6 @@ import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.URI;
-import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 
 /**
@@ -25,21 +24,20 @@ import java.util.concurrent.CompletableFuture;
 @WebServlet("/*")
 public final class Storefront extends HttpServlet {
   /** A key and a result of the application's own class. */
-  private static final class Basket {}
+  static final class Basket {}
 
   /** An exception of the application's own class. */
   public static final class OutOfStock extends RuntimeException {}
 
   private final Basket basket = new Basket();
-  private final String user = UUID.randomUUID().toString();
   private volatile boolean failedOnce;
 
   @Override
   protected void doGet(HttpServletRequest request, HttpServletResponse response)
       throws IOException, ServletException {
     switch (request.getPathInfo()) {
-      case "/kept" -> kept(user, basket);
-      case "/limited" -> limited(user, basket);
+      case "/kept" -> kept(basket);
+      case "/limited" -> limited(basket);
       case "/slow" -> slow();
       case "/pooled" -> pooled();
       case "/retried" -> retried().join();
@@ -49,22 +47,21 @@ public final class Storefront extends HttpServlet {
     }
   }
 
-  @RateLimited(value = "1/d", per = "user", name = "kept")
+  @RateLimited(value = "1/d", per = "basket", name = "kept")
   @Fallback(lastGood = "1h")
-  private Basket kept(@Key("user") String name, @Key("basket") Basket key) {
+  Basket kept(@Key("basket") Basket key) {
     return key;
   }
 
-  @RateLimited(value = "1/d", per = "user")
-  @RateLimited(value = "100/s", per = "basket")
+  @RateLimited(value = "1/d", per = "basket")
   @Bulkhead(value = 1, per = "basket")
-  private Basket limited(@Key("user") String name, @Key("basket") Basket key) {
+  Basket limited(@Key("basket") Basket key) {
     return key;
   }
 
   @Timeout("1ms")
   @Bulkhead(1)
-  private void slow() throws ServletException {
+  void slow() throws ServletException {
     try {
       Thread.sleep(600_000);
     } catch (InterruptedException e) {
@@ -73,13 +70,13 @@ public final class Storefront extends HttpServlet {
   }
 
   @Bulkhead(value = 1, isolation = Bulkhead.Isolation.THREAD_POOL)
-  private Basket pooled() {
+  Basket pooled() {
     return basket;
   }
 
   @Retry(backoff = "1ms", budget = 100)
   @Bulkhead(2)
-  private CompletableFuture<Basket> retried() {
+  CompletableFuture<Basket> retried() {
     if (failedOnce) {
       return CompletableFuture.completedFuture(basket);
     }
@@ -89,12 +86,12 @@ public final class Storefront extends HttpServlet {
 
   @CircuitBreaker
   @Fallback("restock")
-  private void faulty() {}
+  void faulty() {}
 
   void restock(OutOfStock cause) {}
 
   @Timeout("1m")
-  private void client(String url) throws IOException {
+  void client(String url) throws IOException {
     try (InputStream body = URI.create(url).toURL().openStream()) {
       body.readAllBytes();
     }

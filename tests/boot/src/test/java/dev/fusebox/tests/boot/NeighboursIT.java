@@ -38,7 +38,9 @@ class NeighboursIT {
     String[] others = {
       "-javaagent:" + agents.resolve("jacoco.jar") + "=output=none,includes=com.example.*",
       "-javaagent:" + agents.resolve("opentelemetry.jar"),
-      AgentFlag.of(OtherAgent.class)
+      AgentFlag.of(OtherAgent.class),
+      // Lets the other agent's old Byte Buddy work on a JDK that is newer than it knows.
+      "-Dnet.bytebuddy.experimental=true"
     };
     Jvm jvm =
         Jvm.of(OtherAgent.class)

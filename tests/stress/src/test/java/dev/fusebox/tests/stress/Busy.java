@@ -112,6 +112,7 @@ final class Busy {
 
   /** Takes one slot after another, and counts those that it gets. */
   @Bulkhead(value = SLOTS, name = "slots")
+  @SuppressWarnings("InfiniteRecursion") // The bulkhead ends it.
   static int freeSlots() {
     try {
       return 1 + freeSlots();
