@@ -30,6 +30,7 @@ public final class EdgeHooks {
             Hook.on("org.apache.catalina.core.ApplicationFilterChain", "doFilter", "chain")),
         jetty("org.eclipse.jetty.servlet"),
         jetty("org.eclipse.jetty.ee8.servlet"),
+        jetty("org.eclipse.jetty.ee9.servlet"),
         jetty("org.eclipse.jetty.ee10.servlet"),
         jetty("org.eclipse.jetty.ee11.servlet"),
         HookSet.of(

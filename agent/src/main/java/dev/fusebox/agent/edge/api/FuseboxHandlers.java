@@ -18,7 +18,6 @@ public final class FuseboxHandlers implements Handlers {
     return new Handler() {
       @Override
       public @Nullable Exit enter(Object self, Object[] args) {
-
         return always || RequestScope.isDegraded() ? TRUE : null;
       }
     };
