@@ -36,11 +36,6 @@ public final class Dashboard implements AutoCloseable {
     }
   }
 
-  /** The port on which it listens. */
-  public int port() {
-    return server.port();
-  }
-
   @Override
   public void close() {
     stream.close();
