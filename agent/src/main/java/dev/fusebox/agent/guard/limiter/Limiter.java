@@ -108,12 +108,6 @@ public sealed class Limiter {
     return bucket.quota.settings;
   }
 
-  /** The permits that could be taken at once; if keyed, by a key that has not been seen. */
-  public long available(long now) {
-    Bucket current = bucket;
-    return Math.max(0, current.quota.permits - (long) Math.ceil(current.used(now)));
-  }
-
   /** The keys that have a bucket of their own. */
   public int keys() {
     KeyTable table = keys;

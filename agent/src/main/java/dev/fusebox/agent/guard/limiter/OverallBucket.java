@@ -22,8 +22,8 @@ final class OverallBucket extends TokenBucket {
   /** Words between stripes, which keep each on cache lines of its own. */
   private static final int SPACING = 16;
 
-  /** Null until threads collide. */
-  private volatile @Nullable AtomicLongArray batches;
+  /** Null until threads collide. Racy, which at worst wastes a few batches. */
+  private @Nullable AtomicLongArray batches;
 
   private volatile long batchedAt;
 

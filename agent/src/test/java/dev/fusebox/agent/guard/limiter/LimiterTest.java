@@ -35,9 +35,7 @@ class LimiterTest {
     long now = 0;
     for (long idle : new long[] {DAY / 2, 400 * DAY, DAY / 12, 36_500 * DAY}) {
       now += idle;
-      assertThat(limiter.available(now)).isEqualTo(1000);
       assertThat(passes(limiter, 1001, now)).isEqualTo(1000);
-      assertThat(limiter.available(now)).isZero();
     }
   }
 
