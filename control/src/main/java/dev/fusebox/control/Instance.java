@@ -16,6 +16,12 @@ import org.jspecify.annotations.Nullable;
  * {@link UnreachableException}; a change to a fleet may throw {@link PartialChangeException}.
  */
 public interface Instance {
+  /**
+   * A lease that is over at once. Sending a leased change again with it ends that change, and
+   * uncovers what somebody has set without a lease.
+   */
+  Duration ENDING_LEASE = Duration.ofNanos(1);
+
   /** Who this is, and what is wrong with it. */
   Status status();
 

@@ -16,6 +16,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -63,20 +64,23 @@ public final class Agent {
 
   /** Changes a setting, as in {@code set("*.Points#balance", "circuitBreaker.openFor", "50ms")}. */
   public void set(String target, String key, String value) {
-    instance.set(new SettingsChange(target, Map.of(key, value), LEASE, note));
-    undoings.add(() -> instance.unset(target, List.of(key)));
+    hold(lease -> instance.set(new SettingsChange(target, Map.of(key, value), lease, note)));
   }
 
   /** Turns a {@code @Switchable} feature off. */
   public void switchOff(String feature) {
-    instance.switchFeature(new FeatureChange(feature, false, LEASE, note));
-    undoings.add(() -> instance.switchFeature(new FeatureChange(feature, true, null, note)));
+    hold(lease -> instance.switchFeature(new FeatureChange(feature, false, lease, note)));
   }
 
   /** Sheds a share of the calls at or below a priority. */
   public void shed(Switches.Level level, int percent) {
-    instance.shed(new ShedChange(level, percent, LEASE, note));
-    undoings.add(() -> instance.shed(new ShedChange(level, 0, null, note)));
+    hold(lease -> instance.shed(new ShedChange(level, percent, lease, note)));
+  }
+
+  /** Makes a change with a lease, which lies on top of what an operator has set for good. */
+  private void hold(Consumer<Duration> change) {
+    change.accept(LEASE);
+    undoings.add(() -> change.accept(Instance.ENDING_LEASE));
   }
 
   /** Makes later assertions count from now, rather than from the start of the test's body. */

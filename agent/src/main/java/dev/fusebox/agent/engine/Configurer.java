@@ -36,6 +36,13 @@ final class Configurer {
     this.onTimeout = onTimeout;
   }
 
+  /** Reads the class files that configuring a method will need. It needs no lock. */
+  static void rehearse(Candidate method, List<Rule> rules, Descriptions types) {
+    if (Resolution.of(method, method.settings(rules), new NamedGuards(), types).links() == null) {
+      var unused = Resolution.of(method, method.settings(List.of()), new NamedGuards(), types);
+    }
+  }
+
   /** Configures a new method. True if it brings rules to a guard that others share by name. */
   boolean configureNew(WovenMethod method, List<Rule> rules, Descriptions types) {
     MethodSettings settings = method.candidate.settings(rules);

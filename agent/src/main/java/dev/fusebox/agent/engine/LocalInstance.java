@@ -144,6 +144,7 @@ final class LocalInstance implements Instance {
   @Override
   public void set(SettingsChange change) {
     engine.settings.set(change);
+    engine.settings.tick(engine.timer.nanoTime());
   }
 
   @Override
@@ -166,11 +167,13 @@ final class LocalInstance implements Instance {
   public void switchFeature(FeatureChange change) {
     engine.expected.find();
     engine.switchboard.change(change);
+    engine.switchboard.tick(engine.timer.nanoTime());
   }
 
   @Override
   public void shed(ShedChange change) {
     engine.switchboard.change(change);
+    engine.switchboard.tick(engine.timer.nanoTime());
   }
 
   @Override

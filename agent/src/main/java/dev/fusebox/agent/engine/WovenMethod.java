@@ -14,7 +14,7 @@ final class WovenMethod {
   final Candidate candidate;
   final Site site;
   final int id;
-  MethodSettings settings;
+  volatile MethodSettings settings;
   @Nullable Problem problem;
   private boolean configured;
 

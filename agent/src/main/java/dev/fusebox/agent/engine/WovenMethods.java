@@ -6,6 +6,7 @@ import dev.fusebox.agent.weave.Candidate;
 import dev.fusebox.agent.weave.Candidates;
 import dev.fusebox.agent.weave.Descriptions;
 import dev.fusebox.agent.weave.Hierarchy;
+import dev.fusebox.agent.weave.Rehearsal;
 import dev.fusebox.control.Status.Problem;
 import dev.fusebox.control.text.TargetPattern;
 import java.util.ArrayList;
@@ -19,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Every method that is woven, by class. Classes load on any thread and come here, so nothing may
- * load or retransform a class of the application under this object's lock.
+ * load or retransform a class of the application under this object's lock, or call its loaders.
  */
 final class WovenMethods {
   private final Surroundings surroundings;
@@ -54,11 +55,31 @@ final class WovenMethods {
    *
    * @return the ids of the sites, by the methods' keys
    */
-  synchronized Map<String, Integer> admit(
+  Map<String, Integer> admit(
       Hierarchy loader, String className, Candidates candidates, Descriptions types) {
     Map<String, Integer> ids = new HashMap<>();
+    try (Rehearsal unused = new Rehearsal()) {
+      for (Candidate candidate : candidates.methods()) {
+        if (isWanted(candidate)) {
+          Configurer.rehearse(candidate, wanted.rules, types);
+        }
+      }
+      if (admit(loader, className, candidates, types, ids)) {
+        resolveAgain(Set.of());
+      }
+    }
+    return ids;
+  }
+
+  /** Fills in the ids. True if a new method brings rules to a guard that others share by name. */
+  private synchronized boolean admit(
+      Hierarchy loader,
+      String className,
+      Candidates candidates,
+      Descriptions types,
+      Map<String, Integer> ids) {
     if (closed) {
-      return ids;
+      return false;
     }
     WovenClass before = of(loader).getOrDefault(className, new WovenClass());
     WovenClass woven = new WovenClass();
@@ -99,10 +120,7 @@ final class WovenMethods {
     } else {
       of(loader).put(className, woven);
     }
-    if (namesChanged) {
-      resolveAgain(Set.of());
-    }
-    return ids;
+    return namesChanged;
   }
 
   /** Records that a class could not be woven, and takes its sites away. */
@@ -153,7 +171,7 @@ final class WovenMethods {
     return of(Hierarchy.of(type.getClassLoader())).containsKey(type.getName());
   }
 
-  private @Nullable WovenMethod find(Candidate candidate) {
+  private synchronized @Nullable WovenMethod find(Candidate candidate) {
     WovenClass woven = of(candidate.hierarchy()).get(candidate.holderName());
     return woven == null ? null : woven.methods.get(candidate.key());
   }
@@ -178,8 +196,16 @@ final class WovenMethods {
    *
    * @return the binary names of the classes that have lost a site
    */
-  synchronized Set<String> want(Wanted next) {
+  Set<String> want(Wanted next) {
     Set<TargetPattern> changed = next.rulesChangedSince(wanted);
+    Set<String> thinned = keepOnly(next);
+    if (!changed.isEmpty()) {
+      resolveAgain(changed);
+    }
+    return thinned;
+  }
+
+  private synchronized Set<String> keepOnly(Wanted next) {
     wanted = next;
     Set<String> thinned = new HashSet<>();
     for (WovenClass woven : allClasses()) {
@@ -191,14 +217,21 @@ final class WovenMethods {
         }
       }
     }
-    if (!changed.isEmpty()) {
-      resolveAgain(changed);
-    }
     return thinned;
   }
 
   private void resolveAgain(Set<TargetPattern> changed) {
-    configurer.configureAgain(affectedBy(changed), wanted.rules);
+    try (Rehearsal unused = new Rehearsal()) {
+      Map<Hierarchy, Descriptions> described = new HashMap<>();
+      for (WovenMethod method : affectedBy(changed)) {
+        Descriptions types =
+            described.computeIfAbsent(method.candidate.hierarchy(), Descriptions::new);
+        Configurer.rehearse(method.candidate, wanted.rules, types);
+      }
+      synchronized (this) {
+        configurer.configureAgain(affectedBy(changed), wanted.rules);
+      }
+    }
   }
 
   /** The methods that patterns match, and those that could share a guard with them by name. */
@@ -216,7 +249,7 @@ final class WovenMethods {
    *
    * @param others the methods that the changed rules match, woven or not
    */
-  synchronized void check(Wanted next, List<Candidate> others) {
+  void check(Wanted next, List<Candidate> others) {
     List<Candidate> methods = Configurer.candidates(affectedBy(next.rulesChangedSince(wanted)));
     for (Candidate other : others) {
       if (find(other) == null && !other.isNative() && next.names(other.signature())) {
@@ -274,7 +307,13 @@ final class WovenMethods {
   }
 
   /** Forgets the methods of class loaders that are gone, and results that have expired. */
-  synchronized void sweep(long now) {
+  void sweep(long now) {
+    if (dropGone(now)) {
+      resolveAgain(Set.of());
+    }
+  }
+
+  private synchronized boolean dropGone(long now) {
     for (WovenMethod method : all()) {
       if (method.candidate.hierarchy().isGone()) {
         drop(method);
@@ -282,10 +321,8 @@ final class WovenMethods {
         method.site.sweep(now);
       }
     }
-    if (classes.keySet().removeIf(Hierarchy::isGone)) {
-      resolveAgain(Set.of());
-    }
     rows.sweep(now);
+    return classes.keySet().removeIf(Hierarchy::isGone);
   }
 
   /** Takes every site away, and returns the binary names of the classes that had one. */

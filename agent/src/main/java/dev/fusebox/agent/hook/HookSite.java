@@ -29,6 +29,11 @@ final class HookSite extends Bridge {
     this.className = className;
   }
 
+  /** Whether the hooked class has been unloaded. */
+  boolean isGone() {
+    return loader.refersTo(null);
+  }
+
   @Override
   @SuppressWarnings("NullAway") // Handlers know which of their arguments may be null.
   public @Nullable Object before(@Nullable Object self, @Nullable Object[] args) {

@@ -4,7 +4,6 @@ import dev.fusebox.agent.bridge.Bridge;
 import dev.fusebox.agent.weave.Hierarchy;
 import dev.fusebox.agent.weave.Inliner;
 import dev.fusebox.agent.weave.TypeOutline;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -16,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 final class HookWeaver {
   private final Libraries libraries;
   private final Attachments<ClassLoader, Map<String, Integer>> siteIds = new Attachments<>();
-  private final List<Integer> allSites = new ArrayList<>();
+  private final Map<Integer, HookSite> allSites = new HashMap<>();
   private final Set<String> hookedClasses = new HashSet<>();
   private boolean closed;
 
@@ -86,15 +85,30 @@ final class HookWeaver {
     String key = set.handlers() + " " + className + "#" + method;
     Integer id = known.get(key);
     if (id == null) {
-      id = Bridge.add(new HookSite(libraries, set, hook, loader, className));
+      if (known.isEmpty()) {
+        forgetUnloaded();
+      }
+      HookSite site = new HookSite(libraries, set, hook, loader, className);
+      id = Bridge.add(site);
       known.put(key, id);
-      allSites.add(id);
+      allSites.put(id, site);
       hookedClasses.add(className);
       if (closed) {
         Bridge.remove(id);
       }
     }
     return id;
+  }
+
+  /** Each redeploy brings a new loader, and is the time to let go of earlier ones' sites. */
+  private void forgetUnloaded() {
+    for (var sites = allSites.entrySet().iterator(); sites.hasNext(); ) {
+      Map.Entry<Integer, HookSite> site = sites.next();
+      if (site.getValue().isGone()) {
+        Bridge.remove(site.getKey());
+        sites.remove();
+      }
+    }
   }
 
   synchronized boolean hasSitesIn(String className) {
@@ -104,7 +118,7 @@ final class HookWeaver {
   /** Makes all the code that was woven do nothing, and returns the binary names of its classes. */
   synchronized Set<String> close() {
     closed = true;
-    for (int id : allSites) {
+    for (int id : allSites.keySet()) {
       Bridge.remove(id);
     }
     return Set.copyOf(hookedClasses);

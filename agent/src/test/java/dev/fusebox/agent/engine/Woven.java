@@ -59,6 +59,15 @@ public final class Woven implements InvocationInterceptor {
       this.weaver = weaver;
     }
 
+    /** An application's loader may take its own lock here, while another thread loads a class. */
+    @Override
+    public InputStream getResourceAsStream(String name) {
+      if (Thread.holdsLock(current.methods)) {
+        throw new AssertionError(name + " was read under the agent's lock");
+      }
+      return super.getResourceAsStream(name);
+    }
+
     @Override
     protected synchronized Class<?> loadClass(String name, boolean resolve)
         throws ClassNotFoundException {

@@ -22,7 +22,6 @@ import java.util.Set;
 final class Leases implements AutoCloseable {
   static final Duration LEASE = Duration.ofSeconds(8);
   private static final Duration RENEWAL = Duration.ofSeconds(2);
-  private static final Duration ENDING = Duration.ofMillis(1);
   private static final int MAX_NOTE = 200;
 
   private final Instance instance;
@@ -148,7 +147,7 @@ final class Leases implements AutoCloseable {
 
   private void end(Condition.Leased leased) {
     Held lease = Objects.requireNonNull(held.remove(leased));
-    leased.send(instance, ENDING, note);
+    leased.send(instance, Instance.ENDING_LEASE, note);
     lease
         .displaced()
         .ifPresent(

@@ -8,12 +8,18 @@ import com.example.guest.Guest;
 import dev.fusebox.control.BreakerState;
 import dev.fusebox.control.Fault;
 import dev.fusebox.control.FaultSpec;
+import dev.fusebox.control.FeatureChange;
+import dev.fusebox.control.Instance;
+import dev.fusebox.control.Setting;
+import dev.fusebox.control.SettingsChange;
 import dev.fusebox.harness.App;
 import dev.fusebox.harness.Jvm;
 import dev.fusebox.junit.Agent;
 import dev.fusebox.junit.FuseboxTest;
 import dev.fusebox.junit.InjectFault;
 import java.io.IOException;
+import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -66,6 +72,22 @@ class ExtensionIT {
     assertThat(app.instance().liveSettings()).isEmpty();
     assertThat(app.call("extra")).isEqualTo("ran");
     assertThat(app.target("#broken").breaker().state()).isEqualTo(BreakerState.CLOSED);
+  }
+
+  @Test
+  void whatAnOperatorHasSetOutlastsATestThatChangesTheSameThing() {
+    Instance instance = app.instance();
+    instance.set(new SettingsChange("*Guarded#limited", Map.of("rateLimited", "7/s"), null, null));
+    instance.switchFeature(new FeatureChange("extras", false, null, null));
+    try {
+      assertThat(failureOf("breaksEverythingAndFails")).isPresent();
+
+      assertThat(instance.liveSettings()).extracting(Setting::value).containsExactly("7/s");
+      assertThat(app.call("extra")).contains("SwitchedOffException");
+    } finally {
+      instance.unset("*Guarded#limited", List.of());
+      instance.switchFeature(new FeatureChange("extras", true, null, null));
+    }
   }
 
   @Test
