@@ -99,6 +99,9 @@ class ArchitectureTest {
   @Test
   void itLeavesLoggingJmxAndSystemPropertiesToTheApplication() {
     noClasses()
+        .that()
+        // The command line has its JVM to itself.
+        .resideOutsideOfPackage("dev.fusebox.agent.cli..")
         .should()
         .dependOnClassesThat()
         .resideInAnyPackage("java.util.logging..", "java.lang.management..", "javax.management..")
