@@ -16,6 +16,9 @@ public final class Comparison {
   private static final String MAIN = "com.example.springshop.SpringShop";
   private static final int ROUND_SECONDS = 3;
 
+  /** Two JVMs that run the same code may compile it differently, so each variant gets several. */
+  private static final int COPIES = 3;
+
   private final PostgresServer postgres;
   private final RedisServer redis;
   private final int rounds;
@@ -68,17 +71,24 @@ public final class Comparison {
 
   private void throughput(int warmUpSeconds, String shop, String peer) {
     redis.cli("set", "points:ada", "70");
+    Map<String, Jvm> launches = new LinkedHashMap<>();
+    launches.put("unguarded", shop(Jvm.launching("-cp", shop, MAIN)).withoutAgent());
+    launches.put(
+        "Resilience4j", shop(Jvm.launching("-cp", shop + ":" + peer, MAIN)).withoutAgent());
+    launches.put("Fusebox", shop(Jvm.launching("-cp", shop, MAIN)));
     Map<String, App> variants = new LinkedHashMap<>();
-    variants.put("unguarded", shop(Jvm.launching("-cp", shop, MAIN)).withoutAgent().start());
-    variants.put(
-        "Resilience4j", shop(Jvm.launching("-cp", shop + ":" + peer, MAIN)).withoutAgent().start());
-    variants.put("Fusebox", shop(Jvm.launching("-cp", shop, MAIN)).start());
-    variants.values().forEach(app -> requestsASecond(app, warmUpSeconds));
+    for (int copy = 1; copy <= COPIES; copy++) {
+      for (var launch : launches.entrySet()) {
+        App app = launch.getValue().start();
+        requestsASecond(app, warmUpSeconds);
+        variants.put(launch.getKey() + " " + copy, app);
+      }
+    }
     System.err.println("Warmed up");
     compare(variants, "requests a second", app -> requestsASecond(app, ROUND_SECONDS));
-    var guarded = variants.get("Fusebox").target("Points#of");
+    var guarded = variants.get("Fusebox 1").target("Points#of");
     System.out.printf(
-        "Fusebox recorded %,d calls and %d fallbacks%n", guarded.calls(), guarded.fallbacks());
+        "Fusebox 1 recorded %,d calls and %d fallbacks%n", guarded.calls(), guarded.fallbacks());
     variants.values().forEach(App::kill);
   }
 
