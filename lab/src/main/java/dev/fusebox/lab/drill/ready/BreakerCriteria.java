@@ -66,8 +66,15 @@ final class BreakerCriteria {
       }
     }
     Claim claim = new Claim("breaker.silent", "While it is open, the downstream receives nothing");
+    boolean fallbackLeaks = !baseline.outage().touchedByFallback(span.last()).isEmpty();
     if (refused == 0 && leaked == 0) {
-      findings.add(claim.skip("it is open too briefly for a call to be seen meanwhile"));
+      findings.add(
+          fallbackLeaks
+              ? claim.judge(
+                  false,
+                  "no call came while it was open, but the fallback would have passed one on",
+                  () -> leak(true))
+              : claim.skip("it is open too briefly for a call to be seen meanwhile"));
       return;
     }
     Span healthy = baseline.record().whole();
@@ -90,14 +97,17 @@ final class BreakerCriteria {
                 + ", against "
                 + Amounts.rate(usual)
                 + " before",
-            () ->
-                baseline.outage().touchedByFallback(span.last()).isEmpty()
-                    ? new Diagnosis(
-                        "Another path calls the same dependency without passing this breaker.",
-                        "The dashboard shows which methods call it. Give them breakers with one name.")
-                    : new Diagnosis(
-                        "The fallback calls the dependency that failed.",
-                        "Let the fallback answer from a default, a cache or another service.")));
+            () -> leak(fallbackLeaks)));
+  }
+
+  private static Diagnosis leak(boolean byFallback) {
+    return byFallback
+        ? new Diagnosis(
+            "The fallback calls the dependency that failed.",
+            "Let the fallback answer from a default, a cache or another service.")
+        : new Diagnosis(
+            "Another path calls the same dependency without passing this breaker.",
+            "The dashboard shows which methods call it. Give them breakers with one name.");
   }
 
   void judgeProbes(PhaseRecord record) {

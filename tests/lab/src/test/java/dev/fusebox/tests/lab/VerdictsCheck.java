@@ -48,6 +48,7 @@ class VerdictsCheck {
       breaker swallows breaker.opens
       breaker ignores breaker.opens
       breaker leaks breaker.silent
+      breaker leaks breaker.silent rate=0.3/s
       breaker meddledWith breaker.probes
       breaker cachesAfterFailures breaker.reopens
       breaker staysBroken breaker.closes
