@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.fusebox.TimedOutException;
 import dev.fusebox.clients.Scenario.Connection;
 import dev.fusebox.control.FaultSpec;
+import dev.fusebox.harness.Scratch;
 import dev.fusebox.harness.TestCertificate;
 import java.io.EOFException;
 import java.io.IOException;
@@ -95,7 +96,7 @@ class PlainSocketIT implements FidelitySuite, DeadlineSuite {
   }
 
   private static ServerSocket listen() throws IOException {
-    return new ServerSocket(0, 1, InetAddress.getLoopbackAddress());
+    return new ServerSocket(Scratch.freePort(), 1, InetAddress.getLoopbackAddress());
   }
 
   private static Socket connect(ServerSocket server) throws IOException {

@@ -1,5 +1,6 @@
 package dev.fusebox.clients;
 
+import dev.fusebox.harness.Scratch;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.InetAddress;
@@ -26,27 +27,26 @@ final class Relay implements AutoCloseable {
   private final int serverPort;
   private final IntSupplier received;
   private final Set<SocketChannel> connections = ConcurrentHashMap.newKeySet();
-  private final int port;
+  private final int port = Scratch.freePort();
   private volatile ServerSocketChannel listening;
   private volatile Spell spell;
 
   Relay(int serverPort, IntSupplier received) throws IOException {
     this.serverPort = serverPort;
     this.received = received;
-    this.port = listen(0);
+    listen();
   }
 
   int port() {
     return port;
   }
 
-  private int listen(int wanted) throws IOException {
+  private void listen() throws IOException {
     ServerSocketChannel server =
         ServerSocketChannel.open()
-            .bind(new InetSocketAddress(InetAddress.getLoopbackAddress(), wanted));
+            .bind(new InetSocketAddress(InetAddress.getLoopbackAddress(), port));
     listening = server;
     FidelitySuite.THREADS.execute(() -> accept(server));
-    return server.socket().getLocalPort();
   }
 
   private void accept(ServerSocketChannel server) {
@@ -114,7 +114,7 @@ final class Relay implements AutoCloseable {
     spell = null;
     ended.over.countDown();
     if (ended.trouble == Trouble.DOWN) {
-      listen(port);
+      listen();
     }
   }
 

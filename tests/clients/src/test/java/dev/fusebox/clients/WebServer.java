@@ -1,5 +1,6 @@
 package dev.fusebox.clients;
 
+import dev.fusebox.harness.Scratch;
 import dev.fusebox.harness.TestCertificate;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelOption;
@@ -45,7 +46,7 @@ final class WebServer implements AutoCloseable {
 
   private final boolean tls;
   private final HttpServer template;
-  private final int port;
+  private final int port = Scratch.freePort();
   private final ChannelGroup connections = new DefaultChannelGroup(GlobalEventExecutor.INSTANCE);
   private final AtomicInteger accepted = new AtomicInteger();
   private final AtomicInteger received = new AtomicInteger();
@@ -67,8 +68,7 @@ final class WebServer implements AutoCloseable {
       server = server.protocol(tls ? HttpProtocol.H2 : HttpProtocol.H2C, HttpProtocol.HTTP11);
     }
     template = tls ? server.secure(http2 ? HTTP_2 : HTTP_1) : server;
-    listening = template.port(0).bindNow();
-    port = listening.port();
+    listening = template.port(port).bindNow();
   }
 
   private static SslProvider tls(SslProvider.GenericSslContextSpec<?> spec) {
