@@ -2,6 +2,7 @@ package dev.fusebox.agent.metrics;
 
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
+import java.lang.ref.WeakReference;
 import java.util.Arrays;
 
 /**
@@ -34,6 +35,7 @@ public final class Counts {
   private static final int MAX_STRIPES =
       Math.min(64, 4 * Integer.highestOneBit(Runtime.getRuntime().availableProcessors()));
   private static final long[][] NO_PAGES = new long[2 * PAGES][];
+  private static final WeakReference<Thread> NOBODY = new WeakReference<>(null);
 
   private static final VarHandle COUNTER = MethodHandles.arrayElementVarHandle(long[].class);
   private static final VarHandle TABLE;
@@ -44,7 +46,7 @@ public final class Counts {
     try {
       TABLE = MethodHandles.lookup().findVarHandle(Counts.class, "table", long[][].class);
       TOUCHED = MethodHandles.lookup().findVarHandle(Counts.class, "touched", long.class);
-      OWNER = MethodHandles.lookup().findVarHandle(Counts.class, "owner", long.class);
+      OWNER = MethodHandles.lookup().findVarHandle(Counts.class, "owner", WeakReference.class);
     } catch (ReflectiveOperationException e) {
       throw new LinkageError("Counts lacks its own fields", e);
     }
@@ -52,8 +54,11 @@ public final class Counts {
 
   private long[][] table = NO_PAGES;
 
-  /** The id of the thread that has the first row to itself, or 0. It is set once. */
-  private long owner;
+  /**
+   * The thread that has the first row to itself. It is set once. An id would not do, since a
+   * subclass of Thread may report any.
+   */
+  private WeakReference<Thread> owner = NOBODY;
 
   @SuppressWarnings("UnusedVariable") // It is used through TOUCHED.
   private long touched;
@@ -70,10 +75,10 @@ public final class Counts {
 
   @SuppressWarnings("deprecation") // threadId() needs Java 19.
   void increment(int index) {
-    long thread = Thread.currentThread().getId();
-    boolean owns = thread == owner;
+    Thread thread = Thread.currentThread();
+    boolean owns = thread == owner.get();
     long[][] pages = table;
-    int row = owns ? 0 : 1 + ((int) thread & (stripes(pages) - 1));
+    int row = owns ? 0 : 1 + ((int) thread.getId() & (stripes(pages) - 1));
     int number = index >>> PAGE_BITS;
     int slot = (row << ROW_BITS) + number;
     long[] page = pages[slot];
@@ -87,11 +92,17 @@ public final class Counts {
     } else if (!COUNTER.weakCompareAndSetPlain(page, offset, count, count + 1)) {
       collided(page, offset);
     } else if (count == COUNT_TO_OWN) {
-      boolean unusedWon = OWNER.compareAndSet(this, 0L, thread);
+      claim(thread);
     }
     long marks = (long) TOUCHED.getOpaque(this);
     if ((marks & (1L << number)) == 0) {
       touch(number);
+    }
+  }
+
+  private void claim(Thread thread) {
+    if (NOBODY.equals(owner)) {
+      boolean unusedWon = OWNER.compareAndSet(this, NOBODY, new WeakReference<>(thread));
     }
   }
 

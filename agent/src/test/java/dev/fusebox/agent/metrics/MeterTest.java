@@ -10,6 +10,8 @@ import java.util.Random;
 import java.util.stream.Stream;
 import org.HdrHistogram.Histogram;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class MeterTest {
   private final Meter meter = new Meter();
@@ -83,6 +85,31 @@ class MeterTest {
     }
 
     assertThat(meter.okLatencies().count()).isEqualTo(9 * 500_000);
+  }
+
+  @ParameterizedTest
+  @ValueSource(longs = {0, 7})
+  void threadsThatReportOneIdLoseNoCall(long id) throws InterruptedException {
+    class Worker extends Thread {
+      @Override
+      public long getId() {
+        return id;
+      }
+
+      @Override
+      public void run() {
+        for (int i = 0; i < 2_000_000; i++) {
+          meter.record(Outcome.OK, 100);
+        }
+      }
+    }
+    List<Worker> workers = Stream.generate(Worker::new).limit(4).toList();
+    workers.forEach(Thread::start);
+    for (Thread worker : workers) {
+      worker.join();
+    }
+
+    assertThat(meter.okLatencies().count()).isEqualTo(4 * 2_000_000);
   }
 
   @Test
