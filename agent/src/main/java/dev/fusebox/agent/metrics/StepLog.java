@@ -5,8 +5,10 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A queue of numbered steps, each a list of {@link Pairs}, packed as variable-length integers. A
- * typical step takes 10 to 60 bytes and no object of its own. The bytes lie in a list of chunks,
- * which are used again, so a log that has reached its length makes no garbage. Not thread-safe.
+ * key is its distance from the one before, doubled, plus one if its count is the same too, as most
+ * are. A typical step takes 6 to 50 bytes and no object of its own. The bytes lie in a list of
+ * chunks, which are used again, so a log that has reached its length makes no garbage. Not
+ * thread-safe.
  */
 final class StepLog {
   private static final int CHUNK_BYTES = 480;
@@ -25,10 +27,15 @@ final class StepLog {
     end.number = number;
     end.write(pairs.size());
     int key = 0;
+    long count = 1;
     for (int i = 0; i < pairs.size(); i++) {
-      end.write(pairs.key(i) - key);
-      end.write(pairs.count(i));
+      boolean repeats = pairs.count(i) == count;
+      end.write(2L * (pairs.key(i) - key) + (repeats ? 1 : 0));
       key = pairs.key(i);
+      count = pairs.count(i);
+      if (!repeats) {
+        end.write(count);
+      }
     }
   }
 
@@ -84,9 +91,12 @@ final class StepLog {
       number = following;
       pairs.clear();
       int key = 0;
+      long count = 1;
       for (long left = read(); left > 0; left--) {
-        key += (int) read();
-        pairs.add(key, read());
+        long distance = read();
+        key += (int) (distance >>> 1);
+        count = (distance & 1) == 0 ? read() : count;
+        pairs.add(key, count);
       }
       return true;
     }

@@ -20,7 +20,8 @@ class StepLogTest {
       pairs.clear();
       int size = random.nextInt(20) == 0 ? random.nextInt(600) : random.nextInt(6);
       for (int key = 0; pairs.size() < size; key += 1 + random.nextInt(200)) {
-        pairs.add(key, random.nextLong() >>> (1 + random.nextInt(63)));
+        long large = random.nextLong() >>> (1 + random.nextInt(63));
+        pairs.add(key, random.nextBoolean() ? large : random.nextInt(1, 3));
       }
       log.append(number, pairs);
       queue.add(step(number, pairs));
