@@ -144,7 +144,6 @@ final class LocalInstance implements Instance {
   @Override
   public void set(SettingsChange change) {
     engine.settings.set(change);
-    engine.settings.tick(engine.timer.nanoTime());
   }
 
   @Override
@@ -167,13 +166,11 @@ final class LocalInstance implements Instance {
   public void switchFeature(FeatureChange change) {
     engine.expected.find();
     engine.switchboard.change(change);
-    engine.switchboard.tick(engine.timer.nanoTime());
   }
 
   @Override
   public void shed(ShedChange change) {
     engine.switchboard.change(change);
-    engine.switchboard.tick(engine.timer.nanoTime());
   }
 
   @Override

@@ -11,6 +11,7 @@ import dev.fusebox.agent.time.Clock;
 import dev.fusebox.agent.weave.Candidate;
 import dev.fusebox.agent.weave.Inliner;
 import dev.fusebox.control.Event;
+import dev.fusebox.control.Instance;
 import dev.fusebox.control.NotFoundException;
 import dev.fusebox.control.SettingsChange;
 import dev.fusebox.control.Status.Problem;
@@ -139,6 +140,7 @@ final class SettingsDesk {
       String note = change.note() == null ? "." : ": " + change.note();
       events.add(pattern.toString(), Event.Type.SETTING, "Set " + describe(added) + lease + note);
     }
+    tick(clock.nanoTime() + Instance.ENDING_LEASE.toNanos());
   }
 
   private NotFoundException nothingToChange(Rule rule, boolean matchesMethods) {

@@ -5,6 +5,7 @@ import dev.fusebox.agent.metrics.EventLog;
 import dev.fusebox.agent.time.Clock;
 import dev.fusebox.control.Event;
 import dev.fusebox.control.FeatureChange;
+import dev.fusebox.control.Instance;
 import dev.fusebox.control.NotFoundException;
 import dev.fusebox.control.ShedChange;
 import dev.fusebox.control.Switches;
@@ -101,6 +102,7 @@ public final class Switchboard {
     if (feature.on.set(change.on(), change.lease(), change.note(), clock.nanoTime())) {
       log(feature + lasting(change.lease()), change.note());
     }
+    endAtOnce();
   }
 
   /** Starts, replaces or ends shedding. */
@@ -109,6 +111,11 @@ public final class Switchboard {
     if (shedding.set(share, change.lease(), change.note(), clock.nanoTime())) {
       log(share + lasting(change.lease()), change.note());
     }
+    endAtOnce();
+  }
+
+  private void endAtOnce() {
+    tick(clock.nanoTime() + Instance.ENDING_LEASE.toNanos());
   }
 
   private Feature find(String name) {

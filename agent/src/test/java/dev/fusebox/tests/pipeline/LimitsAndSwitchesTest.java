@@ -19,6 +19,7 @@ import dev.fusebox.SwitchedOffException;
 import dev.fusebox.agent.engine.Rig;
 import dev.fusebox.agent.engine.Woven;
 import dev.fusebox.control.FeatureChange;
+import dev.fusebox.control.Instance;
 import dev.fusebox.control.ShedChange;
 import dev.fusebox.control.Switches;
 import dev.fusebox.control.TargetStats;
@@ -203,6 +204,15 @@ class LimitsAndSwitchesTest {
     rig().advance("1s");
     assertThat(service.tips()).isEqualTo("none");
     assertThat(rig().target("#tips").outcomes().off()).isEqualTo(2);
+  }
+
+  @Test
+  void theEndingLeaseEndsAChangeThoughNoTimePasses() {
+    rig().switchboard.change(new FeatureChange("tips", false, Duration.ofMinutes(1), null));
+
+    rig().switchboard.change(new FeatureChange("tips", false, Instance.ENDING_LEASE, null));
+
+    assertThat(service.tips()).isEqualTo("tips");
   }
 
   @Test
