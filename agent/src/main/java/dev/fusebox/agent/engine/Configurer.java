@@ -1,12 +1,11 @@
 package dev.fusebox.agent.engine;
 
 import dev.fusebox.agent.metrics.EventLog;
-import dev.fusebox.agent.settings.MethodSettings;
-import dev.fusebox.agent.settings.NamedGuards;
+import dev.fusebox.agent.settings.NameClaims;
 import dev.fusebox.agent.settings.Rule;
 import dev.fusebox.agent.weave.Candidate;
-import dev.fusebox.agent.weave.Descriptions;
 import dev.fusebox.agent.weave.Resolution;
+import dev.fusebox.agent.weave.Resolutions;
 import dev.fusebox.control.Event;
 import dev.fusebox.control.Status.Problem;
 import java.util.ArrayList;
@@ -22,7 +21,7 @@ final class Configurer {
   private final EventLog events;
   private final boolean strict;
   private final Runnable onTimeout;
-  private NamedGuards names = new NamedGuards();
+  private NameClaims claims = new NameClaims();
 
   /**
    * Starts with no named guards.
@@ -36,28 +35,11 @@ final class Configurer {
     this.onTimeout = onTimeout;
   }
 
-  /** Reads the class files that configuring a method will need. It needs no lock. */
-  static void rehearse(Candidate method, List<Rule> rules, Descriptions types) {
-    if (Resolution.of(method, method.settings(rules), new NamedGuards(), types).links() == null) {
-      var unused = Resolution.of(method, method.settings(List.of()), new NamedGuards(), types);
-    }
-  }
-
-  /** Configures a new method. True if it brings rules to a guard that others share by name. */
-  boolean configureNew(WovenMethod method, List<Rule> rules, Descriptions types) {
-    MethodSettings settings = method.candidate.settings(rules);
-    boolean namesChanged = names.collect(settings);
-    settle(method, Resolution.of(method.candidate, settings, names, types), types);
-    return namesChanged;
-  }
-
   /** Configures methods again. They must include all that have a named guard. */
-  void configureAgain(List<WovenMethod> methods, List<Rule> rules) {
-    names = new NamedGuards();
-    Map<Candidate, Resolution> resolved = Resolution.ofAll(candidates(methods), rules, names);
+  void configureAgain(List<WovenMethod> methods, Resolutions resolutions) {
+    claims = new NameClaims();
     for (WovenMethod method : methods) {
-      Resolution resolution = Objects.requireNonNull(resolved.get(method.candidate));
-      settle(method, resolution, new Descriptions(method.candidate.hierarchy()));
+      configure(method, resolutions);
     }
   }
 
@@ -71,8 +53,8 @@ final class Configurer {
 
   /** Refuses rules that would make a method unusable in a way that it is not now. */
   static void check(List<Candidate> methods, List<Rule> current, List<Rule> next) {
-    Map<Candidate, Resolution> now = Resolution.ofAll(methods, current, new NamedGuards());
-    Resolution.ofAll(methods, next, new NamedGuards())
+    Map<Candidate, Resolution> now = Resolutions.ofAll(methods, current);
+    Resolutions.ofAll(methods, next)
         .forEach(
             (method, then) -> {
               String known = Objects.requireNonNull(now.get(method)).problem();
@@ -86,11 +68,12 @@ final class Configurer {
    * Puts a resolution in force. If it is unusable, a method that has run keeps the settings that it
    * had, and a new one gets its annotations alone, unless they are what is unusable.
    */
-  private void settle(WovenMethod method, Resolution resolution, Descriptions types) {
+  void configure(WovenMethod method, Resolutions resolutions) {
     Candidate candidate = method.candidate;
+    Resolution resolution = resolutions.underRules(candidate, claims);
     Problem problem = null;
     if (!method.configure(resolution)) {
-      Resolution own = annotationsAlone(candidate, types);
+      Resolution own = resolutions.underAnnotations(candidate, claims);
       problem =
           own.problem() == null
               ? problem(Problem.Kind.CONFIG, candidate, resolution)
@@ -108,12 +91,9 @@ final class Configurer {
   }
 
   /** Why an annotated native method is unusable. */
-  Problem problemOfNative(Candidate candidate, Descriptions types) {
-    return problem(Problem.Kind.ANNOTATION, candidate, annotationsAlone(candidate, types));
-  }
-
-  private Resolution annotationsAlone(Candidate candidate, Descriptions types) {
-    return Resolution.of(candidate, candidate.settings(List.of()), names, types);
+  Problem problemOfNative(Candidate candidate, Resolutions resolutions) {
+    return problem(
+        Problem.Kind.ANNOTATION, candidate, resolutions.underAnnotations(candidate, claims));
   }
 
   private static Problem problem(Problem.Kind kind, Candidate candidate, Resolution resolution) {

@@ -2,11 +2,12 @@ package dev.fusebox.agent.engine;
 
 import dev.fusebox.agent.pipeline.Site;
 import dev.fusebox.agent.pipeline.Surroundings;
+import dev.fusebox.agent.settings.SharedRules;
 import dev.fusebox.agent.weave.Candidate;
 import dev.fusebox.agent.weave.Candidates;
 import dev.fusebox.agent.weave.Descriptions;
 import dev.fusebox.agent.weave.Hierarchy;
-import dev.fusebox.agent.weave.Rehearsal;
+import dev.fusebox.agent.weave.Resolutions;
 import dev.fusebox.control.Status.Problem;
 import dev.fusebox.control.text.TargetPattern;
 import java.util.ArrayList;
@@ -21,6 +22,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * Every method that is woven, by class. Classes load on any thread and come here, so nothing may
  * load or retransform a class of the application under this object's lock, or call its loaders.
+ * Methods are therefore resolved without the lock, and the result is put in force under it, unless
+ * what it was made from has changed meanwhile.
  */
 final class WovenMethods {
   private final Surroundings surroundings;
@@ -30,6 +33,7 @@ final class WovenMethods {
   private final Map<Hierarchy, Map<String, WovenClass>> classes = new LinkedHashMap<>();
 
   private volatile Wanted wanted = new Wanted(List.of(), Set.of());
+  private volatile SharedRules shared = SharedRules.NONE;
   private boolean closed;
 
   /** One class: its woven methods by key, and its annotations that have no method to weave. */
@@ -57,34 +61,35 @@ final class WovenMethods {
    */
   Map<String, Integer> admit(
       Hierarchy loader, String className, Candidates candidates, Descriptions types) {
-    Map<String, Integer> ids = new HashMap<>();
-    try (Rehearsal unused = new Rehearsal()) {
+    while (true) {
+      Wanted seen = wanted;
+      SharedRules known = shared;
+      List<Candidate> coming = new ArrayList<>();
       for (Candidate candidate : candidates.methods()) {
-        if (isWanted(candidate)) {
-          Configurer.rehearse(candidate, wanted.rules, types);
+        if (isWanted(candidate) || (candidate.isAnnotated() && candidate.isNative())) {
+          coming.add(candidate);
         }
       }
-      if (admit(loader, className, candidates, types, ids)) {
-        resolveAgain(Set.of());
+      Resolutions resolved = new Resolutions(coming, seen.rules, known, Map.of(loader, types));
+      if (!resolved.shared().equals(known)) {
+        // The class brings rules to a guard that others share by name, and they must follow first.
+        tryToResolveAgain(Set.of(), seen, known, resolved.shared());
+        continue;
+      }
+      synchronized (this) {
+        if (isCurrent(seen, known)) {
+          return closed ? Map.of() : register(loader, className, candidates, resolved);
+        }
       }
     }
-    return ids;
   }
 
-  /** Fills in the ids. True if a new method brings rules to a guard that others share by name. */
-  private synchronized boolean admit(
-      Hierarchy loader,
-      String className,
-      Candidates candidates,
-      Descriptions types,
-      Map<String, Integer> ids) {
-    if (closed) {
-      return false;
-    }
+  private Map<String, Integer> register(
+      Hierarchy loader, String className, Candidates candidates, Resolutions resolved) {
+    Map<String, Integer> ids = new HashMap<>();
     WovenClass before = of(loader).getOrDefault(className, new WovenClass());
     WovenClass woven = new WovenClass();
     woven.problems.addAll(candidates.problems());
-    boolean namesChanged = false;
     for (Candidate candidate : candidates.methods()) {
       WovenMethod method = before.methods.remove(candidate.key());
       if (method != null && !method.candidate.declarations().equals(candidate.declarations())) {
@@ -94,13 +99,13 @@ final class WovenMethods {
       if (candidate.isAnnotated() && candidate.isAbstract()) {
         woven.abstracts.add(candidate);
       } else if (candidate.isAnnotated() && candidate.isNative()) {
-        woven.problems.add(configurer.problemOfNative(candidate, types));
+        woven.problems.add(configurer.problemOfNative(candidate, resolved));
       } else if (method == null
           && isWanted(candidate)
           && !families.isShadowed(candidate)
           && hasRoomFor(candidate, woven)) {
         method = add(candidate);
-        namesChanged |= configurer.configureNew(method, wanted.rules, types);
+        configurer.configure(method, resolved);
       }
       if (method != null) {
         woven.methods.put(candidate.key(), method);
@@ -120,7 +125,7 @@ final class WovenMethods {
     } else {
       of(loader).put(className, woven);
     }
-    return namesChanged;
+    return ids;
   }
 
   /** Records that a class could not be woven, and takes its sites away. */
@@ -221,17 +226,34 @@ final class WovenMethods {
   }
 
   private void resolveAgain(Set<TargetPattern> changed) {
-    try (Rehearsal unused = new Rehearsal()) {
-      Map<Hierarchy, Descriptions> described = new HashMap<>();
-      for (WovenMethod method : affectedBy(changed)) {
-        Descriptions types =
-            described.computeIfAbsent(method.candidate.hierarchy(), Descriptions::new);
-        Configurer.rehearse(method.candidate, wanted.rules, types);
+    boolean done;
+    do {
+      done = tryToResolveAgain(changed, wanted, shared, SharedRules.NONE);
+    } while (!done);
+  }
+
+  /**
+   * Configures the affected methods again, unless what was seen and known is no longer current.
+   *
+   * @param kept rules of named guards that stand whether or not a woven method brings them
+   */
+  private boolean tryToResolveAgain(
+      Set<TargetPattern> changed, Wanted seen, SharedRules known, SharedRules kept) {
+    List<WovenMethod> affected = affectedBy(changed);
+    Resolutions resolved =
+        new Resolutions(Configurer.candidates(affected), seen.rules, kept, Map.of());
+    synchronized (this) {
+      if (!isCurrent(seen, known) || !affected.equals(affectedBy(changed))) {
+        return false;
       }
-      synchronized (this) {
-        configurer.configureAgain(affectedBy(changed), wanted.rules);
-      }
+      shared = resolved.shared();
+      configurer.configureAgain(affected, resolved);
+      return true;
     }
+  }
+
+  private boolean isCurrent(Wanted seen, SharedRules known) {
+    return seen.equals(wanted) && known.equals(shared);
   }
 
   /** The methods that patterns match, and those that could share a guard with them by name. */

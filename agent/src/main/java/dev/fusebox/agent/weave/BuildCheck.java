@@ -1,7 +1,6 @@
 package dev.fusebox.agent.weave;
 
 import dev.fusebox.agent.settings.MethodSettings;
-import dev.fusebox.agent.settings.NamedGuards;
 import dev.fusebox.agent.settings.Rule;
 import dev.fusebox.control.Status.Problem;
 import dev.fusebox.control.text.TargetPattern;
@@ -67,7 +66,7 @@ public record BuildCheck(
     guarded.removeIf(method -> method.isAbstract() && implemented.contains(method.reference()));
 
     List<Problem> unchecked = new ArrayList<>();
-    Resolution.ofAll(guarded, rules, new NamedGuards())
+    Resolutions.ofAll(guarded, rules)
         .forEach(
             (method, resolution) -> {
               if (resolution.problem() != null) {

@@ -38,7 +38,7 @@ public final class Descriptions implements ClassFileLocator {
     String internalName = name.replace('.', '/');
     byte[] bytes = name.equals(subject) ? subjectBytes : null;
     if (bytes == null) {
-      bytes = Rehearsal.bytes(hierarchy, internalName);
+      bytes = hierarchy.bytes(internalName);
     }
     if (bytes == null && name.startsWith("dev.fusebox.")) {
       bytes = Hierarchy.of(Descriptions.class.getClassLoader()).bytes(internalName);

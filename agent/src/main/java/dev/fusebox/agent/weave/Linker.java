@@ -7,7 +7,6 @@ import dev.fusebox.agent.pipeline.Links.Member;
 import dev.fusebox.agent.pipeline.Links.Returns;
 import dev.fusebox.agent.settings.GuardSettings;
 import dev.fusebox.agent.settings.MethodSettings;
-import dev.fusebox.agent.settings.NamedGuards;
 import dev.fusebox.control.text.Names;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -45,7 +44,7 @@ final class Linker {
    *
    * @throws IllegalArgumentException naming the guard, the attribute and the fix
    */
-  Links link(NamedGuards names) {
+  Links link() {
     if (candidate.isNative()) {
       throw new IllegalArgumentException(
           "a native method has no body to guard; annotate a Java method that calls it");
@@ -56,7 +55,6 @@ final class Linker {
     for (GuardSettings guard : settings.enabled()) {
       try {
         check(guard);
-        names.claim(candidate.hierarchy, candidate.name(), guard);
       } catch (IllegalArgumentException e) {
         throw new IllegalArgumentException(guard.describe() + " " + e.getMessage(), e);
       }

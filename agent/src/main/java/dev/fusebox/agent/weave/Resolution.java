@@ -1,14 +1,9 @@
 package dev.fusebox.agent.weave;
 
 import dev.fusebox.agent.pipeline.Links;
+import dev.fusebox.agent.settings.GuardSettings;
 import dev.fusebox.agent.settings.MethodSettings;
-import dev.fusebox.agent.settings.NamedGuards;
-import dev.fusebox.agent.settings.Rule;
-import java.util.Collection;
-import java.util.HashMap;
-import java.util.LinkedHashMap;
-import java.util.List;
-import java.util.Map;
+import dev.fusebox.agent.settings.NameClaims;
 import net.bytebuddy.pool.TypePool;
 import org.jspecify.annotations.Nullable;
 
@@ -20,12 +15,9 @@ import org.jspecify.annotations.Nullable;
 public record Resolution(
     MethodSettings settings, @Nullable Links links, @Nullable String problem, boolean lacksClass) {
 
-  /** Resolves one method among those that the names already know. */
-  public static Resolution of(
-      Candidate method, MethodSettings settings, NamedGuards names, Descriptions types) {
+  static Resolution of(Candidate method, MethodSettings settings, Descriptions types) {
     try {
-      names.apply(settings);
-      return new Resolution(settings, new Linker(method, settings, types).link(names), null, false);
+      return new Resolution(settings, new Linker(method, settings, types).link(), null, false);
     } catch (IllegalArgumentException e) {
       return new Resolution(settings, null, e.getMessage(), false);
     } catch (TypePool.Resolution.NoSuchTypeException e) {
@@ -34,21 +26,18 @@ public record Resolution(
     }
   }
 
-  /** Resolves methods together, so that the guards that they share by name agree. */
-  public static Map<Candidate, Resolution> ofAll(
-      Collection<Candidate> methods, List<Rule> rules, NamedGuards names) {
-    Map<Candidate, MethodSettings> settings = new LinkedHashMap<>();
-    for (Candidate method : methods) {
-      settings.put(method, method.settings(rules));
-      names.collect(settings.get(method));
+  /** Claims the names of its guards, and is unusable if another method gave one other settings. */
+  Resolution claim(Candidate method, NameClaims claims) {
+    if (problem != null) {
+      return this;
     }
-    Map<Hierarchy, Descriptions> types = new HashMap<>();
-    Map<Candidate, Resolution> resolved = new LinkedHashMap<>();
-    for (Map.Entry<Candidate, MethodSettings> entry : settings.entrySet()) {
-      Candidate method = entry.getKey();
-      Descriptions shared = types.computeIfAbsent(method.hierarchy, Descriptions::new);
-      resolved.put(method, of(method, entry.getValue(), names, shared));
+    for (GuardSettings guard : settings.enabled()) {
+      try {
+        claims.claim(method.hierarchy, method.name(), guard);
+      } catch (IllegalArgumentException e) {
+        return new Resolution(settings, null, guard.describe() + " " + e.getMessage(), false);
+      }
     }
-    return resolved;
+    return this;
   }
 }

@@ -175,9 +175,9 @@ class ConfigFileTest {
     MethodSettings other = new MethodSettings("a.B#d()", List.of(limit), rules);
     assertThat(other.enabled().get(0).whole("burst")).isEqualTo(5);
 
-    NamedGuards names = new NamedGuards();
-    names.collect(new MethodSettings("a.B#c()", List.of(limit), rules));
-    names.apply(other);
+    SharedRules.NONE
+        .with(List.of(new MethodSettings("a.B#c()", List.of(limit), rules)))
+        .applyTo(other);
 
     assertThat(other.enabled().get(0).whole("burst")).isEqualTo(9);
   }

@@ -2,43 +2,14 @@ package dev.fusebox.agent.settings;
 
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 
-/**
- * Keeps guards that share a name in agreement. A rule that changes such a guard through one of its
- * methods changes it for all of them; annotations that disagree are an error. Not thread-safe.
- */
-public final class NamedGuards {
-  private final Map<String, Set<Rule>> overrides = new HashMap<>();
+/** Holds the guards that share a name to the same settings. Not thread-safe. */
+public final class NameClaims {
   private final Map<String, List<Claim>> claims = new HashMap<>();
 
   private record Claim(Object scope, String method, String settings) {}
-
-  /** Notes the rules that reach a method's named guards. True if any of them is new. */
-  public boolean collect(MethodSettings method) {
-    boolean changed = false;
-    for (GuardSettings guard : method.all()) {
-      String name = guard.sharedName();
-      for (Rule rule : guard.overrides.values()) {
-        if (name != null && rule.key.attribute().common()) {
-          changed |= overrides.computeIfAbsent(name, unused -> new HashSet<>()).add(rule);
-        }
-      }
-    }
-    return changed;
-  }
-
-  /** Lays the collected rules over a method's named guards. */
-  public void apply(MethodSettings method) {
-    for (GuardSettings guard : method.all()) {
-      for (Rule rule : overrides.getOrDefault(guard.sharedName(), Set.of())) {
-        guard.override(rule);
-      }
-    }
-  }
 
   /**
    * Notes that a method uses a guard's name.

@@ -1,0 +1,57 @@
+package dev.fusebox.agent.settings;
+
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Set;
+
+/**
+ * The rules that reach guards by their names: one that changes such a guard through one of its
+ * methods changes it for all of them. Immutable.
+ */
+public final class SharedRules {
+  public static final SharedRules NONE = new SharedRules(Map.of());
+
+  private final Map<String, Set<Rule>> byName;
+
+  private SharedRules(Map<String, Set<Rule>> byName) {
+    this.byName = byName;
+  }
+
+  /** These, and the rules that reach the methods' named guards. This object if none is new. */
+  public SharedRules with(Collection<MethodSettings> methods) {
+    Map<String, Set<Rule>> added = new HashMap<>();
+    for (MethodSettings method : methods) {
+      for (GuardSettings guard : method.all()) {
+        String name = guard.sharedName();
+        for (Rule rule : guard.overrides.values()) {
+          if (name != null && rule.key.attribute().common() && !of(name).contains(rule)) {
+            added.computeIfAbsent(name, unused -> new HashSet<>(of(name))).add(rule);
+          }
+        }
+      }
+    }
+    if (added.isEmpty()) {
+      return this;
+    }
+    byName.forEach(added::putIfAbsent);
+    return new SharedRules(added);
+  }
+
+  /** Lays the rules over a method's named guards. */
+  public void applyTo(MethodSettings method) {
+    for (GuardSettings guard : method.all()) {
+      String name = guard.sharedName();
+      if (name != null) {
+        for (Rule rule : of(name)) {
+          guard.override(rule);
+        }
+      }
+    }
+  }
+
+  private Set<Rule> of(String name) {
+    return byName.getOrDefault(name, Set.of());
+  }
+}
