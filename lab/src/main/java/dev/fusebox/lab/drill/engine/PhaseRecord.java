@@ -71,6 +71,11 @@ public final class PhaseRecord implements Load.Listener {
     return after == null ? steady() : steady().then(new Span(List.of(after)));
   }
 
+  /** Whether a target got a call for every other request, or more. */
+  public boolean mostRequestsCall(String target) {
+    return whole().counts(target).calls() >= tally.requests() / 2;
+  }
+
   /** How often each request calls a target: a whole number, and at least 1. */
   public long callsPerRequest(String target) {
     return Math.max(1, Math.round((double) whole().counts(target).calls() / tally.requests()));

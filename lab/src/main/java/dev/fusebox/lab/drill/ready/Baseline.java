@@ -61,7 +61,7 @@ record Baseline(
     double rate =
         drill.brief.watching()
             ? 0
-            : chosen.orElseGet(() -> chooseRate(stage, method, warmUp, needed));
+            : chosen.orElseGet(() -> chooseRate(drill, stage, method, warmUp, needed));
     PhaseRecord record =
         stage.runAndSettle(drill.phase("baseline", steadySeconds(drill, rate), rate));
     drill.requireReached(record, method);
@@ -114,7 +114,8 @@ record Baseline(
         .allMatch(b -> b.state() == BreakerState.CLOSED);
   }
 
-  private static double chooseRate(Stage stage, Guarded method, PhaseRecord warmUp, double needed) {
+  private static double chooseRate(
+      ReadyMade drill, Stage stage, Guarded method, PhaseRecord warmUp, double needed) {
     Span span = warmUp.whole();
     int instances = span.membersCalling(method.name()).size();
     // About one request at a time, which even a server with one thread can take.
@@ -124,15 +125,16 @@ record Baseline(
       each = Math.min(each, SHARE_OF_A_LIMIT * method.number("bulkhead.value") / median);
     }
     double rate = each * instances;
+    RequestPath path = new RequestPath(drill, stage, method.name(), warmUp);
     for (Guarded limited : Guarded.limitedIn(stage, warmUp)) {
-      if (!isOnPath(limited.name(), method.name(), warmUp)) {
-        continue;
-      }
       long callsPerRequest = warmUp.callsPerRequest(limited.name());
       double room =
           Limit.tightest(limited, instances)
               .map(limit -> SHARE_OF_A_LIMIT * limit.total(instances) / callsPerRequest)
               .orElse(rate);
+      if (room >= rate || !path.includes(limited.name())) {
+        continue;
+      }
       if (room < SLOWEST_RATE) {
         throw new CouldNotRun(
             "The limit on "
@@ -142,21 +144,9 @@ record Baseline(
                 + limited.shellWord()
                 + " rateLimited.observeOnly=true --for 10m");
       }
-      rate = Math.min(rate, room);
+      rate = room;
     }
     return rate;
-  }
-
-  /**
-   * Other people's traffic calls limited methods too, but not in step with the drill's requests.
-   */
-  private static boolean isOnPath(String limited, String method, PhaseRecord warmUp) {
-    Span span = warmUp.whole();
-    return limited.equals(method)
-        || span.counts(limited).calls() % Math.max(1, warmUp.tally().requests()) == 0
-        || span.last()
-            .targets()
-            .anyMatch(t -> t.name().equals(limited) && t.dependencies().contains(method));
   }
 
   private static void requireHealthy(Guarded method, PhaseRecord record) {

@@ -84,10 +84,7 @@ record Guarded(
   /** The methods with a limiter that were called about once a request in this phase, or more. */
   static List<Guarded> limitedIn(Stage stage, PhaseRecord record) {
     Span span = record.whole();
-    List<String> called =
-        span.called().stream()
-            .filter(name -> span.counts(name).calls() >= record.tally().requests() / 2)
-            .toList();
+    List<String> called = span.called().stream().filter(record::mostRequestsCall).toList();
     return span
         .last()
         .targets()

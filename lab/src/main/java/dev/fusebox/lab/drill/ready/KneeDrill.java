@@ -17,6 +17,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Doubles the rate until latency or errors break their targets or a queue builds up, then halves
@@ -35,10 +36,15 @@ final class KneeDrill extends ReadyMade {
   private static final double LONGEST_REST = 60;
 
   private final List<Knee.Step> steps = new ArrayList<>();
+
+  /** The methods on the request's path whose limits are in observe-only mode. */
+  private final List<Guarded> lifted = new ArrayList<>();
+
   private final double errorTarget = options.number(DrillOption.ERRORS).orElse(1.0);
   private long p99Target;
   private int instances;
   private double held;
+  private @Nullable PhaseRecord highestHeld;
   private double broke;
 
   KneeDrill(Brief brief) {
@@ -59,7 +65,8 @@ final class KneeDrill extends ReadyMade {
               + ". Check it with curl.");
     }
     instances = busyInstances(warmUp.whole());
-    List<Guarded> limited = liftLimits(stage, warmUp);
+    lifted.addAll(Guarded.limitedIn(stage, warmUp));
+    lifted.forEach(method -> standing.addAll(lifting(method)));
     p99Target =
         options
             .seconds(DrillOption.P99)
@@ -91,24 +98,30 @@ final class KneeDrill extends ReadyMade {
                     new Diagnosis(
                         "The request is too slow, or fails, even with no load.",
                         "The request by itself, and --p99 and --errors.")));
-    if (held > 0) {
+    PhaseRecord top = highestHeld;
+    if (top != null) {
       new KneeCriteria(knee(found), options, findings)
-          .judge(named.map(List::of).orElse(limited), warmUp);
+          .judge(named.map(List::of).orElse(lifted), top);
     }
   }
 
-  /** Puts the limiters on the request's path in observe-only mode, and gives their methods. */
-  private List<Guarded> liftLimits(Stage stage, PhaseRecord warmUp) {
-    List<Guarded> limited = Guarded.limitedIn(stage, warmUp);
-    for (Guarded method : limited) {
-      Limit.all(method)
-          .forEach(
-              limit ->
-                  standing.add(
-                      new Condition.Changed(
-                          method.signature(), limit.id() + ".observeOnly", "true")));
+  private static List<Condition.Changed> lifting(Guarded method) {
+    return Limit.all(method).stream()
+        .map(
+            limit -> new Condition.Changed(method.signature(), limit.id() + ".observeOnly", "true"))
+        .toList();
+  }
+
+  /**
+   * Other people's traffic may have kept up with the warm-up, but falls behind as the load rises.
+   */
+  private void restoreLimitsOffThePath(PhaseRecord record) {
+    for (Guarded method : List.copyOf(lifted)) {
+      if (!record.mostRequestsCall(method.name())) {
+        lifted.remove(method);
+        standing.removeAll(lifting(method));
+      }
     }
-    return limited;
   }
 
   /** Those that get a real part of the load; all, if no target is on the request's path. */
@@ -179,6 +192,8 @@ final class KneeDrill extends ReadyMade {
     if (holds) {
       // The warm-up's few requests may have missed some instances of a large fleet.
       instances = busyInstances(record.whole());
+      highestHeld = record;
+      restoreLimitsOffThePath(record);
     } else if (again) {
       requireApplicationToBlame(stage, tally, rate);
     }

@@ -32,8 +32,7 @@ final class LimiterDrill extends ReadyMade {
       return;
     }
     String name = method.name();
-    // Calls that come while the drill sends nothing are somebody else's.
-    PhaseRecord quiet = stage.runAndSettle(phase("listening", 1, 0));
+    PhaseRecord quiet = listen(stage);
     double others = quiet.whole().counts(name).calls() / quiet.seconds();
     PhaseRecord warmUp = warmUp(stage, method, allowance(method, method.byMember().size()), others);
 

@@ -121,6 +121,11 @@ abstract class ReadyMade implements Script {
                         && ready.test(r)));
   }
 
+  /** Sends nothing for a second, so that any call that comes is somebody else's. */
+  PhaseRecord listen(Stage stage) {
+    return stage.runAndSettle(phase("listening", 1, 0));
+  }
+
   /** Gives requests long enough to outlast a call that takes so many seconds. */
   void allowFor(double seconds) {
     timeout = duration(Math.max((double) Phase.DEFAULT_TIMEOUT.toSeconds(), seconds + 5));

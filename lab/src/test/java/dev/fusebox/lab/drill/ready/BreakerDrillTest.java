@@ -131,6 +131,39 @@ class BreakerDrillTest {
   }
 
   @Test
+  void itKeepsBelowALimitOnItsPath() {
+    world.service(GUARDS).passingNeighbour();
+
+    assertThat(world.drill("breaker").verdict()).isEqualTo(Verdict.PASSED);
+    assertThat(world.progress()).anyMatch(line -> line.matches("baseline.* 1\\.2/s.*"));
+  }
+
+  @Test
+  void aLimitThatOnlyOthersMeetDoesNotSlowItWhateverTheirRate() {
+    for (double rate = 3; rate <= 20; rate += 0.5) {
+      World busy = new World();
+      busy.service(GUARDS).withBusyNeighbour(rate);
+
+      assertThat(busy.drill("breaker").verdict()).isEqualTo(Verdict.PASSED);
+      assertThat(busy.progress())
+          .as("%s/s", rate)
+          .anyMatch(line -> line.matches("baseline.* 20/s.*"));
+    }
+  }
+
+  @Test
+  void aLeakingFallbackFailsEvenIfNoCallMeetsTheOpenBreaker() {
+    world
+        .service("circuitBreaker.window=10", "circuitBreaker.openFor=1s", "fallback.value=none")
+        .with(Flaw.FALLBACK_CALLS_DEPENDENCY);
+
+    assertThat(world.drill("breaker", "rate=0.3/s").criteria(FAILED))
+        .filteredOn(criterion -> criterion.id().equals("breaker.silent"))
+        .singleElement()
+        .satisfies(criterion -> assertThat(criterion.measured()).startsWith("no call came"));
+  }
+
+  @Test
   void theCallsToOpenMatchACallByCallCount() {
     for (int size : List.of(1, 7, 20)) {
       for (int percent : List.of(1, 33, 50, 99, 100)) {

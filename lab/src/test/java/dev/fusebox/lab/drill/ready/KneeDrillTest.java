@@ -12,6 +12,7 @@ import dev.fusebox.lab.drill.result.DrillResult.Verdict;
 import dev.fusebox.lab.drill.result.Knee;
 import dev.fusebox.lab.drill.simulation.Service;
 import dev.fusebox.lab.drill.simulation.World;
+import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -57,6 +58,20 @@ class KneeDrillTest {
   void aTargetThatIsOutOfReachFails(String option, String failed) {
     world.service("rateLimited.value=130/s").carrying(200);
     assertThat(World.ids(world.drill("knee", option), FAILED)).containsExactly(failed);
+  }
+
+  @Test
+  void aLimitThatOnlyOthersMeetIsNotTodaysLimit() {
+    world.service("rateLimited.value=130/s").carrying(200).withBusyNeighbour(8);
+
+    DrillResult result = world.play(World.order("knee", "", List.of(1)).script());
+
+    assertThat(result.criteria())
+        .filteredOn(criterion -> criterion.id().equals("knee.limit"))
+        .extracting(Criterion::measured)
+        .singleElement()
+        .asString()
+        .startsWith("130/s on " + Service.METHOD);
   }
 
   @Test

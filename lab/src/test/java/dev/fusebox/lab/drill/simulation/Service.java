@@ -11,10 +11,15 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.BiConsumer;
 
-/** A model of an application with one guarded method, which calls one dependency. */
+/**
+ * A model of an application with one guarded method, which calls one dependency. Beside them is a
+ * method with a limit, which only counts its calls.
+ */
 public final class Service {
   public static final String METHOD = "com.acme.Points#balance";
   public static final String DEPENDENCY = "http:points:80/balance";
+  static final String NEIGHBOUR = "com.acme.Exports#start";
+  static final String NEIGHBOURS_LIMIT = "2/s";
 
   private static final Map<String, String> DEFAULTS =
       World.pairs(
@@ -32,9 +37,11 @@ public final class Service {
   final Map<String, String> settings = new TreeMap<>();
   final Counters method = new Counters();
   final Counters dependency = new Counters();
+  final Counters neighbour = new Counters();
   final ModelBreaker breaker = new ModelBreaker(this);
 
   private final Set<Flaw> flaws = EnumSet.noneOf(Flaw.class);
+  private boolean passesNeighbour;
   private double spacing;
   private double freeAt;
   private Bucket bucket = new Bucket();
@@ -74,6 +81,19 @@ public final class Service {
     return this;
   }
 
+  /** Each request calls the neighbour too. */
+  public Service passingNeighbour() {
+    passesNeighbour = true;
+    return this;
+  }
+
+  /** Other people call the neighbour. */
+  public Service withBusyNeighbour(double perSecond) {
+    neighbour.record(Outcome.OK, 0.001);
+    world.after(1 / perSecond, () -> withBusyNeighbour(perSecond));
+    return this;
+  }
+
   /** Both take their permits from one bucket, as if through Redis. */
   public Service sharingWith(Service other) {
     bucket = other.bucket;
@@ -102,6 +122,9 @@ public final class Service {
   /** Answers with a status and the value of the outcome header. */
   void serve(BiConsumer<Integer, String> reply) {
     requests++;
+    if (passesNeighbour) {
+      neighbour.record(Outcome.OK, 0.001);
+    }
     if (has(Flaw.DROPS_EVERY_TENTH_CONNECTION) && requests % 10 == 0) {
       world.after(0.001, () -> reply.accept(0, null));
       return;

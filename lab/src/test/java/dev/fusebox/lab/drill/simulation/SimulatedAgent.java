@@ -118,7 +118,13 @@ public final class SimulatedAgent implements Instance {
             rate == null ? List.of() : List.of(new LimiterStats(rate, "", false, null, 0, 0)),
             calls,
             service.has(Flaw.FALLBACK_CALLS_DEPENDENCY) ? calls : List.of()),
-        service.dependency.view(Service.DEPENDENCY, null, List.of(), List.of(), List.of()));
+        service.dependency.view(Service.DEPENDENCY, null, List.of(), List.of(), List.of()),
+        service.neighbour.view(
+            Service.NEIGHBOUR,
+            null,
+            List.of(new LimiterStats(Service.NEIGHBOURS_LIMIT, "", false, null, 0, 0)),
+            List.of(),
+            List.of()));
   }
 
   @Override
@@ -192,6 +198,15 @@ public final class SimulatedAgent implements Instance {
 
   @Override
   public List<Setting> settings(String pattern) {
+    if (pattern.equals(Service.NEIGHBOUR)) {
+      return new Service(service.world, "rateLimited.value=" + Service.NEIGHBOURS_LIMIT)
+          .settings.entrySet().stream()
+              .map(
+                  e ->
+                      new Setting(
+                          pattern, e.getKey(), e.getValue(), Setting.Source.ANNOTATION, null, null))
+              .toList();
+    }
     if (!matches(pattern).contains(Service.METHOD)) {
       return List.of();
     }

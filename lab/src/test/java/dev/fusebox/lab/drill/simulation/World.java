@@ -70,8 +70,13 @@ public final class World implements Time, Load {
   }
 
   public static DrillOrder order(String kind, List<Integer> ports, String... options) {
+    return order(kind, Service.METHOD, ports, options);
+  }
+
+  public static DrillOrder order(
+      String kind, String target, List<Integer> ports, String... options) {
     List<String> urls = ports.stream().map(port -> "http://localhost:" + port + "/").toList();
-    return new DrillOrder(kind, Service.METHOD, urls, null, null, null, pairs(options), null);
+    return new DrillOrder(kind, target, urls, null, null, null, pairs(options), null);
   }
 
   public static List<String> ids(DrillResult result, Criterion.Status status) {
@@ -94,6 +99,11 @@ public final class World implements Time, Load {
   public void others(Service service, double perSecond) {
     service.serve((status, outcome) -> {});
     after(1 / perSecond, () -> others(service, perSecond));
+  }
+
+  /** The lines with which the drills told of their progress. */
+  public List<String> progress() {
+    return progress;
   }
 
   public double seconds() {
