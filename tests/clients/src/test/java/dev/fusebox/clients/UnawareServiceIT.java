@@ -58,19 +58,32 @@ class UnawareServiceIT {
       assertThat(app.cli("detach", pid).status()).isZero();
       callAll(app, "200");
       // Not even the reader of HTTP/2, which is still blocked in a hooked method, holds a hook.
-      Agent.eventually(
-          () ->
-              assertThat(Child.run(List.of(jdk.tool("jcmd"), pid, "GC.class_histogram")).lines())
-                  .noneMatch(line -> line.endsWith("fusebox.agent.hook.HookSite")));
+      Agent.eventually(() -> assertThat(hookSites(jdk, app)).isZero());
     }
   }
 
   @Test
-  void hooksDoNotKeepARedeployedApplicationAlive() {
+  void hooksKeepNeitherARedeployedApplicationNorTheirSitesInIt() {
     try (App app = Jvm.of(Unaware.class).flags(NO_SOFT_REFERENCES).start()) {
-      assertThat(app.call("redeploy", server.uri("/once").toString())).isEqualTo("true");
-      assertThat(app.target("/once").calls()).isEqualTo(1);
+      String url = server.uri("/again").toString();
+      assertThat(app.call("redeploy", url)).isEqualTo("true");
+      assertThat(app.target("/again").calls()).isEqualTo(1);
+      long afterOne = hookSites(Jdk.current(), app);
+
+      assertThat(app.call("redeploy", url)).isEqualTo("true");
+      assertThat(app.call("redeploy", url)).isEqualTo("true");
+
+      assertThat(app.target("/again").calls()).isEqualTo(3);
+      assertThat(hookSites(Jdk.current(), app)).isPositive().isEqualTo(afterOne);
     }
+  }
+
+  private static long hookSites(Jdk jdk, App app) {
+    return Child.run(List.of(jdk.tool("jcmd"), Long.toString(app.pid()), "GC.class_histogram"))
+        .lines()
+        .filter(line -> line.endsWith("fusebox.agent.hook.HookSite"))
+        .mapToLong(line -> Long.parseLong(line.strip().split(" +", -1)[1]))
+        .sum();
   }
 
   private static List<TargetStats> dependencies(App app) {
