@@ -1,5 +1,6 @@
 package dev.fusebox.agent.pipeline;
 
+import dev.fusebox.agent.bridge.Ticket;
 import dev.fusebox.agent.scope.Deadline;
 import dev.fusebox.agent.time.Alarm;
 import java.util.concurrent.CancellationException;
@@ -28,11 +29,14 @@ final class AsyncCall extends Call {
       @Nullable Progress progress,
       long start) {
     StageCaller caller = new StageCaller(new Reply(), new CallerContext());
-    AsyncCall call = new AsyncCall(invocation, caller, start);
-    call.read(invocation, keys, cost);
-    call.continueFrom(progress);
-    call.drive();
+    new AsyncCall(invocation, caller, start).begin(keys, cost, progress);
     return caller.reply;
+  }
+
+  private void begin(@Nullable Object @Nullable [] keys, long cost, @Nullable Progress progress) {
+    read(invocation(), keys, cost);
+    continueFrom(progress);
+    drive();
   }
 
   /** A publisher that runs the body for each subscriber whom the guards admit. */
@@ -42,14 +46,26 @@ final class AsyncCall extends Call {
   }
 
   private static void launch(Invocation invocation, Caller caller) {
-    AsyncCall call = new AsyncCall(invocation, caller, invocation.site.timer.nanoTime());
+    Site site = invocation.site;
+    long now = site.timer.nanoTime();
+    @Nullable Object[] keys;
+    long cost;
     try {
-      call.read(invocation, invocation.keys(), invocation.cost());
+      keys = invocation.keys();
+      cost = invocation.cost();
     } catch (RuntimeException badArgument) {
       caller.answer(null, badArgument);
       return;
     }
-    call.drive();
+    Ticket ticket =
+        site.target.hasFaults()
+            ? null
+            : site.admitAtOnce(invocation.chain, keys, cost, invocation.level(), now);
+    if (ticket instanceof Pass pass) {
+      new PassedBody(invocation, pass, now, caller, null).start(caller.context);
+    } else {
+      new AsyncCall(invocation, caller, now).begin(keys, cost, (Progress) ticket);
+    }
   }
 
   /** Takes over a call that was admitted at once, and has failed. */
@@ -63,15 +79,23 @@ final class AsyncCall extends Call {
     call.drive();
   }
 
+  /** Takes over a subscription that was admitted at once, and has failed or been cancelled. */
+  static void takeOver(
+      Invocation invocation, Pass pass, long start, Caller caller, PassedBody body) {
+    AsyncCall call = new AsyncCall(invocation, caller, start);
+    call.takeOver(invocation, pass);
+    // The body holds the slot until its work is over.
+    call.slot = null;
+    call.attemptEnded(body);
+  }
+
   /** Records each subscription to the publisher of a method that is only observed. */
   static Object observe(Invocation invocation, Pass pass, @Nullable Object publisher) {
     return type(invocation)
         .wrap(
-            caller -> {
-              AsyncCall call = new AsyncCall(invocation, caller, pass.site.timer.nanoTime());
-              call.takeOver(invocation, pass);
-              call.runAttempt(() -> publisher);
-            });
+            caller ->
+                new PassedBody(invocation, pass, pass.site.timer.nanoTime(), caller, publisher)
+                    .start(caller.context));
   }
 
   private static AsyncType type(Invocation invocation) {
@@ -84,7 +108,7 @@ final class AsyncCall extends Call {
     }
     if (stage == BODY) {
       sent();
-      runAttempt(invocation()::runBody);
+      runAttempt();
     } else {
       deliver();
     }
@@ -112,12 +136,18 @@ final class AsyncCall extends Call {
     drive();
   }
 
-  private void runAttempt(DetachedBody.Body body) {
-    DetachedBody attempt =
-        new DetachedBody(
-            this, caller, body, ended -> caller.context.run(() -> attemptEnded(ended)));
-    caller.whenGivenUp(attempt::wake);
-    attempt.start(caller.context);
+  private void runAttempt() {
+    new DetachedBody(this, caller) {
+      @Override
+      @Nullable Object body() throws Throwable {
+        return invocation().runBody();
+      }
+
+      @Override
+      void goOn() {
+        caller.context.run(() -> attemptEnded(this));
+      }
+    }.start(caller.context);
   }
 
   private void attemptEnded(DetachedBody attempt) {

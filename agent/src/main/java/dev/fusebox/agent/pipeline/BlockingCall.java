@@ -94,8 +94,19 @@ final class BlockingCall extends Call {
 
   /** Waits for the body on another thread, and walks away from it at the deadline. */
   private void runInPool() {
-    CompletableFuture<DetachedBody> done = new CompletableFuture<>();
-    DetachedBody body = new DetachedBody(this, null, invocation()::runBody, done::complete);
+    CompletableFuture<@Nullable Void> done = new CompletableFuture<>();
+    DetachedBody body =
+        new DetachedBody(this, null) {
+          @Override
+          @Nullable Object body() throws Throwable {
+            return invocation().runBody();
+          }
+
+          @Override
+          void goOn() {
+            done.complete(null);
+          }
+        };
     body.start(new CallerContext());
     var unused = pause(done, timeLeft());
     now = site.timer.nanoTime();

@@ -4,7 +4,6 @@ import dev.fusebox.agent.guard.bulkhead.Slot;
 import dev.fusebox.agent.time.Alarm;
 import dev.fusebox.agent.time.Timer;
 import java.util.concurrent.atomic.AtomicIntegerFieldUpdater;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -15,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * call goes on once the body has both returned and given a result, so never under the body's own
  * time limit; or else when it is woken.
  */
-final class DetachedBody extends Alarm implements Caller.Listener {
+abstract class DetachedBody extends Alarm implements Caller.Listener {
   private static final int RETURNED = 1;
   private static final int RESULT = 2;
   private static final int WOKEN = 4;
@@ -26,8 +25,6 @@ final class DetachedBody extends Alarm implements Caller.Listener {
 
   private final Timer timer;
   private final @Nullable Caller caller;
-  private final Body body;
-  private final Consumer<DetachedBody> goOn;
   private final @Nullable Slot slot;
   private final boolean pooled;
   private final boolean timed;
@@ -40,21 +37,14 @@ final class DetachedBody extends Alarm implements Caller.Listener {
   @Nullable Object value;
   @Nullable Throwable failure;
 
-  /** Runs the method's own code. */
-  interface Body {
-    @Nullable Object run() throws Throwable;
-  }
-
   /**
    * Prepares a call's attempt.
    *
    * @param caller null for a blocking method, whose caller keeps the time itself
    */
-  DetachedBody(Call call, @Nullable Caller caller, Body body, Consumer<DetachedBody> goOn) {
+  DetachedBody(Call call, @Nullable Caller caller) {
     this.timer = call.site.timer;
     this.caller = caller;
-    this.body = body;
-    this.goOn = goOn;
     this.pooled = call.chain.bulkhead != null && call.chain.bulkhead.pooled;
     this.timed = call.chain.timeoutNanos > 0;
     this.deadline = call.now + call.timeLeft();
@@ -62,24 +52,43 @@ final class DetachedBody extends Alarm implements Caller.Listener {
     call.slot = null;
   }
 
+  /** Prepares the attempt of a call that was admitted at once, and so has no deadline. */
+  DetachedBody(Pass pass, Caller caller) {
+    this.timer = pass.site.timer;
+    this.caller = caller;
+    this.pooled = false;
+    this.timed = false;
+    this.deadline = 0;
+    this.slot = pass.slot;
+  }
+
+  /** Runs the method's own code. */
+  abstract @Nullable Object body() throws Throwable;
+
+  /** Lets the call go on. This comes once. */
+  abstract void goOn();
+
   /** Runs the body, here or in the pool. */
-  void start(CallerContext context) {
+  final void start(CallerContext context) {
+    if (caller != null) {
+      caller.whenGivenUp(this::wake);
+    }
     if (timed && caller != null) {
       timer.arm(this, deadline);
     }
     if (!pooled) {
-      run();
+      runHere();
       return;
     }
     try {
-      timer.execute(() -> context.run(this::run));
+      timer.execute(() -> context.run(this::runHere));
     } catch (RuntimeException | OutOfMemoryError noThread) {
       finished(null, noThread);
       note(RETURNED);
     }
   }
 
-  private void run() {
+  private void runHere() {
     TimeLimit limit = timed || pooled ? new TimeLimit(timer, deadline) : null;
     if (pooled) {
       running = limit;
@@ -88,7 +97,7 @@ final class DetachedBody extends Alarm implements Caller.Listener {
       }
     }
     try {
-      Object returned = body.run();
+      Object returned = body();
       if (caller == null) {
         finished(returned, null);
       } else {
@@ -126,7 +135,7 @@ final class DetachedBody extends Alarm implements Caller.Listener {
   }
 
   /** Makes the call go on without a result. */
-  void wake() {
+  private void wake() {
     note(WOKEN);
   }
 
@@ -168,7 +177,7 @@ final class DetachedBody extends Alarm implements Caller.Listener {
     }
     if (letsCallGoOn(after) && !letsCallGoOn(before)) {
       timer.disarm(this);
-      goOn.accept(this);
+      goOn();
     }
   }
 

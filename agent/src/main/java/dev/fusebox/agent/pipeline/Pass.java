@@ -77,6 +77,11 @@ final class Pass extends Ticket {
     if (slot != null) {
       slot.release();
     }
+    recordSuccess(start);
+  }
+
+  /** As {@link #succeeded}, but leaves the slot to whoever has taken it over. */
+  void recordSuccess(long start) {
     long now = timer.nanoTime();
     if (permit != null) {
       permit.succeeded(false, now);

@@ -210,7 +210,7 @@ public final class Site extends Bridge {
    *
    * @return its {@link Pass}; or its {@link Progress}, if it has been to its limits; or else null
    */
-  private @Nullable Ticket admitAtOnce(
+  @Nullable Ticket admitAtOnce(
       Chain chain, @Nullable Object @Nullable [] keys, long cost, Level level, long now) {
     Permit permit = chain.breaker == null ? null : chain.breaker.whileClosed();
     if ((permit == null && chain.breaker != null) || !chain.isStateless()) {

@@ -12,9 +12,11 @@ import java.util.List;
 import java.util.Random;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
+import reactor.core.publisher.Mono;
 
 /**
  * Most calls take a shortcut past the state machine. A timeout that never fires forces a twin
@@ -39,6 +41,14 @@ class ShortcutsTest {
 
     public CompletableFuture<String> fullLater(Supplier<String> body) {
       return CompletableFuture.completedFuture(body).thenApply(Supplier::get);
+    }
+
+    public Mono<String> quickMono(Supplier<String> body) {
+      return Mono.fromSupplier(body).switchIfEmpty(Mono.never());
+    }
+
+    public Mono<String> fullMono(Supplier<String> body) {
+      return Mono.fromSupplier(body).switchIfEmpty(Mono.never());
     }
   }
 
@@ -73,17 +83,31 @@ class ShortcutsTest {
       String full = ending(() -> twins.full(body(fate, () -> twins.full(() -> "inner"))));
       String quickLater = ending(() -> twins.quickLater(body(fate, () -> "inner")).join());
       String fullLater = ending(() -> twins.fullLater(body(fate, () -> "inner")).join());
-      assertThat(List.of(quick, quickLater))
+      String quickMono = subscription(twins::quickMono, fate);
+      String fullMono = subscription(twins::fullMono, fate);
+      assertThat(List.of(quick, quickLater, quickMono))
           .as("call %d", call)
-          .isEqualTo(List.of(full, fullLater));
+          .isEqualTo(List.of(full, fullLater, fullMono));
     }
 
     assertThat(rig().target("#quick").outcomes()).isEqualTo(rig().target("#full").outcomes());
     assertThat(rig().target("#quickLater").outcomes())
         .isEqualTo(rig().target("#fullLater").outcomes());
+    assertThat(rig().target("#quickMono").outcomes())
+        .isEqualTo(rig().target("#fullMono").outcomes());
+    assertThat(rig().target("#quickMono").outcomes().cancelled()).isPositive();
     for (Outcome outcome : List.of(Outcome.OK, Outcome.FAILED, Outcome.OPEN)) {
       assertThat(rig().target("#quick").outcomes().get(outcome)).as("%s", outcome).isPositive();
     }
+  }
+
+  /** Subscribes, and cancels if there is no answer at once. */
+  private static String subscription(Function<Supplier<String>, Mono<String>> method, int fate) {
+    Supplier<String> nested = () -> method.apply(() -> "inner").block();
+    CompletableFuture<String> answer =
+        method.apply(fate == 4 ? () -> null : body(fate, nested)).toFuture();
+    answer.cancel(true);
+    return ending(answer::join);
   }
 
   private static Supplier<String> body(int fate, Supplier<String> nested) {
