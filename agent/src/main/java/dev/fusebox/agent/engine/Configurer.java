@@ -9,9 +9,12 @@ import dev.fusebox.agent.weave.Resolutions;
 import dev.fusebox.control.Event;
 import dev.fusebox.control.Status.Problem;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 
 /**
  * Puts settings in force on woven methods, and decides what becomes of one whose settings cannot
@@ -21,6 +24,7 @@ final class Configurer {
   private final EventLog events;
   private final boolean strict;
   private final Runnable onTimeout;
+  private final Set<String> namesMet = new HashSet<>();
   private NameClaims claims = new NameClaims();
 
   /**
@@ -38,9 +42,15 @@ final class Configurer {
   /** Configures methods again. They must include all that have a named guard. */
   void configureAgain(List<WovenMethod> methods, Resolutions resolutions) {
     claims = new NameClaims();
+    namesMet.clear();
     for (WovenMethod method : methods) {
       configure(method, resolutions);
     }
+  }
+
+  /** Whether a configured method has a guard of one of these names, in force or not. */
+  boolean hasMet(Set<String> names) {
+    return !Collections.disjoint(namesMet, names);
   }
 
   static List<Candidate> candidates(List<WovenMethod> methods) {
@@ -71,6 +81,7 @@ final class Configurer {
   void configure(WovenMethod method, Resolutions resolutions) {
     Candidate candidate = method.candidate;
     Resolution resolution = resolutions.underRules(candidate, claims);
+    namesMet.addAll(resolution.settings().sharedNames());
     Problem problem = null;
     if (!method.configure(resolution)) {
       Resolution own = resolutions.underAnnotations(candidate, claims);

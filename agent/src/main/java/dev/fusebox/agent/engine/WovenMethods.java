@@ -71,16 +71,17 @@ final class WovenMethods {
         }
       }
       Resolutions resolved = new Resolutions(coming, seen.rules, known, Map.of(loader, types));
-      if (!resolved.shared().equals(known)) {
-        // The class brings rules to a guard that others share by name, and they must follow first.
-        tryToResolveAgain(Set.of(), seen, known, resolved.shared());
-        continue;
-      }
       synchronized (this) {
-        if (isCurrent(seen, known)) {
+        if (!isCurrent(seen, known)) {
+          continue;
+        }
+        if (!configurer.hasMet(resolved.shared().namesChangedSince(known))) {
+          shared = resolved.shared();
           return closed ? Map.of() : register(loader, className, candidates, resolved);
         }
       }
+      // The class brings rules to a guard that others share by name, and they must follow first.
+      tryToResolveAgain(Set.of(), seen, known, resolved.shared());
     }
   }
 
@@ -261,7 +262,7 @@ final class WovenMethods {
     List<WovenMethod> affected = all();
     affected.removeIf(
         method ->
-            !method.settings.hasNamedGuard()
+            method.settings.sharedNames().isEmpty()
                 && !Wanted.anyMatches(patterns, method.candidate.signature()));
     return affected;
   }

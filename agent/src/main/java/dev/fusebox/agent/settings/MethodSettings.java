@@ -65,14 +65,16 @@ public final class MethodSettings {
     return List.copyOf(sections);
   }
 
-  /** Whether any of its guards has a name, by which other methods may share it. */
-  public boolean hasNamedGuard() {
+  /** The names by which other methods may share its guards, each with its kind. */
+  public List<String> sharedNames() {
+    List<String> names = new ArrayList<>();
     for (GuardSettings guard : guards.values()) {
-      if (guard.sharedName() != null) {
-        return true;
+      String name = guard.sharedName();
+      if (name != null) {
+        names.add(name);
       }
     }
-    return false;
+    return names;
   }
 
   /** The guards that are turned on. */

@@ -39,6 +39,16 @@ public final class SharedRules {
     return new SharedRules(added);
   }
 
+  /** The names that have gained rules since {@link #with} made these from the earlier ones. */
+  public Set<String> namesChangedSince(SharedRules earlier) {
+    if (equals(earlier)) {
+      return Set.of();
+    }
+    Set<String> names = new HashSet<>(byName.keySet());
+    names.removeIf(name -> of(name).size() == earlier.of(name).size());
+    return names;
+  }
+
   /** Lays the rules over a method's named guards. */
   public void applyTo(MethodSettings method) {
     for (GuardSettings guard : method.all()) {

@@ -46,7 +46,8 @@ public final class Resolutions {
       Descriptions types = Objects.requireNonNull(described.get(method.hierarchy));
       Resolution resolution = resolve(method, entry.getValue(), types);
       underRules.put(method, resolution);
-      boolean mayFail = resolution.problem() != null || resolution.settings().hasNamedGuard();
+      boolean mayFail =
+          resolution.problem() != null || !resolution.settings().sharedNames().isEmpty();
       if (mayFail && !rules.isEmpty()) {
         underAnnotations.put(method, resolve(method, method.settings(List.of()), types));
       }

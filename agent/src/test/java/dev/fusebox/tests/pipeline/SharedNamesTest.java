@@ -53,6 +53,17 @@ class SharedNamesTest {
     assertThat(rig().eventTypes()).doesNotContain(Event.Type.PROBLEM);
   }
 
+  @Test
+  void aRuleThatCameWithAnEarlierClassReachesALaterOne() {
+    rig().set("*$Early#call", "rateLimited", "2/m");
+
+    Early.call();
+    Late.call();
+
+    assertThatThrownBy(Late::call).isInstanceOf(RateLimitedException.class);
+    assertThat(rig().eventTypes()).doesNotContain(Event.Type.PROBLEM);
+  }
+
   /** The test's loader fails if it is asked for a class file under the agent's lock. */
   @Test
   void aClashIsNamedThoughTheAnnotationsNeedClassFilesThatTheRulesDoNot() {
