@@ -17,6 +17,12 @@ import java.util.Optional;
 final class Call {
   static final int MAX_BODY_BYTES = 64 * 1024;
 
+  /**
+   * A body up to this length is read to its end before it is refused. Closing the connection on a
+   * client that is still sending gives it a broken pipe in place of the reason.
+   */
+  private static final int MAX_HEARD_BYTES = 1024 * 1024;
+
   private final Context context;
   private final Instance whole;
 
@@ -84,10 +90,17 @@ final class Call {
   }
 
   <T> T body(Class<T> type) throws IOException {
-    // A body that says how large it is can be refused without waiting for it.
-    requireSmall(context.req().getContentLengthLong());
+    long declared = context.req().getContentLengthLong();
+    if (declared > MAX_BODY_BYTES) {
+      if (declared <= MAX_HEARD_BYTES) {
+        context.bodyInputStream().skipNBytes(declared);
+      }
+      throw tooLarge();
+    }
     byte[] json = context.bodyInputStream().readNBytes(MAX_BODY_BYTES + 1);
-    requireSmall(json.length);
+    if (json.length > MAX_BODY_BYTES) {
+      throw tooLarge();
+    }
     return Json.readRequest(json, type);
   }
 
@@ -101,9 +114,7 @@ final class Call {
     context.contentType(type + "; charset=utf-8").result(text.getBytes(UTF_8));
   }
 
-  private static void requireSmall(long bodyBytes) {
-    if (bodyBytes > MAX_BODY_BYTES) {
-      throw new ContentTooLargeResponse("the body is larger than 64 KiB");
-    }
+  private static ContentTooLargeResponse tooLarge() {
+    return new ContentTooLargeResponse("the body is larger than 64 KiB");
   }
 }

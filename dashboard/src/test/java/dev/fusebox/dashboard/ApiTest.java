@@ -38,6 +38,10 @@ import org.junit.jupiter.api.Test;
 
 class ApiTest {
   private static final String ODD_NAME = "http:h:1/<b>a+b c&d=\"é\"%2F";
+  private static final String POST =
+      "POST /api/faults HTTP/1.1\r\nHost: localhost\r\nAuthorization: Bearer "
+          + Served.TOKEN
+          + "\r\n";
   private final StubAgent agent = new StubAgent();
   private Served server;
 
@@ -171,20 +175,28 @@ class ApiTest {
 
   @Test
   void anOversizedBodyIsRefusedBeforeItHasAllCome() throws IOException {
-    String post =
-        "POST /api/faults HTTP/1.1\r\nHost: localhost\r\nAuthorization: Bearer "
-            + Served.TOKEN
-            + "\r\n";
     for (String start :
         List.of(
             "Content-Length: 5000000000\r\n\r\n{",
             "Transfer-Encoding: chunked\r\n\r\nfffffff\r\n"
                 + " ".repeat(Call.MAX_BODY_BYTES + 1))) {
-      try (Socket client = server.begin(post + start)) {
+      try (Socket client = server.begin(POST + start)) {
         assertThat(client.getInputStream().readNBytes(12))
             .asString(UTF_8)
             .isEqualTo("HTTP/1.1 413");
       }
+    }
+  }
+
+  @Test
+  void aClientThatSendsAnOversizedBodyBeforeItReadsGetsTheRefusal() throws IOException {
+    byte[] kibibyte = new byte[1024];
+    try (Socket client = server.begin(POST + "Content-Length: 1048576\r\n\r\n")) {
+      client.setSendBufferSize(kibibyte.length);
+      for (int sent = 0; sent < 1024; sent++) {
+        client.getOutputStream().write(kibibyte);
+      }
+      assertThat(client.getInputStream().readNBytes(12)).asString(UTF_8).isEqualTo("HTTP/1.1 413");
     }
   }
 
