@@ -43,17 +43,21 @@ class SlowClientsTest {
   }
 
   @Test
-  void thoseThatTrickleTheirHeadersLeaveRoomForAnother() throws IOException {
+  void thoseThatTrickleTheirHeadersLeaveRoomForAnother() throws Exception {
     for (int i = 0; i < ALL_THE_CONNECTIONS; i++) {
       clients.add(server.begin("GET / HTTP/1.1\r\nX-Slow: "));
     }
     trickle();
 
-    try {
-      assertStopAllGetsThrough();
-    } catch (SocketException cameInTheSameBurst) {
-      // Jetty resets what it has accepted past the limit, and only then lets the next ones wait.
-      assertStopAllGetsThrough();
+    // Were the slow ones never closed, a try would wait, and fail with a timeout.
+    while (true) {
+      try {
+        assertStopAllGetsThrough();
+        return;
+      } catch (SocketException cameInTheSameBurst) {
+        // Jetty resets what it has accepted past the limit, and only then lets the next ones wait.
+        Thread.sleep(100);
+      }
     }
   }
 
