@@ -40,10 +40,7 @@ public final class Resolutions {
     Map<Hierarchy, Descriptions> described = new HashMap<>(defining);
     for (Map.Entry<Candidate, MethodSettings> entry : all.entrySet()) {
       Candidate method = entry.getKey();
-      if (!described.containsKey(method.hierarchy)) {
-        described.put(method.hierarchy, new Descriptions(method.hierarchy));
-      }
-      Descriptions types = Objects.requireNonNull(described.get(method.hierarchy));
+      Descriptions types = described.computeIfAbsent(method.hierarchy, Descriptions::new);
       Resolution resolution = resolve(method, entry.getValue(), types);
       underRules.put(method, resolution);
       boolean mayFail =
