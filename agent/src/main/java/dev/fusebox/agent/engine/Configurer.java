@@ -48,7 +48,7 @@ final class Configurer {
     }
   }
 
-  /** Whether a configured method has a guard of one of these names, in force or not. */
+  /** Whether a configured method has a guard of one of these names, turned on or not. */
   boolean hasMet(Set<String> names) {
     return !Collections.disjoint(namesMet, names);
   }
@@ -81,7 +81,6 @@ final class Configurer {
   void configure(WovenMethod method, Resolutions resolutions) {
     Candidate candidate = method.candidate;
     Resolution resolution = resolutions.underRules(candidate, claims);
-    namesMet.addAll(resolution.settings().sharedNames());
     Problem problem = null;
     if (!method.configure(resolution)) {
       Resolution own = resolutions.underAnnotations(candidate, claims);
@@ -99,6 +98,7 @@ final class Configurer {
       onTimeout.run();
     }
     method.problem = problem;
+    namesMet.addAll(method.settings.sharedNames());
   }
 
   /** Why an annotated native method is unusable. */

@@ -64,6 +64,19 @@ class SharedNamesTest {
     assertThat(rig().eventTypes()).doesNotContain(Event.Type.PROBLEM);
   }
 
+  @Test
+  void aMethodWhoseRulesAreUnusableDoesNotClashWithALaterClass() {
+    rig().set("*$Early#call", "rateLimited.name", "other");
+    rig().set("*$Early#call", "fallback", "absent");
+    rig().set("*$Late#call", "rateLimited", "3/m");
+
+    Early.call();
+    rig().advance("1m");
+    Late.call();
+
+    assertThat(rig().problems()).singleElement().asString().contains("Early#call", "absent");
+  }
+
   /** The test's loader fails if it is asked for a class file under the agent's lock. */
   @Test
   void aClashIsNamedThoughTheAnnotationsNeedClassFilesThatTheRulesDoNot() {
