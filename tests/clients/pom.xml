@@ -10,7 +10,9 @@
   <description>Real clients under the agent, beside servers that really misbehave.</description>
 
   <properties>
-    <!-- For trying an older version: before 5 the artifact is called okhttp. -->
+    <feign.version>13.17</feign.version>
+    <netty.version>4.2.20.Final</netty.version>
+    <!-- Before version 5 the artifact is called okhttp. -->
     <okhttp.artifact>okhttp-jvm</okhttp.artifact>
   </properties>
 
@@ -19,7 +21,7 @@
       <dependency>
         <groupId>io.netty</groupId>
         <artifactId>netty-bom</artifactId>
-        <version>4.2.20.Final</version>
+        <version>${netty.version}</version>
         <type>pom</type>
         <scope>import</scope>
       </dependency>
@@ -83,7 +85,7 @@
     <dependency>
       <groupId>io.github.openfeign</groupId>
       <artifactId>feign-core</artifactId>
-      <version>13.17</version>
+      <version>${feign.version}</version>
       <scope>test</scope>
     </dependency>
     <dependency>
@@ -176,4 +178,37 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <profile>
+      <!-- The low end of each range in docs/libraries.md. scripts/matrix turns it on. -->
+      <id>oldest</id>
+      <properties>
+        <feign.version>11.10</feign.version>
+        <grpc.version>1.46.0</grpc.version>
+        <httpclient5.version>5.1.4</httpclient5.version>
+        <jedis.version>4.0.0</jedis.version>
+        <lettuce.version>6.1.10.RELEASE</lettuce.version>
+        <netty.version>4.1.101.Final</netty.version>
+        <okhttp.artifact>okhttp</okhttp.artifact>
+        <okhttp.version>4.9.3</okhttp.version>
+        <reactor-netty.version>1.0.39</reactor-netty.version>
+        <spring.version>5.3.31</spring.version>
+      </properties>
+      <build>
+        <directory>${project.basedir}/target/oldest</directory>
+        <plugins>
+          <plugin>
+            <artifactId>maven-compiler-plugin</artifactId>
+            <configuration>
+              <testExcludes>
+                <!-- RestClient came with Spring 6.1. -->
+                <exclude>**/RestClientIT.java</exclude>
+              </testExcludes>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>

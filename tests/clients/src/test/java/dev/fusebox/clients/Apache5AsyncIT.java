@@ -3,7 +3,6 @@ package dev.fusebox.clients;
 import java.time.Duration;
 import org.apache.hc.client5.http.async.methods.SimpleHttpResponse;
 import org.apache.hc.client5.http.async.methods.SimpleRequestBuilder;
-import org.apache.hc.client5.http.config.ConnectionConfig;
 import org.apache.hc.client5.http.impl.async.CloseableHttpAsyncClient;
 import org.apache.hc.client5.http.impl.async.HttpAsyncClients;
 import org.apache.hc.client5.http.impl.nio.PoolingAsyncClientConnectionManagerBuilder;
@@ -21,13 +20,12 @@ class Apache5AsyncIT implements HttpSuite {
             .setConnectionManager(
                 PoolingAsyncClientConnectionManagerBuilder.create()
                     .setTlsStrategy(Apache5IT.TLS)
-                    .setDefaultConnectionConfig(
-                        ConnectionConfig.custom().setSocketTimeout(Timeout.of(timeout)).build())
                     .build())
             // The reactor looks for timeouts only this often: by default, once a second.
             .setIOReactorConfig(
                 IOReactorConfig.custom()
                     .setIoThreadCount(1)
+                    .setSoTimeout(Timeout.ofMilliseconds(timeout.toMillis()))
                     .setSelectInterval(TimeValue.ofMilliseconds(25))
                     .build())
             .setRetryStrategy(Apache5IT.RETRIES)

@@ -33,7 +33,9 @@ class Apache5IT implements HttpSuite, DeadlineSuite {
                         new SSLConnectionSocketFactory(TestCertificate.sslContext()))
                     .build())
             .setDefaultRequestConfig(
-                RequestConfig.custom().setResponseTimeout(Timeout.of(timeout)).build())
+                RequestConfig.custom()
+                    .setResponseTimeout(Timeout.ofMilliseconds(timeout.toMillis()))
+                    .build())
             .setRetryStrategy(RETRIES)
             .build();
     return new HttpSubject(

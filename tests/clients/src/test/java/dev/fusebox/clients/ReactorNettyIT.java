@@ -24,12 +24,9 @@ import reactor.netty.tcp.SslProvider;
 
 class ReactorNettyIT implements HttpSuite, DeadlineSuite {
   private final SslProvider tls =
-      SslProvider.builder()
-          .sslContext(
-              (SslProvider.GenericSslContextSpec<?>)
-                  (http2() ? Http2SslContextSpec.forClient() : Http11SslContextSpec.forClient())
-                      .configure(builder -> builder.trustManager(TestCertificate.trustManager())))
-          .build();
+      WebServer.tls(
+          (http2() ? Http2SslContextSpec.forClient() : Http11SslContextSpec.forClient())
+              .configure(builder -> builder.trustManager(TestCertificate.trustManager())));
 
   boolean http2() {
     return false;

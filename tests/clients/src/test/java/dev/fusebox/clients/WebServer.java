@@ -71,7 +71,8 @@ final class WebServer implements AutoCloseable {
     listening = template.port(port).bindNow();
   }
 
-  private static SslProvider tls(SslProvider.GenericSslContextSpec<?> spec) {
+  @SuppressWarnings("deprecation") // The one way to set up TLS that every version has.
+  static SslProvider tls(SslProvider.ProtocolSslContextSpec spec) {
     return SslProvider.builder().sslContext(spec).build();
   }
 
