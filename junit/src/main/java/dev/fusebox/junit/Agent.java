@@ -55,10 +55,21 @@ public final class Agent {
     for (Fault fault : instance.faults()) {
       if (faults.remove(fault.id())) {
         undo(() -> instance.removeFault(fault.id()));
-        if (fault.hits() == 0 && fault.matched().isEmpty()) {
-          unmatchedTargets.add(fault.spec().target());
-        }
+        noteIfUnmatched(fault);
       }
+    }
+    if (!faults.isEmpty()) {
+      // The others have ended already, as when a short lease runs out.
+      instance.endedFaults().stream()
+          .filter(fault -> faults.contains(fault.id()))
+          .forEach(this::noteIfUnmatched);
+      faults.clear();
+    }
+  }
+
+  private void noteIfUnmatched(Fault fault) {
+    if (fault.hits() == 0 && fault.matched().isEmpty()) {
+      unmatchedTargets.add(fault.spec().target());
     }
   }
 

@@ -49,14 +49,28 @@ public final class TargetAssert {
     return this;
   }
 
-  /** No attempt reached the method's body, or went out to the dependency. */
+  /**
+   * No attempt set out for the method's body or for the dependency. One that a fault or a refused
+   * connection stopped on its way fails this too, since it would otherwise have arrived.
+   */
   public TargetAssert receivedNothing() {
-    return received(0);
+    // An attempt is counted at its end, but one that a fault is still holding shows as a hit.
+    return attempted(0).injected(0);
   }
 
-  /** So many attempts reached the method's body, or went out to the dependency. */
+  /** So many attempts set out, retries included and refusals not, whether or not they arrived. */
+  public TargetAssert attempted(long attempts) {
+    return counted(attempts, "Attempts that set out for", TargetStats::attempts);
+  }
+
+  /**
+   * So many attempts reached the method's body, or went out to the dependency. Those that a fault
+   * answered in its place did not. For 0, this is {@link #receivedNothing}.
+   */
   public TargetAssert received(long attempts) {
-    return counted(attempts, "Attempts received by", TargetStats::sent);
+    return attempts == 0
+        ? receivedNothing()
+        : counted(attempts, "Attempts received by", TargetStats::sent);
   }
 
   /** It was called so many times, refusals included and retries not. */

@@ -2,6 +2,7 @@ package dev.fusebox.tests.boot;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
 import static org.junit.platform.engine.discovery.DiscoverySelectors.selectMethod;
 
 import com.example.guest.Guest;
@@ -13,14 +14,19 @@ import dev.fusebox.control.Instance;
 import dev.fusebox.control.Setting;
 import dev.fusebox.control.SettingsChange;
 import dev.fusebox.harness.App;
+import dev.fusebox.harness.Build;
 import dev.fusebox.harness.Jvm;
 import dev.fusebox.junit.Agent;
 import dev.fusebox.junit.FuseboxTest;
 import dev.fusebox.junit.InjectFault;
+import dev.fusebox.junit.TargetAssert;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipFile;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
@@ -95,8 +101,33 @@ class ExtensionIT {
     assertThat(failureOf("makesWrongClaims")).isEmpty();
   }
 
+  @Test
+  void anAttemptThatAFaultStoppedStillSetOut() {
+    assertThat(failureOf("claimsThatAClosedBreakerSentNothing")).isEmpty();
+  }
+
+  @Test
+  void theJarHoldsItsLibrariesUnderItsOwnNamesAndItsPomBringsNone() throws Exception {
+    Path jar =
+        Path.of(FuseboxTest.class.getProtectionDomain().getCodeSource().getLocation().toURI());
+    try (ZipFile zip = new ZipFile(jar.toFile())) {
+      assertThat(zip.stream().map(ZipEntry::getName))
+          .filteredOn(name -> name.endsWith(".class") || name.startsWith("META-INF/services/"))
+          .contains("dev/fusebox/control/FaultSpec.class")
+          .allMatch(name -> name.startsWith("dev/fusebox/"));
+    }
+    assertThat(Build.file("junit/dependency-reduced-pom.xml"))
+        .content()
+        .doesNotContain("<scope>compile</scope>", "<scope>runtime</scope>");
+  }
+
   @ParameterizedTest
-  @ValueSource(strings = {"misspellsItsTarget", "misspellsItsTargetAndEndsTheFault"})
+  @ValueSource(
+      strings = {
+        "misspellsItsTarget",
+        "misspellsItsTargetAndEndsTheFault",
+        "misspellsItsTargetAndOutlastsTheLease"
+      })
   void aFaultThatMatchedNothingFailsItsTest(String test) {
     assertThat(failureOf(test).orElseThrow()).hasMessageContaining("#borken matched nothing");
   }
@@ -124,8 +155,32 @@ class ExtensionIT {
       agent.switchOff("extras");
       app.call("broken");
       app.call("broken");
-      agent.assertThat("*Guarded#broken").injected(2).receivedNothing().breakerOpened();
+      agent.assertThat("*Guarded#broken").injected(2).attempted(2).breakerOpened();
       throw new IllegalStateException("its own failure");
+    }
+
+    @Test
+    @InjectFault(target = "*Guarded#broken", error = true)
+    void claimsThatAClosedBreakerSentNothing(Agent agent) {
+      app.call("broken");
+      TargetAssert broken = agent.assertThat("*Guarded#broken").breakerIs(BreakerState.CLOSED);
+      assertThatThrownBy(broken::receivedNothing).hasMessageContaining("set out");
+      assertThatThrownBy(() -> broken.received(0)).hasMessageContaining("set out");
+
+      app.call("broken");
+      agent.startCounting();
+      app.call("broken");
+      agent.assertThat("*Guarded#broken").called(1).receivedNothing();
+    }
+
+    @Test
+    @InjectFault(target = "com.example.guest.Guarded#borken", error = true, lease = "1ms")
+    void misspellsItsTargetAndOutlastsTheLease(Agent agent) {
+      await()
+          .until(
+              () ->
+                  agent.instance().faults().stream()
+                      .noneMatch(fault -> fault.spec().target().endsWith("#borken")));
     }
 
     @Test

@@ -50,18 +50,27 @@ class ReleaseIT {
       </project>
       """;
 
-  private static final String JUNIT_5 =
+  /** The versions that Spring Boot 2.7 manages. */
+  private static final String OLD_LIBRARIES =
       """
       <dependency>
         <groupId>org.junit.jupiter</groupId>
         <artifactId>junit-jupiter</artifactId>
-        <version>5.14.5</version>
+        <version>5.8.2</version>
         <scope>test</scope>
+      </dependency>
+      <dependency>
+        <groupId>com.fasterxml.jackson.core</groupId>
+        <artifactId>jackson-databind</artifactId>
+        <version>2.13.5</version>
       </dependency>
       """;
 
   private static final String GREETER_TEST =
       """
+      import static org.junit.jupiter.api.Assertions.assertEquals;
+
+      import com.fasterxml.jackson.core.json.PackageVersion;
       import dev.fusebox.junit.Agent;
       import dev.fusebox.junit.InjectFault;
       import org.junit.jupiter.api.Test;
@@ -71,7 +80,8 @@ class ReleaseIT {
         @InjectFault(target = "Greeter#greet", error = true)
         void theBreakerOpens(Agent agent) {
           for (int i = 0; i < 10; i++) Greeter.greet("Ada");
-          agent.assertThat("Greeter#greet").breakerOpened().fellBack(10).receivedNothing();
+          agent.assertThat("Greeter#greet").breakerOpened().fellBack(10);
+          assertEquals("2.13.5", PackageVersion.VERSION.toString());
         }
       }
       """;
@@ -134,9 +144,9 @@ class ReleaseIT {
   }
 
   @Test
-  void theMavenRecipeRunsTestsUnderTheAgentOnJunit5() throws IOException {
+  void theMavenRecipeRunsTestsUnderTheAgentBesideOldLibraries() throws IOException {
     String dependencies =
-        block(DEPLOYING, "xml", 0).replace("</dependencies>", JUNIT_5 + "</dependencies>");
+        block(DEPLOYING, "xml", 0).replace("</dependencies>", OLD_LIBRARIES + "</dependencies>");
     Path tested = newProject("tested", dependencies + block(DEPLOYING, "xml", 1));
     write(tested.resolve("src/test/java/GreeterTest.java"), GREETER_TEST);
 
