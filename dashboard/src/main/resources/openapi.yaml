@@ -508,12 +508,10 @@ components:
   schemas:
     BreakerState: {enum: [CLOSED, OPEN, HALF_OPEN]}
     Level: {enum: [LOW, NORMAL, CRITICAL]}
-    Distribution:
+    EncodedHistogram:
       description: >-
-        A histogram of nanoseconds, as pairs of unsigned LEB128 numbers: the distance from the occupied
-        bucket before (or from 0), then the count. Buckets are an HdrHistogram's with two significant
-        digits: with shift = max(0, floor(bucket / 128) - 1), a bucket begins at
-        (bucket - 128 * shift) * 2^shift.
+        An HdrHistogram of nanoseconds with two significant digits, in HdrHistogram's compressed
+        encoding, version 2. In Java, Histogram.fromString reads it.
       type: string
       contentEncoding: base64
     Row:
@@ -662,10 +660,10 @@ components:
       type: object
       properties:
         target: {type: string}
-        ok: {$ref: '#/components/schemas/Distribution'}
-        failed: {$ref: '#/components/schemas/Distribution'}
-        fallback: {$ref: '#/components/schemas/Distribution'}
-        recent: {$ref: '#/components/schemas/Distribution'}
+        ok: {$ref: '#/components/schemas/EncodedHistogram'}
+        failed: {$ref: '#/components/schemas/EncodedHistogram'}
+        fallback: {$ref: '#/components/schemas/EncodedHistogram'}
+        recent: {$ref: '#/components/schemas/EncodedHistogram'}
     History:
       description: 'Steps of 100 ms for 30 s, and of 1 s for 10 minutes. Idle steps may be left out.'
       type: object
@@ -683,7 +681,7 @@ components:
         attempts: {type: integer}
         sent: {type: integer}
         breaker: {oneOf: [{$ref: '#/components/schemas/BreakerState'}, {type: 'null'}]}
-        latency: {$ref: '#/components/schemas/Distribution'}
+        latency: {$ref: '#/components/schemas/EncodedHistogram'}
     Point:
       description: 'A step, with percentiles.'
       type: object

@@ -1,5 +1,8 @@
 package dev.fusebox.control;
 
+import java.util.List;
+import java.util.function.Function;
+
 /**
  * The latencies of one target. All but {@code recent} are totals since the start.
  *
@@ -10,22 +13,41 @@ package dev.fusebox.control;
  */
 public record Histograms(
     String target,
-    Distribution ok,
-    Distribution failed,
-    Distribution fallback,
-    Distribution recent) {
+    EncodedHistogram ok,
+    EncodedHistogram failed,
+    EncodedHistogram fallback,
+    EncodedHistogram recent) {
+  /** Reads one target by its exact name. If there is no such target, the histograms are empty. */
+  public static Histograms read(Instance instance, String target) {
+    return sum(
+        target,
+        instance.histograms(target).stream().filter(found -> found.target.equals(target)).toList());
+  }
+
+  /** Adds up what several instances say of one target. */
+  public static Histograms sum(String target, List<Histograms> copies) {
+    return copies.size() == 1
+        ? copies.get(0)
+        : new Histograms(
+            target,
+            sum(copies, Histograms::ok),
+            sum(copies, Histograms::failed),
+            sum(copies, Histograms::fallback),
+            sum(copies, Histograms::recent));
+  }
+
+  private static EncodedHistogram sum(
+      List<Histograms> copies, Function<Histograms, EncodedHistogram> part) {
+    return EncodedHistogram.of(EncodedHistogram.sum(copies.stream().map(part).toList()));
+  }
+
   /** Every call that was not refused. */
-  public Distribution all() {
-    return ok.plus(failed);
+  public EncodedHistogram all() {
+    return EncodedHistogram.of(EncodedHistogram.sum(List.of(ok, failed)));
   }
 
   /** The sum, as of two instances. */
   public Histograms plus(Histograms other) {
-    return new Histograms(
-        target,
-        ok.plus(other.ok),
-        failed.plus(other.failed),
-        fallback.plus(other.fallback),
-        recent.plus(other.recent));
+    return sum(target, List.of(this, other));
   }
 }

@@ -29,5 +29,5 @@ public record History(List<Step> fine, List<Step> seconds) {
       long attempts,
       long sent,
       @Nullable BreakerState breaker,
-      Distribution latency) {}
+      EncodedHistogram latency) {}
 }

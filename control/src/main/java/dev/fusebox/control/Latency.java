@@ -1,5 +1,6 @@
 package dev.fusebox.control;
 
+import org.HdrHistogram.Histogram;
 import org.jspecify.annotations.Nullable;
 
 /** Percentiles in milliseconds. With a count of 0 they are null: no data, rather than zero. */
@@ -11,8 +12,15 @@ public record Latency(
     @Nullable Double max) {
   public static final Latency NONE = new Latency(0, null, null, null, null);
 
-  /** From percentiles in nanoseconds. */
-  public static Latency ofNanos(long count, long p50, long p90, long p99, long max) {
-    return count == 0 ? NONE : new Latency(count, p50 / 1e6, p90 / 1e6, p99 / 1e6, max / 1e6);
+  /** From a histogram of nanoseconds. */
+  public static Latency of(Histogram nanos) {
+    return nanos.getTotalCount() == 0
+        ? NONE
+        : new Latency(
+            nanos.getTotalCount(),
+            nanos.getValueAtPercentile(50) / 1e6,
+            nanos.getValueAtPercentile(90) / 1e6,
+            nanos.getValueAtPercentile(99) / 1e6,
+            nanos.getMaxValue() / 1e6);
   }
 }

@@ -8,7 +8,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.fusebox.control.BreakerChange;
 import dev.fusebox.control.BreakerState;
-import dev.fusebox.control.Distribution;
+import dev.fusebox.control.EncodedHistogram;
 import dev.fusebox.control.Event;
 import dev.fusebox.control.Fault;
 import dev.fusebox.control.FaultSpec;
@@ -57,7 +57,7 @@ class ApiTest {
 
   @Test
   void aRemoteInstanceReadsWhatTheAgentSaid() {
-    Distribution latency = Distribution.builder().add(5_000_000, 3).build();
+    EncodedHistogram latency = SampleTarget.histogram(5_000_000, 3);
     agent
         .serving(ODD_NAME, 3, 5)
         .answer(

@@ -7,7 +7,6 @@ import static org.assertj.core.api.Assertions.within;
 
 import dev.fusebox.control.BreakerState;
 import dev.fusebox.control.Delivery;
-import dev.fusebox.control.Distribution;
 import dev.fusebox.control.Event;
 import dev.fusebox.control.FaultSpec;
 import dev.fusebox.control.ForbiddenException;
@@ -74,7 +73,7 @@ class FleetTest {
             step -> {
               assertThat(step.time()).isEqualTo(5_000);
               assertThat(step.sent()).isEqualTo(2);
-              assertThat(step.latency().size()).isEqualTo(2);
+              assertThat(step.latency().decode().recordedValues()).hasSize(2);
             });
     assertThat(fleet.history(TARGET, 5_000).seconds()).isEmpty();
   }
@@ -235,15 +234,7 @@ class FleetTest {
 
   private static History.Step step(long time, long millis) {
     return new History.Step(
-        time,
-        Outcomes.NONE,
-        0,
-        0,
-        0,
-        1,
-        1,
-        null,
-        Distribution.builder().add(millis * 1_000_000, 1).build());
+        time, Outcomes.NONE, 0, 0, 0, 1, 1, null, SampleTarget.histogram(millis * 1_000_000, 1));
   }
 
   private static Event event(long seq, long time, String message) {

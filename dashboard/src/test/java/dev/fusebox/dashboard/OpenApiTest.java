@@ -9,7 +9,6 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.networknt.schema.SchemaRegistry;
 import com.networknt.schema.SpecificationVersion;
 import dev.fusebox.control.BreakerState;
-import dev.fusebox.control.Distribution;
 import dev.fusebox.control.Event;
 import dev.fusebox.control.Fault;
 import dev.fusebox.control.FaultBuilder;
@@ -164,7 +163,7 @@ class OpenApiTest {
             1,
             1,
             BreakerState.OPEN,
-            Distribution.builder().add(1_000, 1).build());
+            SampleTarget.histogram(1_000, 1));
     List<Setting> settings =
         List.of(new Setting(TARGET, "timeout.value", "1s", Setting.Source.LIVE, 1L, null));
     return new StubAgent()

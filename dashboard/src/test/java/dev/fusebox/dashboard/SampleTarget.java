@@ -3,7 +3,7 @@ package dev.fusebox.dashboard;
 import dev.fusebox.control.BreakerState;
 import dev.fusebox.control.BreakerStats;
 import dev.fusebox.control.BulkheadStats;
-import dev.fusebox.control.Distribution;
+import dev.fusebox.control.EncodedHistogram;
 import dev.fusebox.control.Latency;
 import dev.fusebox.control.LimiterStats;
 import dev.fusebox.control.Outcome;
@@ -13,6 +13,7 @@ import java.util.Arrays;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
+import org.HdrHistogram.Histogram;
 
 /** Builds a target's figures, all of them recent. */
 final class SampleTarget {
@@ -39,7 +40,14 @@ final class SampleTarget {
     return this;
   }
 
-  SampleTarget latency(Distribution values) {
+  /** So many calls that each took the same time. */
+  static EncodedHistogram histogram(long nanos, long calls) {
+    Histogram histogram = new Histogram(2);
+    histogram.recordValueWithCount(nanos, calls);
+    return EncodedHistogram.of(histogram);
+  }
+
+  SampleTarget latency(EncodedHistogram values) {
     latency = values.summary();
     return this;
   }

@@ -1,6 +1,6 @@
 package dev.fusebox.dashboard;
 
-import dev.fusebox.control.Distribution;
+import dev.fusebox.control.EncodedHistogram;
 import dev.fusebox.control.Fault;
 import dev.fusebox.control.FaultSpec;
 import dev.fusebox.control.Histograms;
@@ -54,12 +54,13 @@ final class StubAgent {
 
   /** Gives it one target that has taken this many calls of this many milliseconds. */
   StubAgent serving(String name, long calls, long millis) {
-    Distribution latency = Distribution.builder().add(millis * 1_000_000, calls).build();
+    EncodedHistogram latency = SampleTarget.histogram(millis * 1_000_000, calls);
     return answer("targets", List.of(new SampleTarget(name).ok(calls).latency(latency).build()))
         .answer(
             "histograms",
             List.of(
-                new Histograms(name, latency, Distribution.EMPTY, Distribution.EMPTY, latency)));
+                new Histograms(
+                    name, latency, EncodedHistogram.EMPTY, EncodedHistogram.EMPTY, latency)));
   }
 
   boolean wasAsked(String method) {

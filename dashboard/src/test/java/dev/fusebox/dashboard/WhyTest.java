@@ -4,7 +4,7 @@ import static dev.fusebox.dashboard.StubAgent.TARGET;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.fusebox.control.BreakerState;
-import dev.fusebox.control.Distribution;
+import dev.fusebox.control.EncodedHistogram;
 import dev.fusebox.control.Fault;
 import dev.fusebox.control.FaultSpec;
 import dev.fusebox.control.History;
@@ -137,7 +137,7 @@ class WhyTest {
             .mapToObj(
                 time ->
                     new History.Step(
-                        time, Outcomes.NONE, 0, 0, 0, 10, 10, null, Distribution.EMPTY))
+                        time, Outcomes.NONE, 0, 0, 0, 10, 10, null, EncodedHistogram.EMPTY))
             .toList(),
         List.of());
   }

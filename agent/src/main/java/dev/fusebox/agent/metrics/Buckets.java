@@ -25,7 +25,16 @@ final class Buckets {
 
   /** The longest duration that falls in a bucket. */
   static long highestNanos(int index) {
-    int shift = Math.max(0, (index >>> Counts.PAGE_BITS) - 1);
+    int shift = shift(index);
     return ((index - ((long) shift << Counts.PAGE_BITS) + 1) << shift) - 1;
+  }
+
+  /** How many different durations fall in a bucket. */
+  static long widthNanos(int index) {
+    return 1L << shift(index);
+  }
+
+  private static int shift(int index) {
+    return Math.max(0, (index >>> Counts.PAGE_BITS) - 1);
   }
 }

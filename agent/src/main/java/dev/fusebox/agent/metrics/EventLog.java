@@ -7,7 +7,7 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** The last 2,000 events. Each is printed too, but for a flood of breaker transitions. */
+/** The last 2,000 events. Each is also printed, except breaker transitions beyond ten a second. */
 public final class EventLog {
   private static final int CAPACITY = 2_000;
   private static final int MAX_MESSAGE = 2_000;

@@ -1,6 +1,7 @@
 package dev.fusebox.agent.metrics;
 
-import dev.fusebox.control.Distribution;
+import dev.fusebox.control.EncodedHistogram;
+import dev.fusebox.control.Histograms;
 import dev.fusebox.control.Outcome;
 import java.util.Arrays;
 import java.util.concurrent.atomic.AtomicLong;
@@ -21,17 +22,17 @@ public final class Meter {
   private static final int CANCELLED = 4;
   private static final int FALLBACK = 5;
 
-  /** The figure that is the sum of each histogram. */
-  static final int[] FIGURES = {
+  /** For each histogram, the {@link CountIndex} of the total that its sum gives. */
+  static final int[] TOTAL_INDEX = {
     Outcome.OK.ordinal(),
     Outcome.FAILED.ordinal(),
     Outcome.TIMED_OUT.ordinal(),
     Outcome.IGNORED.ordinal(),
     Outcome.CANCELLED.ordinal(),
-    Figure.FALLBACKS
+    CountIndex.FALLBACKS
   };
 
-  /** The histograms before this one hold calls. */
+  /** How many of the histograms hold calls. The last one holds fallbacks. */
   static final int CALL_HISTOGRAMS = FALLBACK;
 
   private final Counts ok = new Counts();
@@ -52,7 +53,7 @@ public final class Meter {
     }
   }
 
-  /** Where {@link #record} counts a success, for a caller that wants no step in between. */
+  /** Where {@link #record} counts a success, for a caller that records into it directly. */
   public Counts successes() {
     return ok;
   }
@@ -76,18 +77,18 @@ public final class Meter {
   public void fallback(long nanos, boolean stale) {
     histograms[FALLBACK].record(nanos);
     if (stale) {
-      counters.increment(Figure.STALE);
+      counters.increment(CountIndex.STALE);
     }
   }
 
   /** Counts an attempt after a call's first. */
   public void retry() {
-    counters.increment(Figure.RETRIES);
+    counters.increment(CountIndex.RETRIES);
   }
 
   /** Counts an attempt that a fault hit. */
   public void injected() {
-    counters.increment(Figure.INJECTED);
+    counters.increment(CountIndex.INJECTED);
   }
 
   /**
@@ -95,106 +96,92 @@ public final class Meter {
    * or {@link #retry} that follows the attempt, so that the count of those sent is never too high.
    */
   public void unsent() {
-    counters.increment(Figure.UNSENT);
+    counters.increment(CountIndex.UNSENT);
   }
 
   /** Counts a call that a guard in observe-only mode would have refused or timed out. */
   public void wouldRefuse(Outcome outcome) {
     if (outcome != Outcome.OK) {
-      counters.increment(Figure.WOULD_REFUSE);
+      counters.increment(CountIndex.WOULD_REFUSE);
     }
   }
 
   /** Whether anything has been counted. */
   public boolean isUsed() {
-    for (Counts histogram : histograms) {
-      if (histogram.usedPages() != 0) {
-        return true;
-      }
-    }
-    return counters.usedPages() != 0;
+    return usedPages(OK, histograms.length) != 0 || counters.usedPages() != 0;
   }
 
-  /** Every {@link Figure}. */
+  /** Every total, each at its {@link CountIndex}. */
   long[] totals() {
-    long[] totals = new long[Figure.COUNT];
+    long[] totals = new long[CountIndex.COUNT];
     for (int i = 0; i < histograms.length; i++) {
-      totals[FIGURES[i]] = histograms[i].sum();
+      totals[TOTAL_INDEX[i]] = histograms[i].sum();
     }
     complete(totals);
     return totals;
   }
 
-  /** Fills in the other figures, given the sums of the histograms and zeros. */
+  /** Fills in the other totals, in an array that holds only the sums of the histograms. */
   void complete(long[] totals) {
     counters.addTo(totals, 0);
-    long attempts = totals[Figure.RETRIES];
+    long attempts = totals[CountIndex.RETRIES];
     for (int i = 0; i < CALL_HISTOGRAMS; i++) {
-      attempts += totals[FIGURES[i]];
+      attempts += totals[TOTAL_INDEX[i]];
     }
-    totals[Figure.ATTEMPTS] = attempts;
-    // An unsent attempt is subtracted before it is added, which must not make a total fall.
-    long sent = attempts - totals[Figure.UNSENT];
+    totals[CountIndex.ATTEMPTS] = attempts;
+    // An attempt is counted as unsent before it is counted at all, so the difference can dip for a
+    // moment. The highest value so far is reported, because a total must never fall.
+    long sent = attempts - totals[CountIndex.UNSENT];
     long most = mostSent.get();
     while (sent > most && !mostSent.compareAndSet(most, sent)) {
       most = mostSent.get();
     }
-    totals[Figure.SENT] = Math.max(sent, most);
+    totals[CountIndex.SENT] = Math.max(sent, most);
+  }
+
+  /** Reads one page of the latencies of all calls. */
+  void readCalls(long[] page, int number) {
+    readPage(page, number, OK, CALL_HISTOGRAMS);
   }
 
   /** A bit for each page in which a call was recorded. */
   long callPages() {
+    return usedPages(OK, CALL_HISTOGRAMS);
+  }
+
+  /** The latencies since the start, together with the given recent ones. */
+  public Histograms latencies(String target, EncodedHistogram recent, ReadBuffers buffers) {
+    return new Histograms(
+        target,
+        encode(OK, FAILED, buffers),
+        encode(FAILED, CALL_HISTOGRAMS, buffers),
+        encode(FALLBACK, histograms.length, buffers),
+        recent);
+  }
+
+  /** The sum of the histograms from one index up to another, which is left out. */
+  private EncodedHistogram encode(int from, int to, ReadBuffers buffers) {
+    SparseCounts sum = buffers.first.clear();
+    for (long pages = usedPages(from, to); pages != 0; pages &= pages - 1) {
+      int number = Long.numberOfTrailingZeros(pages);
+      readPage(buffers.page, number, from, to);
+      sum.addPage(number, buffers.page);
+    }
+    return buffers.encode(sum);
+  }
+
+  private long usedPages(int from, int to) {
     long pages = 0;
-    for (int i = 0; i < CALL_HISTOGRAMS; i++) {
+    for (int i = from; i < to; i++) {
       pages |= histograms[i].usedPages();
     }
     return pages;
   }
 
-  /** Reads one page of the latencies of all calls. */
-  void readCalls(long[] page, int number) {
-    read(page, number, OK, CALL_HISTOGRAMS);
-  }
-
-  private void read(long[] page, int number, int from, int to) {
+  private void readPage(long[] page, int number, int from, int to) {
     Arrays.fill(page, 0);
     for (int i = from; i < to; i++) {
       histograms[i].addTo(page, number);
     }
-  }
-
-  /** The latencies of calls that succeeded. */
-  public Distribution okLatencies() {
-    return distribution(OK, OK + 1);
-  }
-
-  /** The latencies of the other calls that were not refused. */
-  public Distribution failedLatencies() {
-    return distribution(FAILED, CALL_HISTOGRAMS);
-  }
-
-  /** The times that fallbacks took. */
-  public Distribution fallbackLatencies() {
-    return distribution(FALLBACK, FALLBACK + 1);
-  }
-
-  private Distribution distribution(int from, int to) {
-    long used = 0;
-    for (int i = from; i < to; i++) {
-      used |= histograms[i].usedPages();
-    }
-    if (used == 0) {
-      return Distribution.EMPTY;
-    }
-    Distribution.Builder builder = Distribution.builder();
-    long[] page = new long[Counts.PAGE_SIZE];
-    for (; used != 0; used &= used - 1) {
-      int number = Long.numberOfTrailingZeros(used);
-      read(page, number, from, to);
-      for (int i = 0; i < page.length; i++) {
-        builder.add(Buckets.highestNanos(number * Counts.PAGE_SIZE + i), page[i]);
-      }
-    }
-    return builder.build();
   }
 }

@@ -4,11 +4,13 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A queue of numbered steps, each a list of {@link Pairs}, packed as variable-length integers. A
- * key is its distance from the one before, doubled, plus one if its count is the same too, as most
- * are. A typical step takes 6 to 50 bytes and no object of its own. The bytes lie in a list of
- * chunks, which are used again, so a log that has reached its length makes no garbage. Not
- * thread-safe.
+ * A queue of the steps of a meter's history, which never leaves this JVM. Not thread-safe.
+ *
+ * <p>A step is its number and its {@link SparseCounts}, stored as variable-length integers in 6 to
+ * 50 bytes; HdrHistogram's encoding would add a header of 40 bytes to each. A key is stored as
+ * twice its distance from the key before. One is added if the count repeats the one before, and the
+ * count is then left out. The bytes lie in a linked list of chunks that are reused, so a log that
+ * has reached its full length makes no garbage.
  */
 final class StepLog {
   private static final int CHUNK_BYTES = 480;
@@ -22,17 +24,17 @@ final class StepLog {
   }
 
   /** Adds a step, whose number is higher than any before. */
-  void append(long number, Pairs pairs) {
+  void append(long number, SparseCounts counts) {
     end.write(number - end.number);
     end.number = number;
-    end.write(pairs.size());
+    end.write(counts.size());
     int key = 0;
     long count = 1;
-    for (int i = 0; i < pairs.size(); i++) {
-      boolean repeats = pairs.count(i) == count;
-      end.write(2L * (pairs.key(i) - key) + (repeats ? 1 : 0));
-      key = pairs.key(i);
-      count = pairs.count(i);
+    for (int i = 0; i < counts.size(); i++) {
+      boolean repeats = counts.count(i) == count;
+      end.write(2L * (counts.key(i) - key) + (repeats ? 1 : 0));
+      key = counts.key(i);
+      count = counts.count(i);
       if (!repeats) {
         end.write(count);
       }
@@ -44,10 +46,12 @@ final class StepLog {
     return start.copy();
   }
 
-  /** Drops the oldest step into {@code pairs} if its number is below the limit. */
-  boolean dropBefore(long limit, Pairs pairs) {
+  /**
+   * Removes the oldest step, and reads it into {@code counts}, if its number is below the limit.
+   */
+  boolean dropBefore(long limit, SparseCounts counts) {
     Chunk oldest = start.chunk;
-    if (!start.next(limit, pairs)) {
+    if (!start.next(limit, counts)) {
       return false;
     }
     if (start.chunk != oldest && end.chunk.next == null) {
@@ -62,7 +66,7 @@ final class StepLog {
     private Chunk chunk;
     private int position;
 
-    /** That of the step before. Numbers are stored as distances. */
+    /** The number of the step before this place. Each is stored as its distance from the last. */
     private long number;
 
     private Cursor(Chunk chunk, int position, long number) {
@@ -76,7 +80,7 @@ final class StepLog {
     }
 
     /** Reads the next step, if there is one below the limit. */
-    boolean next(long limit, Pairs pairs) {
+    boolean next(long limit, SparseCounts counts) {
       Chunk chunkBefore = chunk;
       int positionBefore = position;
       if (chunk == end.chunk && position == end.position) {
@@ -89,14 +93,14 @@ final class StepLog {
         return false;
       }
       number = following;
-      pairs.clear();
+      counts.clear();
       int key = 0;
       long count = 1;
       for (long left = read(); left > 0; left--) {
         long distance = read();
         key += (int) (distance >>> 1);
         count = (distance & 1) == 0 ? read() : count;
-        pairs.add(key, count);
+        counts.add(key, count);
       }
       return true;
     }

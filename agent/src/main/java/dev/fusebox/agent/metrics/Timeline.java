@@ -1,7 +1,7 @@
 package dev.fusebox.agent.metrics;
 
 import dev.fusebox.control.BreakerState;
-import dev.fusebox.control.Distribution;
+import dev.fusebox.control.EncodedHistogram;
 import dev.fusebox.control.History;
 import dev.fusebox.control.Outcomes;
 import dev.fusebox.control.TargetStats;
@@ -10,11 +10,12 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A meter's past: counts in steps of 100 ms for 30 s, and with latencies in steps of 1 s for 10
- * minutes. Calls never touch it or its lock.
+ * A meter's history: its counts in steps of 100 ms for 30 s, and its counts and coarsened latencies
+ * in steps of 1 s for 10 minutes. Calls never touch it or its lock.
  *
- * <p>The recent figures are the meter's totals less a snapshot of 10 seconds ago, so they include
- * the latest call. That snapshot is moved on by the exact steps as they leave the window.
+ * <p>The figures of the last 10 seconds are the meter's totals less a snapshot from before those
+ * seconds, so they include the latest call. Each second is kept exactly while it is recent, and is
+ * then added to that snapshot.
  */
 public final class Timeline {
   private static final int FINE_STEPS = 300;
@@ -23,57 +24,61 @@ public final class Timeline {
   private static final BreakerState[] STATES = BreakerState.values();
 
   private final Meter meter;
-  private final Beat beat;
-  private final Follower follower;
-  private final long[] atLastStep = new long[Figure.COUNT];
+  private final HistoryClock historyClock;
+  private final RunningTotals runningTotals;
+  private final long[] atLastStep = new long[CountIndex.COUNT];
   private final StepLog fine = new StepLog();
   private final StepLog seconds = new StepLog();
-  private final StepLog window = new StepLog();
-  private final Snapshot atLastSecond = new Snapshot();
-  private final Snapshot beforeWindow = new Snapshot();
+  private final StepLog recentSeconds = new StepLog();
+  private final MeterSnapshot atLastSecond = new MeterSnapshot();
+  private final MeterSnapshot beforeRecent = new MeterSnapshot();
+
+  /** Whether the breaker was open or half-open in this second, or at the end of the one before. */
   private boolean wasTripped;
 
-  public Timeline(Meter meter, Beat beat) {
+  public Timeline(Meter meter, HistoryClock historyClock) {
     this.meter = meter;
-    this.beat = beat;
-    this.follower = new Follower(meter);
+    this.historyClock = historyClock;
+    this.runningTotals = new RunningTotals(meter);
   }
 
-  /** Records the step that the beat has just ended. */
-  public synchronized void tick(@Nullable BreakerState breaker, Scratch scratch) {
-    Pairs step = scratch.first.clear();
-    if (follower.read(scratch.figures, beat.endsSecond())) {
-      step.addRise(atLastStep, scratch.figures);
-      System.arraycopy(scratch.figures, 0, atLastStep, 0, Figure.COUNT);
+  /**
+   * Records the step that has just ended. A step with no calls and a closed breaker is left out.
+   */
+  public synchronized void tick(@Nullable BreakerState breaker, ReadBuffers buffers) {
+    SparseCounts step = buffers.first.clear();
+    if (runningTotals.read(buffers.totals, historyClock.endsSecond())) {
+      step.addRise(atLastStep, buffers.totals);
+      System.arraycopy(buffers.totals, 0, atLastStep, 0, CountIndex.COUNT);
     }
     boolean tripped = breaker != null && breaker != BreakerState.CLOSED;
     if (step.size() > 0 || tripped || wasTripped) {
-      step.add(Figure.BREAKER, code(breaker));
-      fine.append(beat.step(), step);
+      step.add(CountIndex.BREAKER, code(breaker));
+      fine.append(historyClock.step(), step);
     }
     wasTripped |= tripped;
-    if (beat.endsSecond()) {
-      endSecond(breaker, scratch);
+    if (historyClock.endsSecond()) {
+      endSecond(breaker, buffers);
       wasTripped = tripped;
     }
   }
 
-  private void endSecond(@Nullable BreakerState breaker, Scratch scratch) {
-    Pairs step = scratch.first.clear();
-    step.addRise(atLastSecond.figures, atLastStep);
-    if (step.size() > 0 || wasTripped || follower.callPages() != 0) {
-      step.add(Figure.BREAKER, code(breaker));
-      addLatencies(step, follower.callPages(), atLastSecond, scratch);
+  private void endSecond(@Nullable BreakerState breaker, ReadBuffers buffers) {
+    SparseCounts step = buffers.first.clear();
+    step.addRise(atLastSecond.totals, atLastStep);
+    if (step.size() > 0 || wasTripped || runningTotals.callPages() != 0) {
+      step.add(CountIndex.BREAKER, code(breaker));
+      addLatencies(step, runningTotals.callPages(), atLastSecond, buffers);
       atLastSecond.add(step);
-      window.append(beat.second(), step);
-      scratch.second.clear().addOutline(step);
-      seconds.append(beat.second(), scratch.second);
+      recentSeconds.append(historyClock.second(), step);
+      buffers.second.clear().addCoarsened(step);
+      seconds.append(historyClock.second(), buffers.second);
     }
-    while (window.dropBefore(firstRecentSecond(), step)) {
-      beforeWindow.add(step);
+    while (recentSeconds.dropBefore(firstRecentSecond(), step)) {
+      beforeRecent.add(step);
     }
-    while (fine.dropBefore(beat.step() + 1 - FINE_STEPS, step)
-        || seconds.dropBefore(beat.second() + 1 - SECONDS, step)) {
+    while (fine.dropBefore(historyClock.step() + 1 - FINE_STEPS, step)
+        || seconds.dropBefore(historyClock.second() + 1 - SECONDS, step)) {
       step.clear();
     }
   }
@@ -84,54 +89,55 @@ public final class Timeline {
   }
 
   private long firstRecentSecond() {
-    return beat.second() + 1 - RECENT_SECONDS;
+    return historyClock.second() + 1 - RECENT_SECONDS;
   }
 
-  private void addLatencies(Pairs into, long pages, Snapshot since, Scratch scratch) {
+  private void addLatencies(
+      SparseCounts into, long pages, MeterSnapshot since, ReadBuffers buffers) {
     for (; pages != 0; pages &= pages - 1) {
       int number = Long.numberOfTrailingZeros(pages);
-      meter.readCalls(scratch.page, number);
-      since.addRise(into, number, scratch.page);
+      meter.readCalls(buffers.page, number);
+      since.addRise(into, number, buffers.page);
     }
   }
 
   /** The totals and the recent figures. */
-  public synchronized Reading read(long now, Scratch scratch) {
+  public synchronized MeterStats read(long now, ReadBuffers buffers) {
     long[] totals = meter.totals();
-    Pairs all = scratch.first.clear();
-    Pairs recent = scratch.second.clear();
-    recent.addRise(beforeWindow.figures, totals);
+    SparseCounts all = buffers.first.clear();
+    SparseCounts recent = buffers.second.clear();
+    recent.addRise(beforeRecent.totals, totals);
     for (long pages = meter.callPages(); pages != 0; pages &= pages - 1) {
       int number = Long.numberOfTrailingZeros(pages);
-      meter.readCalls(scratch.page, number);
-      all.addPage(number, scratch.page);
-      beforeWindow.addRise(recent, number, scratch.page);
+      meter.readCalls(buffers.page, number);
+      all.addPage(number, buffers.page);
+      beforeRecent.addRise(recent, number, buffers.page);
     }
-    long[] lately = recent.figures();
+    long[] lately = recent.totals();
     Outcomes outcomes = Outcomes.of(lately);
-    return new Reading(
+    return new MeterStats(
         Outcomes.of(totals),
-        totals[Figure.FALLBACKS],
-        totals[Figure.STALE],
-        totals[Figure.RETRIES],
-        totals[Figure.INJECTED],
-        totals[Figure.ATTEMPTS],
-        totals[Figure.SENT],
-        totals[Figure.WOULD_REFUSE],
-        all.latency(),
+        totals[CountIndex.FALLBACKS],
+        totals[CountIndex.STALE],
+        totals[CountIndex.RETRIES],
+        totals[CountIndex.INJECTED],
+        totals[CountIndex.ATTEMPTS],
+        totals[CountIndex.SENT],
+        totals[CountIndex.WOULD_REFUSE],
+        buffers.summarize(all),
         new TargetStats.Recent(
-            outcomes.total() / beat.secondsSince(firstRecentSecond(), now),
+            outcomes.total() / historyClock.secondsSince(firstRecentSecond(), now),
             outcomes,
-            lately[Figure.FALLBACKS],
-            lately[Figure.RETRIES],
-            lately[Figure.INJECTED],
-            recent.latency()));
+            lately[CountIndex.FALLBACKS],
+            lately[CountIndex.RETRIES],
+            lately[CountIndex.INJECTED],
+            buffers.summarize(recent)));
   }
 
   /** The latencies of the last 10 seconds. */
-  public synchronized Distribution recentLatencies(Scratch scratch) {
-    addLatencies(scratch.first.clear(), meter.callPages(), beforeWindow, scratch);
-    return scratch.first.distribution();
+  public synchronized EncodedHistogram recentLatencies(ReadBuffers buffers) {
+    addLatencies(buffers.first.clear(), meter.callPages(), beforeRecent, buffers);
+    return buffers.encode(buffers.first);
   }
 
   /** The steps that began after a time, in milliseconds since the epoch. */
@@ -142,24 +148,25 @@ public final class Timeline {
 
   private static List<History.Step> steps(StepLog log, int millis, long after) {
     List<History.Step> steps = new ArrayList<>();
-    Pairs pairs = new Pairs();
+    ReadBuffers buffers = new ReadBuffers();
+    SparseCounts counts = buffers.first;
     StepLog.Cursor cursor = log.cursor();
-    while (cursor.next(Long.MAX_VALUE, pairs)) {
+    while (cursor.next(Long.MAX_VALUE, counts)) {
       long time = cursor.number() * millis;
       if (time > after) {
-        long[] figures = pairs.figures();
-        int breaker = (int) figures[Figure.BREAKER];
+        long[] totals = counts.totals();
+        int breaker = (int) totals[CountIndex.BREAKER];
         steps.add(
             new History.Step(
                 time,
-                Outcomes.of(figures),
-                figures[Figure.FALLBACKS],
-                figures[Figure.RETRIES],
-                figures[Figure.INJECTED],
-                figures[Figure.ATTEMPTS],
-                figures[Figure.SENT],
+                Outcomes.of(totals),
+                totals[CountIndex.FALLBACKS],
+                totals[CountIndex.RETRIES],
+                totals[CountIndex.INJECTED],
+                totals[CountIndex.ATTEMPTS],
+                totals[CountIndex.SENT],
                 breaker == 0 ? null : STATES[breaker - 1],
-                pairs.distribution()));
+                buffers.encode(counts)));
       }
     }
     return steps;

@@ -1,13 +1,13 @@
 package dev.fusebox.agent.target;
 
 import dev.fusebox.agent.fault.FaultPoint;
-import dev.fusebox.agent.metrics.Beat;
+import dev.fusebox.agent.metrics.HistoryClock;
 import dev.fusebox.agent.metrics.Meter;
-import dev.fusebox.agent.metrics.Reading;
-import dev.fusebox.agent.metrics.Scratch;
+import dev.fusebox.agent.metrics.MeterStats;
+import dev.fusebox.agent.metrics.ReadBuffers;
 import dev.fusebox.agent.metrics.Timeline;
 import dev.fusebox.control.BreakerState;
-import dev.fusebox.control.Distribution;
+import dev.fusebox.control.EncodedHistogram;
 import dev.fusebox.control.Histograms;
 import dev.fusebox.control.History;
 import dev.fusebox.control.TargetStats;
@@ -25,8 +25,8 @@ public class Target extends FaultPoint {
   private volatile List<String> dependencies = List.of();
   private volatile List<String> fallbackDependencies = List.of();
 
-  /** How many more of its calls may look for their caller. Racy, which costs a look or two. */
-  int looksLeft = Callers.LOOKS;
+  /** How many more of its calls {@link CallerSampler} samples. A race only adds a sample or two. */
+  int samplesLeft = CallerSampler.FIRST_SAMPLES;
 
   Target(String name, String signature, Meter meter) {
     super(name, signature, meter);
@@ -41,7 +41,9 @@ public class Target extends FaultPoint {
     guards = view;
   }
 
-  /** The row that shows this target's calls. */
+  /**
+   * The listed target under which this one's calls are shown: itself, or an {@link OverflowTarget}.
+   */
   Target row() {
     return this;
   }
@@ -68,29 +70,29 @@ public class Target extends FaultPoint {
     return List.copyOf(more);
   }
 
-  final void tick(Beat beat, long now, Scratch scratch) {
+  final void tick(HistoryClock historyClock, long now, ReadBuffers buffers) {
     BreakerState breaker = guards.breakerState(now);
-    Timeline past = timeline(beat, breaker != null && breaker != BreakerState.CLOSED);
+    Timeline past = timeline(historyClock, breaker != null && breaker != BreakerState.CLOSED);
     if (past != null) {
-      past.tick(breaker, scratch);
+      past.tick(breaker, buffers);
     }
   }
 
   /** The timeline, which is made once there is something to put in it. */
-  private @Nullable Timeline timeline(Beat beat, boolean tripped) {
+  private @Nullable Timeline timeline(HistoryClock historyClock, boolean tripped) {
     if (timeline == null && (tripped || meter().isUsed())) {
       synchronized (this) {
         if (timeline == null) {
-          timeline = new Timeline(meter(), beat);
+          timeline = new Timeline(meter(), historyClock);
         }
       }
     }
     return timeline;
   }
 
-  final TargetStats stats(Beat beat, long now, Scratch scratch) {
-    Timeline past = timeline(beat, false);
-    Reading reading = past == null ? Reading.UNUSED : past.read(now, scratch);
+  final TargetStats stats(HistoryClock historyClock, long now, ReadBuffers buffers) {
+    Timeline past = timeline(historyClock, false);
+    MeterStats reading = past == null ? MeterStats.UNUSED : past.read(now, buffers);
     GuardView view = guards;
     return new TargetStats(
         name(),
@@ -115,14 +117,10 @@ public class Target extends FaultPoint {
         fallbackDependencies);
   }
 
-  final Histograms histograms(Beat beat, Scratch scratch) {
-    Timeline past = timeline(beat, false);
-    return new Histograms(
-        name(),
-        meter().okLatencies(),
-        meter().failedLatencies(),
-        meter().fallbackLatencies(),
-        past == null ? Distribution.EMPTY : past.recentLatencies(scratch));
+  final Histograms histograms(HistoryClock historyClock, ReadBuffers buffers) {
+    Timeline past = timeline(historyClock, false);
+    EncodedHistogram recent = past == null ? EncodedHistogram.EMPTY : past.recentLatencies(buffers);
+    return meter().latencies(name(), recent, buffers);
   }
 
   final History history(long after) {

@@ -1,9 +1,9 @@
 package dev.fusebox.agent.target;
 
 import dev.fusebox.agent.fault.Faults;
-import dev.fusebox.agent.metrics.Beat;
+import dev.fusebox.agent.metrics.HistoryClock;
 import dev.fusebox.agent.metrics.Meter;
-import dev.fusebox.agent.metrics.Scratch;
+import dev.fusebox.agent.metrics.ReadBuffers;
 import dev.fusebox.agent.time.Clock;
 import dev.fusebox.control.Histograms;
 import dev.fusebox.control.History;
@@ -24,23 +24,23 @@ public final class Targets {
   public static final int MAX_CLIENTS = 500;
 
   private static final String OVERFLOW = "(other)";
-  private static final int TICKS_BETWEEN_LOOKS = 32;
+  private static final int TICKS_BETWEEN_SAMPLES = 32;
 
   private final Clock clock;
   private final Faults faults;
-  private final Beat beat;
+  private final HistoryClock historyClock;
   private final Map<String, Target> byName = new ConcurrentHashMap<>();
-  private final Callers callers = new Callers(byName);
+  private final CallerSampler callers = new CallerSampler(byName);
   private final Set<Target> inOrder = new LinkedHashSet<>();
   private volatile @Nullable List<Target> listed;
   private volatile int clients;
-  private @Nullable Scratch tickScratch;
+  private @Nullable ReadBuffers tickBuffers;
   private int ticks;
 
   public Targets(Clock clock, Faults faults) {
     this.clock = clock;
     this.faults = faults;
-    this.beat = new Beat(clock.nanoTime());
+    this.historyClock = new HistoryClock(clock.nanoTime());
   }
 
   /**
@@ -76,13 +76,15 @@ public final class Targets {
     return target;
   }
 
-  private Overflow overflow(String member) {
+  private OverflowTarget overflow(String member) {
     String name = member.substring(0, member.indexOf(':') + 1) + OVERFLOW;
-    if (byName.get(name) instanceof Overflow known) {
+    if (byName.get(name) instanceof OverflowTarget known) {
       return known;
     }
     synchronized (this) {
-      return byName.get(name) instanceof Overflow known ? known : add(new Overflow(name));
+      return byName.get(name) instanceof OverflowTarget known
+          ? known
+          : add(new OverflowTarget(name));
     }
   }
 
@@ -105,8 +107,9 @@ public final class Targets {
   }
 
   /**
-   * Notes who is calling a dependency: the fallback that this thread is in, or else, now and then,
-   * the methods on its stack. Call it once for each call, on the caller's thread.
+   * Records which method is calling a dependency. That is the method whose fallback this thread is
+   * running or, for a sample of calls, the guarded methods on its stack. Call it once for each
+   * call, on the caller's thread.
    */
   public void noteCall(Target dependency) {
     callers.note(dependency.row());
@@ -142,17 +145,17 @@ public final class Targets {
 
   /** Ends a step of history. One thread calls it, every 100 ms at a fixed rate. */
   public void tick(long now) {
-    if (!beat.advance(now)) {
+    if (!historyClock.advance(now)) {
       return;
     }
-    if (tickScratch == null) {
-      tickScratch = new Scratch();
+    if (tickBuffers == null) {
+      tickBuffers = new ReadBuffers();
     }
     int turn = ticks++;
     for (Target target : all()) {
-      target.tick(beat, now, tickScratch);
-      if (turn++ % TICKS_BETWEEN_LOOKS == 0 && target.looksLeft <= 0) {
-        target.looksLeft = 1;
+      target.tick(historyClock, now, tickBuffers);
+      if (turn++ % TICKS_BETWEEN_SAMPLES == 0 && target.samplesLeft <= 0) {
+        target.samplesLeft = 1;
       }
     }
   }
@@ -169,19 +172,19 @@ public final class Targets {
 
   private List<TargetStats> stats(List<Target> wanted) {
     long now = clock.nanoTime();
-    Scratch scratch = new Scratch();
+    ReadBuffers buffers = new ReadBuffers();
     List<TargetStats> stats = new ArrayList<>();
     for (Target target : wanted) {
-      stats.add(target.stats(beat, now, scratch));
+      stats.add(target.stats(historyClock, now, buffers));
     }
     return stats;
   }
 
   public List<Histograms> histograms(TargetPattern pattern) {
-    Scratch scratch = new Scratch();
+    ReadBuffers buffers = new ReadBuffers();
     List<Histograms> histograms = new ArrayList<>();
     for (Target target : matching(pattern)) {
-      histograms.add(target.histograms(beat, scratch));
+      histograms.add(target.histograms(historyClock, buffers));
     }
     return histograms;
   }

@@ -2,7 +2,8 @@ package dev.fusebox.agent.metrics;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.fusebox.control.Distribution;
+import dev.fusebox.control.EncodedHistogram;
+import dev.fusebox.control.Histograms;
 import dev.fusebox.control.Outcome;
 import java.lang.management.ManagementFactory;
 import java.util.List;
@@ -16,6 +17,10 @@ import org.junit.jupiter.params.provider.ValueSource;
 class MeterTest {
   private final Meter meter = new Meter();
 
+  private Histograms latencies() {
+    return meter.latencies("a.Orders#find", EncodedHistogram.EMPTY, new ReadBuffers());
+  }
+
   @Test
   void itsBucketsAreThoseOfAnHdrHistogram() {
     Random random = new Random(1);
@@ -26,7 +31,7 @@ class MeterTest {
       reference.recordValue(nanos);
     }
 
-    assertThat(meter.okLatencies()).isEqualTo(Distribution.of(reference));
+    assertThat(latencies().ok().decode()).isEqualTo(reference);
   }
 
   @Test
@@ -35,10 +40,10 @@ class MeterTest {
       meter.record(Outcome.OK, nanos);
     }
 
-    Distribution latencies = meter.okLatencies();
-    assertThat(latencies.count()).isEqualTo(5);
-    assertThat(latencies.percentile(60)).isZero();
-    assertThat(latencies.percentile(80)).isEqualTo(Buckets.MAX_NANOS);
+    Histogram latencies = latencies().ok().decode();
+    assertThat(latencies.getTotalCount()).isEqualTo(5);
+    assertThat(latencies.getValueAtPercentile(60)).isZero();
+    assertThat(latencies.getValueAtPercentile(80)).isEqualTo(Buckets.MAX_NANOS);
   }
 
   @Test
@@ -51,21 +56,21 @@ class MeterTest {
     }
 
     assertThat(meter.totals()).startsWith(1, 2, 3, 4, 5, 6, 7, 8, 9, 10);
-    assertThat(meter.failedLatencies().count()).isEqualTo(2 + 3 + 9 + 10);
+    assertThat(latencies().failed().decode().getTotalCount()).isEqualTo(2 + 3 + 9 + 10);
   }
 
   @Test
   void theCountOfSentAttemptsNeverFallsWhileAnUnsentOneIsUnderWay() {
     meter.record(Outcome.OK, 1);
-    assertThat(meter.totals()[Figure.SENT]).isEqualTo(1);
+    assertThat(meter.totals()[CountIndex.SENT]).isEqualTo(1);
 
     meter.unsent();
-    assertThat(meter.totals()[Figure.SENT]).isEqualTo(1);
+    assertThat(meter.totals()[CountIndex.SENT]).isEqualTo(1);
 
     meter.retry();
     meter.record(Outcome.OK, 1);
-    assertThat(meter.totals()[Figure.ATTEMPTS]).isEqualTo(3);
-    assertThat(meter.totals()[Figure.SENT]).isEqualTo(2);
+    assertThat(meter.totals()[CountIndex.ATTEMPTS]).isEqualTo(3);
+    assertThat(meter.totals()[CountIndex.SENT]).isEqualTo(2);
   }
 
   @Test
@@ -84,7 +89,7 @@ class MeterTest {
       other.join();
     }
 
-    assertThat(meter.okLatencies().count()).isEqualTo(9 * 500_000);
+    assertThat(latencies().ok().decode().getTotalCount()).isEqualTo(9 * 500_000);
   }
 
   @ParameterizedTest
@@ -109,7 +114,7 @@ class MeterTest {
       worker.join();
     }
 
-    assertThat(meter.okLatencies().count()).isEqualTo(4 * 2_000_000);
+    assertThat(latencies().ok().decode().getTotalCount()).isEqualTo(4 * 2_000_000);
   }
 
   @Test

@@ -15,7 +15,7 @@ class StepLogTest {
     Random random = new Random(7);
     StepLog log = new StepLog();
     Deque<List<Long>> queue = new ArrayDeque<>();
-    Pairs pairs = new Pairs();
+    SparseCounts pairs = new SparseCounts();
     for (long number = 1; number < 20_000; number += 1 + random.nextInt(3)) {
       pairs.clear();
       int size = random.nextInt(20) == 0 ? random.nextInt(600) : random.nextInt(6);
@@ -41,7 +41,7 @@ class StepLogTest {
     assertThat(left).isNotEmpty().containsExactlyElementsOf(queue);
   }
 
-  private static List<Long> step(long number, Pairs pairs) {
+  private static List<Long> step(long number, SparseCounts pairs) {
     List<Long> step = new ArrayList<>(List.of(number));
     for (int i = 0; i < pairs.size(); i++) {
       step.add((long) pairs.key(i));

@@ -17,12 +17,14 @@ import dev.fusebox.control.NotFoundException;
 import dev.fusebox.control.Outcome;
 import dev.fusebox.control.TargetStats;
 import dev.fusebox.control.text.TargetPattern;
+import java.lang.management.ManagementFactory;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReference;
+import org.HdrHistogram.Histogram;
 import org.junit.jupiter.api.Test;
 
 class TargetsTest {
@@ -124,7 +126,8 @@ class TargetsTest {
 
     List<History.Step> seconds = history().seconds();
     assertThat(seconds.stream().mapToLong(step -> step.outcomes().ok()).sum()).isEqualTo(100_000);
-    assertThat(seconds.stream().mapToLong(step -> step.latency().count()).sum()).isEqualTo(100_000);
+    assertThat(seconds.stream().mapToLong(step -> step.latency().summary().count()).sum())
+        .isEqualTo(100_000);
   }
 
   private static CompletableFuture<Void> onItsOwnThread(Runnable work) {
@@ -171,9 +174,50 @@ class TargetsTest {
 
     History.Step step = history().seconds().get(0);
     assertThat(step.latency().summary()).isEqualTo(stats(find).latency());
-    assertThat(step.latency().size()).isLessThanOrEqualTo(16);
+    assertThat(step.latency().decode().recordedValues()).hasSizeLessThanOrEqualTo(16);
     assertThat(targets.histograms(TargetPattern.parse("a.Orders")).get(0).recent().summary())
         .isEqualTo(stats(find).latency());
+  }
+
+  @Test
+  void oneReadOfManyTargetsGivesEachTheFiguresOfItsOwnHdrHistogram() {
+    Random random = new Random(5);
+    List<Histogram> expected = new ArrayList<>();
+    for (int i = 0; i < 300; i++) {
+      Meter calls = targets.client("http:host:80/" + i).meter();
+      Histogram reference = new Histogram(2);
+      int lowestPower = i % 46;
+      int powers = random.nextInt(1, 47 - lowestPower);
+      for (int call = random.nextInt(200); call >= 0; call--) {
+        long nanos = (long) Math.pow(2, lowestPower + powers * random.nextDouble()) - 1;
+        calls.record(Outcome.OK, nanos);
+        reference.recordValue(nanos);
+      }
+      expected.add(reference);
+    }
+
+    TargetPattern clients = TargetPattern.parse("http:*");
+    assertThat(targets.stats(clients).stream().map(TargetStats::latency))
+        .isEqualTo(expected.stream().map(Latency::of).toList());
+    assertThat(targets.histograms(clients).stream().map(found -> found.ok().decode()))
+        .isEqualTo(expected);
+  }
+
+  @Test
+  void aReadOfManyTargetsMakesNoHistogramForEach() {
+    for (int i = 0; i < Targets.MAX_CLIENTS; i++) {
+      targets.client("http:host:80/" + i).meter().record(Outcome.OK, (1 + i) * MILLI);
+    }
+    var threads = (com.sun.management.ThreadMXBean) ManagementFactory.getThreadMXBean();
+    TargetPattern all = TargetPattern.parse("*");
+    targets.histograms(all);
+    long before = threads.getCurrentThreadAllocatedBytes();
+    targets.stats();
+    targets.histograms(all);
+
+    // One decoded histogram of such values takes 15 KB or more.
+    assertThat((threads.getCurrentThreadAllocatedBytes() - before) / Targets.MAX_CLIENTS)
+        .isLessThan(6_000);
   }
 
   @Test

@@ -128,8 +128,7 @@ public final class Fleet implements Instance, AutoCloseable {
 
   @Override
   public List<Histograms> histograms(String pattern) {
-    return List.copyOf(
-        TargetMerge.histograms(ask(member -> member.histograms(pattern)).values()).values());
+    return TargetMerge.histograms(ask(member -> member.histograms(pattern)).values());
   }
 
   @Override

@@ -1,6 +1,7 @@
 package dev.fusebox.control.fleet;
 
 import dev.fusebox.control.BreakerState;
+import dev.fusebox.control.EncodedHistogram;
 import dev.fusebox.control.History;
 import dev.fusebox.control.History.Step;
 import java.util.Collection;
@@ -54,6 +55,6 @@ final class HistoryMerge {
         TargetMerge.sum(steps, Step::attempts),
         TargetMerge.sum(steps, Step::sent),
         breaker,
-        TargetMerge.total(steps, Step::latency));
+        EncodedHistogram.of(EncodedHistogram.sum(steps.stream().map(Step::latency).toList())));
   }
 }

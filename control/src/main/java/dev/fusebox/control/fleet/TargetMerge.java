@@ -3,7 +3,7 @@ package dev.fusebox.control.fleet;
 import dev.fusebox.control.BreakerState;
 import dev.fusebox.control.BreakerStats;
 import dev.fusebox.control.BulkheadStats;
-import dev.fusebox.control.Distribution;
+import dev.fusebox.control.EncodedHistogram;
 import dev.fusebox.control.Histograms;
 import dev.fusebox.control.Latency;
 import dev.fusebox.control.LimiterStats;
@@ -21,6 +21,7 @@ import java.util.Set;
 import java.util.function.Function;
 import java.util.function.ToLongFunction;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,41 +34,30 @@ final class TargetMerge {
   record Reading(List<TargetStats> targets, List<Histograms> histograms) {}
 
   static List<TargetStats> targets(Collection<Reading> readings) {
-    Map<String, Histograms> histograms =
-        histograms(readings.stream().map(Reading::histograms).toList());
-    Map<String, List<TargetStats>> byName = new LinkedHashMap<>();
-    for (Reading reading : readings) {
-      for (TargetStats target : reading.targets()) {
-        byName.computeIfAbsent(target.name(), name -> new ArrayList<>()).add(target);
-      }
-    }
-    return byName.values().stream()
-        .map(copies -> target(copies, histograms.get(copies.get(0).name())))
+    Map<String, List<Histograms>> histograms =
+        byName(readings.stream().map(Reading::histograms), Histograms::target);
+    // Decoding the histograms is most of the work, and a large fleet has a hundred thousand.
+    return List.copyOf(byName(readings.stream().map(Reading::targets), TargetStats::name).values())
+        .parallelStream()
+        .map(copies -> target(copies, histograms.getOrDefault(copies.get(0).name(), List.of())))
         .toList();
   }
 
-  static Map<String, Histograms> histograms(Collection<List<Histograms>> byMember) {
-    Map<String, List<Histograms>> byName =
-        byMember.stream()
-            .flatMap(List::stream)
-            .collect(
-                Collectors.groupingBy(Histograms::target, LinkedHashMap::new, Collectors.toList()));
-    Map<String, Histograms> merged = new LinkedHashMap<>();
-    byName.forEach(
-        (name, copies) ->
-            merged.put(
-                name,
-                new Histograms(
-                    name,
-                    total(copies, Histograms::ok),
-                    total(copies, Histograms::failed),
-                    total(copies, Histograms::fallback),
-                    total(copies, Histograms::recent))));
-    return merged;
+  static List<Histograms> histograms(Collection<List<Histograms>> byMember) {
+    return byName(byMember.stream(), Histograms::target).entrySet().stream()
+        .map(copies -> Histograms.sum(copies.getKey(), copies.getValue()))
+        .toList();
   }
 
-  static <T> Distribution total(List<T> copies, Function<T, Distribution> part) {
-    return Distribution.sum(copies.stream().map(part).toList());
+  private static <T> Map<String, List<T>> byName(
+      Stream<List<T>> byMember, Function<T, String> name) {
+    return byMember
+        .flatMap(List::stream)
+        .collect(Collectors.groupingBy(name, LinkedHashMap::new, Collectors.toList()));
+  }
+
+  private static Latency latency(Stream<EncodedHistogram> parts) {
+    return Latency.of(EncodedHistogram.sum(parts.toList()));
   }
 
   /** The state that needs more attention. */
@@ -85,7 +75,7 @@ final class TargetMerge {
         };
   }
 
-  private static TargetStats target(List<TargetStats> copies, @Nullable Histograms histograms) {
+  private static TargetStats target(List<TargetStats> copies, List<Histograms> histograms) {
     TargetStats first = copies.get(0);
     Outcomes outcomes = outcomes(copies, TargetStats::outcomes);
     return new TargetStats(
@@ -101,14 +91,14 @@ final class TargetMerge {
         sum(copies, TargetStats::attempts),
         sum(copies, TargetStats::sent),
         sum(copies, TargetStats::wouldRefuse),
-        histograms == null ? Latency.NONE : histograms.all().summary(),
+        latency(histograms.stream().flatMap(copy -> Stream.of(copy.ok(), copy.failed()))),
         new TargetStats.Recent(
             copies.stream().mapToDouble(copy -> copy.recent().rate()).sum(),
             outcomes(copies, copy -> copy.recent().outcomes()),
             sum(copies, copy -> copy.recent().fallbacks()),
             sum(copies, copy -> copy.recent().retries()),
             sum(copies, copy -> copy.recent().injected()),
-            histograms == null ? Latency.NONE : histograms.recent().summary()),
+            latency(histograms.stream().map(Histograms::recent))),
         union(copies, TargetStats::guards),
         worstBreaker(copies),
         limiters(copies),

@@ -1,6 +1,6 @@
 package dev.fusebox.dashboard.prometheus;
 
-import dev.fusebox.control.Distribution;
+import dev.fusebox.control.EncodedHistogram;
 import io.prometheus.metrics.model.snapshots.ClassicHistogramBuckets;
 import io.prometheus.metrics.model.snapshots.CounterSnapshot;
 import io.prometheus.metrics.model.snapshots.CounterSnapshot.CounterDataPointSnapshot;
@@ -13,6 +13,7 @@ import io.prometheus.metrics.model.snapshots.MetricSnapshots;
 import java.util.HashMap;
 import java.util.Locale;
 import java.util.Map;
+import org.HdrHistogram.HistogramIterationValue;
 
 /** Gathers samples into their metric families. Every name gets the prefix {@code fusebox_}. */
 final class Families {
@@ -64,17 +65,17 @@ final class Families {
     }
   }
 
-  void histogram(String name, String help, Labels labels, Distribution values) {
+  void histogram(String name, String help, Labels labels, EncodedHistogram values) {
     long[] counts = new long[BOUNDS_SECONDS.length];
     double sum = 0;
     int bound = 0;
-    for (int i = 0; i < values.size(); i++) {
-      double seconds = values.nanosAt(i) / 1e9;
+    for (HistogramIterationValue bucket : values.decode().recordedValues()) {
+      double seconds = bucket.getValueIteratedTo() / 1e9;
       while (seconds > BOUNDS_SECONDS[bound]) {
         bound++;
       }
-      counts[bound] += values.countAt(i);
-      sum += seconds * values.countAt(i);
+      counts[bound] += bucket.getCountAtValueIteratedTo();
+      sum += seconds * bucket.getCountAtValueIteratedTo();
     }
     histograms
         .computeIfAbsent(name, unused -> HistogramSnapshot.builder().name(PREFIX + name).help(help))

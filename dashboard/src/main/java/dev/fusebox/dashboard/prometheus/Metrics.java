@@ -173,11 +173,11 @@ public final class Metrics {
   private void addLatencies(Histograms histograms, Labels labels) {
     String help = "How long calls took, refusals left out.";
     families.histogram("call_duration_seconds", help, labels.add("result", "ok"), histograms.ok());
-    if (histograms.failed().size() > 0) {
+    if (!histograms.failed().isEmpty()) {
       families.histogram(
           "call_duration_seconds", help, labels.add("result", "failed"), histograms.failed());
     }
-    if (histograms.fallback().size() > 0) {
+    if (!histograms.fallback().isEmpty()) {
       families.histogram(
           "fallback_duration_seconds", "How long fallbacks took.", labels, histograms.fallback());
     }

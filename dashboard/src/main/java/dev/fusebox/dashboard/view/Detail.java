@@ -1,7 +1,7 @@
 package dev.fusebox.dashboard.view;
 
 import dev.fusebox.control.BreakerState;
-import dev.fusebox.control.Distribution;
+import dev.fusebox.control.EncodedHistogram;
 import dev.fusebox.control.Event;
 import dev.fusebox.control.Fault;
 import dev.fusebox.control.FaultSpec;
@@ -18,11 +18,13 @@ import dev.fusebox.control.text.TargetPattern;
 import dev.fusebox.dashboard.why.Insight;
 import dev.fusebox.dashboard.why.Reading;
 import dev.fusebox.dashboard.why.Why;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.HdrHistogram.Histogram;
+import org.HdrHistogram.HistogramIterationValue;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -74,12 +76,13 @@ public record Detail(
 
   /** A whole distribution. */
   public record Spread(Latency latency, List<Bin> bins) {
-    static Spread of(Distribution values) {
-      return new Spread(
-          values.summary(),
-          IntStream.range(0, values.size())
-              .mapToObj(i -> new Bin(values.nanosAt(i) / 1e6, values.countAt(i)))
-              .toList());
+    static Spread of(EncodedHistogram encoded) {
+      Histogram histogram = encoded.decode();
+      List<Bin> bins = new ArrayList<>();
+      for (HistogramIterationValue bucket : histogram.recordedValues()) {
+        bins.add(new Bin(bucket.getValueIteratedTo() / 1e6, bucket.getCountAtValueIteratedTo()));
+      }
+      return new Spread(Latency.of(histogram), bins);
     }
   }
 
@@ -98,17 +101,7 @@ public record Detail(
             .filter(found -> found.name().equals(name))
             .findFirst()
             .orElseThrow(() -> new NotFoundException("there is no target " + Names.quote(name)));
-    Histograms histograms =
-        instance.histograms(name).stream()
-            .filter(found -> found.target().equals(name))
-            .findFirst()
-            .orElse(
-                new Histograms(
-                    name,
-                    Distribution.EMPTY,
-                    Distribution.EMPTY,
-                    Distribution.EMPTY,
-                    Distribution.EMPTY));
+    Histograms histograms = Histograms.read(instance, name);
     List<Event> events =
         instance.events(0).stream()
             .filter(event -> event.type() == Event.Type.STOP_ALL || covers(event.target(), target))

@@ -3,7 +3,7 @@ package dev.fusebox.lab.plan;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
-import dev.fusebox.control.Distribution;
+import dev.fusebox.control.EncodedHistogram;
 import dev.fusebox.control.History;
 import dev.fusebox.control.Outcomes;
 import dev.fusebox.control.yaml.YamlNode;
@@ -109,7 +109,7 @@ class MeasuredInputsTest {
                     attempts,
                     attempts,
                     null,
-                    Distribution.EMPTY))
+                    EncodedHistogram.EMPTY))
         .toList();
   }
 }

@@ -94,7 +94,7 @@ public final class Findings {
     Tally tally = record.tally();
     tally.counts().forEach((kind, count) -> line.add(count + " " + kind));
     if (tally.count() > 0) {
-      line.add("p99 " + Amounts.nanos((double) tally.latency().percentile(99)));
+      line.add("p99 " + Amounts.nanos((double) tally.latency().getValueAtPercentile(99)));
     }
     if (tally.pending() > Math.max(1, record.rate() / 4)) {
       line.add(tally.pending() + " waiting");

@@ -1,5 +1,6 @@
 package dev.fusebox.lab.drill.engine;
 
+import dev.fusebox.control.Latency;
 import dev.fusebox.lab.drill.result.Timeline;
 import dev.fusebox.lab.load.Answer;
 import dev.fusebox.lab.load.Load;
@@ -138,7 +139,7 @@ public final class PhaseRecord implements Load.Listener {
                 double middle = (number * perSlice + slice.count() / 2.0) / phase.rate;
                 steps.add(
                     new Timeline.Step(
-                        start + Math.min(middle, seconds()), rates, slice.latency().summary()));
+                        start + Math.min(middle, seconds()), rates, Latency.of(slice.latency())));
               }
             });
     return steps;

@@ -1,6 +1,6 @@
 package dev.fusebox.lab.drill.engine;
 
-import dev.fusebox.control.Distribution;
+import dev.fusebox.control.EncodedHistogram;
 import dev.fusebox.control.Histograms;
 import java.util.Collection;
 import java.util.HashMap;
@@ -8,6 +8,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 import java.util.stream.Stream;
+import org.HdrHistogram.Histogram;
+import org.HdrHistogram.HistogramIterationValue;
 
 /** A run of samples, oldest first, and what the agents counted between the first and the last. */
 public record Span(List<Sample> samples) {
@@ -96,13 +98,24 @@ public record Span(List<Sample> samples) {
   }
 
   /** Some of a watched target's latencies. The span must run from one phase boundary to another. */
-  public Distribution latency(String target, Function<Histograms, Distribution> which) {
-    return latencyAt(last(), target, which).minus(latencyAt(first(), target, which));
+  public Histogram latency(String target, Function<Histograms, EncodedHistogram> which) {
+    Histogram rise = latencyAt(last(), target, which);
+    // Counts fall if an agent restarts, and Histogram.subtract refuses to go below zero.
+    Histogram earlier = new Histogram(rise);
+    for (HistogramIterationValue bucket : latencyAt(first(), target, which).recordedValues()) {
+      long nanos = bucket.getValueIteratedTo();
+      long left = rise.getCountBetweenValues(nanos, nanos);
+      if (left > 0) {
+        earlier.recordValueWithCount(nanos, Math.min(left, bucket.getCountAtValueIteratedTo()));
+      }
+    }
+    rise.subtract(earlier);
+    return rise;
   }
 
-  private static Distribution latencyAt(
-      Sample sample, String target, Function<Histograms, Distribution> which) {
+  private static Histogram latencyAt(
+      Sample sample, String target, Function<Histograms, EncodedHistogram> which) {
     Histograms histograms = sample.latencies().get(target);
-    return histograms == null ? Distribution.EMPTY : which.apply(histograms);
+    return (histograms == null ? EncodedHistogram.EMPTY : which.apply(histograms)).decode();
   }
 }

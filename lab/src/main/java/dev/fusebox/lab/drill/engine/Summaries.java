@@ -1,5 +1,6 @@
 package dev.fusebox.lab.drill.engine;
 
+import dev.fusebox.control.Latency;
 import dev.fusebox.lab.drill.result.PhaseSummary;
 import dev.fusebox.lab.drill.result.Timeline;
 import java.util.ArrayList;
@@ -64,7 +65,7 @@ final class Summaries {
         record.phase.conditions.stream().map(Condition::describe).toList(),
         record.tally().requests(),
         record.tally().counts(),
-        record.tally().latency().summary(),
+        Latency.of(record.tally().latency()),
         targets);
   }
 

@@ -2,7 +2,7 @@ package dev.fusebox.lab.drill.engine;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.fusebox.control.Distribution;
+import dev.fusebox.control.EncodedHistogram;
 import dev.fusebox.lab.drill.result.Amounts;
 import dev.fusebox.lab.load.Answer;
 import dev.fusebox.lab.load.Failure;
@@ -76,7 +76,7 @@ public final class Tally implements Load.Listener {
   }
 
   /** The latencies of answers of these kinds; of all if none is given. */
-  public synchronized Distribution latency(Seen... kinds) {
+  public synchronized Histogram latency(Seen... kinds) {
     return merge(latencies, kinds);
   }
 
@@ -86,8 +86,9 @@ public final class Tally implements Load.Listener {
    * @throws CouldNotRun if it is over the limit only because the generator was late
    */
   public synchronized long percentile(double percent, long limitNanos, Seen... kinds) {
-    long nanos = latency(kinds).percentile(percent);
-    if (nanos > limitNanos && merge(withoutLag, kinds).percentile(percent) <= limitNanos) {
+    long nanos = latency(kinds).getValueAtPercentile(percent);
+    if (nanos > limitNanos
+        && merge(withoutLag, kinds).getValueAtPercentile(percent) <= limitNanos) {
       throw fellBehind();
     }
     return nanos;
@@ -131,13 +132,15 @@ public final class Tally implements Load.Listener {
   }
 
   private static void record(Map<Seen, Histogram> histograms, Seen seen, long nanos) {
-    histograms.computeIfAbsent(seen, key -> new PackedHistogram(2)).recordValue(Math.max(0, nanos));
+    histograms
+        .computeIfAbsent(seen, key -> new PackedHistogram(EncodedHistogram.SIGNIFICANT_DIGITS))
+        .recordValue(Math.max(0, nanos));
   }
 
-  private static Distribution merge(Map<Seen, Histogram> histograms, Seen... kinds) {
-    return select(histograms, kinds)
-        .map(Distribution::of)
-        .reduce(Distribution.EMPTY, Distribution::plus);
+  private static Histogram merge(Map<Seen, Histogram> histograms, Seen... kinds) {
+    Histogram sum = new Histogram(EncodedHistogram.SIGNIFICANT_DIGITS);
+    select(histograms, kinds).forEach(sum::add);
+    return sum;
   }
 
   private static Stream<Histogram> select(Map<Seen, Histogram> histograms, Seen... kinds) {

@@ -104,7 +104,7 @@ record AnswerChecks(Expectation.Use use, Environment environment) {
         e ->
             e.tally().count(Seen.UNANSWERED) > 0
                 ? diagnose(e)
-                : e.tally().latency().percentile(percent) < bound.least()
+                : e.tally().latency().getValueAtPercentile(percent) < bound.least()
                     ? new Diagnosis(
                         "Answers are faster than expected: a delay did not reach them, or a guard cut it short.",
                         "The fault's target, and the timeouts.")

@@ -3,7 +3,7 @@ package dev.fusebox.lab.drill.file;
 import static java.util.stream.Collectors.joining;
 
 import dev.fusebox.control.BreakerState;
-import dev.fusebox.control.Distribution;
+import dev.fusebox.control.EncodedHistogram;
 import dev.fusebox.control.Histograms;
 import dev.fusebox.control.Outcome;
 import dev.fusebox.control.text.Names;
@@ -25,6 +25,7 @@ import java.util.Map;
 import java.util.function.BiFunction;
 import java.util.function.ToLongFunction;
 import java.util.stream.Stream;
+import org.HdrHistogram.Histogram;
 
 /**
  * Reads the expectations on what the agents count: outcomes, downstream calls, retries and
@@ -115,12 +116,10 @@ record TargetChecks(Expectation.Use use, Environment environment) {
     return new Check(
         key + " " + bound.text(),
         e -> {
-          Distribution all =
-              e.targets().stream()
-                  .map(name -> e.span().latency(name, Histograms::all))
-                  .reduce(Distribution.EMPTY, Distribution::plus);
-          double nanos = (double) all.percentile(percent);
-          return all.count() == 0
+          Histogram all = new Histogram(EncodedHistogram.SIGNIFICANT_DIGITS);
+          e.targets().forEach(name -> all.add(e.span().latency(name, Histograms::all)));
+          double nanos = (double) all.getValueAtPercentile(percent);
+          return all.getTotalCount() == 0
               ? Reading.NONE
               : new Reading(bound.admits(nanos), Amounts.nanos(nanos));
         },

@@ -97,7 +97,8 @@ record Baseline(
   double recoverySeconds(Options options) {
     double probing =
         method.enforces("circuitBreaker") ? method.number("circuitBreaker.probes") + 2 : 2;
-    double slowest = record.whole().latency(method.name(), Histograms::ok).percentile(100) / 1e9;
+    double slowest =
+        record.whole().latency(method.name(), Histograms::ok).getValueAtPercentile(100) / 1e9;
     double open = method.enforces("circuitBreaker") ? method.seconds("circuitBreaker.openFor") : 0;
     return options
         .seconds(DrillOption.EXPECT_RECOVERY)
@@ -119,7 +120,7 @@ record Baseline(
     Span span = warmUp.whole();
     int instances = span.membersCalling(method.name()).size();
     // About one request at a time, which even a server with one thread can take.
-    double median = Math.max(1e-6, warmUp.tally().latency().percentile(50) / 1e9);
+    double median = Math.max(1e-6, warmUp.tally().latency().getValueAtPercentile(50) / 1e9);
     double each = Math.max(needed, Math.min(USUAL_RATE, Math.max(GENTLE_RATE, 0.7 / median)));
     if (method.enforces("bulkhead")) {
       each = Math.min(each, SHARE_OF_A_LIMIT * method.number("bulkhead.value") / median);

@@ -221,7 +221,7 @@ final class BreakerCriteria {
   void judgeTimeout(PhaseRecord slow, double timeout) {
     Span span = slow.whole();
     Outcomes outcomes = span.counts(method.name()).outcomes();
-    double median = span.latency(method.name(), Histograms::failed).percentile(50) / 1e9;
+    double median = span.latency(method.name(), Histograms::failed).getValueAtPercentile(50) / 1e9;
     boolean counted = outcomes.timedOut() + outcomes.failed() > outcomes.ok();
     String measured =
         !counted
@@ -254,7 +254,7 @@ final class BreakerCriteria {
   private long median(PhaseRecord record, long limit) {
     return record.rate() > 0
         ? record.tally().percentile(50, limit)
-        : record.whole().latency(method.name(), Histograms::ok).percentile(50);
+        : record.whole().latency(method.name(), Histograms::ok).getValueAtPercentile(50);
   }
 
   private boolean isQuietlyOpen(Sample sample, String member) {

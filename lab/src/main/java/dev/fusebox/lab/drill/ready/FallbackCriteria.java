@@ -123,10 +123,10 @@ final class FallbackCriteria {
   private Criterion fast(PhaseRecord failing) {
     long allowed = ReadyMade.nanos(options.seconds(DrillOption.WITHIN).orElse(WITHIN_SECONDS));
     Span span = failing.whole();
-    long own = span.latency(method.name(), Histograms::fallback).percentile(99);
+    long own = span.latency(method.name(), Histograms::fallback).getValueAtPercentile(99);
     long p99 =
         brief.watching()
-            ? own + span.latency(method.name(), Histograms::failed).percentile(99)
+            ? own + span.latency(method.name(), Histograms::failed).getValueAtPercentile(99)
             : failing.tally().percentile(99, allowed);
     findings.measure("fallbackP99", "p99 under the fault", p99 / 1e6, "ms");
     return new Claim("fallback.fast", "Answers come within " + Amounts.nanos((double) allowed))

@@ -1,5 +1,6 @@
 package dev.fusebox.lab.drill.ready;
 
+import dev.fusebox.control.Latency;
 import dev.fusebox.lab.drill.engine.Condition;
 import dev.fusebox.lab.drill.engine.CouldNotRun;
 import dev.fusebox.lab.drill.engine.Findings;
@@ -71,7 +72,9 @@ final class KneeDrill extends ReadyMade {
         options
             .seconds(DrillOption.P99)
             .map(ReadyMade::nanos)
-            .orElse(Math.max(nanos(0.2), 3 * warmUp.tally().latency(Seen.NORMAL).percentile(50)));
+            .orElse(
+                Math.max(
+                    nanos(0.2), 3 * warmUp.tally().latency(Seen.NORMAL).getValueAtPercentile(50)));
     stage
         .findings()
         .describe(
@@ -185,7 +188,7 @@ final class KneeDrill extends ReadyMade {
     Tally tally = record.tally();
     double errorPercent = 100 * (1 - tally.share(Seen.NORMAL));
     boolean holds =
-        tally.latency().percentile(99) <= p99Target
+        tally.latency().getValueAtPercentile(99) <= p99Target
             && errorPercent <= errorTarget
             && !trend.isRising()
             && !tally.isBehind();
@@ -197,7 +200,7 @@ final class KneeDrill extends ReadyMade {
     } else if (again) {
       requireApplicationToBlame(stage, tally, rate);
     }
-    steps.add(new Knee.Step(rate, tally.latency().summary(), errorPercent, holds));
+    steps.add(new Knee.Step(rate, Latency.of(tally.latency()), errorPercent, holds));
     return holds;
   }
 

@@ -186,7 +186,8 @@ final class Opening {
 
   /** The calls that can be on their way at once. */
   private long slack(PhaseRecord record) {
-    double slowest = record.rate() > 0 ? record.tally().latency().percentile(100) / 1e9 : 0.2;
+    double slowest =
+        record.rate() > 0 ? record.tally().latency().getValueAtPercentile(100) / 1e9 : 0.2;
     return 1 + (long) Math.ceil(baseline.callRate() * Math.max(holdSeconds + 0.05, slowest));
   }
 

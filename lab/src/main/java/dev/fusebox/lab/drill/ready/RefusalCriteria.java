@@ -117,8 +117,8 @@ final class RefusalCriteria {
   private Criterion fast(PhaseRecord below) {
     // The network and the server's own work are not the limiter's to save, up to a point.
     long overhead =
-        below.tally().latency().percentile(50)
-            - below.whole().latency(method.name(), Histograms::all).percentile(50);
+        below.tally().latency().getValueAtPercentile(50)
+            - below.whole().latency(method.name(), Histograms::all).getValueAtPercentile(50);
     long allowed =
         options
             .seconds(DrillOption.WITHIN)

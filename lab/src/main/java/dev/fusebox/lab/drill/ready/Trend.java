@@ -42,8 +42,8 @@ final class Trend implements Load.Listener {
     if (Math.min(early.count(), late.count()) < FEWEST_ANSWERS) {
       return false;
     }
-    long before = early.latency().percentile(50);
-    long growth = late.latency().percentile(50) - before;
+    long before = early.latency().getValueAtPercentile(50);
+    long growth = late.latency().getValueAtPercentile(50) - before;
     double nanosBetween = 2 * seconds / 3 * 1e9;
     return growth > Math.max(STEEPEST * nanosBetween, Math.max(NOISE * before, LEAST_NANOS));
   }

@@ -1,20 +1,20 @@
 package dev.fusebox.lab.drill.simulation;
 
 import dev.fusebox.control.BreakerStats;
-import dev.fusebox.control.Distribution;
 import dev.fusebox.control.Latency;
 import dev.fusebox.control.LimiterStats;
 import dev.fusebox.control.Outcome;
 import dev.fusebox.control.Outcomes;
 import dev.fusebox.control.TargetStats;
 import java.util.List;
+import org.HdrHistogram.Histogram;
 
 /** One simulated target's counts. */
 final class Counters {
   final long[] outcomes = new long[Outcome.values().length];
-  Distribution ok = Distribution.EMPTY;
-  Distribution failed = Distribution.EMPTY;
-  Distribution fallback = Distribution.EMPTY;
+  final Histogram ok = new Histogram(2);
+  final Histogram failed = new Histogram(2);
+  final Histogram fallback = new Histogram(2);
   long injected;
   long unsent;
 
@@ -22,14 +22,14 @@ final class Counters {
   void record(Outcome outcome, double seconds) {
     outcomes[outcome.ordinal()]++;
     if (outcome == Outcome.OK) {
-      ok = ok.plus(one(seconds));
+      ok.recordValue(nanos(seconds));
     } else if (!outcome.isRefusal()) {
-      failed = failed.plus(one(seconds));
+      failed.recordValue(nanos(seconds));
     }
   }
 
-  static Distribution one(double seconds) {
-    return Distribution.builder().add((long) (seconds * 1e9), 1).build();
+  static long nanos(double seconds) {
+    return Math.max(0, (long) (seconds * 1e9));
   }
 
   TargetStats view(
@@ -46,7 +46,7 @@ final class Counters {
         name,
         all.total(),
         all,
-        fallback.count(),
+        fallback.getTotalCount(),
         0,
         0,
         injected,

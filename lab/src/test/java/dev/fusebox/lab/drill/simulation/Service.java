@@ -196,7 +196,7 @@ public final class Service {
       reply.accept(200, null);
     } else if (enforces("fallback")) {
       double took = has(Flaw.SLOW_FALLBACK) ? 0.3 : 0.001;
-      method.fallback = method.fallback.plus(Counters.one(took));
+      method.fallback.recordValue(Counters.nanos(took));
       if (has(Flaw.FALLBACK_CALLS_DEPENDENCY)) {
         callDependency((failed, time) -> {});
       }

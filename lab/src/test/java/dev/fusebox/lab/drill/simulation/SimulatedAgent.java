@@ -1,7 +1,7 @@
 package dev.fusebox.lab.drill.simulation;
 
 import dev.fusebox.control.BreakerChange;
-import dev.fusebox.control.Distribution;
+import dev.fusebox.control.EncodedHistogram;
 import dev.fusebox.control.Event;
 import dev.fusebox.control.Fault;
 import dev.fusebox.control.FaultSpec;
@@ -134,7 +134,11 @@ public final class SimulatedAgent implements Instance {
             name -> {
               Counters counters = name.equals(Service.METHOD) ? service.method : service.dependency;
               return new Histograms(
-                  name, counters.ok, counters.failed, counters.fallback, Distribution.EMPTY);
+                  name,
+                  EncodedHistogram.of(counters.ok),
+                  EncodedHistogram.of(counters.failed),
+                  EncodedHistogram.of(counters.fallback),
+                  EncodedHistogram.EMPTY);
             })
         .toList();
   }

@@ -102,7 +102,8 @@ class AgentApiIT {
             .limit(3)
             .toList();
     assertThat(readers).extracting(CompletableFuture::join).containsOnly(100_000L);
-    assertThat(app.instance().histograms("*#busy").get(0).all().count()).isEqualTo(100_000);
+    assertThat(app.instance().histograms("*#busy").get(0).all().decode().getTotalCount())
+        .isEqualTo(100_000);
   }
 
   @Test

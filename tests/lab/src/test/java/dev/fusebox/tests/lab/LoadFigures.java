@@ -55,7 +55,7 @@ public final class LoadFigures {
     while (tally.pending() > 0) {
       Thread.sleep(10);
     }
-    Latency latency = tally.latency().summary();
+    Latency latency = Latency.of(tally.latency());
     System.out.printf(
         "asked %d/s, sent %.0f/s, %s; p50 %.1f, p90 %.1f, p99 %.1f, max %.1f ms%s%n",
         rate,

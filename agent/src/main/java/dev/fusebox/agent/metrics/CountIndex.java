@@ -1,10 +1,10 @@
 package dev.fusebox.agent.metrics;
 
 /**
- * The places of a target's counts in an array, and their keys in a step of its history. The first
- * ten are the ordinals of the outcomes.
+ * The index of each of a meter's totals, both in an array and as a key of {@link SparseCounts}.
+ * Indexes 0 to 9 are the ordinals of the outcomes.
  */
-final class Figure {
+final class CountIndex {
   static final int FALLBACKS = 10;
   static final int STALE = 11;
   static final int RETRIES = 12;
@@ -15,13 +15,13 @@ final class Figure {
   static final int SENT = 17;
   static final int COUNT = 18;
 
-  /** In a step only: one more than the ordinal of the breaker's state. */
+  /** In a step of history, the breaker's state: its ordinal plus one, or 0 with no breaker. */
   static final int BREAKER = COUNT;
 
-  /** In a step only: the key of the first latency bucket. */
+  /** The key of the first latency bucket. */
   static final int LATENCY = BREAKER + 1;
 
-  private Figure() {}
+  private CountIndex() {}
 
   /** The key of a latency bucket. */
   static int latency(int page, int offset) {

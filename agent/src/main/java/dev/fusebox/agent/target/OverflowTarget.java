@@ -5,9 +5,12 @@ import dev.fusebox.agent.fault.Injection;
 import dev.fusebox.agent.metrics.Meter;
 import org.jspecify.annotations.Nullable;
 
-/** The row for the clients of one kind that came after the limit. Faults still match each name. */
-final class Overflow extends Target {
-  Overflow(String name) {
+/**
+ * Counts together the dependencies of one kind that appeared after {@link Targets#MAX_CLIENTS} was
+ * reached. A fault still matches each of them by its own name.
+ */
+final class OverflowTarget extends Target {
+  OverflowTarget(String name) {
     super(name, name, new Meter());
   }
 
@@ -16,22 +19,22 @@ final class Overflow extends Target {
     return true;
   }
 
-  /** A target that is not kept, and is counted in this row. */
+  /** A short-lived target for one of those dependencies, whose calls are counted here. */
   Target member(String member) {
     return new Target(member, member, meter()) {
       @Override
       public boolean hasFaults() {
-        return Overflow.this.hasFaults();
+        return OverflowTarget.this.hasFaults();
       }
 
       @Override
       public @Nullable Injection inject(@Nullable CallFacts facts) {
-        return Overflow.this.injectAs(member, facts);
+        return OverflowTarget.this.injectAs(member, facts);
       }
 
       @Override
       Target row() {
-        return Overflow.this;
+        return OverflowTarget.this;
       }
     };
   }

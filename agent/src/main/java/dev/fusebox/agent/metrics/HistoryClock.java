@@ -6,7 +6,7 @@ import dev.fusebox.control.History;
  * Numbers the steps of history by the wall clock, so that a fleet's steps line up, while measuring
  * them by the monotonic clock, so that setting the time disturbs nothing.
  */
-public final class Beat {
+public final class HistoryClock {
   static final int STEPS_A_SECOND = History.SECOND_MILLIS / History.FINE_MILLIS;
   private static final long NANOS_A_MILLI = 1_000_000;
   private static final long SUSPENDED_MILLIS = 5_000;
@@ -16,7 +16,7 @@ public final class Beat {
   private volatile long step;
   private boolean endsSecond;
 
-  public Beat(long now) {
+  public HistoryClock(long now) {
     startNanos = now;
     step = startMillis / History.FINE_MILLIS - 1;
   }
@@ -33,7 +33,7 @@ public final class Beat {
     if (ended < step) {
       return false;
     }
-    // A step of slack either way keeps a tick's jitter from leaving gaps.
+    // A tick that is a little late still ends the next step, so that jitter leaves no gaps.
     long second = second();
     step = ended > step + 2 ? ended : step + 1;
     endsSecond = second() != second;

@@ -3,22 +3,23 @@ package dev.fusebox.agent.metrics;
 import java.util.Arrays;
 
 /**
- * Keeps a meter's totals up to date by summing only the pages that were touched. An increment can
- * race with the taking of its page's mark, so each second's end sums the marked pages once more.
+ * Keeps a meter's totals up to date cheaply, by summing only the pages that {@link Counts} marks as
+ * touched. A call that is recorded just as the marks are cleared may leave no mark, so every page
+ * that was marked during a second is summed once more when that second ends.
  */
-final class Follower {
+final class RunningTotals {
   private final Meter meter;
-  private final long[][] pageSums = new long[Meter.FIGURES.length][];
-  private final long[] sums = new long[Meter.FIGURES.length];
-  private final long[] marked = new long[Meter.FIGURES.length];
+  private final long[][] pageSums = new long[Meter.TOTAL_INDEX.length][];
+  private final long[] sums = new long[Meter.TOTAL_INDEX.length];
+  private final long[] marked = new long[Meter.TOTAL_INDEX.length];
   private boolean countersMarked;
   private long callPages;
 
-  Follower(Meter meter) {
+  RunningTotals(Meter meter) {
     this.meter = meter;
   }
 
-  /** Reads every {@link Figure} into {@code totals}, unless nothing can have changed. */
+  /** Fills in {@code totals} and returns true, unless nothing can have changed. */
   boolean read(long[] totals, boolean endsSecond) {
     boolean countersTouched = meter.counters.takeTouched() != 0;
     boolean changed = countersTouched || (endsSecond && countersMarked);
@@ -37,7 +38,7 @@ final class Follower {
     if (changed) {
       Arrays.fill(totals, 0);
       for (int i = 0; i < sums.length; i++) {
-        totals[Meter.FIGURES[i]] = sums[i];
+        totals[Meter.TOTAL_INDEX[i]] = sums[i];
       }
       meter.complete(totals);
     }
@@ -56,7 +57,7 @@ final class Follower {
     }
   }
 
-  /** After a read that ended a second: a bit for each page that took a call in that second. */
+  /** A bit for each page that recorded a call in the second that the last read ended. */
   long callPages() {
     return callPages;
   }

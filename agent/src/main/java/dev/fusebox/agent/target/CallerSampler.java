@@ -12,41 +12,41 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Learns which method calls which dependency. A guarded call leaves no trace on its thread, so a
- * few of each dependency's calls look up their stack instead.
+ * sample of each dependency's calls walk their stack to find the guarded methods on it.
  */
-final class Callers {
-  /** The calls of a new dependency that look. After those, one does every few seconds. */
-  static final int LOOKS = 8;
+final class CallerSampler {
+  /** How many of a new dependency's calls are sampled. After those, one is every few seconds. */
+  static final int FIRST_SAMPLES = 8;
 
   private static final int MAX_FRAMES = 200;
 
   private final Map<String, Target> byName;
 
-  /** By class name. */
+  /** The targets that are methods, by the name of their class. */
   private final Map<String, List<Target>> methods = new ConcurrentHashMap<>();
 
-  Callers(Map<String, Target> byName) {
+  CallerSampler(Map<String, Target> byName) {
     this.byName = byName;
   }
 
   /** Called under the lock of {@link Targets}, as is {@link #remove}. */
   void add(Target method) {
-    List<Target> siblings = methods.get(owner(method));
+    List<Target> siblings = methods.get(className(method));
     if (siblings == null) {
       siblings = new CopyOnWriteArrayList<>();
-      methods.put(owner(method), siblings);
+      methods.put(className(method), siblings);
     }
     siblings.add(method);
   }
 
   void remove(Target method) {
-    List<Target> siblings = methods.get(owner(method));
+    List<Target> siblings = methods.get(className(method));
     if (siblings != null && siblings.remove(method) && siblings.isEmpty()) {
-      methods.remove(owner(method));
+      methods.remove(className(method));
     }
   }
 
-  private static String owner(Target method) {
+  private static String className(Target method) {
     return method.name().substring(0, Math.max(0, method.name().indexOf('#')));
   }
 
@@ -57,13 +57,13 @@ final class Callers {
       if (method != null) {
         method.addDependency(dependency.name(), true);
       }
-    } else if (dependency.looksLeft > 0 && !methods.isEmpty()) {
-      dependency.looksLeft--;
-      look(dependency);
+    } else if (dependency.samplesLeft > 0 && !methods.isEmpty()) {
+      dependency.samplesLeft--;
+      sampleStack(dependency);
     }
   }
 
-  private void look(Target dependency) {
+  private void sampleStack(Target dependency) {
     List<Target> callers =
         StackWalker.getInstance(StackWalker.Option.RETAIN_CLASS_REFERENCE)
             .walk(

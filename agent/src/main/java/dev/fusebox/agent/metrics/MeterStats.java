@@ -5,7 +5,7 @@ import dev.fusebox.control.Outcomes;
 import dev.fusebox.control.TargetStats;
 
 /** A meter at one moment. The fields mean what they do in {@link TargetStats}. */
-public record Reading(
+public record MeterStats(
     Outcomes outcomes,
     long fallbacks,
     long stale,
@@ -16,6 +16,6 @@ public record Reading(
     long wouldRefuse,
     Latency latency,
     TargetStats.Recent recent) {
-  public static final Reading UNUSED =
-      new Reading(Outcomes.NONE, 0, 0, 0, 0, 0, 0, 0, Latency.NONE, TargetStats.Recent.IDLE);
+  public static final MeterStats UNUSED =
+      new MeterStats(Outcomes.NONE, 0, 0, 0, 0, 0, 0, 0, Latency.NONE, TargetStats.Recent.IDLE);
 }
