@@ -13,15 +13,24 @@ import org.jspecify.annotations.Nullable;
 /** The guards of one method: its annotations, with the matching rules laid over them. */
 public final class MethodSettings {
   private final String signature;
+  private final List<String> aliases;
   private final Map<String, GuardSettings> guards = new TreeMap<>();
+
+  /** Resolves the settings of a method that has no aliases. */
+  public MethodSettings(String signature, List<Declaration> declared, List<Rule> rules) {
+    this(signature, List.of(), declared, rules);
+  }
 
   /**
    * Resolves a method's settings.
    *
    * @param signature its name as a target, with its parameter types
+   * @param aliases the other signatures by which a rule may name it
    */
-  public MethodSettings(String signature, List<Declaration> declared, List<Rule> rules) {
+  public MethodSettings(
+      String signature, List<String> aliases, List<Declaration> declared, List<Rule> rules) {
     this.signature = signature;
+    this.aliases = aliases;
     int limits = 0;
     for (Declaration declaration : declared) {
       int number = declaration.section() == Section.RATE_LIMITED ? ++limits : 1;
@@ -30,7 +39,7 @@ public final class MethodSettings {
     }
     List<Rule> matching = new ArrayList<>();
     for (Rule rule : rules) {
-      if (rule.pattern.matches(signature)) {
+      if (rule.pattern.matches(signature, aliases)) {
         matching.add(rule);
         if (rule.addsGuard() && !guards.containsKey(rule.guardId())) {
           guards.put(
@@ -53,7 +62,7 @@ public final class MethodSettings {
 
   /** Whether a rule is about one of this method's guards. */
   public boolean isReachedBy(Rule rule) {
-    return guards.containsKey(rule.guardId()) && rule.pattern.matches(signature);
+    return guards.containsKey(rule.guardId()) && rule.pattern.matches(signature, aliases);
   }
 
   /** The kinds of guard that are turned on, by their names in settings. */

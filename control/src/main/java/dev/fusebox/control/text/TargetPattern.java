@@ -65,6 +65,30 @@ public final class TargetPattern {
     return name.matches(method) || (hash >= 0 && name.matches(method.substring(0, hash)));
   }
 
+  /**
+   * Whether the pattern covers a method by its signature or by an alias, such as the interface's
+   * method that it implements. Only a pattern that {@linkplain #namesOneClass names one class}
+   * matches an alias, so that {@code *Client} does not reach all that implements some client.
+   */
+  public boolean matches(String signature, List<String> aliases) {
+    if (matches(signature)) {
+      return true;
+    }
+    for (String alias : namesOneClass() ? aliases : List.<String>of()) {
+      if (matches(alias)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** Whether the pattern is about methods, and has no star in the name of their class. */
+  public boolean namesOneClass() {
+    int star = text.indexOf('*');
+    int hash = text.indexOf('#');
+    return namesMethods() && (star < 0 || (hash >= 0 && hash < star));
+  }
+
   /** False if no method of the class can match: a cheap test before its methods are known. */
   public boolean mayMatchClass(String binaryName) {
     return namesMethods() && owner.matches(binaryName);

@@ -3,6 +3,7 @@ package dev.fusebox.control.text;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -76,5 +77,15 @@ class TargetPatternTest {
     TargetPattern pattern = TargetPattern.parse("HTTP:////*");
 
     assertThat(TargetPattern.parse(pattern.toString())).isEqualTo(pattern);
+  }
+
+  @Test
+  void onlyAPatternThatNamesOneClassMatchesAnAlias() {
+    List<String> aliases = List.of("a.Gateway#charge(long)");
+
+    assertThat(List.of("a.Gateway", "a.Gateway#c*", "a.Gateway#charge(*)", "*Stripe#charge"))
+        .allMatch(text -> TargetPattern.parse(text).matches("b.Stripe#charge(long)", aliases));
+    assertThat(List.of("a.*", "*Gateway#charge", "a.Gateway#refund"))
+        .noneMatch(text -> TargetPattern.parse(text).matches("b.Stripe#charge(long)", aliases));
   }
 }
