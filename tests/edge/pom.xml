@@ -159,6 +159,77 @@
 
   <profiles>
     <profile>
+      <!-- The low end of each range in docs/libraries.md. scripts/matrix turns it on. -->
+      <id>oldest</id>
+      <properties>
+        <javalin6.version>6.0.0</javalin6.version>
+        <jetty9.version>9.4.53.v20231009</jetty9.version>
+        <spring5.version>5.3.31</spring5.version>
+        <tomcat9.version>9.0.83</tomcat9.version>
+      </properties>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-dependency-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>spring-5</id>
+                <phase>pre-integration-test</phase>
+                <goals>
+                  <goal>copy</goal>
+                </goals>
+                <configuration>
+                  <outputDirectory>${project.build.directory}/containers/spring-5</outputDirectory>
+                  <stripVersion>true</stripVersion>
+                  <overWriteReleases>true</overWriteReleases>
+                  <artifactItems>
+                    <artifactItem><groupId>org.springframework</groupId><artifactId>spring-webmvc</artifactId><version>${spring5.version}</version></artifactItem>
+                    <artifactItem><groupId>org.springframework</groupId><artifactId>spring-web</artifactId><version>${spring5.version}</version></artifactItem>
+                    <artifactItem><groupId>org.springframework</groupId><artifactId>spring-context</artifactId><version>${spring5.version}</version></artifactItem>
+                    <artifactItem><groupId>org.springframework</groupId><artifactId>spring-aop</artifactId><version>${spring5.version}</version></artifactItem>
+                    <artifactItem><groupId>org.springframework</groupId><artifactId>spring-beans</artifactId><version>${spring5.version}</version></artifactItem>
+                    <artifactItem><groupId>org.springframework</groupId><artifactId>spring-expression</artifactId><version>${spring5.version}</version></artifactItem>
+                    <artifactItem><groupId>org.springframework</groupId><artifactId>spring-core</artifactId><version>${spring5.version}</version></artifactItem>
+                    <artifactItem><groupId>org.springframework</groupId><artifactId>spring-jcl</artifactId><version>${spring5.version}</version></artifactItem>
+                  </artifactItems>
+                </configuration>
+              </execution>
+              <execution>
+                <id>javalin-6</id>
+                <phase>pre-integration-test</phase>
+                <goals>
+                  <goal>copy</goal>
+                </goals>
+                <configuration>
+                  <outputDirectory>${project.build.directory}/containers/javalin-6</outputDirectory>
+                  <stripVersion>true</stripVersion>
+                  <overWriteReleases>true</overWriteReleases>
+                  <artifactItems>
+                    <artifactItem><groupId>io.javalin</groupId><artifactId>javalin</artifactId><version>${javalin6.version}</version></artifactItem>
+                    <artifactItem><groupId>org.jetbrains.kotlin</groupId><artifactId>kotlin-stdlib</artifactId><version>1.9.22</version></artifactItem>
+                    <artifactItem><groupId>org.eclipse.jetty.websocket</groupId><artifactId>websocket-jetty-server</artifactId><version>${jetty11.version}</version></artifactItem>
+                    <artifactItem><groupId>org.eclipse.jetty.websocket</groupId><artifactId>websocket-jetty-api</artifactId><version>${jetty11.version}</version></artifactItem>
+                    <artifactItem><groupId>org.eclipse.jetty.websocket</groupId><artifactId>websocket-jetty-common</artifactId><version>${jetty11.version}</version></artifactItem>
+                    <artifactItem><groupId>org.eclipse.jetty.websocket</groupId><artifactId>websocket-core-server</artifactId><version>${jetty11.version}</version></artifactItem>
+                    <artifactItem><groupId>org.eclipse.jetty.websocket</groupId><artifactId>websocket-core-common</artifactId><version>${jetty11.version}</version></artifactItem>
+                    <artifactItem><groupId>org.eclipse.jetty.websocket</groupId><artifactId>websocket-servlet</artifactId><version>${jetty11.version}</version></artifactItem>
+                  </artifactItems>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-failsafe-plugin</artifactId>
+            <configuration>
+              <systemPropertyVariables>
+                <oldest>true</oldest>
+              </systemPropertyVariables>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+    <profile>
       <!-- Has the sample built before any test. With -Dpacked, tests use the jar that is there. -->
       <id>pack-first</id>
       <activation>

@@ -18,7 +18,7 @@ class ContainersIT {
   class Tomcat9 extends Suite {
     @Override
     Server start() throws Exception {
-      return new OtherVersion("tomcat-9", "javax.servlet", null).start();
+      return OtherVersion.tomcat9().start();
     }
   }
 
@@ -34,7 +34,7 @@ class ContainersIT {
   class Jetty9 extends Suite {
     @Override
     Server start() throws Exception {
-      return new OtherVersion("jetty-9", "javax.servlet", "org.eclipse.jetty.servlet").start();
+      return OtherVersion.jetty("jetty-9", "javax.servlet", "org.eclipse.jetty.servlet").start();
     }
   }
 
@@ -42,7 +42,7 @@ class ContainersIT {
   class Jetty11 extends Suite {
     @Override
     Server start() throws Exception {
-      return new OtherVersion("jetty-11", "jakarta.servlet", "org.eclipse.jetty.servlet").start();
+      return OtherVersion.jetty("jetty-11", "jakarta.servlet", "org.eclipse.jetty.servlet").start();
     }
   }
 
@@ -50,7 +50,8 @@ class ContainersIT {
   class JettyEe8 extends Suite {
     @Override
     Server start() throws Exception {
-      return new OtherVersion("jetty-12", "javax.servlet", "org.eclipse.jetty.ee8.servlet").start();
+      return OtherVersion.jetty("jetty-12", "javax.servlet", "org.eclipse.jetty.ee8.servlet")
+          .start();
     }
   }
 
@@ -66,7 +67,7 @@ class ContainersIT {
   class JettyEe11 extends Suite {
     @Override
     Server start() throws Exception {
-      return new OtherVersion("jetty-12", "jakarta.servlet", "org.eclipse.jetty.ee11.servlet")
+      return OtherVersion.jetty("jetty-12", "jakarta.servlet", "org.eclipse.jetty.ee11.servlet")
           .start();
     }
   }

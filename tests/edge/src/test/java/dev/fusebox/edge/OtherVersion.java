@@ -13,6 +13,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 import javax.tools.ToolProvider;
 
@@ -20,20 +21,33 @@ import javax.tools.ToolProvider;
  * A version of a container that cannot share the tests' class path. The sources in the package
  * {@code container} are compiled again for its package names, and run in a loader of their own.
  *
- * @param folder where the build has put its jars, under {@code target/containers}
- * @param api the package of the Servlet API
- * @param jetty the package of Jetty's servlet classes; null for Tomcat
+ * @param folders where the build has put its jars, under {@code target/containers}
+ * @param server the class in that package that starts it
+ * @param changes what this version needs written differently in the sources
  */
-record OtherVersion(String folder, String api, String jetty) {
+record OtherVersion(List<String> folders, String server, Map<String, String> changes) {
   private static final String PACKAGE = "dev.fusebox.edge.container.";
+  private static final String SOURCES = "tests/edge/src/test/java/" + PACKAGE.replace('.', '/');
+
+  static OtherVersion tomcat9() {
+    return new OtherVersion(
+        List.of("tomcat-9"), "TomcatServer", Map.of("jakarta.servlet", "javax.servlet"));
+  }
+
+  /** Jetty, given the packages of its Servlet API and of its own servlet classes. */
+  static OtherVersion jetty(String folder, String api, String servlets) {
+    return new OtherVersion(
+        List.of(folder),
+        "JettyServer",
+        Map.of("jakarta.servlet", api, "org.eclipse.jetty.ee10.servlet", servlets));
+  }
 
   Server start() throws IOException, ReflectiveOperationException {
-    String server = jetty == null ? "TomcatServer" : "JettyServer";
     List<Path> path = new ArrayList<>();
-    try (Stream<Path> jars = Files.list(Build.file("tests/edge/target/containers/" + folder))) {
-      jars.forEach(path::add);
+    for (String folder : folders) {
+      path.addAll(filesIn("tests/edge/target/containers/" + folder));
     }
-    path.add(compile(List.of(server, "WorkServlet", "CatchAll"), path));
+    path.add(compile(path));
     List<URL> urls = new ArrayList<>();
     for (Path entry : path) {
       urls.add(entry.toUri().toURL());
@@ -49,25 +63,40 @@ record OtherVersion(String folder, String api, String jetty) {
     }
   }
 
-  private Path compile(List<String> classes, List<Path> jars) throws IOException {
-    Path out = Scratch.folder();
+  private Path compile(List<Path> jars) throws IOException {
+    Path root = Scratch.folder();
+    Path out = Files.createDirectories(root.resolve(PACKAGE.replace('.', '/')));
     String classPath =
         Stream.concat(
                 jars.stream().map(Path::toString), Stream.of(System.getProperty("java.class.path")))
             .collect(joining(File.pathSeparator));
-    List<String> arguments = new ArrayList<>(List.of("-proc:none", "-cp", classPath));
-    arguments.addAll(List.of("-d", out.toString()));
-    for (String name : classes) {
-      String file = "tests/edge/src/test/java/" + PACKAGE.replace('.', '/') + name + ".java";
-      String source = Files.readString(Build.file(file)).replace("jakarta.servlet", api);
-      source = jetty == null ? source : source.replace("org.eclipse.jetty.ee10.servlet", jetty);
-      arguments.add(Files.writeString(out.resolve(name + ".java"), source).toString());
+    for (Path file : filesIn(SOURCES)) {
+      String source = Files.readString(file);
+      for (Map.Entry<String, String> change : changes.entrySet()) {
+        source = source.replace(change.getKey(), change.getValue());
+      }
+      Files.writeString(out.resolve(file.getFileName()), source);
     }
-    assertThat(
-            ToolProvider.getSystemJavaCompiler()
-                .run(null, null, null, arguments.toArray(String[]::new)))
-        .isZero();
-    return out;
+    // The compiler finds the other sources that the server uses.
+    String[] arguments = {
+      "-proc:none",
+      "-Xprefer:source",
+      "-cp",
+      classPath,
+      "-sourcepath",
+      root.toString(),
+      "-d",
+      root.toString(),
+      out.resolve(server + ".java").toString()
+    };
+    assertThat(ToolProvider.getSystemJavaCompiler().run(null, null, null, arguments)).isZero();
+    return root;
+  }
+
+  private static List<Path> filesIn(String folder) throws IOException {
+    try (Stream<Path> files = Files.list(Build.file(folder))) {
+      return files.toList();
+    }
   }
 
   /** Lets a container see the tests and their silent logger, but not their containers. */

@@ -50,7 +50,7 @@ public final class Work {
     return CompletableFuture.completedFuture("spare");
   }
 
-  static CompletableFuture<String> refusedLater() {
+  public static CompletableFuture<String> refusedLater() {
     return CompletableFuture.supplyAsync(() -> perform("open"));
   }
 

@@ -1,0 +1,66 @@
+package dev.fusebox.edge.container;
+
+import dev.fusebox.SwitchedOffException;
+import dev.fusebox.edge.Server;
+import dev.fusebox.edge.Work;
+import jakarta.servlet.ServletRegistration;
+import jakarta.servlet.http.HttpServletRequest;
+import java.util.concurrent.CompletableFuture;
+import org.springframework.http.ResponseEntity;
+import org.springframework.web.bind.annotation.ExceptionHandler;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.RestController;
+import org.springframework.web.bind.annotation.RestControllerAdvice;
+import org.springframework.web.context.support.AnnotationConfigWebApplicationContext;
+import org.springframework.web.servlet.DispatcherServlet;
+import org.springframework.web.servlet.config.annotation.EnableWebMvc;
+
+/** Spring MVC on Tomcat, in any version since 5.3. */
+public final class SpringServer {
+  private SpringServer() {}
+
+  /** Spring asks a controller's own catch-all before any advice. */
+  @EnableWebMvc
+  @RestController
+  static class Controller {
+    @GetMapping("/*")
+    String work(HttpServletRequest request) {
+      return Work.perform(request.getRequestURI());
+    }
+
+    @GetMapping("/later")
+    CompletableFuture<String> later() {
+      return Work.later();
+    }
+
+    @GetMapping("/refusedLater")
+    CompletableFuture<String> refusedLater() {
+      return Work.refusedLater();
+    }
+
+    @ExceptionHandler(RuntimeException.class)
+    ResponseEntity<String> anything() {
+      return ResponseEntity.internalServerError().body(Work.CATCH_ALL);
+    }
+  }
+
+  @RestControllerAdvice
+  static class Advice {
+    @ExceptionHandler
+    ResponseEntity<String> switchedOff(SwitchedOffException e) {
+      return ResponseEntity.status(418).body(Work.OWN_PAGE);
+    }
+  }
+
+  public static Server start() throws Exception {
+    AnnotationConfigWebApplicationContext spring = new AnnotationConfigWebApplicationContext();
+    spring.register(Controller.class, Advice.class);
+    return TomcatServer.serve(
+        (classes, context) -> {
+          ServletRegistration.Dynamic servlet =
+              context.addServlet("spring", new DispatcherServlet(spring));
+          servlet.setAsyncSupported(true);
+          servlet.addMapping("/");
+        });
+  }
+}
