@@ -79,6 +79,23 @@ paths:
             application/json:
               schema: {$ref: '#/components/schemas/History'}
         default: {$ref: '#/components/responses/Problem'}
+  /api/hlog:
+    get:
+      operationId: histogramLog
+      summary: One target's latencies as an HdrHistogram log
+      description: >-
+        Values are nanoseconds. The line with no tag holds all calls since the start, and those tagged
+        ok, failed and fallback hold the same time by result. Those tagged seconds are the steps of history.
+      parameters:
+        - $ref: '#/components/parameters/name'
+        - $ref: '#/components/parameters/instances'
+      responses:
+        '200':
+          description: OK
+          content:
+            text/plain:
+              schema: {type: string}
+        default: {$ref: '#/components/responses/Problem'}
   /api/detail:
     get:
       operationId: detail

@@ -6,6 +6,7 @@ import dev.fusebox.control.FeatureChange;
 import dev.fusebox.control.SettingsChange;
 import dev.fusebox.control.ShedChange;
 import dev.fusebox.control.text.Durations;
+import dev.fusebox.dashboard.view.HistogramLog;
 import java.time.Duration;
 import java.util.Optional;
 
@@ -28,6 +29,11 @@ final class InstanceApi {
     routes.json(
         "GET /api/history?target&after&instances",
         call -> call.instance().history(call.required("target"), call.after()));
+    routes.add(
+        "GET /api/hlog?target&instances",
+        call ->
+            call.answerText(
+                "text/plain", HistogramLog.of(call.instance(), call.required("target"))));
     routes.json("GET /api/events?after&instances", call -> call.instance().events(call.after()));
     routes.json(
         "GET /api/methods?pattern&instances",

@@ -1,9 +1,14 @@
 /** How long calls took since the start, on a logarithmic axis, so that a second hump shows. */
 
+import { call } from "../core/api.js";
 import { count, latency, plural } from "../core/format.js";
 import { html } from "../core/html.js";
+import { shortName } from "../core/names.js";
 import { card } from "../parts/card.js";
+import { button } from "../parts/controls.js";
+import { download } from "../parts/copy.js";
 import { swatch } from "../parts/pill.js";
+import { reported } from "../parts/toasts.js";
 
 /** @import { Detail, Spread } from "../core/model.js" */
 
@@ -33,8 +38,24 @@ function bars({ bins }, low, high) {
     .join("");
 }
 
+/**
+ * Saves a target's latencies as an HdrHistogram log.
+ * @param {string} target
+ */
+function logButton(target) {
+  const file = `${shortName(target).replace(/[^\p{L}\p{N}.]+/gu, "-")}.hlog`;
+  const save = async () =>
+    download(file, await (await call("GET", "hlog", { query: { target } })).text());
+  return button({
+    label: "Download .hlog",
+    icon: "download",
+    look: "compact",
+    onClick: reported(`Saved the latencies as ${file}.`, save),
+  });
+}
+
 /** @param {Detail} detail */
-export function distribution({ ok, failed, fallback }) {
+export function distribution({ target, ok, failed, fallback }) {
   const kinds = [
     { label: "Successes", colour: "--good", spread: ok },
     { label: "Failures", colour: "--bad", spread: failed },
@@ -88,6 +109,7 @@ export function distribution({ ok, failed, fallback }) {
             </dl>
           </div>`,
       )}
+      <div>${logButton(target.name)}</div>
     </div>`,
     since,
   );

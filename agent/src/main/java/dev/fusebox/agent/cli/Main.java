@@ -50,6 +50,7 @@ public final class Main implements ToIntFunction<String[]> {
           DetachCommand.class,
           StatusCommand.class,
           MethodsCommand.class,
+          HlogCommand.class,
           CheckCommand.class,
           FaultCommand.class,
           SettingsCommand.class,

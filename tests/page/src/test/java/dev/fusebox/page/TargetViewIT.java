@@ -15,7 +15,7 @@ import org.openqa.selenium.Keys;
 
 class TargetViewIT extends WithShop {
   @Test
-  void aReloadKeepsTheTrafficAndTheBandOfAFaultThatHasEnded() {
+  void aReloadKeepsTheTrafficAndTheBandOfAFaultThatHasEnded() throws IOException {
     String target = "com.example.shop.Catalog#search";
     shop.get("/search?q=tea");
     Fault fault =
@@ -29,6 +29,9 @@ class TargetViewIT extends WithShop {
       page.has(".span.fault[title*=earlier]");
       page.shows(Page.card("Latency distribution"), "Successes", "Failures");
       eventually(() -> assertThat(page.texts("fusebox-chart canvas")).hasSize(3));
+
+      page.press("Download .hlog");
+      assertThat(page.downloaded("Catalog-search.hlog")).contains(target, "Tag=failed,");
     }
   }
 
