@@ -1,5 +1,6 @@
 package dev.fusebox.agent.guard.limiter;
 
+import java.util.Map;
 import java.util.concurrent.atomic.AtomicLongFieldUpdater;
 
 /**
@@ -65,9 +66,13 @@ abstract class Bucket {
     return next.continuing(quota, used(STATE.getAndSet(this, RETIRED), now), now);
   }
 
-  /** Retires this bucket if it has refilled. The caller holds the monitor. */
-  final boolean retireIfFull(long now) {
+  /** Retires this bucket and takes it out of its table, unless more than so much is spent. */
+  final synchronized boolean dropFrom(
+      Map<Object, Bucket> table, Object key, double mostUsed, long now) {
     long current = state;
-    return current != RETIRED && used(current, now) == 0 && swap(current, RETIRED);
+    return current != RETIRED
+        && used(current, now) <= mostUsed
+        && swap(current, RETIRED)
+        && table.remove(key, this);
   }
 }

@@ -11,9 +11,9 @@ import org.jspecify.annotations.Nullable;
 /**
  * A bucket for each key, in bounded memory.
  *
- * <p>Only a bucket that has refilled is ever dropped, so forgetting a key gives it nothing. While
- * the table is full, new keys share a fixed set of buckets by their hash; a key that later gets a
- * bucket of its own starts with what its shared one has spent.
+ * <p>A bucket that has refilled is dropped, which gives its key nothing. In a full table {@link
+ * Eviction} makes room for a new key. If it cannot, new keys share a fixed set of buckets by their
+ * hash; a key that later gets a bucket of its own starts with what its shared one has spent.
  */
 final class KeyTable {
   private static final int SHARED_BUCKETS = 4096;
@@ -24,6 +24,7 @@ final class KeyTable {
 
   private final ConcurrentHashMap<Object, Bucket> own = new ConcurrentHashMap<>();
   private final ConcurrentHashMap<Object, Bucket> shared = new ConcurrentHashMap<>();
+  private final Eviction eviction = new Eviction(own);
   private final AtomicInteger size = new AtomicInteger();
   private final LongAdder overflowed = new LongAdder();
   private final Object[] locks = new Object[32];
@@ -41,6 +42,9 @@ final class KeyTable {
   }
 
   long acquire(@Nullable Object argument, long cost, int reservePercent, long now) {
+    if (cost <= 0) {
+      return 0;
+    }
     Object key = Keys.of(argument);
     Bucket bucket = own.get(key);
     if (bucket != null && bucket.quota == quota) {
@@ -61,7 +65,7 @@ final class KeyTable {
       Object place = key;
       Bucket bucket = own.get(key);
       if (bucket == null) {
-        bucket = add(key, now);
+        bucket = add(key, cost, now);
       }
       if (bucket == null) {
         table = shared;
@@ -84,19 +88,32 @@ final class KeyTable {
     }
   }
 
-  /** Gives the key a bucket, if there is room. */
-  private @Nullable Bucket add(Object key, long now) {
-    int count;
-    do {
-      count = size.get();
-      if (count >= quota.settings.maxKeys()) {
-        return null;
-      }
-    } while (!size.compareAndSet(count, count + 1));
+  /** Gives the key a bucket, if there is room or room can be made. */
+  private @Nullable Bucket add(Object key, long cost, long now) {
+    if (!takePlace(cost, now)) {
+      return null;
+    }
     Bucket before = shared.isEmpty() ? null : shared.get(sharedPlace(key));
     Bucket added = newBucket(before == null ? 0 : before.used(now), now);
     own.put(Keys.toKeep(key), added);
     return added;
+  }
+
+  private boolean takePlace(long cost, long now) {
+    while (true) {
+      int count = size.get();
+      if (count >= quota.settings.maxKeys()) {
+        int dropped = eviction.dropSome(cost, now);
+        if (dropped > 0) {
+          // The new key has one of their places, even if maxKeys has been lowered meanwhile.
+          size.addAndGet(1 - dropped);
+        }
+        return dropped > 0;
+      }
+      if (size.compareAndSet(count, count + 1)) {
+        return true;
+      }
+    }
   }
 
   /** A dropped bucket was full when it was swept, but may not have been at an earlier reading. */
@@ -147,22 +164,16 @@ final class KeyTable {
     for (int i = 0; i < KEYS_PER_SWEEP && entries.hasNext(); i++) {
       Map.Entry<Object, Bucket> entry = entries.next();
       if ((crowded || now - entry.getValue().lastUsed() >= LINGER_NANOS)
-          && dropIfFull(own, entry, now)) {
+          && entry.getValue().dropFrom(own, entry.getKey(), 0, now)) {
         size.decrementAndGet();
       }
     }
     unswept = entries.hasNext() ? entries : null;
     sizeAfterSweep = size.get();
-    for (Map.Entry<Object, Bucket> entry : shared.entrySet()) {
-      dropIfFull(shared, entry, now);
-    }
-  }
-
-  private static boolean dropIfFull(
-      Map<Object, Bucket> table, Map.Entry<Object, Bucket> entry, long now) {
-    Bucket bucket = entry.getValue();
-    synchronized (bucket) {
-      return bucket.retireIfFull(now) && table.remove(entry.getKey(), bucket);
+    shared.forEach((place, bucket) -> bucket.dropFrom(shared, place, 0, now));
+    eviction.resume();
+    if (!crowded || sizeAfterSweep == 0) {
+      eviction.rewind();
     }
   }
 

@@ -18,11 +18,15 @@ class KeyTableTest {
   @WithBursts
   void aFloodOfKeysNeverOutgrowsTheTableAndIsForgottenOnceRefilled(Algorithm algorithm) {
     Limiter limiter = Limiter.of(Limits.keyed("10/s", algorithm, 100_000), 0);
-    for (long key = 0; key < 1_000_000; key++) {
-      limiter.acquire(key, 1, 0, key);
+    int refused = 0;
+    for (long key = 0; key < 300_000; key++) {
+      refused += limiter.acquire(key, 1, 0, key) < 0 ? 1 : 0;
     }
-    assertThat(limiter.keys()).isEqualTo(100_000);
-    assertThat(limiter.overflowed()).isEqualTo(900_000);
+
+    assertThat(refused).isZero();
+    assertThat(limiter.keys()).isBetween(99_990, 100_000);
+    assertThat(limiter.overflowed()).isZero();
+
     limiter.sweep(60 * SECOND);
     assertThat(passes(limiter, "one more", 1, 60 * SECOND)).isOne();
     assertThat(limiter.keys()).isOne();
@@ -39,6 +43,47 @@ class KeyTableTest {
       }
     }
     assertThat(passes(limiter, "greedy", 1, 10 * SECOND)).isZero();
+  }
+
+  @WithBursts
+  void newcomersToAFullTableAreLimitedEvenIfAllOthersHaveSpentMore(Algorithm algorithm) {
+    Limiter limiter = Limiter.of(Limits.keyed("5/h", algorithm, 1000), 0);
+    for (int key = 0; key < 1000; key++) {
+      passes(limiter, key, 3, key);
+    }
+
+    long passed = 0;
+    for (int call = 0; call < 100; call++) {
+      passed += passes(limiter, "newcomer " + call % 10, 1, MILLI + call);
+    }
+
+    assertThat(passed).isEqualTo(10 * 5);
+    assertThat(limiter.overflowed()).isZero();
+  }
+
+  @WithBursts
+  void aFloodDropsTheKeysThatHaveSpentLeast(Algorithm algorithm) {
+    Limiter limiter = Limiter.of(Limits.keyed("5/h", algorithm, 1000), 0);
+    passes(limiter, "heavy", 4, 0);
+
+    for (int key = 0; key < 20_000; key++) {
+      passes(limiter, key, 1, key);
+    }
+
+    assertThat(passes(limiter, "heavy", 5, MILLI)).isOne();
+  }
+
+  @WithBursts
+  void newKeysShareBucketsOnlyWhenNoKeyCouldPayForAnotherCall(Algorithm algorithm) {
+    Limiter limiter = Limiter.of(Limits.keyed("5/h", algorithm, 10), 0);
+    for (int key = 0; key < 15; key++) {
+      assertThat(limiter.acquire(key, 3, 0, key)).isZero();
+    }
+
+    assertThat(limiter.overflowed()).isEqualTo(5);
+    for (int key = 0; key < 15; key++) {
+      assertThat(limiter.acquire(key, 3, 0, MILLI)).isNegative();
+    }
   }
 
   private record Tenant(String name) {}
