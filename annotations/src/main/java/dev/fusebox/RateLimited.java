@@ -44,7 +44,10 @@ public @interface RateLimited {
   /** The name of a {@link Key} parameter. Each of its values then has a limit of its own. */
   String per() default "";
 
-  /** How many keys have their own limit. Keys beyond that share buckets until others refill. */
+  /**
+   * How many keys have their own limit. Beyond that, older keys that have spent least are
+   * forgotten.
+   */
   int maxKeys() default 100_000;
 
   /** The permits that one call takes, unless the method has a {@link Cost} parameter. */

@@ -9,13 +9,13 @@ import org.jspecify.annotations.Nullable;
  * does not fit loses nothing but speed: Redis decides each of its calls.
  */
 final class Accounts {
-  final Terms terms;
+  final SharedSettings shared;
   private final @Nullable Account only;
   private final ConcurrentHashMap<Object, Account> byKey = new ConcurrentHashMap<>();
 
-  Accounts(Terms terms, long now) {
-    this.terms = terms;
-    this.only = terms.settings.keyed() ? null : new Account(now);
+  Accounts(SharedSettings shared, long now) {
+    this.shared = shared;
+    this.only = shared.settings.keyed() ? null : new Account(now);
   }
 
   @Nullable Account find(@Nullable Object key) {
@@ -25,7 +25,7 @@ final class Accounts {
   /** The key's account, made if there is room for it. */
   @Nullable Account open(@Nullable Object key, long now) {
     Account known = find(key);
-    if (known != null || byKey.size() >= terms.settings.maxKeys()) {
+    if (known != null || byKey.size() >= shared.settings.maxKeys()) {
       return known;
     }
     return byKey.computeIfAbsent(Keys.toKeep(Keys.of(key)), unused -> new Account(now));

@@ -1,16 +1,15 @@
 package dev.fusebox.agent.redis;
 
 import dev.fusebox.agent.redis.RedisUrl.Option;
-import java.io.File;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 import redis.clients.jedis.ClientSetInfoConfig;
 import redis.clients.jedis.Connection;
 import redis.clients.jedis.DefaultJedisClientConfig;
+import redis.clients.jedis.DefaultJedisSocketFactory;
 import redis.clients.jedis.HostAndPort;
 import redis.clients.jedis.JedisClientConfig;
-import redis.clients.jedis.SslOptions;
-import redis.clients.jedis.SslVerifyMode;
+import redis.clients.jedis.JedisSocketFactory;
 
 /**
  * Opens connections as the URL says. They are Jedis's bare connections: its pooled clients start
@@ -18,11 +17,13 @@ import redis.clients.jedis.SslVerifyMode;
  */
 final class Connector {
   private final RedisUrl url;
+  private final @Nullable TlsSockets tls;
   private final JedisClientConfig forServers;
   private final JedisClientConfig forSentinels;
 
   Connector(RedisUrl url) {
     this.url = url;
+    tls = url.tls ? new TlsSockets(url) : null;
     forServers = config().user(url.user).password(url.password).database(url.database).build();
     forSentinels =
         config()
@@ -32,47 +33,24 @@ final class Connector {
   }
 
   private DefaultJedisClientConfig.Builder config() {
-    DefaultJedisClientConfig.Builder config =
-        DefaultJedisClientConfig.builder()
-            .serverDefaultProtocol()
-            .clientSetInfoConfig(ClientSetInfoConfig.DISABLED)
-            .timeoutMillis((int) Math.max(1000, 2 * url.deadlineNanos / 1_000_000));
-    return url.tls ? config.sslOptions(tls()) : config;
-  }
-
-  private SslOptions tls() {
-    SslOptions.Builder tls = SslOptions.builder().sslVerifyMode(SslVerifyMode.FULL);
-    String trustStore = url.option(Option.TRUST_STORE);
-    if (trustStore != null) {
-      tls.truststore(readable("trustStore", trustStore), password(Option.TRUST_STORE_PASSWORD));
-    }
-    String keyStore = url.option(Option.KEY_STORE);
-    if (keyStore != null) {
-      tls.keystore(readable("keyStore", keyStore), password(Option.KEY_STORE_PASSWORD));
-    }
-    return tls.build();
-  }
-
-  private static File readable(String option, String path) {
-    File file = new File(path);
-    if (!file.isFile() || !file.canRead()) {
-      throw new IllegalArgumentException(
-          "the " + option + " in the redis option is not a file that can be read");
-    }
-    return file;
-  }
-
-  private char @Nullable [] password(Option option) {
-    String password = url.option(option);
-    return password == null ? null : password.toCharArray();
+    return DefaultJedisClientConfig.builder()
+        .serverDefaultProtocol()
+        .clientSetInfoConfig(ClientSetInfoConfig.DISABLED)
+        .timeoutMillis((int) Math.max(1000, 2 * url.deadlineNanos / 1_000_000));
   }
 
   Connection toServer(HostAndPort address) {
-    return new Connection(address, forServers);
+    return connect(address, forServers);
   }
 
   Connection toSentinel(HostAndPort address) {
-    return new Connection(address, forSentinels);
+    return connect(address, forSentinels);
+  }
+
+  private Connection connect(HostAndPort address, JedisClientConfig config) {
+    JedisSocketFactory plain = new DefaultJedisSocketFactory(address, config);
+    TlsSockets secure = tls;
+    return new Connection(secure == null ? plain : () -> secure.connect(address, plain), config);
   }
 
   /** Closes a connection without writing to it. Safe from any thread. */

@@ -3,7 +3,6 @@ package dev.fusebox.agent.redis;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import dev.fusebox.agent.Log;
-import dev.fusebox.agent.guard.limiter.Limiter;
 import dev.fusebox.agent.guard.limiter.LimiterSettings;
 import dev.fusebox.agent.guard.limiter.SharedLimiter;
 import dev.fusebox.agent.time.Alarm;
@@ -13,41 +12,49 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
+import redis.clients.jedis.CommandArguments;
 
 /**
  * One shared limit. A call is decided by the first of these that can: what this instance already
- * knows ({@link Account}); Redis ({@link Question}); this instance's share of the limit.
+ * knows ({@link Account}); Redis ({@link PermitRequest}); its {@link LocalShare}.
  */
 final class RedisLimiter implements SharedLimiter {
+  /** Debts are paid once a second, and calls must not queue behind them for long. */
+  private static final int MOST_DEBTS_AT_ONCE = 500;
+
+  /** Redis goes on listing this instance's own earlier settings for less than this. */
+  private static final long SETTLING_NANOS = 15_000_000_000L;
+
   private final String name;
   private final String bucketKey;
   private final Servers servers;
   private final Timer timer;
   private final long deadlineNanos;
-  private final Limiter share;
+  private final LocalShare share;
   private final KeyText keyText = new KeyText(this::warnOfUnstableKey);
   private final AtomicBoolean warned = new AtomicBoolean();
   private volatile Accounts accounts;
-  private volatile int instances;
-  private boolean counted;
+  private volatile long settledAt;
+  private volatile @Nullable String conflict;
 
-  /** Divides the limit among so many instances, until Redis has said how many share it. */
+  /** The last two parameters are those of a {@link LocalShare}. */
   RedisLimiter(
       String name,
       LimiterSettings settings,
       RedisUrl url,
       Servers servers,
       Timer timer,
-      int instances) {
+      int instances,
+      long startedAt) {
     long now = timer.nanoTime();
     this.name = name;
     this.bucketKey = url.keyPrefix() + "limit:" + name.replace("%", "%25").replace("|", "%7C");
     this.servers = servers;
     this.timer = timer;
+    this.settledAt = now;
     this.deadlineNanos = url.deadlineNanos;
-    this.accounts = new Accounts(new Terms(settings), now);
-    this.instances = instances;
-    this.share = Limiter.of(accounts.terms.share(instances), now);
+    this.accounts = new Accounts(new SharedSettings(settings), now);
+    this.share = new LocalShare(accounts.shared, instances, startedAt, now);
   }
 
   @Override
@@ -58,33 +65,33 @@ final class RedisLimiter implements SharedLimiter {
     Account account = accounts.find(key);
     long answer = account == null ? ASK : account.decide(cost, reservePercent, now);
     return answer == ASK && servers.allDown()
-        ? share.acquire(key, cost, reservePercent, now)
+        ? share.acquire(redisKey(key), new PermitRequest.Call(key, cost, reservePercent), true, now)
         : answer;
   }
 
   @Override
   public CompletableFuture<Long> ask(@Nullable Object key, long cost, int reservePercent) {
-    Question question = question(key, cost, reservePercent);
-    Alarm deadline = timer.after(deadlineNanos, question::giveUp);
-    question.pose();
-    return question.answer.whenComplete((answer, error) -> timer.disarm(deadline));
+    PermitRequest request = request(key, cost, reservePercent);
+    Alarm deadline = timer.after(deadlineNanos, request::giveUp);
+    request.submit();
+    return request.answer.whenComplete((answer, error) -> timer.disarm(deadline));
   }
 
   @Override
   public long askAndWait(@Nullable Object key, long cost, int reservePercent) {
     long due = timer.nanoTime() + deadlineNanos;
-    Question question = question(key, cost, reservePercent);
-    question.pose();
+    PermitRequest request = request(key, cost, reservePercent);
+    request.submit();
     boolean interrupted = false;
     try {
       while (true) {
         try {
-          return question.answer.get(due - timer.nanoTime(), NANOSECONDS);
+          return request.answer.get(due - timer.nanoTime(), NANOSECONDS);
         } catch (InterruptedException e) {
           interrupted = true;
         } catch (TimeoutException | ExecutionException e) {
-          question.giveUp();
-          return question.answer.join();
+          request.giveUp();
+          return request.answer.join();
         }
       }
     } finally {
@@ -94,13 +101,40 @@ final class RedisLimiter implements SharedLimiter {
     }
   }
 
-  private Question question(@Nullable Object key, long cost, int reservePercent) {
+  private PermitRequest request(@Nullable Object key, long cost, int reservePercent) {
     Accounts current = accounts;
-    String redisKey =
-        current.terms.settings.keyed() ? bucketKey + "|" + keyText.of(key) : bucketKey;
-    Question.Call call = new Question.Call(key, cost, reservePercent);
-    return new Question(
-        servers, redisKey, call, current, current.terms.largestBatch(instances), share, timer);
+    String redisKey = redisKey(key);
+    LocalShare.Debt debt = share.takeDebt(redisKey, timer.nanoTime());
+    if (debt != null) {
+      // Both go over one connection, so Redis counts the debt before it decides the call.
+      pay(debt);
+    }
+    PermitRequest.Call call = new PermitRequest.Call(key, cost, reservePercent);
+    return new PermitRequest(
+        servers, redisKey, call, current, current.shared.largestBatch(instances()), share, timer);
+  }
+
+  private String redisKey(@Nullable Object key) {
+    return accounts.shared.settings.keyed() ? bucketKey + "|" + keyText.of(key) : bucketKey;
+  }
+
+  private void pay(LocalShare.Debt debt) {
+    new ScriptCall(servers, Script.LIMIT, true, debt.redisKey()) {
+      @Override
+      void addArguments(CommandArguments arguments) {
+        accounts.shared.addDebt(arguments, debt.permits(), timer.nanoTime() - debt.spentAt());
+      }
+
+      @Override
+      void answered(long[] numbers) {}
+
+      @Override
+      public void lost() {
+        if (!mayHaveRun()) {
+          share.restore(debt, timer.nanoTime());
+        }
+      }
+    }.start();
   }
 
   private void warnOfUnstableKey(String type) {
@@ -115,35 +149,52 @@ final class RedisLimiter implements SharedLimiter {
     }
   }
 
-  /** Divides the limit among so many instances from now on. */
-  synchronized void divideAmong(int count) {
-    if (count != instances) {
-      long now = timer.nanoTime();
-      share.update(accounts.terms.share(count), now);
-      if (!counted && count < instances) {
-        // The share began with too small a burst, and an update never adds to one.
-        share.reset(now);
-      }
-      instances = count;
+  /** Hears from Redis how many instances have the limit, so Redis is there to take debts. */
+  void counted(int instances) {
+    long now = timer.nanoTime();
+    share.divideAmong(instances, now);
+    share.takeDebts(MOST_DEBTS_AT_ONCE, now).forEach(this::pay);
+  }
+
+  String fingerprint() {
+    return accounts.shared.fingerprint();
+  }
+
+  /** Hears from Redis how many different settings the instances have for this limit. */
+  void settingsCounted(int count) {
+    if (count == 1 || timer.nanoTime() - settledAt < 0) {
+      conflict = null;
+    } else if (conflict == null) {
+      String message =
+          "the shared limit "
+              + name
+              + " has another rate, burst or algorithm in another JVM on this Redis, so neither holds; give both the same settings, or give each service its own prefix in the URL";
+      conflict = message;
+      Log.warn(message);
     }
-    counted = true;
+  }
+
+  /** What to tell the user if the JVMs that have this limit disagree on it. */
+  @Nullable String conflict() {
+    return conflict;
   }
 
   int instances() {
-    return instances;
+    return share.instances();
   }
 
   @Override
   public synchronized void update(LimiterSettings settings, long now) {
-    if (!settings.equals(accounts.terms.settings)) {
-      accounts = new Accounts(new Terms(settings), now);
-      share.update(accounts.terms.share(instances), now);
+    if (!settings.equals(accounts.shared.settings)) {
+      accounts = new Accounts(new SharedSettings(settings), now);
+      share.update(accounts.shared, now);
+      settledAt = now + SETTLING_NANOS;
     }
   }
 
   @Override
   public synchronized void reset(long now) {
-    accounts = new Accounts(accounts.terms, now);
+    accounts = new Accounts(accounts.shared, now);
     share.reset(now);
   }
 

@@ -22,7 +22,7 @@ import redis.clients.jedis.HostAndPort;
  * anywhere.
  */
 final class RedisUrl {
-  /** What may follow the question mark. */
+  /** What may follow the request mark. */
   enum Option {
     MASTER,
     PREFIX,

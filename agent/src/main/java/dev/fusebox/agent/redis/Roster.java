@@ -3,6 +3,7 @@ package dev.fusebox.agent.redis;
 import java.util.Arrays;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.IntConsumer;
+import java.util.function.Supplier;
 import redis.clients.jedis.CommandArguments;
 
 /** Keeps this instance on one list of instances in Redis, and learns how many are on it. */
@@ -11,7 +12,7 @@ final class Roster {
 
   private final Servers servers;
   private final String key;
-  private final String id;
+  private final Supplier<String> id;
   private final IntConsumer onCount;
 
   /** The highest of the last few counts stands, since a restarted Redis knows nobody at first. */
@@ -22,10 +23,10 @@ final class Roster {
   /**
    * Describes a list.
    *
-   * @param id this instance's name on it
+   * @param id this instance's name on it; instances that give the same name count as one
    * @param onCount hears the number of instances, this one included, each time that Redis answers
    */
-  Roster(Servers servers, String key, String id, IntConsumer onCount) {
+  Roster(Servers servers, String key, Supplier<String> id, IntConsumer onCount) {
     this.servers = servers;
     this.key = key;
     this.id = id;
@@ -46,7 +47,7 @@ final class Roster {
     new ScriptCall(servers, Script.ROSTER, false, key) {
       @Override
       void addArguments(CommandArguments arguments) {
-        arguments.add(id).add(seconds);
+        arguments.add(id.get()).add(seconds);
       }
 
       @Override

@@ -23,6 +23,7 @@ abstract class ScriptCall implements Command {
   private boolean withSource;
   private boolean asking;
   private int redirections;
+  private volatile boolean written;
 
   /** Only a script that nodes load on connecting should be called by its digest. */
   ScriptCall(Servers servers, Script script, boolean byDigest, String key) {
@@ -40,6 +41,11 @@ abstract class ScriptCall implements Command {
   /** Sends the call; it is lost at once if the key's server is not answering. */
   final void start() {
     sendTo(servers.nodeFor(key));
+  }
+
+  /** Whether Redis may have run the script, although no answer has come. */
+  final boolean mayHaveRun() {
+    return written;
   }
 
   /** Counts a missed deadline against the server. */
@@ -60,6 +66,7 @@ abstract class ScriptCall implements Command {
 
   @Override
   public final CommandArguments arguments() {
+    written = true;
     CommandArguments arguments =
         withSource
             ? new CommandArguments(Protocol.Command.EVAL).add(script.source())
@@ -81,7 +88,10 @@ abstract class ScriptCall implements Command {
         numbers[i] = (Long) items.get(i);
       }
       answered(numbers);
-    } else if (reply instanceof JedisNoScriptException && !withSource) {
+      return;
+    }
+    written = false;
+    if (reply instanceof JedisNoScriptException && !withSource) {
       withSource = true;
       sendTo(from);
     } else if (reply instanceof JedisRedirectionException moved

@@ -10,7 +10,9 @@ import dev.fusebox.agent.time.Timer;
 import dev.fusebox.control.Status;
 import dev.fusebox.control.Status.Redis.Mode;
 import dev.fusebox.control.text.Rate;
+import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
@@ -35,11 +37,12 @@ public final class SharedLimits implements AutoCloseable {
 
   private final RedisUrl url;
   private final Timer timer;
+  private final long startedAt;
   private final BiConsumer<String, String> onChange;
   private final Servers servers;
   private final String id = UUID.randomUUID().toString();
   private final Roster everyone;
-  private final Map<RedisLimiter, Roster> limiters = new ConcurrentHashMap<>();
+  private final Map<RedisLimiter, List<Roster>> limiters = new ConcurrentHashMap<>();
   private final CompletableFuture<Void> started = new CompletableFuture<>();
   private final CountDownLatch closing = new CountDownLatch(1);
   private final Thread watcher = new AgentThread("redis", this::watch);
@@ -56,6 +59,7 @@ public final class SharedLimits implements AutoCloseable {
   public SharedLimits(String url, Timer timer, BiConsumer<String, String> onChange) {
     this.url = new RedisUrl(url);
     this.timer = timer;
+    this.startedAt = timer.nanoTime();
     this.onChange = onChange;
     this.servers = new Servers(this.url, timer, this::report);
     this.everyone = roster("instances", count -> allInstances = count);
@@ -64,7 +68,7 @@ public final class SharedLimits implements AutoCloseable {
   }
 
   private Roster roster(String name, IntConsumer onCount) {
-    return new Roster(servers, url.keyPrefix() + name, id, onCount);
+    return new Roster(servers, url.keyPrefix() + name, () -> id, onCount);
   }
 
   /**
@@ -75,14 +79,21 @@ public final class SharedLimits implements AutoCloseable {
   @SuppressWarnings("FutureReturnValueIgnored") // The limiter hears the count.
   public SharedLimiter limiter(String name, LimiterSettings settings) {
     RedisLimiter limiter = newLimiter(name, settings);
-    Roster roster = roster("instances:" + name, limiter::divideAmong);
-    limiters.put(limiter, roster);
-    roster.stay();
+    List<Roster> rosters =
+        List.of(
+            roster("instances:" + name, limiter::counted),
+            new Roster(
+                servers,
+                url.keyPrefix() + "settings:" + name,
+                limiter::fingerprint,
+                limiter::settingsCounted));
+    limiters.put(limiter, rosters);
+    rosters.forEach(Roster::stay);
     return limiter;
   }
 
   private RedisLimiter newLimiter(String name, LimiterSettings settings) {
-    return new RedisLimiter(name, settings, url, servers, timer, allInstances);
+    return new RedisLimiter(name, settings, url, servers, timer, allInstances, startedAt);
   }
 
   /** Forgets a limit that no method uses any more. */
@@ -97,7 +108,15 @@ public final class SharedLimits implements AutoCloseable {
         url.toString(),
         // Those that have all its limits are the instances of this service.
         limiters.keySet().stream().mapToInt(RedisLimiter::instances).min().orElse(allInstances),
-        trouble == null ? servers.recentError() : trouble);
+        trouble == null ? lesserError() : trouble);
+  }
+
+  private @Nullable String lesserError() {
+    return limiters.keySet().stream()
+        .map(RedisLimiter::conflict)
+        .filter(Objects::nonNull)
+        .findFirst()
+        .orElseGet(servers::recentError);
   }
 
   @SuppressWarnings("FutureReturnValueIgnored") // Each limiter hears its own count.
@@ -111,12 +130,12 @@ public final class SharedLimits implements AutoCloseable {
       for (long checks = 1; !closing.await(CHECK_MILLIS, MILLISECONDS); checks++) {
         servers.check();
         if (checks % CHECKS_BETWEEN_COUNTS == 0) {
-          limiters.values().forEach(Roster::stay);
+          limiters.values().forEach(rosters -> rosters.forEach(Roster::stay));
         }
         await(everyone.stay(), CHECK_MILLIS);
         report();
       }
-      limiters.values().forEach(Roster::leave);
+      limiters.values().forEach(rosters -> rosters.forEach(Roster::leave));
       await(everyone.leave(), CHECK_MILLIS);
     } catch (InterruptedException e) {
       // Nothing of the agent's interrupts this thread; whoever did wants it to end.

@@ -12,6 +12,9 @@ local maxWait = tonumber(ARGV[5])
 local cost = tonumber(ARGV[6])
 local spare = tonumber(ARGV[7]) -- permits to take as well, if they are there
 local reserve = tonumber(ARGV[8]) -- the per cent that must be free for this caller
+-- Negative for a call. Otherwise the cost is a debt: it was spent this long ago, without Redis.
+local spentAgo = tonumber(ARGV[9])
+local debt = spentAgo >= 0
 
 local ceil, floor, max, min = math.ceil, math.floor, math.max, math.min
 local time = redis.call('TIME')
@@ -42,7 +45,7 @@ if kind == TOKEN then
   used = max(0, used - (now - stamp) * pace)
 else
   room = capacity * (1 + floor(maxWait / pace))
-  if cost > capacity then
+  if cost > capacity and not debt then
     return {0, 0, pace, 0}
   elseif kind == FIXED then
     used = max(0, used - (floor(now / pace) - floor(stamp / pace)) * capacity)
@@ -87,7 +90,14 @@ local function judge(permits)
 end
 
 local after, wait, refusedFor = judge(cost)
-if refusedFor > 0 then
+if debt then
+  -- A debt is never refused. It can at most empty the bucket, and lapses with its fixed window.
+  after, wait = min(capacity, used + cost * unit), 0
+  if after <= used or (kind == FIXED and spentAgo > now % pace) then
+    return {0, 0, 0, 0}
+  end
+  cost = ceil((after - used) / unit)
+elseif refusedFor > 0 then
   return {0, 0, refusedFor + now - clock, 0}
 end
 

@@ -3,14 +3,19 @@ package dev.fusebox.agent.redis;
 import static dev.fusebox.agent.redis.Member.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.fusebox.RateLimited.Algorithm;
+import dev.fusebox.agent.guard.limiter.LimiterSettings;
 import dev.fusebox.agent.redis.Member.Limit;
 import dev.fusebox.control.Status.Redis.Mode;
+import dev.fusebox.control.text.Rate;
 import dev.fusebox.harness.RedisServer;
 import java.io.IOException;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 
 class OutageIT {
   @AutoClose private RedisServer redis = RedisServer.start();
@@ -61,7 +66,7 @@ class OutageIT {
       redis.kill();
       assertThat(mails.passes("k", 99)).isEqualTo(30);
       assertThat(orders.passes("k", 99)).isEqualTo(15);
-      assertThat(a.limit("new", "30/d").passes("k", 99)).as("never counted").isEqualTo(10);
+      assertThat(a.limit("new", "30/d").passes("k", 99)).as("never counted").isOne();
     }
   }
 
@@ -102,16 +107,39 @@ class OutageIT {
     }
   }
 
-  @Test
-  void anInstanceThatStartsWithoutRedisFindsItLater() {
+  @ParameterizedTest
+  @EnumSource(names = {"TOKEN_BUCKET", "SLIDING_WINDOW", "FIXED_WINDOW"})
+  void anInstanceThatStartsWithoutRedisGivesEachKeyOnePermitAndIsChargedForItLater(
+      Algorithm algorithm) {
+    LimiterSettings five = new LimiterSettings(Rate.parse("5/365d"), algorithm, -1, 0, true, 1000);
     redis.close();
-    try (Member member = new Member(redis.url())) {
-      Limit limit = member.limit("late", "5/d");
-      assertThat(limit.passes("k", 9)).isEqualTo(5);
+    try (Member member = new Member(redis.url() + "?deadline=30s")) {
+      Limit limit = member.limit("late", five);
+      assertThat(limit.passes("k", 9)).isOne();
+      assertThat(limit.passes("idle", 9)).isOne();
       assertThat(limit.asked).isZero();
       assertThat(member.status().mode()).isEqualTo(Mode.LOCAL_SHARE);
+
       redis = RedisServer.startOn(redis.port());
-      eventually(() -> reachesRedis(limit));
+      member.awaitMode(Mode.SHARED);
+      assertThat(limit.passes("k", 9)).isEqualTo(4);
+      eventually(() -> !redis.cli("KEYS", "*idle").isEmpty());
+      assertThat(limit.passes("idle", 9)).isEqualTo(4);
+    }
+  }
+
+  @Test
+  void whatWasSpentInAnOutageIsChargedWhenRedisReturns() {
+    try (Member member = Member.patient(redis.url())) {
+      Limit limit = member.limit("owed", "10/d");
+      limit.passes("connected", 1);
+      redis.kill();
+      member.awaitMode(Mode.LOCAL_SHARE);
+      assertThat(limit.passes("k", 7)).isEqualTo(7);
+
+      redis = RedisServer.startOn(redis.port());
+      member.awaitMode(Mode.SHARED);
+      assertThat(limit.passes("k", 9)).isEqualTo(3);
     }
   }
 

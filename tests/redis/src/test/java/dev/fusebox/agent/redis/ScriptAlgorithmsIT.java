@@ -23,7 +23,7 @@ class ScriptAlgorithmsIT extends AlgorithmSuite {
       """
       local call = redis.call
       local redis = {call = function(command, key, value)
-        if command == 'TIME' then return {1800000000, ARGV[9]} end
+        if command == 'TIME' then return {1800000000, ARGV[10]} end
         if command == 'SET' then return call(command, key, value) end
         return call(command, key)
       end}
@@ -32,7 +32,7 @@ class ScriptAlgorithmsIT extends AlgorithmSuite {
   @AutoClose private static final RedisServer SERVER = RedisServer.start();
   @AutoClose private final Jedis redis = new Jedis("127.0.0.1", SERVER.port(), 60_000);
   private final String sha = redis.scriptLoad(FAKE_CLOCK + Script.LIMIT.source());
-  private Terms terms;
+  private SharedSettings shared;
 
   @BeforeEach
   void forget() {
@@ -41,13 +41,13 @@ class ScriptAlgorithmsIT extends AlgorithmSuite {
 
   @Override
   void use(LimiterSettings settings) {
-    terms = new Terms(settings);
+    shared = new SharedSettings(settings);
   }
 
   @Override
   long acquire(long cost, int reservePercent) {
     CommandArguments call = new CommandArguments(Protocol.Command.EVALSHA).add(sha).add(1).add("k");
-    terms.addArguments(call, cost, 0, reservePercent);
+    shared.addArguments(call, cost, 0, reservePercent);
     List<?> answer = (List<?>) redis.getConnection().executeCommand(call.add(now / 1000));
     return (Long) answer.get(0) == cost
         ? 1000 * (Long) answer.get(1)

@@ -193,6 +193,22 @@ class SharingIT {
   }
 
   @Test
+  void servicesThatGiveOneNameDifferentRatesAreToldSo() {
+    try (RedisServer own = RedisServer.start();
+        Member mail = Member.patient(own.url());
+        Member shop = Member.patient(own.url())) {
+      mail.limit("partner", "10/s");
+      shop.limit("partner", "10/s");
+      mail.limit("database", "10/s");
+      shop.limit("database", "140/s");
+
+      Member.eventually(() -> mail.status().error() != null && shop.status().error() != null);
+      assertThat(List.of(mail.status().error(), shop.status().error()))
+          .allMatch(error -> error.contains("limit database has another rate"));
+    }
+  }
+
+  @Test
   void instancesAreCountedAsTheyComeAndGo() {
     String url = REDIS.url() + "?prefix=counted";
     try (Member first = Member.patient(url)) {

@@ -39,11 +39,7 @@ class TopologyIT {
 
   @Test
   void tlsChecksTheCertificateAndItsName() {
-    String trust =
-        "?trustStore="
-            + TestCertificate.keyStore()
-            + "&trustStorePassword="
-            + TestCertificate.PASSWORD;
+    String trust = trust();
     try (RedisServer redis = RedisServer.startWithTls("--bind", "127.0.0.1", "127.0.0.2");
         Member trusting = Member.patient("rediss://127.0.0.1:" + redis.tlsPort() + trust);
         Member doubting = new Member("rediss://127.0.0.1:" + redis.tlsPort());
@@ -53,6 +49,61 @@ class TopologyIT {
       eventually(() -> String.valueOf(doubting.status().error()).contains("certification path"));
       eventually(() -> String.valueOf(misnamed.status().error()).contains("alternative name"));
     }
+  }
+
+  @Test
+  void aClusterNodeThatAnnouncesAnAddressIsCheckedAgainstTheUrlsHost() {
+    String cluster =
+        "--bind 127.0.0.1 127.0.0.2 --cluster-enabled yes --tls-cluster yes --cluster-announce-ip 127.0.0.2 --cluster-port "
+            + Scratch.freePort();
+    try (RedisServer node =
+        RedisServer.startWithTls(
+            (cluster + " --tls-ca-cert-file " + TestCertificate.certificatePem()).split(" "))) {
+      node.cli("CLUSTER", "ADDSLOTSRANGE", "0", "16383");
+      eventually(() -> node.cli("CLUSTER", "INFO").contains("state:ok"));
+      assertThat(node.cli("CLUSTER", "SLOTS")).contains("127.0.0.2");
+
+      try (Member member = Member.patient("rediss://localhost:" + node.tlsPort() + trust())) {
+        assertThat(member.limit("x", "3/d").passes("k", 5)).isEqualTo(3);
+        assertThat(node.cli("KEYS", "*limit*")).isNotEmpty();
+      }
+    }
+  }
+
+  @Test
+  void aPrimaryThatSentinelKnowsByItsAddressIsCheckedAgainstTheUrlsHost() throws IOException {
+    int port = Scratch.freePort();
+    Path config = Scratch.folder().resolve("sentinel.conf");
+    try (RedisServer primary = RedisServer.startWithTls("--bind", "127.0.0.1", "127.0.0.2")) {
+      Files.write(
+          config,
+          List.of(
+              "bind 127.0.0.1",
+              "port 0",
+              "tls-port " + port,
+              "tls-auth-clients no",
+              "tls-replication yes",
+              "tls-cert-file " + TestCertificate.certificatePem(),
+              "tls-ca-cert-file " + TestCertificate.certificatePem(),
+              "tls-key-file " + TestCertificate.keyPem(),
+              "sentinel monitor main 127.0.0.2 " + primary.tlsPort() + " 1"));
+      try (Child sentinel =
+          new Child(new ProcessBuilder("redis-server", config.toString(), "--sentinel"))) {
+        sentinel.awaitOutput("\\+monitor");
+        try (Member member =
+            Member.patient("rediss-sentinel://localhost:" + port + trust() + "&master=main")) {
+          assertThat(member.limit("x", "3/d").passes("k", 5)).isEqualTo(3);
+          assertThat(primary.cli("KEYS", "*limit*")).isNotEmpty();
+        }
+      }
+    }
+  }
+
+  private static String trust() {
+    return "?trustStore="
+        + TestCertificate.keyStore()
+        + "&trustStorePassword="
+        + TestCertificate.PASSWORD;
   }
 
   @Test

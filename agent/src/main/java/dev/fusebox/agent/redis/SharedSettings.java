@@ -11,13 +11,13 @@ import java.util.stream.LongStream;
 import redis.clients.jedis.CommandArguments;
 
 /** A shared limit's settings, as the script takes them and as each instance's part of them. */
-final class Terms {
+final class SharedSettings {
   private static final long LONGEST_SHARE_NANOS = 5 * 365 * 86_400_000_000_000L;
 
   final LimiterSettings settings;
   private final List<byte[]> constants;
 
-  Terms(LimiterSettings settings) {
+  SharedSettings(LimiterSettings settings) {
     this.settings = settings;
     Rate rate = settings.rate();
     long maxWait = settings.maxWaitNanos() / 1000;
@@ -34,12 +34,26 @@ final class Terms {
     constants = numbers.mapToObj(number -> Long.toString(number).getBytes(US_ASCII)).toList();
   }
 
-  /** Adds the arguments that limit.lua expects. */
+  /** Equal for instances that count a bucket in the same way. */
+  String fingerprint() {
+    return settings.algorithm() + " " + settings.rate().perSecond() + " " + settings.burst();
+  }
+
+  /** Adds the arguments with which limit.lua decides a call. */
   void addArguments(CommandArguments arguments, long cost, long spare, int reservePercent) {
+    addConstants(arguments).add(cost).add(spare).add(reservePercent).add(-1);
+  }
+
+  /** Adds the arguments with which limit.lua counts permits that have been spent already. */
+  void addDebt(CommandArguments arguments, long permits, long spentNanosAgo) {
+    addConstants(arguments).add(permits).add(0).add(0).add(Math.max(0, spentNanosAgo / 1000));
+  }
+
+  private CommandArguments addConstants(CommandArguments arguments) {
     for (byte[] constant : constants) {
       arguments.add(constant);
     }
-    arguments.add(cost).add(spare).add(reservePercent);
+    return arguments;
   }
 
   /**

@@ -2,7 +2,6 @@ package dev.fusebox.agent.redis;
 
 import static java.util.concurrent.TimeUnit.MICROSECONDS;
 
-import dev.fusebox.agent.guard.limiter.Limiter;
 import dev.fusebox.agent.guard.limiter.SharedLimiter;
 import dev.fusebox.agent.time.Clock;
 import java.util.concurrent.CompletableFuture;
@@ -14,29 +13,31 @@ import redis.clients.jedis.CommandArguments;
  * One call that Redis is asked about. It is settled exactly once: by the reply, by what another
  * caller's reply taught, or, if there is none in time, by this instance's share.
  */
-final class Question extends ScriptCall {
+final class PermitRequest extends ScriptCall {
   record Call(@Nullable Object key, long cost, int reservePercent) {}
 
   final CompletableFuture<Long> answer = new CompletableFuture<>();
   private final AtomicBoolean settled = new AtomicBoolean();
+  private final String redisKey;
   private final Call call;
   private final Accounts accounts;
   private final long largestBatch;
-  private final Limiter share;
+  private final LocalShare share;
   private final Clock clock;
   private @Nullable Account led;
   private long spare;
   private long askedAt;
 
-  Question(
+  PermitRequest(
       Servers servers,
       String redisKey,
       Call call,
       Accounts accounts,
       long largestBatch,
-      Limiter share,
+      LocalShare share,
       Clock clock) {
     super(servers, Script.LIMIT, true, redisKey);
+    this.redisKey = redisKey;
     this.call = call;
     this.accounts = accounts;
     this.largestBatch = largestBatch;
@@ -45,7 +46,7 @@ final class Question extends ScriptCall {
   }
 
   /** Asks Redis, unless another caller is asking about the same bucket already. */
-  void pose() {
+  void submit() {
     long now = clock.nanoTime();
     Account account =
         largestBatch > call.cost() ? accounts.open(call.key(), now) : accounts.find(call.key());
@@ -81,7 +82,7 @@ final class Question extends ScriptCall {
 
   @Override
   void addArguments(CommandArguments arguments) {
-    accounts.terms.addArguments(arguments, call.cost(), spare, call.reservePercent());
+    accounts.shared.addArguments(arguments, call.cost(), spare, call.reservePercent());
   }
 
   @Override
@@ -110,8 +111,7 @@ final class Question extends ScriptCall {
       account.emptyUntil(call.cost(), call.reservePercent(), askedAt + refusedForNanos);
     }
     if (granted > 0 && !settled.get()) {
-      // The share is charged too, so that an outage does not begin with a fresh burst.
-      share.acquire(call.key(), granted, 0, askedAt);
+      share.spentInRedis(call.key(), granted, askedAt);
     }
   }
 
@@ -143,8 +143,7 @@ final class Question extends ScriptCall {
 
   private void settleByShare() {
     if (settled.compareAndSet(false, true)) {
-      answer.complete(
-          share.acquire(call.key(), call.cost(), call.reservePercent(), clock.nanoTime()));
+      answer.complete(share.acquire(redisKey, call, !mayHaveRun(), clock.nanoTime()));
     }
   }
 }
