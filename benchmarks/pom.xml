@@ -29,6 +29,19 @@
       <version>${project.version}</version>
     </dependency>
     <dependency>
+      <!-- For Recording alone. The other benchmarks see only the packaged agent, as users do. -->
+      <groupId>dev.fusebox</groupId>
+      <artifactId>fusebox-agent</artifactId>
+      <version>${project.version}</version>
+      <scope>provided</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
       <groupId>org.openjdk.jmh</groupId>
       <artifactId>jmh-core</artifactId>
       <version>${jmh.version}</version>
