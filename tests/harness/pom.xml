@@ -25,6 +25,11 @@
       <artifactId>awaitility</artifactId>
       <version>4.4.0</version>
     </dependency>
+    <dependency>
+      <groupId>org.opentest4j</groupId>
+      <artifactId>opentest4j</artifactId>
+      <version>1.3.0</version>
+    </dependency>
   </dependencies>
 
   <profiles>

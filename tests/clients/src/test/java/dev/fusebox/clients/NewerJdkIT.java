@@ -8,7 +8,6 @@ import dev.fusebox.harness.Jdk;
 import dev.fusebox.harness.Jvm;
 import dev.fusebox.harness.Scratch;
 import java.nio.file.Path;
-import java.util.Optional;
 import org.junit.jupiter.api.Test;
 import org.junit.platform.console.ConsoleLauncher;
 
@@ -16,13 +15,12 @@ class NewerJdkIT {
   /** On a JDK with virtual threads, the suites run on those too. */
   @Test
   void timeoutsEndEveryClientsIoOnJdk25() {
-    Optional<Jdk> jdk = Jdk.find(25);
-    assumeTrue(jdk.isPresent() && Runtime.version().feature() < 25);
+    assumeTrue(Runtime.version().feature() < 25, "the suites themselves run on this JDK");
     Path home = Scratch.folder();
 
     try (App suites =
         Jvm.of(ConsoleLauncher.class)
-            .jdk(jdk.get())
+            .jdk(Jdk.release(25))
             .home(home)
             .flags("-Dagent.home=" + home)
             .args(

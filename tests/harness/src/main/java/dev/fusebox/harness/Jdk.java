@@ -5,38 +5,54 @@ import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Optional;
 import java.util.stream.Stream;
+import org.opentest4j.TestAbortedException;
 
-/** A JDK on this machine. */
+/** A JDK that tests run on. */
 public record Jdk(Path home) {
   /** The one that runs the tests. */
   public static Jdk current() {
     return new Jdk(Path.of(System.getProperty("java.home")));
   }
 
-  /** A release such as 25: from {@code JAVA25_HOME}, or else installed beside the current one. */
-  public static Optional<Jdk> find(int release) {
+  /**
+   * A release such as 25: from {@code JAVA25_HOME}, or else installed beside the current one. If it
+   * is missing, a test that starts it is skipped, or fails in CI.
+   */
+  public static Jdk release(int release) {
     String named = System.getenv("JAVA" + release + "_HOME");
     if (named != null) {
-      return Optional.of(new Jdk(Path.of(named)));
+      return new Jdk(Path.of(named));
     }
     try (Stream<Path> siblings = Files.list(current().home.resolve("..").normalize())) {
       return Stream.concat(Stream.of(current()), siblings.sorted().map(Jdk::new))
           .filter(jdk -> jdk.is(release))
-          .findFirst();
+          .findFirst()
+          .orElse(new Jdk(current().home.resolveSibling("jdk-" + release)));
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
   }
 
-  /** The current JDK, and 25 if it is installed: a source for parameterised tests. */
+  /** The current JDK and 25: a source for parameterised tests. */
   public static List<Jdk> supported() {
-    return Stream.concat(Stream.of(current()), find(25).stream()).distinct().toList();
+    return Stream.of(current(), release(25)).distinct().toList();
   }
 
   /** The path of one of its tools, such as {@code java}. */
   public String tool(String name) {
+    if (!Files.isDirectory(home)) {
+      String lack =
+          "there is no JDK at "
+              + home
+              + "; install it, or name it in a variable such as JAVA25_HOME";
+      if (Boolean.parseBoolean(System.getenv("CI"))) {
+        throw new AssertionError("CI skips no test, but " + lack);
+      }
+      // Maven counts skipped tests, but does not print why they were skipped.
+      System.err.println("A test is skipped: " + lack);
+      throw new TestAbortedException(lack);
+    }
     return home.resolve("bin").resolve(name).toString();
   }
 

@@ -2,7 +2,6 @@ package dev.fusebox.tests.boot;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import com.example.guest.Guest;
 import dev.fusebox.control.FaultSpec;
@@ -19,7 +18,6 @@ import java.net.ServerSocket;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Optional;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -148,11 +146,8 @@ class AttachIT {
 
   @Test
   void aJvmThatForbidsLateAgentsIsExplained() {
-    Optional<Jdk> jdk = Jdk.find(25);
-    assumeTrue(jdk.isPresent(), "Java 25 is not installed");
     try (App app =
-        running(
-            Jvm.of(Guest.class).jdk(jdk.orElseThrow()).flags("-XX:-EnableDynamicAgentLoading"))) {
+        running(Jvm.of(Guest.class).jdk(Jdk.release(25)).flags("-XX:-EnableDynamicAgentLoading"))) {
       assertThat(attach(app, "port=0").err()).contains("-XX:+EnableDynamicAgentLoading");
     }
   }

@@ -1,7 +1,6 @@
 package dev.fusebox.tests.stress;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.fusebox.Bulkhead;
 import dev.fusebox.CircuitBreaker;
@@ -13,7 +12,6 @@ import dev.fusebox.harness.Jvm;
 import dev.fusebox.harness.Puppet;
 import java.io.IOException;
 import java.util.Collections;
-import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutorService;
@@ -67,9 +65,7 @@ class VirtualThreadsIT {
 
   @Test
   void aHundredThousandAreInsideAtOnceAndThenQueueForTenSlots() {
-    Optional<Jdk> modern = Jdk.find(25);
-    assumeTrue(modern.isPresent(), "Java 25 is not installed");
-    try (App app = Jvm.of(Crowd.class).jdk(modern.orElseThrow()).start()) {
+    try (App app = Jvm.of(Crowd.class).jdk(Jdk.release(25)).start()) {
       assertThat(app.call("run")).isEqualTo(Integer.toString(THREADS));
 
       assertThat(app.instance().targets("*Crowd#*"))
