@@ -22,7 +22,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 import org.junit.platform.testkit.engine.EngineTestKit;
 import org.junit.platform.testkit.engine.Events;
 
-/** Prints what the JUnit extension adds to tests: {@code scripts/it boot ExtensionCost}. */
+/** Prints what the JUnit extension adds to tests: {@code scripts/measure/extension-cost}. */
 class ExtensionCost {
   private static final int TESTS = 100;
 
