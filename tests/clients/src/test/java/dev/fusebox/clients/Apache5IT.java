@@ -8,16 +8,12 @@ import org.apache.hc.client5.http.impl.DefaultHttpRequestRetryStrategy;
 import org.apache.hc.client5.http.impl.classic.CloseableHttpClient;
 import org.apache.hc.client5.http.impl.classic.HttpClients;
 import org.apache.hc.client5.http.impl.io.PoolingHttpClientConnectionManagerBuilder;
-import org.apache.hc.client5.http.ssl.DefaultClientTlsStrategy;
 import org.apache.hc.client5.http.ssl.SSLConnectionSocketFactory;
 import org.apache.hc.core5.http.io.entity.EntityUtils;
 import org.apache.hc.core5.util.TimeValue;
 import org.apache.hc.core5.util.Timeout;
 
 class Apache5IT implements HttpSuite, DeadlineSuite {
-  static final DefaultClientTlsStrategy TLS =
-      new DefaultClientTlsStrategy(TestCertificate.sslContext());
-
   /** The usual strategy, which repeats a 503 once, with a pause that is shorter but still shows. */
   static final DefaultHttpRequestRetryStrategy RETRIES =
       new DefaultHttpRequestRetryStrategy(1, TimeValue.ofMilliseconds(250));

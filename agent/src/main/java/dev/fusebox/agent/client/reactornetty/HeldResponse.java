@@ -117,7 +117,10 @@ final class HeldResponse extends ChannelDuplexHandler {
     }
     if (injection.reset()) {
       leave(context);
-      context.fireExceptionCaught(reset(context.channel()));
+      // When an HTTP/2 connection is reset, its streams get no exception: they only close.
+      if (context.channel().parent() == null) {
+        context.fireExceptionCaught(reset(context.channel()));
+      }
       context.close();
       return;
     }
@@ -151,7 +154,7 @@ final class HeldResponse extends ChannelDuplexHandler {
   }
 
   private static IOException reset(Channel channel) {
-    return (channel.parent() == null ? channel : channel.parent()) instanceof UnixChannel
+    return channel instanceof UnixChannel
         ? Errors.newIOException("recvAddress", Errors.ERRNO_ECONNRESET_NEGATIVE)
         : WireErrors.reset();
   }
