@@ -19,17 +19,18 @@ final class HttpHooks {
 
   private static final HookSet URL_CONNECTION =
       HookSet.of(
-          "HttpURLConnection",
-          HERE + "urlconnection.UrlConnectionHandlers",
-          Hook.on("sun.net.www.protocol.http.HttpURLConnection", "plainConnect()", "connect"),
-          Hook.on(
-              "sun.net.www.protocol.https.AbstractDelegateHttpsURLConnection",
-              "connect()",
-              "connect"),
-          Hook.on("sun.net.www.protocol.http.HttpURLConnection", "writeRequests()", "write"),
-          Hook.on("sun.net.www.http.HttpClient", "writeRequests", "sending"),
-          Hook.on("sun.net.www.http.HttpClient", "parseHTTP", "read"),
-          Hook.on("sun.net.www.http.HttpClient", "parseHTTPHeader", "parse"));
+              "HttpURLConnection",
+              HERE + "urlconnection.UrlConnectionHandlers",
+              Hook.on("sun.net.www.protocol.http.HttpURLConnection", "plainConnect()", "connect"),
+              Hook.on(
+                  "sun.net.www.protocol.https.AbstractDelegateHttpsURLConnection",
+                  "connect()",
+                  "connect"),
+              Hook.on("sun.net.www.protocol.http.HttpURLConnection", "writeRequests()", "write"),
+              Hook.on("sun.net.www.http.HttpClient", "writeRequests", "sending"),
+              Hook.on("sun.net.www.http.HttpClient", "parseHTTP", "read"),
+              Hook.on("sun.net.www.http.HttpClient", "parseHTTPHeader", "parse"))
+          .usingSocketsIn("sun.net.www.http.", "sun.net.www.protocol.http");
 
   private static final HookSet JDK_CLIENT =
       HookSet.of(
@@ -53,7 +54,8 @@ final class HttpHooks {
               HERE + "okhttp.OkHttpHandlers",
               Hook.on("okhttp3.internal.connection.ConnectInterceptor", "intercept", "connect"),
               Hook.on("okhttp3.internal.http.CallServerInterceptor", "intercept", "exchange"))
-          .recognizedBy("okhttp3.OkHttpClient");
+          .recognizedBy("okhttp3.OkHttpClient")
+          .usingSocketsIn("okhttp3.");
 
   private static final HookSet APACHE_4 =
       HookSet.of(

@@ -49,7 +49,11 @@ public final class EdgeHooks {
                 "Javalin",
                 HERE + "javalin.JavalinHandlers",
                 Hook.on("io.javalin.router.exception.ExceptionMapper", "handle$javalin", "failed"))
-            .recognizedBy("io.javalin.Javalin"));
+            .recognizedBy("io.javalin.Javalin"),
+        HookSet.none("Undertow", "io.undertow.Undertow"),
+        HookSet.none(
+            "Spring WebFlux's server",
+            "org.springframework.web.server.adapter.HttpWebHandlerAdapter"));
   }
 
   /** A request that no filter is mapped to goes straight to its servlet's holder. */

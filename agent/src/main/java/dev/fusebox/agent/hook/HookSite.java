@@ -10,8 +10,6 @@ import org.jspecify.annotations.Nullable;
  * weakly, because the bridge's table outlives the applications of a container.
  */
 final class HookSite extends Bridge {
-  private static final Handler NONE = (self, args) -> null;
-
   private final Libraries libraries;
   private final HookSet set;
   private final Hook hook;
@@ -39,10 +37,8 @@ final class HookSite extends Bridge {
   public @Nullable Object before(@Nullable Object self, @Nullable Object[] args) {
     try {
       WeakReference<Handler> bound = handler;
-      Handler current = bound == null ? bind() : bound.get();
-      return current == null
-          ? null
-          : current.enter(self != null || current == NONE ? self : hooked.get(), args);
+      Handler current = (bound == null ? bind() : bound).get();
+      return current == null ? null : current.enter(self != null ? self : hooked.get(), args);
     } catch (Throwable failure) {
       report(failure);
       return null;
@@ -68,11 +64,11 @@ final class HookSite extends Bridge {
   }
 
   /** Takes no lock, since it loads classes. Threads that race each make a handler; one stays. */
-  private Handler bind() throws ClassNotFoundException {
+  private WeakReference<Handler> bind() throws ClassNotFoundException {
     Class<?> type = Class.forName(className, false, loader.get());
     hooked = new WeakReference<>(type);
-    Handler made = Objects.requireNonNullElse(libraries.handler(set, hook, type), NONE);
-    handler = new WeakReference<>(made);
+    WeakReference<Handler> made = libraries.handler(set, hook, type);
+    handler = made;
     return made;
   }
 

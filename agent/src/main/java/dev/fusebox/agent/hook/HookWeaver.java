@@ -50,6 +50,9 @@ final class HookWeaver {
    * @param methods those of each class that has been read, by its internal name
    */
   private boolean fits(HookSet set, ClassLoader loader, Map<String, List<String>> methods) {
+    if (set.hooks().isEmpty()) {
+      libraries.leaveAlone(set, loader, "no version of it is supported");
+    }
     for (Hook hook : set.hooks()) {
       if (!hook.required()) {
         continue;

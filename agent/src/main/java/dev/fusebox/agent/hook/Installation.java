@@ -12,6 +12,7 @@ public final class Installation {
   private final Consumer<String> problems;
   private final Anchors anchors = new Anchors();
   private final LibrarySide librarySide;
+  private final Libraries libraries;
   private final HookIndex index;
   private final HookWeaver weaver;
 
@@ -19,8 +20,8 @@ public final class Installation {
    * Prepares hooks.
    *
    * @param services what the constructors of {@link Handlers} may ask for, beside {@link
-   *     Internals}, {@link Anchors} and {@link LibrarySide}
-   * @param problems is told of libraries that are left alone, and of handlers that fail
+   *     Internals}, {@link Anchors}, {@link LibrarySide} and {@link HookedSockets}
+   * @param problems is told of hooks that fail
    */
   public Installation(
       Instrumentation instrumentation,
@@ -31,9 +32,10 @@ public final class Installation {
     Internals internals = new Internals(instrumentation);
     librarySide = new LibrarySide(internals, anchors);
     List<Object> offered = new ArrayList<>(services);
-    offered.addAll(List.of(internals, anchors, librarySide));
+    libraries = new Libraries(librarySide, anchors, offered, problems);
+    offered.addAll(List.of(internals, anchors, librarySide, new HookedSockets(sets, libraries)));
     index = new HookIndex(sets);
-    weaver = new HookWeaver(new Libraries(librarySide, anchors, offered, problems));
+    weaver = new HookWeaver(libraries);
   }
 
   /** Whether any hook is about a class, given its internal name and those of its supertypes. */
@@ -62,6 +64,13 @@ public final class Installation {
   /** Reports a class that could not take its hooks. */
   public void failed(String className, Throwable cause) {
     problems.accept("Could not hook " + className + ", so it is left alone: " + cause);
+  }
+
+  /**
+   * A sentence for each library that the hooks do not fit. It runs as it is, so nothing is broken.
+   */
+  public List<String> notHooked() {
+    return libraries.notHooked();
   }
 
   public Anchors anchors() {

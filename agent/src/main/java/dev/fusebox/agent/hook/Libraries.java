@@ -1,8 +1,11 @@
 package dev.fusebox.agent.hook;
 
+import dev.fusebox.agent.Log;
 import java.lang.ref.WeakReference;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.InvocationTargetException;
+import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -13,9 +16,48 @@ import org.jspecify.annotations.Nullable;
 
 /** The copies of hooked libraries in this JVM: the handlers of each, or that it is unfit. */
 final class Libraries {
-  private final Attachments<ClassLoader, Map<String, WeakReference<Handlers>>> copies =
-      new Attachments<>();
-  private final Attachments<ClassLoader, Set<String>> unfit = new Attachments<>();
+  private static final int MAX_LISTED = 100;
+
+  /** One library in one class loader. It holds the library's handlers only weakly. */
+  private static final class Copy {
+    private final List<WeakReference<Handler>> lent = new ArrayList<>();
+    volatile WeakReference<Handlers> handlers = new WeakReference<>(null);
+    volatile boolean unfit;
+
+    /** Threads that race each make the handlers, and all use those of the first. */
+    synchronized Handlers adopt(Handlers made) {
+      Handlers first = handlers.get();
+      if (first != null) {
+        return first;
+      }
+      handlers = new WeakReference<>(made);
+      return made;
+    }
+
+    synchronized WeakReference<Handler> lend(Handler handler) {
+      for (Iterator<WeakReference<Handler>> each = lent.iterator(); each.hasNext(); ) {
+        if (each.next().refersTo(null)) {
+          each.remove();
+        }
+      }
+      WeakReference<Handler> reference = new WeakReference<>(unfit ? null : handler);
+      lent.add(reference);
+      return reference;
+    }
+
+    /** Takes back every handler. Returns false if that has been done before. */
+    synchronized boolean giveUp() {
+      for (WeakReference<Handler> reference : lent) {
+        reference.clear();
+      }
+      boolean first = !unfit;
+      unfit = true;
+      return first;
+    }
+  }
+
+  private final Attachments<ClassLoader, Map<String, Copy>> copies = new Attachments<>();
+  private final Set<String> notHooked = ConcurrentHashMap.newKeySet();
   private final LibrarySide librarySide;
   private final Anchors anchors;
   private final List<Object> services;
@@ -34,38 +76,64 @@ final class Libraries {
     return loader == null ? ClassLoader.getPlatformClassLoader() : loader;
   }
 
-  /** Makes the handler of a hook in a class, and anchors it there. Null if the library is unfit. */
-  @Nullable Handler handler(HookSet set, Hook hook, Class<?> hooked) throws ClassNotFoundException {
+  /**
+   * Makes the handler of a hook in a class, and anchors it there. The reference is empty once the
+   * library has been found unfit, even if that happens later, so no library stays half hooked.
+   */
+  WeakReference<Handler> handler(HookSet set, Hook hook, Class<?> hooked)
+      throws ClassNotFoundException {
     Class<?> libraryType = Class.forName(hook.type(), false, hooked.getClassLoader());
     ClassLoader loader = orPlatform(libraryType.getClassLoader());
-    if (isUnfit(set, loader)) {
-      return null;
-    }
+    Copy copy = copy(set, loader);
     try {
-      Handler handler = handlers(set, libraryType).handler(hook.role(), hooked);
-      anchors.keep(hooked, handler);
-      return handler;
-    } catch (InvocationTargetException e) {
-      leaveAlone(set, loader, String.valueOf(e.getCause()));
+      if (!copy.unfit) {
+        Handler handler = handlers(set, copy, libraryType).handler(hook.role(), hooked);
+        anchors.keep(hooked, handler);
+        return copy.lend(handler);
+      }
     } catch (ReflectiveOperationException | LinkageError | RuntimeException e) {
-      leaveAlone(set, loader, e.toString());
+      leaveAlone(set, loader, e);
     }
-    return null;
+    return new WeakReference<>(null);
   }
 
-  private Handlers handlers(HookSet set, Class<?> libraryType) throws ReflectiveOperationException {
-    Map<String, WeakReference<Handlers>> byClass =
-        copies.attach(orPlatform(libraryType.getClassLoader()), new ConcurrentHashMap<>());
-    WeakReference<Handlers> known = byClass.get(set.handlers());
-    Handlers handlers = known == null ? null : known.get();
-    if (handlers != null) {
-      return handlers;
+  /**
+   * Whether the hooks fit the copy of a library that this class is part of. A client connects
+   * before its first hooked call, so this makes the checks that would otherwise wait for that call.
+   */
+  boolean fits(HookSet set, Class<?> member) {
+    ClassLoader loader = orPlatform(member.getClassLoader());
+    Copy copy = copy(set, loader);
+    try {
+      if (!copy.unfit) {
+        // Loading a hooked class has the weaver look for every hooked method.
+        Class<?> libraryType = Class.forName(set.hooks().get(0).type(), false, loader);
+        if (!copy.unfit) {
+          handlers(set, copy, libraryType);
+        }
+      }
+    } catch (ReflectiveOperationException | LinkageError | RuntimeException e) {
+      leaveAlone(set, loader, e);
+    }
+    return !copy.unfit;
+  }
+
+  private Copy copy(HookSet set, ClassLoader loader) {
+    Map<String, Copy> byLibrary = copies.attach(loader, new ConcurrentHashMap<>());
+    Copy fresh = new Copy();
+    return Objects.requireNonNullElse(byLibrary.putIfAbsent(set.library(), fresh), fresh);
+  }
+
+  private Handlers handlers(HookSet set, Copy copy, Class<?> libraryType)
+      throws ReflectiveOperationException {
+    Handlers known = copy.handlers.get();
+    if (known != null) {
+      return known;
     }
     Constructor<?> constructor = librarySide.load(libraryType, set.handlers()).getConstructors()[0];
     Handlers made = (Handlers) constructor.newInstance(servicesFor(constructor));
     anchors.keep(libraryType, made);
-    WeakReference<Handlers> winner = byClass.putIfAbsent(set.handlers(), new WeakReference<>(made));
-    return winner == null ? made : Objects.requireNonNullElse(winner.get(), made);
+    return copy.adopt(made);
   }
 
   private Object[] servicesFor(Constructor<?> constructor) {
@@ -87,18 +155,31 @@ final class Libraries {
   }
 
   boolean isUnfit(HookSet set, ClassLoader loader) {
-    Set<String> libraries = unfit.get(loader);
-    return libraries != null && libraries.contains(set.library());
+    return copy(set, loader).unfit;
+  }
+
+  private void leaveAlone(HookSet set, ClassLoader loader, Throwable cause) {
+    leaveAlone(
+        set,
+        loader,
+        String.valueOf(cause instanceof InvocationTargetException ? cause.getCause() : cause));
   }
 
   void leaveAlone(HookSet set, ClassLoader loader, String reason) {
-    if (unfit.attach(loader, ConcurrentHashMap.newKeySet()).add(set.library())) {
-      problems.accept(
-          "The hooks for "
-              + set.library()
-              + " do not fit this version, so it is left alone: "
-              + reason);
+    if (copy(set, loader).giveUp()) {
+      String message =
+          set.library()
+              + (set.socketUsers().isEmpty() ? " is left alone" : " appears as a tcp: target")
+              + ", since the hooks do not fit it: "
+              + reason;
+      if (notHooked.size() < MAX_LISTED && notHooked.add(message)) {
+        Log.warn(message);
+      }
     }
+  }
+
+  List<String> notHooked() {
+    return notHooked.stream().sorted().toList();
   }
 
   void failed(HookSet set, String className, Throwable failure) {

@@ -2,6 +2,8 @@ package dev.fusebox.agent.hook;
 
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
+import java.lang.reflect.Method;
+import java.lang.reflect.Modifier;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashSet;
@@ -31,7 +33,20 @@ final class Linkage {
     Linkage linkage = new Linkage(loader);
     linkage.use(className);
     while (!linkage.pending.isEmpty()) {
-      linkage.checkConstants(new ClassReader(LibraryLoader.bytesOf(linkage.pending.remove())));
+      String name = linkage.pending.remove();
+      linkage.checkConstants(new ClassReader(LibraryLoader.bytesOf(name)));
+      requireImplemented(loader.loadClass(name));
+    }
+  }
+
+  /** A later version may add a method to an interface that one of these classes implements. */
+  private static void requireImplemented(Class<?> type) throws NoSuchMethodException {
+    if (!Modifier.isAbstract(type.getModifiers())) {
+      for (Method method : type.getMethods()) {
+        if (Modifier.isAbstract(method.getModifiers())) {
+          throw new NoSuchMethodException("the hooks do not implement " + method);
+        }
+      }
     }
   }
 

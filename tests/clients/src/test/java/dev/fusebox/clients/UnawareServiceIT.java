@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.fusebox.control.FaultSpec;
 import dev.fusebox.control.Instance;
-import dev.fusebox.control.Status;
 import dev.fusebox.control.TargetStats;
 import dev.fusebox.harness.App;
 import dev.fusebox.harness.Child;
@@ -135,10 +134,9 @@ class UnawareServiceIT {
           .isEqualTo("2");
       assertThat(app.call("okHttp", server.uri("/fits").toString())).isEqualTo("200");
 
-      assertThat(app.instance().status().problems())
-          .extracting(Status.Problem::message)
-          .hasSize(2)
-          .allMatch(message -> message.contains("OkHttp do not fit this version"));
+      assertThat(app.instance().status().problems()).isEmpty();
+      app.awaitOutput("OkHttp .* do not fit it: there is no");
+      app.awaitOutput("OkHttp .* do not fit it: java.lang.ClassNotFoundException");
       assertThat(app.target("/fits").calls()).isEqualTo(1);
     }
   }
