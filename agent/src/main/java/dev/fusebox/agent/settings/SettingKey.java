@@ -17,6 +17,7 @@ record SettingKey(Section section, int number, Attribute attribute) {
    */
   static SettingKey parse(String typed, String value) {
     String[] parts = typed.split("\\.", -1);
+    ForeignNames.refuseGuard(parts[0]);
     Section section = Section.parse(parts[0]);
     int next = 1;
     int number = 1;
@@ -26,6 +27,9 @@ record SettingKey(Section section, int number, Attribute attribute) {
     if (parts.length > next + 1) {
       throw new IllegalArgumentException(
           Names.quote(typed) + " is not a setting; write it like retry.attempts");
+    }
+    if (parts.length > next) {
+      ForeignNames.refuseAttribute(section.key(), parts[next]);
     }
     String bare = section.has("value") && !Flags.isFlag(value) ? "value" : "enabled";
     return new SettingKey(
