@@ -258,10 +258,11 @@ paths:
         default: {$ref: '#/components/responses/Problem'}
     delete:
       operationId: unset
-      summary: Undo live changes
+      summary: Undo live changes that were made under this very pattern
       parameters:
         - $ref: '#/components/parameters/pattern'
         - $ref: '#/components/parameters/key'
+        - $ref: '#/components/parameters/layer'
         - $ref: '#/components/parameters/instances'
       responses:
         '204': {description: Done}
@@ -282,7 +283,7 @@ paths:
   /api/settings/export:
     get:
       operationId: exportSettings
-      summary: The live changes as a config file
+      summary: The config file's settings and the lasting live changes, as one file
       parameters:
         - $ref: '#/components/parameters/instances'
       responses:
@@ -502,6 +503,11 @@ components:
       in: query
       description: 'The keys to undo; all if left out.'
       schema: {type: array, items: {type: string}}
+    layer:
+      name: layer
+      in: query
+      description: 'Which change goes where a timed one lies over a lasting one. Left out, TOP with a key, else BOTH.'
+      schema: {enum: [TOP, TIMED, LASTING, BOTH]}
     for:
       name: for
       in: query
@@ -867,7 +873,8 @@ components:
       properties:
         level: {$ref: '#/components/schemas/Level'}
         percent: {type: integer, description: '0 ends the shedding.'}
-        for: {type: [string, 'null'], description: 'A duration. Left out, it lasts until it is undone.'}
+        for: {type: [string, 'null'], description: 'A duration. Left out, a shedding at the same level keeps its end, and a new one has none.'}
+        lasting: {type: boolean, description: 'Drops the end that the shedding in force has.'}
         note: {type: [string, 'null']}
     BreakerChange:
       type: object

@@ -10,6 +10,9 @@ import org.jspecify.annotations.Nullable;
  * over HTTP and a fleet of agents implement it; the page, the commands, the drills and the JUnit
  * extension use it.
  *
+ * <p>Where a method is named, {@code Orders#find} and {@code Orders.find} stand for its full name
+ * if only one class fits.
+ *
  * <p>Implementations are thread-safe, and a read changes nothing that another reader sees. A change
  * is in force when its method returns. Any method may throw {@link IllegalArgumentException} (a bad
  * request, with a message for users), {@link NotFoundException}, {@link ForbiddenException} or
@@ -87,10 +90,21 @@ public interface Instance {
   /** Changes settings, all or none. Setting the same values again renews their lease. */
   void set(SettingsChange change);
 
-  /** Undoes the live changes made under this pattern to the given keys; to all if none is given. */
-  void unset(String pattern, List<String> keys);
+  /**
+   * Undoes live changes that were made under this very pattern: the one in force for each given
+   * key, or all of them if no key is given.
+   */
+  default void unset(String pattern, List<String> keys) {
+    unset(pattern, keys, Setting.Layer.usualFor(keys));
+  }
 
-  /** The live changes as a config file. */
+  /** As {@link #unset(String, List)}, for a chosen layer. */
+  void unset(String pattern, List<String> keys, Setting.Layer layer);
+
+  /**
+   * The config file's settings and the lasting live changes, as one config file. Its comments list
+   * what else is in force.
+   */
   String exportSettings();
 
   /** The feature switches and the shedding in force. */

@@ -1,5 +1,6 @@
 package dev.fusebox.control;
 
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,6 +17,20 @@ public record Setting(
     Source source,
     @Nullable Long remainingMillis,
     @Nullable String note) {
+  /** Which live change an undo takes away, where a timed one lies over a lasting one. */
+  public enum Layer {
+    /** The one that is in force, so that the other applies again. */
+    TOP,
+    TIMED,
+    LASTING,
+    BOTH;
+
+    /** What an undo means unless it says more: one change for each key, or with no key, all. */
+    public static Layer usualFor(List<String> keys) {
+      return keys.isEmpty() ? BOTH : TOP;
+    }
+  }
+
   /** The layers of settings. A later one overrides an earlier one. */
   public enum Source {
     DEFAULT,

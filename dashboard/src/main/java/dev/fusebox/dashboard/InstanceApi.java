@@ -3,11 +3,14 @@ package dev.fusebox.dashboard;
 import dev.fusebox.control.BreakerChange;
 import dev.fusebox.control.FaultSpec;
 import dev.fusebox.control.FeatureChange;
+import dev.fusebox.control.Setting;
 import dev.fusebox.control.SettingsChange;
 import dev.fusebox.control.ShedChange;
 import dev.fusebox.control.text.Durations;
+import dev.fusebox.control.text.Names;
 import dev.fusebox.dashboard.view.HistogramLog;
 import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
 
 /** A route for each method of {@link Instance}. {@code RemoteInstance} is their client. */
@@ -69,8 +72,15 @@ final class InstanceApi {
         "POST /api/settings?instances",
         call -> call.instance().set(call.body(SettingsChange.class)));
     routes.change(
-        "DELETE /api/settings?target&key&instances",
-        call -> call.instance().unset(call.required("target"), call.texts("key")));
+        "DELETE /api/settings?target&key&layer&instances",
+        call -> {
+          List<String> keys = call.texts("key");
+          Setting.Layer layer =
+              call.optional("layer")
+                  .map(typed -> Names.constant(typed, Setting.Layer.class))
+                  .orElse(Setting.Layer.usualFor(keys));
+          call.instance().unset(call.required("target"), keys, layer);
+        });
     routes.json("GET /api/switches?instances", call -> call.instance().switches());
     routes.change(
         "POST /api/switches?instances",

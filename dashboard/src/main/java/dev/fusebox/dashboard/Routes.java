@@ -1,6 +1,7 @@
 package dev.fusebox.dashboard;
 
 import dev.fusebox.control.Instance;
+import dev.fusebox.control.remote.ChangeStamp;
 import dev.fusebox.control.text.Names;
 import io.javalin.config.RoutesConfig;
 import io.javalin.http.Context;
@@ -21,6 +22,7 @@ final class Routes {
 
   private final Instance instance;
   private final Runnable onChange;
+  private final ChangeOrder changes = new ChangeOrder();
   private final List<Route> all = new ArrayList<>();
 
   record Route(String method, String path, List<String> parameters, Action action) {}
@@ -91,12 +93,16 @@ final class Routes {
                     : Names.hint(parameter, route.parameters())));
       }
     }
+    context.header(ChangeStamp.SERVER_TIME, Long.toString(System.currentTimeMillis()));
+    Call call = new Call(context, instance);
+    if (route.method().equals("GET")) {
+      route.action().run(call);
+      return;
+    }
     try {
-      route.action().run(new Call(context, instance));
+      changes.make(route.action(), call);
     } finally {
-      if (!route.method().equals("GET")) {
-        onChange.run();
-      }
+      onChange.run();
     }
   }
 }

@@ -54,16 +54,40 @@ export function messageOf(failure) {
  * @property {AbortSignal} [signal]
  */
 
+/** @type {Promise<unknown>} */
+let latestChange = Promise.resolve();
+
 /**
  * @param {"GET" | "POST" | "DELETE"} method
  * @param {string} path below `api/`
  * @param {Options} [options]
  */
-export async function call(method, path, { query = {}, body, everywhere, signal } = {}) {
+export function call(method, path, options = {}) {
+  const instances = options.everywhere ? "" : param("instances");
+  const query = instances ? { ...options.query, instances } : options.query;
+  const request = { ...options, query };
+  if (method === "GET") return send(method, path, request);
+  // Changes go one at a time, each with a fresh reading of the server's clock. So one that waits
+  // in the socket of a frozen agent is refused, and never undoes a later one.
+  const change = latestChange.then(async () => {
+    const session = await send("GET", "session", {});
+    return send(method, path, request, session.headers.get("Fusebox-Time"));
+  });
+  latestChange = change.catch(() => {});
+  return change;
+}
+
+/**
+ * @param {string} method
+ * @param {string} path
+ * @param {Options} options
+ * @param {string | null} [sentAt]
+ */
+async function send(method, path, { query = {}, body, signal }, sentAt) {
   const url = new URL(`api/${path}`, location.href);
   for (const [name, value] of Object.entries(query)) url.searchParams.set(name, String(value));
-  if (param("instances") && !everywhere) url.searchParams.set("instances", param("instances"));
   const headers = new Headers({ Authorization: `Bearer ${token()}` });
+  if (sentAt) headers.set("Fusebox-Sent-At", sentAt);
   if (body) headers.set("Content-Type", "application/json");
   const response = await fetch(url, {
     method,

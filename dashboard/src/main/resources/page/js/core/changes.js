@@ -66,11 +66,13 @@ export const set = (target, values, terms) =>
   shown(call("POST", "settings", { body: { target, values, ...terms } }), "liveSettings");
 
 /**
- * @param {string} target the pattern that the change was made for
- * @param {string} key
+ * Undoes one live change, and leaves any other for the same key.
+ * @param {import("./model.js").Setting} change under the pattern that it was made for
  */
-export const unset = (target, key) =>
-  shown(call("DELETE", "settings", { query: { target, key } }), "liveSettings");
+export function unset({ target, key, remainingMillis }) {
+  const query = { target, key, layer: remainingMillis == null ? "LASTING" : "TIMED" };
+  return shown(call("DELETE", "settings", { query }), "liveSettings");
+}
 
 /**
  * @param {string} feature
@@ -83,7 +85,7 @@ export const switchFeature = (feature, on, terms) =>
 /**
  * @param {string} level
  * @param {number} percent 0 ends the shedding
- * @param {Terms} [terms]
+ * @param {Terms & { lasting?: boolean }} [terms] without them, it keeps its end and its note
  */
 export const shed = (level, percent, terms) =>
   shown(call("POST", "shedding", { body: { level, percent, ...terms } }), "switches");

@@ -28,8 +28,10 @@ const MODES = [
  * undone on the switch panel, where its reach is plain.
  * @param {Setting} setting
  */
-const changeBehind = ({ target, key }) =>
-  state.liveSettings.find((change) => change.target === target && change.key === key);
+const changeBehind = ({ target, key, value }) =>
+  state.liveSettings.findLast(
+    (change) => change.target === target && change.key === key && change.value === value,
+  );
 
 /**
  * @param {string} target

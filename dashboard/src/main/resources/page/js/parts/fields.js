@@ -66,11 +66,15 @@ export function choiceField(field, choices) {
   );
 }
 
-/** How long a change lasts, and why it was made. */
-export function leaseFields() {
+/**
+ * How long a change lasts, and why it was made.
+ * @param {{ for?: string, note?: string }} [first] what the fields hold at first
+ */
+export function leaseFields(first = {}) {
   return [
     textField({
       name: "for",
+      value: first.for,
       label: "For",
       width: "half",
       example: "Until undone",
@@ -78,6 +82,7 @@ export function leaseFields() {
     }),
     textField({
       name: "note",
+      value: first.note,
       label: "Note",
       width: "half",
       example: "Who and why",

@@ -10,7 +10,7 @@ import { leaseText } from "../parts/lease.js";
 import { targetName } from "../parts/target-name.js";
 import { reported } from "../parts/toasts.js";
 
-/** Saves the live changes as a config file. */
+/** Saves the settings of the config file and the lasting live changes as one file. */
 export function exportButton() {
   const save = async () =>
     download("fusebox.yaml", await (await call("GET", "settings/export")).text());
@@ -18,17 +18,20 @@ export function exportButton() {
     label: "Export YAML",
     icon: "download",
     look: "compact",
-    lock: state.liveSettings.length > 0 ? "" : "There are no live changes to export",
-    onClick: reported("Saved the live changes as fusebox.yaml.", save),
+    onClick: reported(
+      "Saved the settings as fusebox.yaml. Timed changes, switches and faults are left out.",
+      save,
+    ),
   });
 }
 
 /** @param {import("../core/model.js").Setting} change under the pattern that it was made for */
-export function undoButton({ target, key }) {
+export function undoButton(change) {
+  const { target, key } = change;
   return iconButton(
     "undo",
     `Undo ${key}`,
-    reported(`Undid ${key} on ${shortName(target)}.`, () => unset(target, key)),
+    reported(`Undid ${key} on ${shortName(target)}.`, () => unset(change)),
     changeLock(),
   );
 }

@@ -17,6 +17,7 @@ const LEVELS = {
 
 function openShedForm() {
   const now = state.switches.shedding;
+  const left = now?.remainingMillis == null ? undefined : `${Math.ceil(now.remainingMillis / 1000)}s`;
   openDialog({
     title: "Shed load",
     action: "Shed",
@@ -24,9 +25,15 @@ function openShedForm() {
       html`<div class="fields">
         ${textField({ name: "percent", label: "Refuse this per cent", type: "number", width: "half", required: true, value: String(now?.percent ?? 50) })}
         ${choiceField({ name: "level", label: "Of", width: "half", value: now?.level }, Object.entries(LEVELS))}
-        ${leaseFields()}
+        ${leaseFields({ for: left, note: now?.note ?? undefined })}
       </div>`,
-    onSubmit: ({ level, percent, ...terms }) => shed(level, Number(percent), terms),
+    onSubmit({ level, percent, for: length, note }) {
+      const current = state.switches.shedding;
+      // The agent keeps the end of a shedding that is still in force at the same level.
+      const sameEnd = length === left && current?.level === level && current.remainingMillis != null;
+      const terms = sameEnd ? { note } : { for: length, lasting: !length, note };
+      return shed(level, Number(percent), terms);
+    },
   });
 }
 

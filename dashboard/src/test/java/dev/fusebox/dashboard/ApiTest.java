@@ -117,6 +117,8 @@ class ApiTest {
           instance.set(
               new SettingsChange(TARGET, Map.of("timeout", "1s"), Duration.ofMinutes(1), "note"));
           instance.unset(TARGET, List.of("timeout", "retry.enabled"));
+          instance.unset(TARGET, List.of("timeout"), Setting.Layer.LASTING);
+          instance.shed(new ShedChange(Switches.Level.LOW, 50, null, null, true));
           instance.switchFeature(new FeatureChange("tips", false, null, null));
           instance.shed(new ShedChange(Switches.Level.LOW, 50, null, null));
           instance.changeBreaker(new BreakerChange(TARGET, BreakerChange.Action.OPEN, null));
@@ -129,6 +131,22 @@ class ApiTest {
     agent.calls.clear();
     requests.accept(server.remote());
     assertThat(agent.calls).isEqualTo(direct);
+  }
+
+  @Test
+  void aChangeThatLayInTheSocketOfAFrozenAgentIsNotMade() throws Exception {
+    long read =
+        Long.parseLong(
+            server.get("/api/session").headers().firstValue("Fusebox-Time").orElseThrow());
+
+    String answer =
+        server.raw(
+            "DELETE /api/faults",
+            "Authorization: Bearer " + Served.TOKEN,
+            "Fusebox-Sent-At: " + (read - 6_000));
+
+    assertThat(answer).startsWith("HTTP/1.1 412").contains("was not made");
+    assertThat(agent.wasAsked("stopAll")).isFalse();
   }
 
   @Test

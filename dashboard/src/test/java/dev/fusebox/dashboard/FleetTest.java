@@ -15,7 +15,9 @@ import dev.fusebox.control.NotFoundException;
 import dev.fusebox.control.Outcomes;
 import dev.fusebox.control.PartialChangeException;
 import dev.fusebox.control.SettingsChange;
+import dev.fusebox.control.ShedChange;
 import dev.fusebox.control.Status;
+import dev.fusebox.control.Switches;
 import dev.fusebox.control.TargetStats;
 import dev.fusebox.control.UnreachableException;
 import dev.fusebox.control.fleet.Fleet;
@@ -210,6 +212,42 @@ class FleetTest {
         Thread.sleep(20);
       }
     }
+  }
+
+  @Test
+  void aThawedMemberTakesChangesInOrderAndNeverAFaultThatWasStopped() throws Exception {
+    CompletableFuture<Object> thaw = new CompletableFuture<>();
+    b.answerWith("status", arguments -> thaw.join());
+    ShedChange first = new ShedChange(Switches.Level.LOW, 10, null, null);
+    ShedChange second = new ShedChange(Switches.Level.LOW, 20, null, null);
+    try (Served healthy = new Served(a.instance());
+        Served frozen = new Served(b.instance());
+        Fleet watched = Fleet.watching(() -> List.of(healthy.remote(), frozen.remote()))) {
+      assertThat(watched.status().members().get(1).error()).isNotNull();
+      for (Runnable change :
+          List.<Runnable>of(
+              () -> watched.addFault(ERROR),
+              () -> watched.shed(first),
+              watched::stopAll,
+              () -> watched.shed(second))) {
+        assertThatThrownBy(change::run).isInstanceOf(PartialChangeException.class);
+      }
+
+      thaw.complete(StubAgent.status(1, 0));
+      while (!watched.status().members().get(1).missed().isEmpty()) {
+        Thread.sleep(20);
+      }
+
+      assertThat(b.calls)
+          .filteredOn(call -> !call.get(0).equals("status"))
+          .containsExactly(List.of("shed", first), List.of("stopAll"), List.of("shed", second));
+    }
+  }
+
+  @Test
+  void membersThatDifferOnlyInWhatIsLeftOutExportOneFile() {
+    b.answer("exportSettings", "# Left out: a fault\ntargets: {}\n");
+    assertThat(fleet.exportSettings()).isEqualTo("# Left out: a fault\ntargets: {}\n");
   }
 
   @Test

@@ -83,12 +83,13 @@ final class FaultAddCommand extends ChangeCommand {
 
   /** In {@code --error TARGET}, the target is not the exception's class. */
   static final class LeaveTarget implements IParameterPreprocessor {
+    /** It has a sign that no class has, or ends like {@code Orders.find}. */
+    private static final String TARGET = ".*[#:*(].*|(.*\\.)?\\p{Lu}[^.]*\\.\\p{Ll}[^.]*";
+
     @Override
     public boolean preprocess(
         Stack<String> args, CommandSpec command, ArgSpec option, Map<String, Object> info) {
-      if (!args.isEmpty()
-          && args.peek().matches(".*[#:*].*")
-          && " ".equals(info.get("separator"))) {
+      if (!args.isEmpty() && args.peek().matches(TARGET) && " ".equals(info.get("separator"))) {
         args.push(FaultSpec.NATURAL_ERROR);
       }
       return false;

@@ -36,7 +36,7 @@ final class FaultCommand {
         fault.spec().effect(),
         Long.toString(fault.hits()),
         fault.matched().isEmpty() ? "nothing" : Integer.toString(fault.matched().size()),
-        Lease.left(fault.remainingMillis()),
+        LeaseOptions.left(fault.remainingMillis()),
         requireNonNullElse(fault.spec().note(), ""));
   }
 
@@ -65,7 +65,7 @@ final class FaultCommand {
     Done change(Instance instance) {
       Fault fault = instance.renewFault(id, lease);
       return new Done(
-          "Fault " + id + " ends in " + Lease.left(fault.remainingMillis()) + ".", fault);
+          "Fault " + id + " ends in " + LeaseOptions.left(fault.remainingMillis()) + ".", fault);
     }
   }
 

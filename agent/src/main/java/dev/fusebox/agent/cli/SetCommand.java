@@ -20,7 +20,7 @@ final class SetCommand extends ChangeCommand {
       description = "Such as retry.enabled=false or timeout=500ms.")
   private List<String> assignments = new ArrayList<>();
 
-  @Mixin private Lease lease = new Lease();
+  @Mixin private LeaseOptions lease = new LeaseOptions();
 
   @Override
   Done change(Instance instance) {

@@ -14,7 +14,7 @@ final class SettingsCommand extends ReadCommand {
   @Parameters(arity = "0..1", paramLabel = "TARGET", description = "A pattern; all if left out.")
   private String target = "*";
 
-  @Option(names = "--export", description = "Print the live changes as a config file instead.")
+  @Option(names = "--export", description = "Print the lasting settings as a config file instead.")
   private boolean export;
 
   @Override
@@ -42,6 +42,6 @@ final class SettingsCommand extends ReadCommand {
         setting.key(),
         setting.value(),
         setting.source().name().toLowerCase(Locale.ROOT),
-        Lease.left(setting.remainingMillis()));
+        LeaseOptions.left(setting.remainingMillis()));
   }
 }

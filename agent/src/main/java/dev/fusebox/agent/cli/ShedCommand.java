@@ -30,7 +30,10 @@ final class ShedCommand extends ChangeCommand {
       description = "The share to refuse (100).")
   private int percent = 100;
 
-  @Mixin private Lease lease = new Lease();
+  @Option(names = "--lasting", description = "Drop the end that the shedding in force has.")
+  private boolean lasting;
+
+  @Mixin private LeaseOptions lease = new LeaseOptions();
 
   /** Takes 50 or 50%, as a fault's does. */
   static final class Percent implements ITypeConverter<Integer> {
@@ -51,12 +54,17 @@ final class ShedCommand extends ChangeCommand {
         level == Level.OFF
             ? new ShedChange(Switches.Level.LOW, 0, null, lease.note)
             : new ShedChange(
-                Switches.Level.valueOf(level.name()), percent, lease.duration, lease.note);
+                Switches.Level.valueOf(level.name()), percent, lease.duration, lease.note, lasting);
     instance.shed(change);
+    Switches.Shedding now = instance.switches().shedding();
+    String until =
+        lease.duration == null && now != null && now.remainingMillis() != null
+            ? " for the " + LeaseOptions.left(now.remainingMillis()) + " that were left."
+            : lease.until("shed off");
     return new Done(
         change.percent() == 0
             ? "Nothing is being shed."
-            : "Shedding " + percent + "% at " + level + " and below" + lease.until("shed off"),
+            : "Shedding " + percent + "% at " + level + " and below" + until,
         change);
   }
 }

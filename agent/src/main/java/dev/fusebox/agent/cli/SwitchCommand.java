@@ -22,7 +22,7 @@ final class SwitchCommand extends ChangeCommand {
       description = "Off refuses its calls, or gives them to their fallback.")
   private Position position = Position.ON;
 
-  @Mixin private Lease lease = new Lease();
+  @Mixin private LeaseOptions lease = new LeaseOptions();
 
   @Override
   Done change(Instance instance) {

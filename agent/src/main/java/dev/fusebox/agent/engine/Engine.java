@@ -33,15 +33,16 @@ public final class Engine implements AutoCloseable {
   final GuardStore guards;
   final WovenMethods methods;
   final MethodSearch search;
-  final SettingsDesk settings;
+  final ShortNameSearch shortNames;
+  final SettingsStore settings;
   final ExpectedMethods expected;
 
   private final LoadedClasses loaded;
   private final Weaving weaving;
   private final Hooks hooks;
   private final Instance instance = new LocalInstance(this);
-  private final Ticker history = new HistoryTicker();
-  private final Ticker upkeep = new UpkeepTicker();
+  final Ticker history = new HistoryTicker();
+  final Ticker upkeep = new UpkeepTicker();
 
   private Engine(Instrumentation instrumentation, EngineOptions options) {
     this.options = options;
@@ -64,8 +65,11 @@ public final class Engine implements AutoCloseable {
     hooks = new Hooks(instrumentation, targets, timer, wiring, EdgeHooks.sets());
     weaving = new Weaving(instrumentation, loaded, methods, hooks.installation());
     search = new MethodSearch(loaded);
+    shortNames = new ShortNameSearch(loaded, search);
     expected = new ExpectedMethods(methods, targets, switchboard);
-    settings = new SettingsDesk(options.config(), methods, weaving, search, events, timer);
+    settings =
+        new SettingsStore(
+            options.config(), methods, weaving, search, shortNames, switchboard, events, timer);
   }
 
   /**
@@ -105,29 +109,29 @@ public final class Engine implements AutoCloseable {
   /** Has a thread to itself, so that weaving and sweeping never put a step of history late. */
   private final class HistoryTicker extends Ticker {
     HistoryTicker() {
-      super("history");
+      super("history", events);
     }
 
     @Override
-    void tick(long beat, long now) {
+    void tick(long turn, long now) {
       targets.tick(now);
     }
   }
 
   private final class UpkeepTicker extends Ticker {
     UpkeepTicker() {
-      super("upkeep");
+      super("upkeep", events);
     }
 
     @Override
-    void tick(long beat, long now) {
+    void tick(long turn, long now) {
+      settings.endExpired(now);
       faults.tick(now);
       switchboard.tick(now);
-      settings.tick(now);
-      if (beat % 3 == 0) {
+      if (turn % 3 == 0) {
         settings.poll();
       }
-      if (beat % 10 == 0) {
+      if (turn % 10 == 0) {
         guards.sweep(now);
         methods.sweep(now);
       }

@@ -2,9 +2,11 @@ package dev.fusebox.agent.engine;
 
 import dev.fusebox.agent.guard.breaker.Breaker;
 import dev.fusebox.agent.settings.MethodSettings;
+import dev.fusebox.agent.target.Target;
 import dev.fusebox.agent.weave.Candidate;
 import dev.fusebox.control.BreakerChange;
 import dev.fusebox.control.BreakerState;
+import dev.fusebox.control.BreakerStats;
 import dev.fusebox.control.Event;
 import dev.fusebox.control.Fault;
 import dev.fusebox.control.FaultSpec;
@@ -21,8 +23,10 @@ import dev.fusebox.control.Status;
 import dev.fusebox.control.Switches;
 import dev.fusebox.control.TargetStats;
 import dev.fusebox.control.text.Names;
+import dev.fusebox.control.text.ShortNames;
 import dev.fusebox.control.text.TargetPattern;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -45,6 +49,8 @@ final class LocalInstance implements Instance {
     Set<Status.Problem> problems = new LinkedHashSet<>(engine.settings.problems());
     problems.addAll(engine.methods.problems());
     problems.addAll(engine.hookProblems);
+    problems.addAll(engine.upkeep.problems());
+    problems.addAll(engine.history.problems());
     return new Status(
         ProcessHandle.current().pid(),
         MainPackage.applicationName(),
@@ -66,17 +72,18 @@ final class LocalInstance implements Instance {
   @Override
   public List<TargetStats> targets(String pattern) {
     engine.expected.find();
-    return engine.targets.stats(TargetPattern.parse(pattern));
+    return engine.targets.stats(amongTargets(pattern));
   }
 
   @Override
   public List<Histograms> histograms(String pattern) {
-    return engine.targets.histograms(TargetPattern.parse(pattern));
+    return engine.targets.histograms(amongTargets(pattern));
   }
 
   @Override
   public History history(String target, long after) {
-    return engine.targets.history(target, after);
+    boolean exact = engine.targets.find(target) != null;
+    return engine.targets.history(exact ? target : amongTargets(target).toString(), after);
   }
 
   @Override
@@ -100,8 +107,10 @@ final class LocalInstance implements Instance {
       throw new ForbiddenException(
           "faults are off in this JVM; to allow them, start the agent with faults=on");
     }
-    var unused = engine.search.reachedBy(TargetPattern.parse(spec.target()));
-    return engine.faults.add(spec);
+    TargetPattern pattern = engine.shortNames.require(spec.target());
+    var unused = engine.search.reachedBy(pattern);
+    return engine.faults.add(
+        pattern.namesMethods() ? spec.toBuilder().target(pattern.toString()).build() : spec);
   }
 
   @Override
@@ -122,9 +131,11 @@ final class LocalInstance implements Instance {
   @Override
   public List<Setting> settings(String pattern) {
     long now = engine.timer.nanoTime();
+    engine.settings.endExpired(now);
     Map<String, List<Setting>> byTarget = new LinkedHashMap<>();
-    TargetPattern wanted = TargetPattern.parse(pattern);
-    for (Candidate method : engine.expected.find()) {
+    List<Candidate> unloaded = engine.expected.find();
+    TargetPattern wanted = amongTargets(pattern);
+    for (Candidate method : unloaded) {
       if (wanted.matches(method.signature())) {
         MethodSettings settings = method.settings(engine.methods.wanted().rules);
         byTarget.put(method.name(), settings.view(method.name(), now));
@@ -143,17 +154,36 @@ final class LocalInstance implements Instance {
 
   @Override
   public void set(SettingsChange change) {
-    engine.settings.set(change);
+    String target = engine.shortNames.require(change.target()).toString();
+    engine.settings.set(new SettingsChange(target, change.values(), change.lease(), change.note()));
   }
 
   @Override
-  public void unset(String pattern, List<String> keys) {
-    engine.settings.unset(pattern, keys);
+  public void unset(String pattern, List<String> keys, Setting.Layer layer) {
+    engine.settings.unset(TargetPattern.parse(pattern), keys, layer);
   }
 
   @Override
   public String exportSettings() {
-    return engine.settings.live().export();
+    List<String> leftOut = new ArrayList<>();
+    Switches switches = switches();
+    for (Switches.Feature feature : switches.features()) {
+      if (!feature.on()) {
+        leftOut.add("the feature " + feature.name() + " is switched off");
+      }
+    }
+    Switches.Shedding shedding = switches.shedding();
+    if (shedding != null) {
+      leftOut.add("the shedding of " + shedding.percent() + "% at " + shedding.level());
+    }
+    for (TargetStats target : targets()) {
+      BreakerStats breaker = target.breaker();
+      if (breaker != null && breaker.forced()) {
+        leftOut.add("the breaker of " + target.name() + " is held " + breaker.state());
+      }
+    }
+    faults().forEach(fault -> leftOut.add("a fault on " + fault.spec().target()));
+    return engine.settings.export(engine.expected.find(), leftOut);
   }
 
   @Override
@@ -176,7 +206,8 @@ final class LocalInstance implements Instance {
   @Override
   public void changeBreaker(BreakerChange change) {
     Set<Breaker> breakers = new LinkedHashSet<>();
-    for (WovenMethod method : engine.methods.matching(TargetPattern.parse(change.target()))) {
+    TargetPattern pattern = engine.shortNames.require(change.target());
+    for (WovenMethod method : engine.methods.matching(pattern)) {
       Breaker breaker = method.site.breaker();
       if (breaker != null) {
         breakers.add(breaker);
@@ -188,7 +219,8 @@ final class LocalInstance implements Instance {
     }
     String action = change.action().name().toLowerCase(Locale.ROOT);
     String note = change.note() == null ? "." : ": " + change.note();
-    engine.events.add(change.target(), Event.Type.SETTING, "Told the breaker to " + action + note);
+    engine.events.add(
+        pattern.toString(), Event.Type.SETTING, "Told the breaker to " + action + note);
     long now = engine.timer.nanoTime();
     for (Breaker breaker : breakers) {
       switch (change.action()) {
@@ -208,6 +240,14 @@ final class LocalInstance implements Instance {
 
   @Override
   public List<String> methods(String pattern) {
-    return engine.search.names(pattern);
+    return engine.search.names(TargetPattern.parse(pattern).toString());
+  }
+
+  /** A pattern for a read, in which a short name stands for one of the listed targets. */
+  private TargetPattern amongTargets(String typed) {
+    TargetPattern pattern = TargetPattern.parse(typed);
+    return pattern.hasShortName()
+        ? ShortNames.among(pattern, engine.targets.all().stream().map(Target::signature).toList())
+        : pattern;
   }
 }

@@ -36,6 +36,9 @@ final class WovenMethods {
   private volatile SharedRules shared = SharedRules.NONE;
   private boolean closed;
 
+  /** The patterns whose rules have changed. If applying them fails, the next change does it. */
+  private final Set<TargetPattern> unapplied = new HashSet<>();
+
   /** One class: its woven methods by key, and its annotations that have no method to weave. */
   private static final class WovenClass {
     final Map<String, WovenMethod> methods = new LinkedHashMap<>();
@@ -203,10 +206,11 @@ final class WovenMethods {
    * @return the binary names of the classes that have lost a site
    */
   Set<String> want(Wanted next) {
-    Set<TargetPattern> changed = next.rulesChangedSince(wanted);
+    unapplied.addAll(next.rulesChangedSince(wanted));
     Set<String> thinned = keepOnly(next);
-    if (!changed.isEmpty()) {
-      resolveAgain(changed);
+    if (!unapplied.isEmpty()) {
+      resolveAgain(unapplied);
+      unapplied.clear();
     }
     return thinned;
   }

@@ -14,7 +14,7 @@ public class FaultPoint {
   private final Meter meter;
 
   /** Oldest first, and null when there is none. Replaced under the lock of {@link Faults}. */
-  private volatile Rule @Nullable [] rules;
+  private volatile ActiveFault @Nullable [] rules;
 
   protected FaultPoint(String name, String signature, Meter meter) {
     this.name = name;
@@ -50,14 +50,14 @@ public class FaultPoint {
 
   /** As {@link #inject}; with a name, for one of the targets that this point stands in for. */
   public final @Nullable Injection injectAs(@Nullable String member, @Nullable CallFacts facts) {
-    Rule[] current = rules;
+    ActiveFault[] current = rules;
     if (current == null) {
       return null;
     }
-    Rule delaying = null;
-    Rule replacing = null;
+    ActiveFault delaying = null;
+    ActiveFault replacing = null;
     long delay = 0;
-    for (Rule rule : current) {
+    for (ActiveFault rule : current) {
       boolean moot = replacing != null && rule.replaces();
       if (moot || (member != null && !rule.matcher.covers(member)) || !rule.hit(facts)) {
         continue;
@@ -81,25 +81,27 @@ public class FaultPoint {
     return false;
   }
 
-  final void offer(Rule rule) {
+  final void offer(ActiveFault rule) {
     if (standsIn() || rule.matcher.covers(signature)) {
-      Rule[] current = rules;
-      Rule[] next = current == null ? new Rule[1] : Arrays.copyOf(current, current.length + 1);
+      ActiveFault[] current = rules;
+      ActiveFault[] next =
+          current == null ? new ActiveFault[1] : Arrays.copyOf(current, current.length + 1);
       next[next.length - 1] = rule;
       rules = next;
     }
   }
 
   final void dropEnded() {
-    Rule[] current = rules;
+    ActiveFault[] current = rules;
     if (current != null) {
-      Rule[] left = Arrays.stream(current).filter(rule -> !rule.hasEnded()).toArray(Rule[]::new);
+      ActiveFault[] left =
+          Arrays.stream(current).filter(rule -> !rule.hasEnded()).toArray(ActiveFault[]::new);
       rules = left.length == 0 ? null : left;
     }
   }
 
-  final Rule[] rules() {
-    Rule[] current = rules;
-    return current == null || standsIn() ? new Rule[0] : current;
+  final ActiveFault[] rules() {
+    ActiveFault[] current = rules;
+    return current == null || standsIn() ? new ActiveFault[0] : current;
   }
 }

@@ -46,7 +46,7 @@ public final class Faults {
   private final Clock clock;
   private final EventLog events;
   private final Host host;
-  private final Map<String, Rule> rules = new LinkedHashMap<>();
+  private final Map<String, ActiveFault> rules = new LinkedHashMap<>();
   private final Set<FaultPoint> points = new LinkedHashSet<>();
   private final ArrayDeque<Fault> ended = new ArrayDeque<>();
   private long stopAlls;
@@ -64,7 +64,7 @@ public final class Faults {
   /** Gives a point the faults that cover it, now and later. */
   public synchronized void register(FaultPoint point) {
     if (points.add(point)) {
-      for (Rule rule : rules.values()) {
+      for (ActiveFault rule : rules.values()) {
         point.offer(rule);
       }
     }
@@ -83,7 +83,7 @@ public final class Faults {
         error == null || error.equals(FaultSpec.NATURAL_ERROR)
             ? null
             : new NamedError(error, host.loaders(), id, events);
-    Rule rule = new Rule(id, spec, matcher, named, clock);
+    ActiveFault rule = new ActiveFault(id, spec, matcher, named, clock);
     install(rule);
     String lease = Durations.format(spec.lease());
     log(rule, Event.Type.FAULT_ADDED, "added for " + lease + ": " + spec.effect());
@@ -91,7 +91,7 @@ public final class Faults {
     return describe(List.of(rule), null).get(0);
   }
 
-  private synchronized void install(Rule rule) {
+  private synchronized void install(ActiveFault rule) {
     if (rules.size() >= MAX_FAULTS) {
       throw new IllegalArgumentException("2,000 faults are in force already; end some first");
     }
@@ -105,7 +105,7 @@ public final class Faults {
 
   /** Starts a fault's lease again from now: the given one, or with null its own. */
   public synchronized Fault renew(String id, @Nullable Duration lease) {
-    Rule rule = find(id);
+    ActiveFault rule = find(id);
     Duration length = lease == null ? rule.spec.lease() : lease;
     FaultSpec.checkLease(length);
     rule.renew(length);
@@ -119,9 +119,9 @@ public final class Faults {
     host.faultsChanged();
   }
 
-  private Rule find(String id) {
-    Rule rule = rules.get(id);
-    if (rule == null || rule.remainingNanos(clock.nanoTime()) == 0) {
+  private ActiveFault find(String id) {
+    ActiveFault rule = rules.get(id);
+    if (rule == null || rule.hasEnded()) {
       throw new NotFoundException("no fault with the id " + id + " is in force");
     }
     return rule;
@@ -149,9 +149,9 @@ public final class Faults {
   /** Clears away the faults whose lease has run out, and wakes the calls that they hold. */
   public void tick(long now) {
     synchronized (this) {
-      List<Rule> expired = new ArrayList<>();
-      for (Rule rule : rules.values()) {
-        if (rule.remainingNanos(now) == 0) {
+      List<ActiveFault> expired = new ArrayList<>();
+      for (ActiveFault rule : rules.values()) {
+        if (rule.lease().isOver(now)) {
           expired.add(rule);
         }
       }
@@ -163,10 +163,10 @@ public final class Faults {
     host.faultsChanged();
   }
 
-  private void end(List<Rule> ending, String how) {
-    for (Rule rule : ending) {
-      rules.remove(rule.id);
+  private void end(List<ActiveFault> ending, String how) {
+    for (ActiveFault rule : ending) {
       rule.end();
+      rules.remove(rule.id);
     }
     for (Fault fault : describe(ending, System.currentTimeMillis())) {
       if (ended.size() == MAX_ENDED) {
@@ -177,45 +177,51 @@ public final class Faults {
     for (FaultPoint point : points) {
       point.dropEnded();
     }
-    for (Rule rule : ending) {
+    for (ActiveFault rule : ending) {
       long hits = rule.hits();
       log(rule, Event.Type.FAULT_ENDED, how + " after " + hits + (hits == 1 ? " hit" : " hits"));
     }
   }
 
-  private void log(Rule rule, Event.Type type, String what) {
+  private void log(ActiveFault rule, Event.Type type, String what) {
     String note = rule.spec.note() == null ? "" : " (" + rule.spec.note() + ")";
     events.add(rule.spec.target(), type, "Fault " + rule.id + " " + what + note + ".");
   }
 
   /** The faults in force, oldest first. */
-  public synchronized List<Fault> list() {
-    return describe(List.copyOf(rules.values()), null);
+  public List<Fault> list() {
+    tick(clock.nanoTime());
+    synchronized (this) {
+      return describe(List.copyOf(rules.values()), null);
+    }
   }
 
   /** The faults that ended in the last 10 minutes, at most 200. */
-  public synchronized List<Fault> ended() {
+  public List<Fault> ended() {
+    tick(clock.nanoTime());
     long since = System.currentTimeMillis() - KEEP_ENDED_MILLIS;
-    ended.removeIf(fault -> fault.endedAt() != null && fault.endedAt() < since);
-    return List.copyOf(ended);
+    synchronized (this) {
+      ended.removeIf(fault -> fault.endedAt() != null && fault.endedAt() < since);
+      return List.copyOf(ended);
+    }
   }
 
   /** The patterns of the faults in force. */
   public synchronized Set<TargetPattern> patterns() {
     Set<TargetPattern> patterns = new LinkedHashSet<>();
-    for (Rule rule : rules.values()) {
+    for (ActiveFault rule : rules.values()) {
       patterns.add(rule.matcher.pattern());
     }
     return patterns;
   }
 
-  private synchronized List<Fault> describe(List<Rule> wanted, @Nullable Long endedAt) {
-    Map<Rule, List<String>> matched = new HashMap<>();
-    for (Rule rule : wanted) {
+  private synchronized List<Fault> describe(List<ActiveFault> wanted, @Nullable Long endedAt) {
+    Map<ActiveFault, List<String>> matched = new HashMap<>();
+    for (ActiveFault rule : wanted) {
       matched.put(rule, new ArrayList<>());
     }
     for (FaultPoint point : wanted.isEmpty() ? Set.<FaultPoint>of() : points) {
-      for (Rule rule : point.rules()) {
+      for (ActiveFault rule : point.rules()) {
         List<String> names = matched.get(rule);
         if (names != null && names.size() < MAX_MATCHED) {
           names.add(point.name());
@@ -224,8 +230,8 @@ public final class Faults {
     }
     long now = clock.nanoTime();
     List<Fault> faults = new ArrayList<>();
-    for (Rule rule : wanted) {
-      long remaining = endedAt == null ? rule.remainingNanos(now) : 0;
+    for (ActiveFault rule : wanted) {
+      long remaining = endedAt == null ? rule.lease().remainingNanos(now) : 0;
       faults.add(
           new Fault(
               rule.id,

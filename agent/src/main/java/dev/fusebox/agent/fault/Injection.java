@@ -11,11 +11,11 @@ import org.jspecify.annotations.Nullable;
  * the other. Where several faults hit, the longest delay and the oldest replacement apply.
  */
 public final class Injection {
-  private final Rule delaying;
+  private final ActiveFault delaying;
   private final long delayNanos;
-  private final @Nullable Rule replacing;
+  private final @Nullable ActiveFault replacing;
 
-  Injection(Rule delaying, long delayNanos, @Nullable Rule replacing) {
+  Injection(ActiveFault delaying, long delayNanos, @Nullable ActiveFault replacing) {
     this.delaying = delaying;
     this.delayNanos = delayNanos;
     this.replacing = replacing;
@@ -53,7 +53,7 @@ public final class Injection {
     woken.thenRun(() -> timer.execute(() -> result.complete(null)));
     delaying.hold(woken);
     Alarm alarm =
-        nanos > Rule.HANG_NANOS / 2 ? null : timer.after(nanos, () -> result.complete(null));
+        nanos > ActiveFault.HANG_NANOS / 2 ? null : timer.after(nanos, () -> result.complete(null));
     result.whenComplete(
         (unused, cancelled) -> {
           delaying.letGo(woken);

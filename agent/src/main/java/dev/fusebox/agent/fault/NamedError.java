@@ -2,6 +2,7 @@ package dev.fusebox.agent.fault;
 
 import dev.fusebox.agent.metrics.EventLog;
 import dev.fusebox.control.Event;
+import dev.fusebox.control.text.ShortNames;
 import java.io.IOException;
 import java.lang.ref.WeakReference;
 import java.lang.reflect.Array;
@@ -46,15 +47,18 @@ final class NamedError {
     throw new IllegalArgumentException(
         "error: the application has no class "
             + name
-            + "; give the full name, such as java.io.IOException or com.acme.Orders$NotFound");
+            + "; give the full name, such as java.io.IOException or com.acme.Orders.NotFound");
   }
 
   private static @Nullable Class<?> load(String name, @Nullable ClassLoader loader) {
-    try {
-      return Class.forName(name, false, loader);
-    } catch (ClassNotFoundException | LinkageError e) {
-      return null;
+    for (String binaryName : ShortNames.binaryNames(name)) {
+      try {
+        return Class.forName(binaryName, false, loader);
+      } catch (ClassNotFoundException | LinkageError e) {
+        // A dot in the name may yet be that of a nested class.
+      }
     }
+    return null;
   }
 
   /** A new exception, of the loader's own class if it has one; null if none can be made. */

@@ -1,6 +1,8 @@
 package dev.fusebox.agent.pipeline;
 
 import dev.fusebox.agent.settings.GuardSettings;
+import dev.fusebox.control.text.ShortNames;
+import java.util.ArrayList;
 import java.util.List;
 
 /** A guard's {@code on} and {@code ignore}. It compares names, and so loads no class. */
@@ -14,7 +16,16 @@ final class ExceptionFilter {
   private final boolean onAnyException;
 
   ExceptionFilter(GuardSettings settings) {
-    this(settings.classes("on"), settings.classes("ignore"));
+    this(binaryNames(settings.classes("on")), binaryNames(settings.classes("ignore")));
+  }
+
+  /** A setting may write a nested class with a dot, so each name stands for all its readings. */
+  private static List<String> binaryNames(List<String> written) {
+    List<String> names = new ArrayList<>();
+    for (String name : written) {
+      names.addAll(ShortNames.binaryNames(name));
+    }
+    return names;
   }
 
   private ExceptionFilter(List<String> on, List<String> ignore) {

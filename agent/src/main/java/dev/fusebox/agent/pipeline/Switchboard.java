@@ -5,7 +5,7 @@ import dev.fusebox.agent.metrics.EventLog;
 import dev.fusebox.agent.time.Clock;
 import dev.fusebox.control.Event;
 import dev.fusebox.control.FeatureChange;
-import dev.fusebox.control.Instance;
+import dev.fusebox.control.Lease;
 import dev.fusebox.control.NotFoundException;
 import dev.fusebox.control.ShedChange;
 import dev.fusebox.control.Switches;
@@ -29,7 +29,7 @@ public final class Switchboard {
   private final EventLog events;
   private final Map<String, Feature> features = new TreeMap<>();
   private final Map<Site, String> users = new HashMap<>();
-  private final Lever<Share> shedding = new Lever<>(new Share(Level.LOW, 0));
+  private final LeasedValue<Share> shedding;
 
   /** The calls that are shed: this per cent of those at or below the level. */
   private record Share(Level level, int percent) {
@@ -44,11 +44,12 @@ public final class Switchboard {
   /** A feature that can be switched off. */
   static final class Feature {
     private final String name;
-    private final Lever<Boolean> on = new Lever<>(true);
+    private final LeasedValue<Boolean> on;
     private final Set<String> expected = new HashSet<>();
 
-    private Feature(String name) {
+    private Feature(String name, Clock clock) {
       this.name = name;
+      this.on = new LeasedValue<>(true, clock);
     }
 
     boolean isOn() {
@@ -64,10 +65,16 @@ public final class Switchboard {
   public Switchboard(Clock clock, EventLog events) {
     this.clock = clock;
     this.events = events;
+    this.shedding = new LeasedValue<>(new Share(Level.LOW, 0), clock);
   }
 
   synchronized Feature feature(String name) {
-    return features.computeIfAbsent(name, Feature::new);
+    Feature feature = features.get(name);
+    if (feature == null) {
+      feature = new Feature(name, clock);
+      features.put(name, feature);
+    }
+    return feature;
   }
 
   /** Makes a feature known before the class of its method has loaded. */
@@ -81,6 +88,17 @@ public final class Switchboard {
       users.remove(site);
     } else {
       users.put(site, feature);
+    }
+  }
+
+  /**
+   * Forgets a feature and its position, unless a method still belongs to it. This is for a feature
+   * whose setting is gone. One whose classes are gone keeps its position for the next deployment.
+   */
+  public synchronized void forgetIfUnused(String name) {
+    Feature feature = features.get(name);
+    if (feature != null && feature.expected.isEmpty() && !users.containsValue(name)) {
+      features.remove(name);
     }
   }
 
@@ -99,23 +117,28 @@ public final class Switchboard {
   /** Turns a feature off or on. */
   public synchronized void change(FeatureChange change) {
     Feature feature = find(change.feature());
-    if (feature.on.set(change.on(), change.lease(), change.note(), clock.nanoTime())) {
+    long now = clock.nanoTime();
+    if (feature.on.set(change.on(), Lease.of(change.lease(), now), change.note())) {
       log(feature + lasting(change.lease()), change.note());
     }
-    endAtOnce();
+    tick(now);
   }
 
-  /** Starts, replaces or ends shedding. */
+  /** Starts, changes or ends shedding. */
   public synchronized void change(ShedChange change) {
+    long now = clock.nanoTime();
     Share share = new Share(Level.valueOf(change.level().name()), change.percent());
-    if (shedding.set(share, change.lease(), change.note(), clock.nanoTime())) {
-      log(share + lasting(change.lease()), change.note());
+    LeasedValue.Entry<Share> before = shedding.current();
+    boolean adjusts =
+        share.percent > 0 && before.value().percent > 0 && share.level == before.value().level;
+    boolean keepsEnd = adjusts && change.lease() == null && change.lasting() == null;
+    Lease lease = keepsEnd ? before.lease() : Lease.of(change.lease(), now);
+    String note = adjusts && change.note() == null ? before.note() : change.note();
+    if (shedding.set(share, lease, note)) {
+      boolean asBefore = keepsEnd && lease.isTimed();
+      log(share + (asBefore ? ", with the same end" : lasting(change.lease())), note);
     }
-    endAtOnce();
-  }
-
-  private void endAtOnce() {
-    tick(clock.nanoTime() + Instance.ENDING_LEASE.toNanos());
+    tick(now);
   }
 
   private Feature find(String name) {
@@ -135,14 +158,14 @@ public final class Switchboard {
     return found;
   }
 
-  /** Ends what has outlived its lease. */
+  /** Logs the end of each lease that has run out. */
   public synchronized void tick(long now) {
     for (Feature feature : features.values()) {
-      if (feature.on.expire(now)) {
+      if (feature.on.clearExpired(now)) {
         log(feature.toString(), "the lease ran out");
       }
     }
-    if (shedding.expire(now)) {
+    if (shedding.clearExpired(now)) {
       log(shedding.value().toString(), "the lease ran out");
     }
   }
@@ -158,19 +181,24 @@ public final class Switchboard {
       Set<String> names = new TreeSet<>(feature.expected);
       names.addAll(targets.getOrDefault(feature.name, Set.of()));
       if (!feature.isOn() || !names.isEmpty()) {
-        Lever<Boolean> on = feature.on;
+        LeasedValue.Entry<Boolean> on = feature.on.current();
         shown.add(
             new Switches.Feature(
-                feature.name, on.value(), List.copyOf(names), on.remainingMillis(now), on.note()));
+                feature.name,
+                on.value(),
+                List.copyOf(names),
+                on.lease().remainingMillis(now),
+                on.note()));
       }
     }
-    Share share = shedding.value();
+    LeasedValue.Entry<Share> shed = shedding.current();
+    Share share = shed.value();
     Switches.Level level = Switches.Level.valueOf(share.level.name());
     return new Switches(
         shown,
-        isShedding()
+        share.percent > 0
             ? new Switches.Shedding(
-                level, share.percent, shedding.remainingMillis(now), shedding.note())
+                level, share.percent, shed.lease().remainingMillis(now), shed.note())
             : null);
   }
 

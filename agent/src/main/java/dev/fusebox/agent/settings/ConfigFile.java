@@ -1,13 +1,12 @@
 package dev.fusebox.agent.settings;
 
+import dev.fusebox.control.Lease;
 import dev.fusebox.control.Setting;
 import dev.fusebox.control.text.TargetPattern;
 import dev.fusebox.control.yaml.YamlNode;
-import dev.fusebox.control.yaml.YamlWriter;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashSet;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -15,7 +14,7 @@ import java.util.StringJoiner;
 
 /** The YAML form of rules. */
 public final class ConfigFile {
-  private static final int VERSION = 1;
+  static final int VERSION = 1;
 
   /** The ranks of one tier of patterns. A file is too small to hold more rules. */
   private static final long TIER = 1L << 32;
@@ -109,7 +108,10 @@ public final class ConfigFile {
       String place = fileName + ":" + node.line();
       rule =
           new Rule(
-              pattern, key, value, new Rule.Origin(Setting.Source.FILE, place, rank, null, null));
+              pattern,
+              key,
+              value,
+              new Rule.Origin(Setting.Source.FILE, place, rank, Lease.NONE, null));
     } catch (IllegalArgumentException e) {
       throw node.error(String.valueOf(e.getMessage()));
     }
@@ -125,20 +127,5 @@ public final class ConfigFile {
       return 0;
     }
     return pattern.contains("(") ? 3 : pattern.contains("#") ? 2 : 1;
-  }
-
-  /** Writes rules, lowest rank first, as a file that {@link #read} reads back. */
-  static String write(List<Rule> rules) {
-    Map<String, Map<String, Map<String, String>>> targets = new LinkedHashMap<>();
-    for (Rule rule : rules) {
-      targets
-          .computeIfAbsent(rule.pattern.toString(), unused -> new LinkedHashMap<>())
-          .computeIfAbsent(rule.guardId(), unused -> new LinkedHashMap<>())
-          .put(rule.key.attribute().name(), rule.text);
-    }
-    Map<String, Object> document = new LinkedHashMap<>();
-    document.put("version", VERSION);
-    document.put("targets", targets);
-    return YamlWriter.write(document);
   }
 }

@@ -1,12 +1,15 @@
 package dev.fusebox.agent.settings;
 
+import dev.fusebox.control.Lease;
 import dev.fusebox.control.Setting;
 import dev.fusebox.control.SettingsChange;
-import dev.fusebox.control.text.Durations;
 import dev.fusebox.control.text.TargetPattern;
 import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Predicate;
 
 /**
@@ -41,18 +44,18 @@ public final class LiveRules {
   /** These rules and a change. */
   public LiveRules with(SettingsChange change, long now) {
     TargetPattern pattern = TargetPattern.parse(change.target());
-    Long expiresAt = change.lease() == null ? null : now + Durations.nanos(change.lease());
+    Lease lease = Lease.of(change.lease(), now);
     List<Rule> next = new ArrayList<>(rules);
     long rank = nextRank;
     for (Map.Entry<String, String> value : change.values().entrySet()) {
       Rule.Origin origin =
-          new Rule.Origin(Setting.Source.LIVE, "a live change", rank++, expiresAt, change.note());
+          new Rule.Origin(Setting.Source.LIVE, "a live change", rank++, lease, change.note());
       Rule added = new Rule(pattern, value.getKey(), value.getValue(), origin);
       next.removeIf(
           rule ->
               rule.pattern.equals(pattern)
                   && rule.key.toString().equals(added.key.toString())
-                  && (expiresAt == null || rule.origin.expiresAt() != null));
+                  && (!lease.isTimed() || rule.isTimed()));
       next.add(added);
     }
     if (next.size() > MAX_RULES) {
@@ -63,22 +66,39 @@ public final class LiveRules {
   }
 
   /**
-   * These rules without those of a pattern.
+   * These rules after an undo, which reaches only those that were set under this very pattern.
    *
    * @param keys settings, or whole guards such as {@code retry}; none means all
    */
-  public LiveRules without(TargetPattern pattern, List<String> keys) {
+  public LiveRules without(TargetPattern pattern, List<String> keys, Setting.Layer layer) {
     List<String> prefixes = keys.stream().map(LiveRules::prefix).toList();
-    return without(
-        rule ->
-            (rule.pattern.equals(pattern) || pattern.matches(rule.pattern.toString()))
-                && (keys.isEmpty()
-                    || prefixes.contains(rule.guardId())
-                    || prefixes.contains(rule.key.toString())));
+    // Of a lasting rule and a timed one for the same key, the timed one is the later.
+    Map<String, Rule> onTop = new HashMap<>();
+    Set<Rule> gone = new HashSet<>();
+    for (Rule rule : rules) {
+      String key = rule.key.toString();
+      if (rule.pattern.equals(pattern)
+          && (keys.isEmpty() || prefixes.contains(rule.guardId()) || prefixes.contains(key))) {
+        onTop.put(key, rule);
+        gone.add(rule);
+      }
+    }
+    switch (layer) {
+      case TOP -> gone.retainAll(onTop.values());
+      case TIMED -> gone.removeIf(rule -> !rule.isTimed());
+      case LASTING -> gone.removeIf(Rule::isTimed);
+      case BOTH -> {}
+    }
+    return without(gone::contains);
   }
 
-  private LiveRules without(Predicate<Rule> gone) {
+  public LiveRules without(Predicate<Rule> gone) {
     return new LiveRules(rules.stream().filter(gone.negate()).toList(), nextRank);
+  }
+
+  /** The rules that have no lease. */
+  public LiveRules lasting() {
+    return without(Rule::isTimed);
   }
 
   private static String prefix(String typed) {
@@ -90,26 +110,16 @@ public final class LiveRules {
   /** These rules without those whose lease has ended; this very object if there are none. */
   public LiveRules at(long now) {
     for (Rule rule : rules) {
-      if (hasExpired(rule, now)) {
-        return without(each -> hasExpired(each, now));
+      if (rule.origin.lease().isOver(now)) {
+        return without(each -> each.origin.lease().isOver(now));
       }
     }
     return this;
-  }
-
-  private static boolean hasExpired(Rule rule, long now) {
-    Long expiresAt = rule.origin.expiresAt();
-    return expiresAt != null && now - expiresAt >= 0;
   }
 
   public List<Setting> view(long now) {
     return rules.stream()
         .map(rule -> rule.view(rule.pattern.toString(), rule.key.toString(), now))
         .toList();
-  }
-
-  /** The rules as a config file. */
-  public String export() {
-    return ConfigFile.write(rules);
   }
 }

@@ -1,10 +1,15 @@
 package dev.fusebox.agent.settings;
 
+import dev.fusebox.control.Lease;
 import dev.fusebox.control.Setting;
 import dev.fusebox.control.Status.Problem;
 import dev.fusebox.control.text.TargetPattern;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
-import java.util.concurrent.TimeUnit;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** One value from the config file or a live change, for the methods that match a pattern. */
@@ -22,14 +27,9 @@ public final class Rule {
    *
    * @param place the file and line, for messages
    * @param rank among rules for one attribute, the highest wins
-   * @param expiresAt the clock's reading when a lease ends
    */
   record Origin(
-      Setting.Source source,
-      String place,
-      long rank,
-      @Nullable Long expiresAt,
-      @Nullable String note) {}
+      Setting.Source source, String place, long rank, Lease lease, @Nullable String note) {}
 
   Rule(TargetPattern pattern, String key, String value, Origin origin) {
     if (!pattern.namesMethods()) {
@@ -44,6 +44,39 @@ public final class Rule {
     } catch (IllegalArgumentException e) {
       throw new IllegalArgumentException(this.key + ": " + e.getMessage(), e);
     }
+  }
+
+  private Rule(Rule original, TargetPattern pattern) {
+    this.pattern = pattern;
+    this.key = original.key;
+    this.text = original.text;
+    this.origin = original.origin;
+  }
+
+  /**
+   * A file's rules, with the classes of short names in full. A name that no class fits yet, as in a
+   * web application that is still to be deployed, applies to whichever class comes to fit it.
+   *
+   * @param resolve gives a full name if a class fits, and throws if several do
+   */
+  public static List<Rule> withFullNames(
+      List<Rule> rules, Function<TargetPattern, Optional<TargetPattern>> resolve) {
+    List<Rule> resolved = new ArrayList<>();
+    Map<TargetPattern, TargetPattern> known = new HashMap<>();
+    for (Rule rule : rules) {
+      try {
+        TargetPattern full = known.get(rule.pattern);
+        if (full == null) {
+          Optional<TargetPattern> found = resolve.apply(rule.pattern);
+          full = found.isPresent() ? found.get() : rule.pattern.inAnyPackage();
+          known.put(rule.pattern, full);
+        }
+        resolved.add(new Rule(rule, full));
+      } catch (IllegalArgumentException e) {
+        throw new IllegalArgumentException(rule.place() + ": " + e.getMessage(), e);
+      }
+    }
+    return resolved;
   }
 
   public TargetPattern pattern() {
@@ -65,6 +98,22 @@ public final class Rule {
     return attribute.equals("enabled") ? text.equals("true") : !attribute.equals("observeOnly");
   }
 
+  /** Whether it may do nothing but adjust the guard that another rule adds. */
+  public boolean mayDependOn(Rule adding) {
+    return !addsGuard()
+        && guardId().equals(adding.guardId())
+        && (pattern.equals(adding.pattern) || !pattern.hasWildcard());
+  }
+
+  boolean isTimed() {
+    return origin.lease().isTimed();
+  }
+
+  /** The feature that it puts methods under, or null if it is about something else. */
+  public @Nullable String feature() {
+    return key.section() == Section.SWITCHABLE && addsGuard() ? text : null;
+  }
+
   boolean isLive() {
     return origin.source() == Setting.Source.LIVE;
   }
@@ -75,7 +124,7 @@ public final class Rule {
   }
 
   /** The file and line, or a word for a live change. */
-  String place() {
+  public String place() {
     return origin.place();
   }
 
@@ -97,9 +146,7 @@ public final class Rule {
   }
 
   Setting view(String target, String shownKey, long now) {
-    Long expiresAt = origin.expiresAt();
-    Long remaining =
-        expiresAt == null ? null : TimeUnit.NANOSECONDS.toMillis(Math.max(0, expiresAt - now));
+    Long remaining = origin.lease().remainingMillis(now);
     return new Setting(target, shownKey, text, origin.source(), remaining, origin.note());
   }
 

@@ -3,13 +3,18 @@ package dev.fusebox.agent.weave;
 import dev.fusebox.agent.settings.MethodSettings;
 import dev.fusebox.agent.settings.Rule;
 import dev.fusebox.control.Status.Problem;
+import dev.fusebox.control.text.ShortNames;
 import dev.fusebox.control.text.TargetPattern;
 import java.lang.ref.Reference;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
+import java.util.function.Predicate;
 
 /**
  * What the agent would find unusable, found from class files alone.
@@ -37,10 +42,24 @@ public record BuildCheck(
       throw new IllegalArgumentException("there is no class file in " + inputs + "; build first");
     }
     try {
-      return check(files, scans, rules);
+      return check(files, scans, withFullNames(rules, files, scans));
     } finally {
       Reference.reachabilityFence(files);
     }
+  }
+
+  private static List<Rule> withFullNames(
+      List<Rule> rules, ClassFiles files, List<ClassScan> scans) {
+    Map<String, ClassScan> byName = new HashMap<>();
+    scans.forEach(scan -> byName.put(scan.name().replace('/', '.'), scan));
+    Predicate<TargetPattern> matchesAMethod =
+        pattern -> {
+          ClassScan scan = Objects.requireNonNull(byName.get(pattern.className()));
+          return new Candidates(Hierarchy.of(files), scan, files.bytes(scan.name()))
+              .methods().stream().anyMatch(method -> pattern.matches(method.signature()));
+        };
+    return Rule.withFullNames(
+        rules, pattern -> ShortNames.resolve(pattern, byName.keySet(), matchesAMethod));
   }
 
   private static BuildCheck check(ClassFiles files, List<ClassScan> scans, List<Rule> rules) {

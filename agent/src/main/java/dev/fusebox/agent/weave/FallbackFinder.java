@@ -4,6 +4,7 @@ import dev.fusebox.agent.pipeline.Links.FallbackMethod;
 import dev.fusebox.agent.pipeline.Links.Returns;
 import dev.fusebox.agent.settings.GuardSettings;
 import dev.fusebox.control.text.Names;
+import dev.fusebox.control.text.ShortNames;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -33,11 +34,17 @@ final class FallbackFinder {
     this.parameters = guarded.getParameters().asTypeList().asErasures();
     this.name = settings.text("value");
     String in = settings.text("in");
-    if (!in.isEmpty() && !types.exists(in)) {
-      throw new IllegalArgumentException("in: there is no class " + Names.quote(in));
-    }
-    this.home = types.type(in.isEmpty() ? candidate.owner : in);
+    this.home = types.type(in.isEmpty() ? candidate.owner : binaryName(in, types));
     this.mustBeStatic = guarded.isStatic() || !in.isEmpty();
+  }
+
+  private static String binaryName(String typed, Descriptions types) {
+    for (String name : ShortNames.binaryNames(typed)) {
+      if (types.exists(name)) {
+        return name;
+      }
+    }
+    throw new IllegalArgumentException("in: there is no class " + Names.quote(typed));
   }
 
   /** The usable overloads, in the order in which to offer them an exception. */

@@ -8,6 +8,7 @@ import dev.fusebox.agent.pipeline.Links.Returns;
 import dev.fusebox.agent.settings.GuardSettings;
 import dev.fusebox.agent.settings.MethodSettings;
 import dev.fusebox.control.text.Names;
+import dev.fusebox.control.text.ShortNames;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -179,7 +180,8 @@ final class Linker {
       for (String name :
           guard.isOverridden(attribute) ? guard.classes(attribute) : List.<String>of()) {
         require(
-            types.exists(name) && Descriptions.isThrowable(types.type(name)),
+            ShortNames.binaryNames(name).stream()
+                .anyMatch(each -> types.exists(each) && Descriptions.isThrowable(types.type(each))),
             attribute
                 + ": "
                 + Names.quote(name)

@@ -63,6 +63,10 @@ class ConfigFileTest {
       value = {
         "timeot: 1s | did you mean 'timeout'?",
         "retry: {atempts: 2} | did you mean 'attempts'?",
+        "circuitBreaker: {failure-rate-threshold: 50} | Resilience4j's word; write 'failureRate'",
+        "rateLimited: {timeoutDuration: 1s} | write 'maxWait'",
+        "timeLimiter: {timeoutDuration: 1s} | write 'timeout'",
+        "retry: {maxRetries: 2} | MicroProfile's word; write 'attempts'",
         "timeout: 500 | has no unit",
         "retry: 3 | expected true or false",
         "rateLimited: [] | the list is empty",
@@ -120,8 +124,20 @@ class ConfigFileTest {
 
     assertThat(over.apply(live.at(9))).containsExactly("timeout.value=3s");
     assertThat(over.apply(live.at(10))).containsExactly("timeout.value=2s");
-    assertThat(over.apply(live.without(TargetPattern.parse("a.*"), List.of("timeout"))))
+    assertThat(
+            over.apply(live.without(TargetPattern.parse("a.B#c"), List.of(), Setting.Layer.BOTH)))
         .containsExactly("timeout.value=1s");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"a.B#c, TOP, 2s", "a.B#c, TIMED, 2s", "a.B#c, LASTING, 3s", "*, BOTH, 2s 3s"})
+  void anUndoTakesOneLayerOfItsOwnPattern(String pattern, Setting.Layer layer, String left) {
+    LiveRules live =
+        LiveRules.NONE.with(timeout("2s", null), 0).with(timeout("3s", Duration.ofHours(1)), 0);
+
+    assertThat(live.without(TargetPattern.parse(pattern), List.of("timeout"), layer).view(0))
+        .extracting(Setting::value)
+        .containsExactly(left.split(" ", -1));
   }
 
   @Test
@@ -140,10 +156,12 @@ class ConfigFileTest {
             "2");
     LiveRules live = LiveRules.NONE.with(new SettingsChange("*#c", values, null, null), 0);
 
-    assertThat(effective(read(live.export()), "a.B#c()"))
+    String export = ConfigExport.write(live.rules(), List.of(), List.of("a\nb: c"));
+
+    assertThat(effective(read(export), "a.B#c()"))
         .hasSize(5)
         .isEqualTo(effective(live.rules(), "a.B#c()"));
-    assertThat(schema().validate(live.export(), InputFormat.YAML)).isEmpty();
+    assertThat(schema().validate(export, InputFormat.YAML)).isEmpty();
   }
 
   private static Schema schema() throws IOException {

@@ -22,6 +22,8 @@ record Change(List<String> subjects, String description, @Nullable Duration leas
   /** No id, name or pattern holds a control character. */
   private static final String ANY = "\t";
 
+  private static final String FAULT = "fault ";
+
   enum Kind {
     /** It stays in force, so a restart loses it. */
     STANDS,
@@ -36,16 +38,15 @@ record Change(List<String> subjects, String description, @Nullable Duration leas
   }
 
   static Change fault(String id, String target, Duration lease) {
-    return new Change("fault " + id, "fault " + id + " on " + target, lease, Kind.STANDS);
+    return new Change(FAULT + id, "fault " + id + " on " + target, lease, Kind.STANDS);
   }
 
   static Change endOfFault(String id) {
-    return new Change(
-        "fault " + id, "the end of fault " + id, FaultSpec.DEFAULT_LEASE, Kind.REMOVES);
+    return new Change(FAULT + id, "the end of fault " + id, FaultSpec.DEFAULT_LEASE, Kind.REMOVES);
   }
 
   static Change stopAll() {
-    return new Change("fault " + ANY, "stop-all", FaultSpec.DEFAULT_LEASE, Kind.RESTORES);
+    return new Change(FAULT + ANY, "stop-all", FaultSpec.DEFAULT_LEASE, Kind.RESTORES);
   }
 
   static Change of(SettingsChange change) {
@@ -101,6 +102,15 @@ record Change(List<String> subjects, String description, @Nullable Duration leas
                 subject.endsWith(ANY)
                     ? earlier.startsWith(subject.substring(0, subject.length() - ANY.length()))
                     : earlier.equals(subject));
+  }
+
+  /** Whether the other change starts a fault, and this one ends it. */
+  boolean endsFault(Change other) {
+    String subject = other.subjects.get(0);
+    return kind != Kind.STANDS
+        && other.kind == Kind.STANDS
+        && subject.startsWith(FAULT)
+        && replaces(subject);
   }
 
   /** One subject for each key, since keys that were set together can be undone one by one. */

@@ -62,12 +62,25 @@ final class FanOut implements AutoCloseable {
     // With nobody up there is nobody to slow down, and a retry should see a recovery at once.
     List<Member> asked = up.isEmpty() && patient ? members : up;
     members.stream().filter(member -> !asked.contains(member)).forEach(this::probe);
-    return collect(members, asked, request, READ_GRACE_NANOS);
+    BlockingQueue<Answer<T>> arrivals = new LinkedBlockingQueue<>();
+    asked.forEach(member -> threads.execute(() -> arrivals.add(ask(member, request))));
+    return collect(members, asked, arrivals, READ_GRACE_NANOS);
   }
 
-  /** The answers to a change, which is sent even to members that are down: they may be back. */
-  <T> List<Answer<T>> change(List<Member> members, Function<Member, T> request) {
-    return collect(members, members, request, CHANGE_GRACE_NANOS);
+  /**
+   * The answers to a change, which is queued even for members that are down: they may be back. It
+   * stays in the queue of a member that does not answer in time.
+   */
+  <T> List<Answer<T>> change(
+      List<Member> members, @Nullable Change change, Function<Member, T> request) {
+    BlockingQueue<Answer<T>> arrivals = new LinkedBlockingQueue<>();
+    // The lock gives changes that are made at the same time one order on all members.
+    synchronized (this) {
+      for (Member member : members) {
+        member.queue().add(change, () -> arrivals.add(ask(member, request)), threads);
+      }
+    }
+    return collect(members, members, arrivals, CHANGE_GRACE_NANOS);
   }
 
   @Override
@@ -92,12 +105,13 @@ final class FanOut implements AutoCloseable {
   }
 
   private <T> List<Answer<T>> collect(
-      List<Member> members, List<Member> asked, Function<Member, T> request, long graceNanos) {
-    BlockingQueue<Answer<T>> arrivals = new LinkedBlockingQueue<>();
+      List<Member> members,
+      List<Member> asked,
+      BlockingQueue<Answer<T>> arrivals,
+      long graceNanos) {
     Set<Member> pending = new HashSet<>(asked);
     Map<Member, Answer<T>> answers = new HashMap<>();
     long began = System.nanoTime();
-    asked.forEach(member -> threads.execute(() -> arrivals.add(ask(member, request))));
     boolean anyValue = false;
     while (!pending.isEmpty()) {
       Answer<T> answer =

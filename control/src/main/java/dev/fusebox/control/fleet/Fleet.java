@@ -38,15 +38,15 @@ import org.jspecify.annotations.Nullable;
 public final class Fleet implements Instance, AutoCloseable {
   private static final int MAX_METHODS = 200;
 
-  private final Courier courier;
+  private final FleetClient client;
   private final long startedAt;
   private final boolean faultsAllowed;
 
   /** The fleet's targets, and each member's own from the same reading. */
   public record Targets(List<TargetStats> merged, Map<String, List<TargetStats>> byMember) {}
 
-  private Fleet(Courier courier, long startedAt, boolean faultsAllowed) {
-    this.courier = courier;
+  private Fleet(FleetClient client, long startedAt, boolean faultsAllowed) {
+    this.client = client;
     this.startedAt = startedAt;
     this.faultsAllowed = faultsAllowed;
   }
@@ -76,7 +76,7 @@ public final class Fleet implements Instance, AutoCloseable {
   /** Each member by itself, by id. */
   public Map<String, Instance> members() {
     Map<String, Instance> members = new LinkedHashMap<>();
-    courier.members().forEach(member -> members.put(member.id(), member.instance()));
+    client.members().forEach(member -> members.put(member.id(), member.instance()));
     return members;
   }
 
@@ -89,22 +89,22 @@ public final class Fleet implements Instance, AutoCloseable {
             "the fleet has no instance " + Names.quote(id) + "; " + Names.hint(id, known));
       }
     }
-    return new Fleet(courier.only(Set.copyOf(ids)::contains), startedAt, faultsAllowed);
+    return new Fleet(client.only(Set.copyOf(ids)::contains), startedAt, faultsAllowed);
   }
 
   /** A view through which no fault can be added, whatever the members allow. */
   public Fleet withoutFaults() {
-    return new Fleet(courier, startedAt, false);
+    return new Fleet(client, startedAt, false);
   }
 
   /** Asks every member the same question, in parallel; gives the answers that came, by id. */
   public <T> Map<String, T> ask(Function<Instance, T> question) {
-    return courier.ask(question);
+    return client.ask(question);
   }
 
   @Override
   public Status status() {
-    return StateMerge.status(courier.statuses(), startedAt, courier.stopAlls(), faultsAllowed);
+    return StateMerge.status(client.statuses(), startedAt, client.stopAlls(), faultsAllowed);
   }
 
   @Override
@@ -139,7 +139,7 @@ public final class Fleet implements Instance, AutoCloseable {
 
   @Override
   public List<Event> events(long after) {
-    return courier.events(after);
+    return client.events(after);
   }
 
   @Override
@@ -160,13 +160,13 @@ public final class Fleet implements Instance, AutoCloseable {
     String id = Objects.requireNonNullElseGet(spec.id(), Fault::newId);
     FaultSpec named = spec.toBuilder().id(id).build();
     Change change = Change.fault(id, spec.target(), spec.lease());
-    return StateMerge.faults(courier.change(change, member -> List.of(member.addFault(named))))
+    return StateMerge.faults(client.change(change, member -> List.of(member.addFault(named))))
         .get(0);
   }
 
   @Override
   public Fault renewFault(String id, @Nullable Duration lease) {
-    return StateMerge.faults(courier.renew(id, lease)).get(0);
+    return StateMerge.faults(client.renew(id, lease)).get(0);
   }
 
   @Override
@@ -195,8 +195,8 @@ public final class Fleet implements Instance, AutoCloseable {
   }
 
   @Override
-  public void unset(String pattern, List<String> keys) {
-    change(Change.unset(pattern, keys), member -> member.unset(pattern, keys));
+  public void unset(String pattern, List<String> keys, Setting.Layer layer) {
+    change(Change.unset(pattern, keys), member -> member.unset(pattern, keys, layer));
   }
 
   @Override
@@ -241,12 +241,12 @@ public final class Fleet implements Instance, AutoCloseable {
 
   @Override
   public void close() {
-    courier.close();
+    client.close();
   }
 
   private static Fleet create(MergedEvents events, Roster roster, FanOut fanOut) {
     return new Fleet(
-        new Courier(events, roster, fanOut, id -> true), System.currentTimeMillis(), true);
+        new FleetClient(events, roster, fanOut, id -> true), System.currentTimeMillis(), true);
   }
 
   private static Map<String, RemoteInstance> byId(List<RemoteInstance> members) {
@@ -256,7 +256,7 @@ public final class Fleet implements Instance, AutoCloseable {
   }
 
   private void change(Change change, Consumer<Instance> request) {
-    courier.change(
+    client.change(
         change,
         member -> {
           request.accept(member);

@@ -9,7 +9,8 @@ import org.jspecify.annotations.Nullable;
 final class Member {
   private final String id;
   private final AtomicBoolean probing = new AtomicBoolean();
-  private final Ledger ledger = new Ledger();
+  private final SentChanges sentChanges = new SentChanges();
+  private final ChangeQueue queue = new ChangeQueue();
   private volatile Instance instance;
   private volatile @Nullable String error;
   private @Nullable Status status;
@@ -30,8 +31,12 @@ final class Member {
     return instance;
   }
 
-  Ledger ledger() {
-    return ledger;
+  SentChanges sentChanges() {
+    return sentChanges;
+  }
+
+  ChangeQueue queue() {
+    return queue;
   }
 
   /** A restarted agent is at the same address with another token. */
@@ -78,7 +83,7 @@ final class Member {
       return false;
     }
     restarts++;
-    ledger.restarted();
+    sentChanges.restarted();
     earlierStopAlls += last.stopAlls();
     return true;
   }
@@ -90,6 +95,6 @@ final class Member {
 
   synchronized Status.Member view() {
     String problem = error == null && status == null ? "has not answered yet" : error;
-    return new Status.Member(id, status, problem, restarts, ledger.missed());
+    return new Status.Member(id, status, problem, restarts, sentChanges.missed());
   }
 }

@@ -12,6 +12,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.StringJoiner;
 import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.stream.Collectors;
@@ -76,23 +77,45 @@ final class StateMerge {
         .forEach(
             setting ->
                 merged.putIfAbsent(
-                    List.of(setting.target(), setting.key(), setting.value(), setting.source()),
+                    List.of(
+                        setting.target(),
+                        setting.key(),
+                        setting.value(),
+                        setting.source(),
+                        setting.remainingMillis() == null),
                     setting));
     return List.copyOf(merged.values());
   }
 
-  /** One file if the members agree; otherwise a YAML document for each group that does. */
+  /**
+   * One file if the members' settings agree; otherwise a YAML document for each group that does.
+   * Each has the comments of all its members.
+   */
   static String export(Map<String, String> byMember) {
-    Map<String, List<String>> groups = new LinkedHashMap<>();
+    Map<List<String>, List<String>> groups = new LinkedHashMap<>();
     byMember.forEach(
-        (member, yaml) -> groups.computeIfAbsent(yaml, unused -> new ArrayList<>()).add(member));
-    return groups.entrySet().stream()
-        .map(
-            group ->
-                groups.size() == 1
-                    ? group.getKey()
-                    : "# " + String.join(", ", group.getValue()) + "\n" + group.getKey())
-        .collect(Collectors.joining("---\n"));
+        (member, yaml) ->
+            groups
+                .computeIfAbsent(
+                    yaml.lines().filter(line -> !line.startsWith("#")).toList(),
+                    unused -> new ArrayList<>())
+                .add(member));
+    StringJoiner documents = new StringJoiner("---\n");
+    groups.forEach(
+        (settings, members) -> {
+          List<String> lines = new ArrayList<>();
+          if (groups.size() > 1) {
+            lines.add("# " + String.join(", ", members));
+          }
+          members.stream()
+              .flatMap(member -> byMember.getOrDefault(member, "").lines())
+              .filter(line -> line.startsWith("#"))
+              .distinct()
+              .forEach(lines::add);
+          lines.addAll(settings);
+          documents.add(String.join("\n", lines) + "\n");
+        });
+    return documents.toString();
   }
 
   static Switches switches(Collection<Switches> byMember) {

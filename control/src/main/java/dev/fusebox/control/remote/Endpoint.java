@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.fusebox.control.Delivery;
 import dev.fusebox.control.ForbiddenException;
 import dev.fusebox.control.Json;
+import dev.fusebox.control.Lease;
 import dev.fusebox.control.NotFoundException;
 import dev.fusebox.control.PartialChangeException;
 import dev.fusebox.control.UnreachableException;
@@ -17,7 +18,9 @@ import java.net.HttpURLConnection;
 import java.net.Proxy;
 import java.net.URI;
 import java.net.UnknownHostException;
+import java.time.Duration;
 import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.Semaphore;
 import org.jspecify.annotations.Nullable;
 
@@ -28,6 +31,9 @@ final class Endpoint {
   /** An agent may start its server, or weave classes, before it answers. */
   private static final int READ_MILLIS = 20_000;
 
+  private static final int MAX_ATTEMPTS = 3;
+  private static final String SESSION = "/api/session";
+  private static final Duration STAMP_REUSE = Duration.ofSeconds(1);
   private static final int MAX_PROBLEM_BYTES = 256 * 1024;
 
   /**
@@ -40,6 +46,19 @@ final class Endpoint {
   private final String url;
   private final String token;
   private final String everyQuery;
+  private volatile @Nullable ServerTime serverTime;
+
+  /** The {@link ChangeStamp} of the latest answer; an agent of release 0.1.0 gives none. */
+  private record ServerTime(@Nullable String stamp, Lease fresh) {}
+
+  /** The server did not make a change, since its stamp had grown old on the way. */
+  private static final class TooLateException extends RuntimeException {
+    private static final long serialVersionUID = 1;
+
+    TooLateException(String message) {
+      super(message);
+    }
+  }
 
   /** {@code everyQuery} is added to the query of each request, unless it is empty. */
   Endpoint(String url, String token, String everyQuery) {
@@ -70,8 +89,36 @@ final class Endpoint {
 
   /** The body of the answer. */
   byte[] send(String method, String path, @Nullable Object request) {
+    if (method.equals("GET")) {
+      return exchange(method, path, request, null);
+    }
+    for (int attempt = 1; ; attempt++) {
+      try {
+        return exchange(method, path, request, stamp());
+      } catch (TooLateException notMade) {
+        if (attempt == MAX_ATTEMPTS) {
+          throw new UnreachableException(String.valueOf(notMade.getMessage()), notMade);
+        }
+      }
+    }
+  }
+
+  private @Nullable String stamp() {
+    ServerTime known = serverTime;
+    if (known == null || known.fresh.isOver(System.nanoTime())) {
+      byte[] unused = exchange("GET", SESSION, null, null);
+      known = Objects.requireNonNull(serverTime);
+    }
+    return known.stamp;
+  }
+
+  private byte[] exchange(
+      String method, String path, @Nullable Object request, @Nullable String stamp) {
     try {
       HttpURLConnection http = open(method, path);
+      if (stamp != null) {
+        http.setRequestProperty(ChangeStamp.SENT_AT, stamp);
+      }
       if (method.equals("POST")) {
         byte[] json = request == null ? new byte[0] : Json.write(request).getBytes(UTF_8);
         http.setRequestProperty("Content-Type", "application/json");
@@ -82,7 +129,12 @@ final class Endpoint {
           out.write(json);
         }
       }
-      if (http.getResponseCode() / 100 != 2) {
+      int status = http.getResponseCode();
+      serverTime =
+          new ServerTime(
+              http.getHeaderField(ChangeStamp.SERVER_TIME),
+              Lease.of(STAMP_REUSE, System.nanoTime()));
+      if (status / 100 != 2) {
         throw refusal(http);
       }
       try (InputStream body = http.getInputStream()) {
@@ -101,7 +153,10 @@ final class Endpoint {
   }
 
   private HttpURLConnection open(String method, String path) throws IOException {
-    String query = everyQuery.isEmpty() ? "" : (path.contains("?") ? "&" : "?") + everyQuery;
+    String query =
+        everyQuery.isEmpty() || path.equals(SESSION)
+            ? ""
+            : (path.contains("?") ? "&" : "?") + everyQuery;
     // The token goes to the agent alone: through no proxy, and after no redirect.
     HttpURLConnection http =
         (HttpURLConnection) URI.create(url + path + query).toURL().openConnection(Proxy.NO_PROXY);
@@ -140,6 +195,7 @@ final class Endpoint {
         case 400, 413 -> new IllegalArgumentException(detail);
         case 403 -> new ForbiddenException(detail);
         case 404 -> new NotFoundException(detail);
+        case 412 -> new TooLateException(url + ": " + detail);
         default -> new UnreachableException(url + " answered " + status + ": " + detail);
       };
     }

@@ -212,8 +212,11 @@ public final class RemoteInstance implements Instance {
   }
 
   @Override
-  public void unset(String pattern, List<String> keys) {
+  public void unset(String pattern, List<String> keys, Setting.Layer layer) {
     String query = keys.stream().map(key -> "&key=" + encode(key)).collect(Collectors.joining());
+    if (layer != Setting.Layer.usualFor(keys)) {
+      query += "&layer=" + layer;
+    }
     api.send("DELETE", "/api/settings?target=" + encode(pattern) + query, null);
   }
 

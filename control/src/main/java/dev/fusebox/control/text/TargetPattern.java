@@ -10,6 +10,8 @@ import org.jspecify.annotations.Nullable;
  * <ul>
  *   <li>{@code com.acme.Orders#find} matches every overload, and {@code #find(long)} only that one.
  *       Packages, type arguments and spaces inside the parentheses are ignored.
+ *   <li>{@code com.acme.Orders.find} is the same. The class may be a {@linkplain ShortNames short
+ *       name}, which has to be resolved before it matches anything but itself.
  *   <li>A class alone, such as {@code com.acme.Orders}, matches all its methods.
  *   <li>{@code http:points.internal:8080/points/*} matches client targets. The letter case of the
  *       kind and the host does not matter, and {@code http://} may stand for {@code http:}.
@@ -24,7 +26,14 @@ public final class TargetPattern {
   private final Glob owner;
   private final @Nullable Glob parameters;
 
+  private final boolean inAnyPackage;
+
   private TargetPattern(String name, @Nullable String parameters) {
+    this(name, parameters, false);
+  }
+
+  private TargetPattern(String name, @Nullable String parameters, boolean inAnyPackage) {
+    this.inAnyPackage = inAnyPackage;
     this.text = parameters == null ? name : name + "(" + parameters + ")";
     this.name = new Glob(name);
     this.owner = new Glob(ownerPattern(name));
@@ -46,7 +55,9 @@ public final class TargetPattern {
         throw invalid(text, "it holds a control character");
       }
     }
-    return typed.indexOf(':') >= 0 ? clients(typed) : methods(Names.withoutSpaces(typed));
+    return typed.indexOf(':') >= 0
+        ? clients(typed)
+        : methods(withHash(Names.withoutSpaces(typed)), false);
   }
 
   /** Whether the pattern covers a target's name, or a method's name with its parameters. */
@@ -54,6 +65,14 @@ public final class TargetPattern {
     if (target.indexOf(':') >= 0) {
       return parameters == null && name.matches(target);
     }
+    if (!inAnyPackage) {
+      return matchesMethod(target);
+    }
+    String type = classOf(target);
+    return fitsClass(type) && matchesMethod(classOf(text) + target.substring(type.length()));
+  }
+
+  private boolean matchesMethod(String target) {
     int open = target.indexOf('(');
     String method = open < 0 ? target : target.substring(0, open);
     if (parameters != null) {
@@ -91,7 +110,51 @@ public final class TargetPattern {
 
   /** False if no method of the class can match: a cheap test before its methods are known. */
   public boolean mayMatchClass(String binaryName) {
-    return namesMethods() && owner.matches(binaryName);
+    return namesMethods() && (inAnyPackage ? fitsClass(binaryName) : owner.matches(binaryName));
+  }
+
+  public boolean hasWildcard() {
+    return text.indexOf('*') >= 0;
+  }
+
+  /** Whether it names one class without its package, or a nested class with a dot. */
+  public boolean hasShortName() {
+    String type = classOf(text);
+    if (!namesMethods() || type.indexOf('*') >= 0) {
+      return false;
+    }
+    for (int start = 0, dot = 0; dot >= 0; start = dot + 1) {
+      dot = type.indexOf('.', start);
+      if (startsUpperCase(type, start) && (start == 0 || dot >= 0)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** The class as it was written. */
+  public String className() {
+    return classOf(text);
+  }
+
+  /** Whether the class that it names could be short for this one. */
+  public boolean fitsClass(String binaryName) {
+    return ("." + binaryName.replace('$', '.')).endsWith("." + className().replace('$', '.'));
+  }
+
+  /** The same methods of another class. */
+  TargetPattern inClass(String binaryName) {
+    return methods(binaryName + text.substring(className().length()), false);
+  }
+
+  /** A short name as a pattern that matches in every class that it fits. */
+  public TargetPattern inAnyPackage() {
+    return methods(text, true);
+  }
+
+  static String classOf(String method) {
+    int hash = method.indexOf('#');
+    return hash < 0 ? method : method.substring(0, hash);
   }
 
   /** Whether the pattern can match methods, and not only client targets. */
@@ -101,7 +164,9 @@ public final class TargetPattern {
 
   @Override
   public boolean equals(@Nullable Object other) {
-    return other instanceof TargetPattern pattern && text.equals(pattern.text);
+    return other instanceof TargetPattern pattern
+        && text.equals(pattern.text)
+        && inAnyPackage == pattern.inAnyPackage;
   }
 
   @Override
@@ -145,7 +210,25 @@ public final class TargetPattern {
     return new TargetPattern(kind + ":" + host + rest.substring(hostEnd), null);
   }
 
-  private static TargetPattern methods(String typed) {
+  /** Turns {@code Orders.find} into {@code Orders#find}, going by Java's use of capitals. */
+  private static String withHash(String typed) {
+    int end = typed.indexOf('(') < 0 ? typed.length() : typed.indexOf('(');
+    int dot = typed.lastIndexOf('.', end);
+    boolean isMethod =
+        typed.indexOf('#') < 0
+            && dot > 0
+            && dot + 1 < end
+            && typed.lastIndexOf('*', end) < dot
+            && !startsUpperCase(typed, dot + 1)
+            && startsUpperCase(typed, typed.lastIndexOf('.', dot - 1) + 1);
+    return isMethod ? typed.substring(0, dot) + "#" + typed.substring(dot + 1) : typed;
+  }
+
+  private static boolean startsUpperCase(String text, int at) {
+    return at < text.length() && Character.isUpperCase(text.charAt(at));
+  }
+
+  private static TargetPattern methods(String typed, boolean inAnyPackage) {
     int open = typed.indexOf('(');
     String method = open < 0 ? typed : typed.substring(0, open);
     int hash = method.indexOf('#');
@@ -162,7 +245,9 @@ public final class TargetPattern {
       throw invalid(typed, "write it like com.acme.Orders#find or com.acme.Orders#find(long)");
     }
     return new TargetPattern(
-        method, open < 0 ? null : simpleTypes(typed.substring(open + 1, typed.length() - 1)));
+        method,
+        open < 0 ? null : simpleTypes(typed.substring(open + 1, typed.length() - 1)),
+        inAnyPackage);
   }
 
   /** Without a '#', whatever follows the last dot and a star could be part of a method's name. */

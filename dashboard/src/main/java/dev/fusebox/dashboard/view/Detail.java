@@ -89,12 +89,22 @@ public record Detail(
   /** The values that round up to one bound. */
   public record Bin(double upToMs, long count) {}
 
-  /** Reads a target by its exact name, with the steps that began after the given time. */
-  public static Detail of(Instance instance, String name, long after) {
+  private static String fullName(Instance instance, String typed) {
+    TargetPattern pattern = TargetPattern.parse(typed);
+    if (!pattern.hasShortName()) {
+      return typed;
+    }
+    List<String> names = instance.targets(typed).stream().map(TargetStats::name).toList();
+    return names.size() == 1 ? names.get(0) : typed;
+  }
+
+  /** Reads a target by its name, with the steps that began after the given time. */
+  public static Detail of(Instance instance, String typed, long after) {
     // The page asks next for the steps since about this time, so it must not be later than the
     // history.
     long now = System.currentTimeMillis();
-    History history = instance.history(name, after);
+    History history = instance.history(typed, after);
+    String name = fullName(instance, typed);
     Reading reading = Reading.of(instance, name);
     TargetStats target =
         reading.targets().stream()

@@ -4,6 +4,7 @@ import dev.fusebox.control.History;
 import dev.fusebox.control.Instance;
 import dev.fusebox.control.TargetStats;
 import dev.fusebox.control.text.Numbers;
+import dev.fusebox.control.text.ShortNames;
 import dev.fusebox.control.text.TargetPattern;
 import dev.fusebox.lab.report.Digits;
 import java.math.BigDecimal;
@@ -44,9 +45,13 @@ public final class LiveTraffic {
     List<History.Step> entered = new ArrayList<>();
     List<History.Step> accessed = new ArrayList<>();
     List<List<History.Step>> retried = new ArrayList<>();
-    for (TargetStats target : agents.targets()) {
-      boolean isEntry = requests.matches(target.signature());
-      boolean isDatabase = database.matches(target.signature());
+    List<TargetStats> targets = agents.targets();
+    List<String> signatures = targets.stream().map(TargetStats::signature).toList();
+    TargetPattern entries = ShortNames.among(requests, signatures);
+    TargetPattern databases = ShortNames.among(database, signatures);
+    for (TargetStats target : targets) {
+      boolean isEntry = entries.matches(target.signature());
+      boolean isDatabase = databases.matches(target.signature());
       if (isEntry || isDatabase || target.retries() > 0) {
         List<History.Step> steps = agents.history(target.name(), 0).seconds();
         if (isEntry) {

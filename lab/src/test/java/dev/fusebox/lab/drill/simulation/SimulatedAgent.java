@@ -286,7 +286,7 @@ public final class SimulatedAgent implements Instance {
   }
 
   @Override
-  public void unset(String pattern, List<String> keys) {
+  public void unset(String pattern, List<String> keys, Setting.Layer layer) {
     throw new UnsupportedOperationException();
   }
 

@@ -201,7 +201,7 @@ class DrillCommandIT {
   @Test
   void likelyMistakesAreSetRight() {
     assertThat(drill("braker").err()).contains("did you mean 'breaker'");
-    assertThat(shop.app().cli("fault", "add", "--error", "Points#balance", "--for", "1ms").err())
+    assertThat(shop.app().cli("fault", "add", "--error", POINTS + "s", "--for", "1ms").err())
         .contains("did you mean " + POINTS);
     assertThat(shop.app().cli("unset", POINTS).out()).contains("no such live change");
   }

@@ -3,12 +3,17 @@ package dev.fusebox.control.fleet;
 import dev.fusebox.control.Event;
 import dev.fusebox.control.Fault;
 import dev.fusebox.control.Instance;
+import dev.fusebox.control.Lease;
+import dev.fusebox.control.NotFoundException;
 import dev.fusebox.control.Status;
 import dev.fusebox.control.UnreachableException;
 import dev.fusebox.control.fleet.FanOut.Answer;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -17,22 +22,25 @@ import org.jspecify.annotations.Nullable;
  * Takes requests to the chosen members of a fleet, and keeps track of what their answers show: who
  * is down, who has restarted, and who lacks which change.
  */
-final class Courier implements AutoCloseable {
+final class FleetClient implements AutoCloseable {
+  /** A change that has waited so long for a member is dropped, and stays listed as missed. */
+  private static final Duration MAX_DELAY = Duration.ofSeconds(60);
+
   private final MergedEvents events;
   private final Roster roster;
   private final FanOut fanOut;
   private final Predicate<String> chosen;
 
-  Courier(MergedEvents events, Roster roster, FanOut fanOut, Predicate<String> chosen) {
+  FleetClient(MergedEvents events, Roster roster, FanOut fanOut, Predicate<String> chosen) {
     this.events = events;
     this.roster = roster;
     this.fanOut = fanOut;
     this.chosen = chosen;
   }
 
-  /** A courier to some members, which shares all that this one knows. */
-  Courier only(Predicate<String> ids) {
-    return new Courier(events, roster, fanOut, ids);
+  /** A client to some members, which shares all that this one knows. */
+  FleetClient only(Predicate<String> ids) {
+    return new FleetClient(events, roster, fanOut, ids);
   }
 
   List<Member> members() {
@@ -74,9 +82,26 @@ final class Courier implements AutoCloseable {
   /** Makes a change on every member, and throws unless all took it. */
   <T> Map<String, T> change(Change change, Function<Instance, T> request) {
     boolean absenceIsFine = change.kind() == Change.Kind.REMOVES;
-    Answers<T> answers = send(request, absenceIsFine);
+    Set<Member> takers = ConcurrentHashMap.newKeySet();
+    Answers<T> answers =
+        send(
+            change,
+            member -> {
+              try {
+                T value = request.apply(member.instance());
+                takers.add(member);
+                return value;
+              } catch (NotFoundException absent) {
+                if (absenceIsFine) {
+                  takers.add(member);
+                }
+                throw absent;
+              }
+            },
+            absenceIsFine);
     for (Answer<T> answer : answers.each()) {
-      answer.member().ledger().record(change, answer.delivery(absenceIsFine).taken());
+      Member member = answer.member();
+      member.sentChanges().record(change, () -> takers.contains(member));
     }
     answers.requireAll(change.description(), absenceIsFine);
     return answers.values();
@@ -84,13 +109,17 @@ final class Courier implements AutoCloseable {
 
   /** Renews a fault on the members that hold it. */
   Map<String, List<Fault>> renew(String id, @Nullable Duration lease) {
-    Answers<List<Fault>> answers = send(member -> List.of(member.renewFault(id, lease)), true);
+    Answers<List<Fault>> answers =
+        send(null, member -> List.of(member.instance().renewFault(id, lease)), true);
     for (Answer<List<Fault>> answer : answers.each()) {
       List<Fault> renewed = answer.value();
       if (renewed != null) {
         Fault fault = renewed.get(0);
         Duration left = Duration.ofMillis(fault.remainingMillis());
-        answer.member().ledger().record(Change.fault(id, fault.spec().target(), left), true);
+        answer
+            .member()
+            .sentChanges()
+            .record(Change.fault(id, fault.spec().target(), left), () -> true);
       }
     }
     answers.requireAll("the renewal of fault " + id, true);
@@ -107,16 +136,24 @@ final class Courier implements AutoCloseable {
     return new Answers<>(fanOut.read(members(), request));
   }
 
-  private <T> Answers<T> send(Function<Instance, T> request, boolean absenceIsFine) {
-    Answers<T> answers =
-        new Answers<>(
-            fanOut.change(
-                members(),
-                member -> {
-                  // A restart that was noticed only after this change would seem to have lost it.
-                  refresh(member);
-                  return request.apply(member.instance());
-                }));
+  private <T> Answers<T> send(
+      @Nullable Change change, Function<Member, T> request, boolean absenceIsFine) {
+    Lease worthSending = Lease.of(MAX_DELAY, System.nanoTime());
+    AtomicBoolean reported = new AtomicBoolean();
+    Function<Member, T> deliver =
+        member -> {
+          if (worthSending.isOver(System.nanoTime())) {
+            throw new UnreachableException("did not answer for a minute");
+          }
+          // A restart that was noticed only after this change would seem to have lost it.
+          refresh(member);
+          if (reported.get() && change != null && member.queue().holdsEndOf(change)) {
+            throw new NotFoundException("the fault was ended before it could be sent");
+          }
+          return request.apply(member);
+        };
+    Answers<T> answers = new Answers<>(fanOut.change(members(), change, deliver));
+    reported.set(true);
     answers.requireSound(absenceIsFine);
     return answers;
   }

@@ -2,6 +2,8 @@ package dev.fusebox.agent.engine;
 
 import dev.fusebox.agent.Log;
 import dev.fusebox.agent.metrics.EventLog;
+import dev.fusebox.agent.pipeline.Switchboard;
+import dev.fusebox.agent.settings.ConfigExport;
 import dev.fusebox.agent.settings.ConfigFile;
 import dev.fusebox.agent.settings.ConfigWatch;
 import dev.fusebox.agent.settings.LiveRules;
@@ -11,12 +13,13 @@ import dev.fusebox.agent.time.Clock;
 import dev.fusebox.agent.weave.Candidate;
 import dev.fusebox.agent.weave.Inliner;
 import dev.fusebox.control.Event;
-import dev.fusebox.control.Instance;
 import dev.fusebox.control.NotFoundException;
+import dev.fusebox.control.Setting;
 import dev.fusebox.control.SettingsChange;
 import dev.fusebox.control.Status.Problem;
 import dev.fusebox.control.text.Durations;
 import dev.fusebox.control.text.Names;
+import dev.fusebox.control.text.ShortNames;
 import dev.fusebox.control.text.TargetPattern;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -26,29 +29,40 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.StringJoiner;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Takes in the config file and live changes. A change that cannot work changes nothing. */
-final class SettingsDesk {
+/**
+ * Holds the rules of the config file and the live changes, and puts them in force. A change that
+ * cannot work changes nothing.
+ */
+final class SettingsStore {
   private final @Nullable Path file;
   private final @Nullable ConfigWatch watch;
   private final WovenMethods methods;
   private final Weaving weaving;
   private final MethodSearch search;
+  private final ShortNameSearch shortNames;
+  private final Switchboard switchboard;
   private final EventLog events;
   private final Clock clock;
   private List<Rule> fromFile = List.of();
   private volatile LiveRules live = LiveRules.NONE;
   private volatile @Nullable Problem brokenFile;
 
+  /** Whether putting rules in force has failed halfway, as it can when the heap is full. */
+  private volatile boolean halfApplied;
+
   /** The file's rules that have not yet been seen to reach any method. */
   private volatile List<Rule> idle = List.of();
 
-  SettingsDesk(
+  SettingsStore(
       @Nullable Path file,
       WovenMethods methods,
       Weaving weaving,
       MethodSearch search,
+      ShortNameSearch shortNames,
+      Switchboard switchboard,
       EventLog events,
       Clock clock) {
     this.file = file;
@@ -56,6 +70,8 @@ final class SettingsDesk {
     this.methods = methods;
     this.weaving = weaving;
     this.search = search;
+    this.shortNames = shortNames;
+    this.switchboard = switchboard;
     this.events = events;
     this.clock = clock;
   }
@@ -69,21 +85,16 @@ final class SettingsDesk {
     if (file == null) {
       return;
     }
-    List<Rule> rules = fromFile.isEmpty() ? ConfigFile.read(file) : ConfigFile.readAgain(file);
+    List<Rule> written = fromFile.isEmpty() ? ConfigFile.read(file) : ConfigFile.readAgain(file);
+    List<Rule> rules = Rule.withFullNames(written, shortNames);
     if (rules.isEmpty()) {
       Log.info(file + " holds no setting.");
     }
     List<Rule> next = concat(rules, live.rules());
-    Set<TargetPattern> patterns = new LinkedHashSet<>();
-    for (Rule rule : rules) {
-      patterns.add(rule.pattern());
-    }
-    patterns.remove(Rule.EVERY_METHOD);
-    List<Candidate> candidates = search.matching(patterns, Integer.MAX_VALUE);
+    List<Candidate> candidates = search.matching(patternsOf(rules), Integer.MAX_VALUE);
     Inliner.prepare();
     methods.check(new Wanted(next, methods.wanted().faults), candidates);
-    fromFile = rules;
-    weaving.setRules(next);
+    commit(rules, live);
     idle = idleAmong(rules, candidates, next);
   }
 
@@ -118,7 +129,9 @@ final class SettingsDesk {
   }
 
   synchronized void set(SettingsChange change) {
-    LiveRules next = live.with(change, clock.nanoTime());
+    long now = clock.nanoTime();
+    endExpired(now);
+    LiveRules next = live.with(change, now);
     List<Rule> added = next.notIn(live);
     List<Rule> all = concat(fromFile, next.rules());
     TargetPattern pattern = added.get(0).pattern();
@@ -134,13 +147,13 @@ final class SettingsDesk {
     }
     methods.check(new Wanted(all, methods.wanted().faults), reached);
     boolean renewal = change.lease() != null && describe(added).equals(describe(live.notIn(next)));
-    commit(next);
+    commit(fromFile, next);
     if (!renewal) {
       String lease = change.lease() == null ? "" : " for " + Durations.format(change.lease());
       String note = change.note() == null ? "." : ": " + change.note();
       events.add(pattern.toString(), Event.Type.SETTING, "Set " + describe(added) + lease + note);
     }
-    tick(clock.nanoTime() + Instance.ENDING_LEASE.toNanos());
+    endExpired(now);
   }
 
   private NotFoundException nothingToChange(Rule rule, boolean matchesMethods) {
@@ -157,19 +170,77 @@ final class SettingsDesk {
             + (hint.isEmpty() ? "find its name with: fusebox methods WORD" : hint));
   }
 
-  synchronized void unset(String pattern, List<String> keys) {
-    LiveRules next = live.without(TargetPattern.parse(pattern), keys);
+  synchronized void unset(TargetPattern pattern, List<String> keys, Setting.Layer layer) {
+    endExpired(clock.nanoTime());
+    List<String> changed = live.rules().stream().map(rule -> rule.pattern().toString()).toList();
+    LiveRules next =
+        withoutLeftovers(live.without(ShortNames.among(pattern, changed), keys, layer));
     methods.check(new Wanted(concat(fromFile, next.rules()), methods.wanted().faults), List.of());
     end(next, ".");
   }
 
-  /** Ends the live changes whose lease has run out. */
-  void tick(long now) {
-    if (live.at(now) != live) {
+  /** Ends the live changes whose lease has run out. Readers call this first, as upkeep does. */
+  void endExpired(long now) {
+    if (halfApplied || live.at(now) != live) {
       synchronized (this) {
-        end(live.at(now), ": the lease ran out");
+        end(withoutLeftovers(live.at(now)), ": the lease ran out");
       }
     }
+  }
+
+  /**
+   * What remains of the live rules, less those that only adjusted a guard that goes with the rest:
+   * the burst of a limit whose value is undone. A wider wildcard stays, for guards yet to come.
+   */
+  private LiveRules withoutLeftovers(LiveRules remaining) {
+    List<Rule> gone = live.notIn(remaining).stream().filter(Rule::addsGuard).toList();
+    List<Rule> adjusting =
+        remaining.rules().stream()
+            .filter(rule -> gone.stream().anyMatch(rule::mayDependOn))
+            .toList();
+    if (adjusting.isEmpty()) {
+      return remaining;
+    }
+    List<Rule> all = concat(fromFile, remaining.rules());
+    return remaining.without(idleAmong(adjusting, methodsOf(adjusting), all)::contains);
+  }
+
+  /** Every woven method, and those that the rules name. */
+  private List<Candidate> methodsOf(List<Rule> rules) {
+    List<Candidate> found = Configurer.candidates(methods.all());
+    found.addAll(search.matching(patternsOf(rules), Integer.MAX_VALUE));
+    return found;
+  }
+
+  private static Set<TargetPattern> patternsOf(List<Rule> rules) {
+    Set<TargetPattern> patterns = new LinkedHashSet<>();
+    for (Rule rule : rules) {
+      patterns.add(rule.pattern());
+    }
+    patterns.remove(Rule.EVERY_METHOD);
+    return patterns;
+  }
+
+  /**
+   * The file's rules and the lasting live ones, as one config file.
+   *
+   * @param unloaded annotated methods whose classes have not loaded yet
+   * @param leftOut what else is in force that a file cannot hold
+   */
+  synchronized String export(List<Candidate> unloaded, List<String> leftOut) {
+    endExpired(clock.nanoTime());
+    LiveRules kept = withoutLeftovers(live.lasting());
+    List<Rule> rules = concat(fromFile, kept.rules());
+    List<String> comments = new ArrayList<>();
+    for (Rule rule : live.notIn(kept)) {
+      comments.add("Left out, since it ends with a lease: " + rule + " on " + rule.pattern());
+    }
+    leftOut.forEach(each -> comments.add("Left out, since it is not a setting: " + each));
+    List<ConfigExport.Method> known =
+        Stream.concat(methodsOf(rules).stream(), unloaded.stream())
+            .map(each -> new ConfigExport.Method(each.name(), each.signature(), each::settings))
+            .toList();
+    return ConfigExport.write(rules, known, comments);
   }
 
   private void end(LiveRules next, String ending) {
@@ -177,18 +248,34 @@ final class SettingsDesk {
     for (Rule rule : live.notIn(next)) {
       gone.computeIfAbsent(rule.pattern().toString(), unused -> new ArrayList<>()).add(rule);
     }
-    commit(next);
+    commit(fromFile, next);
     gone.forEach(
         (target, rules) ->
             events.add(target, Event.Type.SETTING, "Unset " + describe(rules) + ending));
   }
 
-  private void commit(LiveRules next) {
-    live = next;
-    weaving.setRules(concat(fromFile, next.rules()));
+  private void commit(List<Rule> nextFromFile, LiveRules nextLive) {
+    List<Rule> before = concat(fromFile, live.rules());
+    List<Rule> after = concat(nextFromFile, nextLive.rules());
+    halfApplied = true;
+    fromFile = nextFromFile;
+    live = nextLive;
+    weaving.setRules(after);
+    halfApplied = false;
+    for (Rule rule : before) {
+      String feature = rule.feature();
+      if (feature != null && !after.contains(rule)) {
+        // The lock keeps a class that is loading from taking the feature meanwhile.
+        synchronized (methods) {
+          switchboard.forgetIfUnused(feature);
+        }
+      }
+    }
   }
 
+  /** The live changes in force. */
   LiveRules live() {
+    endExpired(clock.nanoTime());
     return live;
   }
 
@@ -204,8 +291,20 @@ final class SettingsDesk {
       if (!rule.reachesAny(woven)) {
         problems.add(rule.idleProblem());
       }
+      if (rule.pattern().hasShortName()) {
+        try {
+          var unused = ShortNames.among(rule.pattern(), signatures());
+        } catch (IllegalArgumentException several) {
+          String message = several.getMessage() + "; until then it applies to them all";
+          problems.add(new Problem(Problem.Kind.CONFIG, rule.place(), message));
+        }
+      }
     }
     return problems;
+  }
+
+  private List<String> signatures() {
+    return methods.all().stream().map(method -> method.candidate.signature()).toList();
   }
 
   private static List<Rule> concat(List<Rule> first, List<Rule> second) {

@@ -2,6 +2,7 @@ package dev.fusebox.agent.fault;
 
 import dev.fusebox.agent.time.Clock;
 import dev.fusebox.control.FaultSpec;
+import dev.fusebox.control.Lease;
 import java.time.Duration;
 import java.util.Random;
 import java.util.Set;
@@ -15,7 +16,7 @@ import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;
 
 /** One fault in force: its lease, its draws, its hits and the calls that it is holding. */
-final class Rule {
+final class ActiveFault {
   /** Longer than any lease can be renewed for, yet safe to add to a reading of the clock. */
   static final long HANG_NANOS = Long.MAX_VALUE / 4;
 
@@ -30,9 +31,9 @@ final class Rule {
   private final AtomicLong hits = new AtomicLong();
   private final CountDownLatch ended = new CountDownLatch(1);
   private final Set<CompletableFuture<Void>> held = ConcurrentHashMap.newKeySet();
-  private volatile long expiresAt;
+  private volatile Lease lease;
 
-  Rule(String id, FaultSpec spec, Matcher matcher, @Nullable NamedError error, Clock clock) {
+  ActiveFault(String id, FaultSpec spec, Matcher matcher, @Nullable NamedError error, Clock clock) {
     this.id = id;
     this.spec = spec;
     this.matcher = matcher;
@@ -40,15 +41,15 @@ final class Rule {
     this.clock = clock;
     // Random's first draws are nearly equal for small seeds, which are the ones people type.
     seeded = spec.seed() == null ? null : new Random(spec.seed() * 0x9E3779B97F4A7C15L);
-    expiresAt = clock.nanoTime() + spec.lease().toNanos();
+    lease = Lease.of(spec.lease(), clock.nanoTime());
   }
 
-  void renew(Duration lease) {
-    expiresAt = clock.nanoTime() + lease.toNanos();
+  void renew(Duration length) {
+    lease = Lease.of(length, clock.nanoTime());
   }
 
-  long remainingNanos(long now) {
-    return Math.max(0, expiresAt - now);
+  Lease lease() {
+    return lease;
   }
 
   long hits() {
@@ -61,7 +62,7 @@ final class Rule {
 
   /** Decides whether to hit this attempt, and counts it if so. */
   boolean hit(@Nullable CallFacts facts) {
-    if (!matcher.matches(facts) || hasEnded() || remainingNanos(clock.nanoTime()) == 0) {
+    if (!matcher.matches(facts) || hasEnded()) {
       return false;
     }
     if (spec.percent() < 100 && random().nextDouble() * 100 >= spec.percent()) {
@@ -88,12 +89,20 @@ final class Rule {
     return seeded == null ? ThreadLocalRandom.current() : seeded;
   }
 
+  /** Whether it was ended, or its lease is over. */
   boolean hasEnded() {
-    return ended.getCount() == 0;
+    return ended.getCount() == 0 || lease.isOver(clock.nanoTime());
   }
 
+  /** Waits for so long, or until the fault ends, and says whether it has. */
   boolean awaitEnd(long nanos) throws InterruptedException {
-    return ended.await(nanos, TimeUnit.NANOSECONDS);
+    // The lease may be renewed during a wait, so it is read again after each.
+    for (long left = nanos; left > 0 && !hasEnded(); ) {
+      long wait = Math.min(left, lease.remainingNanos(clock.nanoTime()));
+      boolean unused = ended.await(wait, TimeUnit.NANOSECONDS);
+      left -= wait;
+    }
+    return hasEnded();
   }
 
   /** Completes the future when the fault ends, unless it is let go before. */

@@ -6,7 +6,7 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
 /** For how long a live change lasts, and why it was made. */
-final class Lease {
+final class LeaseOptions {
   @Option(names = "--for", paramLabel = "DURATION", description = "Undo it after so long.")
   @Nullable Duration duration;
 
