@@ -51,4 +51,4 @@ groups:
         for: 5m
         labels: {severity: warning}
         annotations:
-          summary: "{{ $labels.instance }} has an unusable annotation, a broken config file or an unfit hook. See fusebox status."
+          summary: "{{ $labels.instance }} has an unusable annotation, a broken config file or a failed hook. See fusebox status."

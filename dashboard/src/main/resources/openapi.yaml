@@ -574,6 +574,7 @@ components:
         startedAt: {type: integer}
         faultsAllowed: {type: boolean}
         problems: {type: array, items: {$ref: '#/components/schemas/AgentProblem'}}
+        notHooked: {type: array, items: {type: string}}
         redis: {$ref: '#/components/schemas/Redis'}
         stopAlls: {type: integer}
         members: {type: array, items: {$ref: '#/components/schemas/Member'}}

@@ -1,6 +1,7 @@
 package dev.fusebox.control;
 
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -9,6 +10,8 @@ import org.jspecify.annotations.Nullable;
  * @param name the application's main class or jar
  * @param version the agent's version
  * @param startedAt when the agent started; another value means that its counts began again
+ * @param notHooked a sentence for each library in use that the hooks do not fit; unlike a problem,
+ *     it raises no alert
  * @param stopAlls how often stop-all has been used; a drill ends when this rises
  * @param members a fleet's members; empty for one agent
  */
@@ -19,9 +22,15 @@ public record Status(
     long startedAt,
     boolean faultsAllowed,
     List<Problem> problems,
+    List<String> notHooked,
     Redis redis,
     long stopAlls,
     List<Member> members) {
+
+  /** A member of a fleet may be of a version that does not send {@code notHooked}. */
+  public Status {
+    notHooked = Objects.requireNonNullElse(notHooked, List.of());
+  }
 
   /**
    * Something that does not work as its author meant.

@@ -105,6 +105,7 @@
  * @property {number} startedAt
  * @property {boolean} faultsAllowed
  * @property {{ kind: "ANNOTATION" | "CONFIG" | "HOOK" | "REDIS" | "AGENT", subject: string, message: string }[]} problems
+ * @property {string[]} notHooked
  * @property {{ mode: "NONE" | "SHARED" | "LOCAL_SHARE", address: string | null, instances: number, error: string | null }} redis
  * @property {Member[]} members
  */

@@ -13,7 +13,7 @@ import { pill } from "../parts/pill.js";
 const KINDS = {
   ANNOTATION: "Unusable annotation",
   CONFIG: "Config file",
-  HOOK: "Client not hooked",
+  HOOK: "Hook failed",
   REDIS: "Redis",
   AGENT: "Agent",
 };
@@ -59,7 +59,7 @@ export function faultsOffNotice() {
 
 export function problems() {
   if (!state.status) return "";
-  const { problems: found, redis } = state.status;
+  const { problems: found, notHooked, redis } = state.status;
   const shares =
     redis.mode !== "NONE" ||
     [...state.targets.values()].some(({ limiters }) => limiters.some(({ shared }) => shared));
@@ -79,6 +79,9 @@ export function problems() {
     ${list.footer(found)}`;
   return [
     found.length > 0 ? card(plural(found.length, "problem"), rows) : "",
+    ...notHooked.map((message) =>
+      notice("plain", "layers", html`<strong>Not hooked.</strong> ${message}`),
+    ),
     shares ? redisMode(redis) : "",
     faultsOffNotice(),
   ];

@@ -184,6 +184,7 @@ class OpenApiTest {
                 1,
                 true,
                 List.of(new Status.Problem(Status.Problem.Kind.HOOK, "a", "b")),
+                List.of("c"),
                 Status.Redis.NONE,
                 0,
                 List.of()))

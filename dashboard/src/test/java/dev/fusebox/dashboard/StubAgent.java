@@ -75,7 +75,16 @@ final class StubAgent {
 
   static Status status(long startedAt, long stopAlls) {
     return new Status(
-        42, "shop", "1.0", startedAt, true, List.of(), Status.Redis.NONE, stopAlls, List.of());
+        42,
+        "shop",
+        "1.0",
+        startedAt,
+        true,
+        List.of(),
+        List.of(),
+        Status.Redis.NONE,
+        stopAlls,
+        List.of());
   }
 
   static Fault fault(FaultSpec spec, long hits) {

@@ -86,6 +86,9 @@ final class StatusCommand extends ReadCommand {
     for (Status.Problem problem : status.problems()) {
       printer.line("Problem: " + problem.subject() + ": " + problem.message());
     }
+    for (String library : status.notHooked()) {
+      printer.line("Not hooked: " + library);
+    }
   }
 
   private void printSwitches(Switches switches) {

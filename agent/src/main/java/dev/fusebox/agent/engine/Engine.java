@@ -36,10 +36,10 @@ public final class Engine implements AutoCloseable {
   final ShortNameSearch shortNames;
   final SettingsStore settings;
   final ExpectedMethods expected;
+  final Hooks hooks;
 
   private final LoadedClasses loaded;
   private final Weaving weaving;
-  private final Hooks hooks;
   private final Instance instance = new LocalInstance(this);
   final Ticker history = new HistoryTicker();
   final Ticker upkeep = new UpkeepTicker();

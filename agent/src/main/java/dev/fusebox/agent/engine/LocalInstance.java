@@ -58,6 +58,7 @@ final class LocalInstance implements Instance {
         startedAt,
         engine.options.faults(),
         List.copyOf(problems),
+        engine.hooks.installation().notHooked(),
         engine.sharing.status(),
         engine.faults.stopAlls(),
         List.of());

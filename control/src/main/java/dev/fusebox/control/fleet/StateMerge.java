@@ -37,6 +37,7 @@ final class StateMerge {
         startedAt,
         faultsAllowed && (up.isEmpty() || up.stream().anyMatch(Status::faultsAllowed)),
         up.stream().flatMap(status -> status.problems().stream()).distinct().toList(),
+        up.stream().flatMap(status -> status.notHooked().stream()).distinct().toList(),
         up.stream()
             .map(Status::redis)
             .max(Comparator.comparing(Status.Redis::mode))

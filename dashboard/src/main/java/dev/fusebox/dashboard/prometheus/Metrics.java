@@ -80,7 +80,7 @@ public final class Metrics {
         "build_info", "The agent's version.", labels.add("version", status.version()), 1);
     families.gauge(
         "problems",
-        "Unusable annotations, config errors and unfit hooks.",
+        "Unusable annotations, config errors and failed hooks.",
         labels,
         status.problems().size());
     families.gauge("faults_active", "Injected faults in force.", labels, figures.faults().size());

@@ -135,8 +135,10 @@ class UnawareServiceIT {
       assertThat(app.call("okHttp", server.uri("/fits").toString())).isEqualTo("200");
 
       assertThat(app.instance().status().problems()).isEmpty();
-      app.awaitOutput("OkHttp .* do not fit it: there is no");
-      app.awaitOutput("OkHttp .* do not fit it: java.lang.ClassNotFoundException");
+      assertThat(app.instance().status().notHooked())
+          .hasSize(2)
+          .allMatch(message -> message.startsWith("OkHttp"));
+      assertThat(app.cli("status").out()).contains("Not hooked: OkHttp");
       assertThat(app.target("/fits").calls()).isEqualTo(1);
     }
   }

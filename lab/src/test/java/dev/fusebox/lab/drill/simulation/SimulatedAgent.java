@@ -104,7 +104,8 @@ public final class SimulatedAgent implements Instance {
     if (!reachable) {
       throw new UnreachableException("connection refused");
     }
-    return new Status(1, "shop", "1", startedAt, true, List.of(), redis, stopAlls, List.of());
+    return new Status(
+        1, "shop", "1", startedAt, true, List.of(), List.of(), redis, stopAlls, List.of());
   }
 
   @Override
