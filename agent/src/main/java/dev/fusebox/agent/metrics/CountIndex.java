@@ -4,15 +4,15 @@ package dev.fusebox.agent.metrics;
  * The index of each of a meter's totals, both in an array and as a key of {@link SparseCounts}.
  * Indexes 0 to 9 are the ordinals of the outcomes.
  */
-final class CountIndex {
-  static final int FALLBACKS = 10;
-  static final int STALE = 11;
-  static final int RETRIES = 12;
-  static final int INJECTED = 13;
-  static final int WOULD_REFUSE = 14;
+public final class CountIndex {
+  public static final int FALLBACKS = 10;
+  public static final int STALE = 11;
+  public static final int RETRIES = 12;
+  public static final int INJECTED = 13;
+  public static final int WOULD_REFUSE = 14;
   static final int UNSENT = 15;
-  static final int ATTEMPTS = 16;
-  static final int SENT = 17;
+  public static final int ATTEMPTS = 16;
+  public static final int SENT = 17;
   static final int COUNT = 18;
 
   /** In a step of history, the breaker's state: its ordinal plus one, or 0 with no breaker. */

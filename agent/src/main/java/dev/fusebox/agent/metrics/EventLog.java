@@ -3,7 +3,6 @@ package dev.fusebox.agent.metrics;
 import dev.fusebox.agent.Log;
 import dev.fusebox.control.Event;
 import java.util.ArrayDeque;
-import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -59,12 +58,6 @@ public final class EventLog {
 
   /** The events kept whose sequence number is above the given one, oldest first. */
   public synchronized List<Event> after(long seq) {
-    List<Event> later = new ArrayList<>();
-    for (Event event : events) {
-      if (event.seq() > seq) {
-        later.add(event);
-      }
-    }
-    return later;
+    return events.stream().filter(event -> event.seq() > seq).toList();
   }
 }

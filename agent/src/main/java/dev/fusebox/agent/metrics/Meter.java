@@ -23,7 +23,7 @@ public final class Meter {
   private static final int FALLBACK = 5;
 
   /** For each histogram, the {@link CountIndex} of the total that its sum gives. */
-  static final int[] TOTAL_INDEX = {
+  private static final int[] TOTAL_INDEX = {
     Outcome.OK.ordinal(),
     Outcome.FAILED.ordinal(),
     Outcome.TIMED_OUT.ordinal(),
@@ -31,6 +31,8 @@ public final class Meter {
     Outcome.CANCELLED.ordinal(),
     CountIndex.FALLBACKS
   };
+
+  static final int HISTOGRAMS = TOTAL_INDEX.length;
 
   /** How many of the histograms hold calls. The last one holds fallbacks. */
   static final int CALL_HISTOGRAMS = FALLBACK;
@@ -108,35 +110,31 @@ public final class Meter {
 
   /** Whether anything has been counted. */
   public boolean isUsed() {
-    return usedPages(OK, histograms.length) != 0 || counters.usedPages() != 0;
+    return usedPages(OK, HISTOGRAMS) != 0 || counters.usedPages() != 0;
   }
 
   /** Every total, each at its {@link CountIndex}. */
-  long[] totals() {
-    long[] totals = new long[CountIndex.COUNT];
-    for (int i = 0; i < histograms.length; i++) {
-      totals[TOTAL_INDEX[i]] = histograms[i].sum();
-    }
-    complete(totals);
-    return totals;
+  public long[] totals() {
+    long[] sums = new long[HISTOGRAMS];
+    Arrays.setAll(sums, i -> histograms[i].sum());
+    return totals(sums, new long[CountIndex.COUNT]);
   }
 
-  /** Fills in the other totals, in an array that holds only the sums of the histograms. */
-  void complete(long[] totals) {
+  /** Works out every total from the sum of each histogram, into the array that it returns. */
+  long[] totals(long[] sums, long[] totals) {
+    Arrays.fill(totals, 0);
     counters.addTo(totals, 0);
     long attempts = totals[CountIndex.RETRIES];
-    for (int i = 0; i < CALL_HISTOGRAMS; i++) {
-      attempts += totals[TOTAL_INDEX[i]];
+    for (int i = 0; i < HISTOGRAMS; i++) {
+      totals[TOTAL_INDEX[i]] = sums[i];
+      attempts += i < CALL_HISTOGRAMS ? sums[i] : 0;
     }
     totals[CountIndex.ATTEMPTS] = attempts;
     // An attempt is counted as unsent before it is counted at all, so the difference can dip for a
     // moment. The highest value so far is reported, because a total must never fall.
     long sent = attempts - totals[CountIndex.UNSENT];
-    long most = mostSent.get();
-    while (sent > most && !mostSent.compareAndSet(most, sent)) {
-      most = mostSent.get();
-    }
-    totals[CountIndex.SENT] = Math.max(sent, most);
+    totals[CountIndex.SENT] = mostSent.accumulateAndGet(sent, Math::max);
+    return totals;
   }
 
   /** Reads one page of the latencies of all calls. */
@@ -155,7 +153,7 @@ public final class Meter {
         target,
         encode(OK, FAILED, buffers),
         encode(FAILED, CALL_HISTOGRAMS, buffers),
-        encode(FALLBACK, histograms.length, buffers),
+        encode(FALLBACK, HISTOGRAMS, buffers),
         recent);
   }
 

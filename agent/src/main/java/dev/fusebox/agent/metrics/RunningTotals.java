@@ -1,6 +1,5 @@
 package dev.fusebox.agent.metrics;
 
-import java.util.Arrays;
 
 /**
  * Keeps a meter's totals up to date cheaply, by summing only the pages that {@link Counts} marks as
@@ -9,9 +8,9 @@ import java.util.Arrays;
  */
 final class RunningTotals {
   private final Meter meter;
-  private final long[][] pageSums = new long[Meter.TOTAL_INDEX.length][];
-  private final long[] sums = new long[Meter.TOTAL_INDEX.length];
-  private final long[] marked = new long[Meter.TOTAL_INDEX.length];
+  private final long[][] pageSums = new long[Meter.HISTOGRAMS][];
+  private final long[] sums = new long[Meter.HISTOGRAMS];
+  private final long[] marked = new long[Meter.HISTOGRAMS];
   private boolean countersMarked;
   private long callPages;
 
@@ -36,11 +35,7 @@ final class RunningTotals {
       }
     }
     if (changed) {
-      Arrays.fill(totals, 0);
-      for (int i = 0; i < sums.length; i++) {
-        totals[Meter.TOTAL_INDEX[i]] = sums[i];
-      }
-      meter.complete(totals);
+      meter.totals(sums, totals);
     }
     return changed;
   }

@@ -3,6 +3,7 @@ package dev.fusebox.agent.metrics;
 import dev.fusebox.control.BreakerState;
 import dev.fusebox.control.EncodedHistogram;
 import dev.fusebox.control.History;
+import dev.fusebox.control.Latency;
 import dev.fusebox.control.Outcomes;
 import dev.fusebox.control.TargetStats;
 import java.util.ArrayList;
@@ -24,7 +25,7 @@ public final class Timeline {
   private static final BreakerState[] STATES = BreakerState.values();
 
   private final Meter meter;
-  private final HistoryClock historyClock;
+  private final HistoryClock clock;
   private final RunningTotals runningTotals;
   private final long[] atLastStep = new long[CountIndex.COUNT];
   private final StepLog fine = new StepLog();
@@ -36,9 +37,9 @@ public final class Timeline {
   /** Whether the breaker was open or half-open in this second, or at the end of the one before. */
   private boolean wasTripped;
 
-  public Timeline(Meter meter, HistoryClock historyClock) {
+  public Timeline(Meter meter, HistoryClock clock) {
     this.meter = meter;
-    this.historyClock = historyClock;
+    this.clock = clock;
     this.runningTotals = new RunningTotals(meter);
   }
 
@@ -47,17 +48,17 @@ public final class Timeline {
    */
   public synchronized void tick(@Nullable BreakerState breaker, ReadBuffers buffers) {
     SparseCounts step = buffers.first.clear();
-    if (runningTotals.read(buffers.totals, historyClock.endsSecond())) {
+    if (runningTotals.read(buffers.totals, clock.endsSecond())) {
       step.addRise(atLastStep, buffers.totals);
       System.arraycopy(buffers.totals, 0, atLastStep, 0, CountIndex.COUNT);
     }
     boolean tripped = breaker != null && breaker != BreakerState.CLOSED;
     if (step.size() > 0 || tripped || wasTripped) {
       step.add(CountIndex.BREAKER, code(breaker));
-      fine.append(historyClock.step(), step);
+      fine.append(clock.step(), step);
     }
     wasTripped |= tripped;
-    if (historyClock.endsSecond()) {
+    if (clock.endsSecond()) {
       endSecond(breaker, buffers);
       wasTripped = tripped;
     }
@@ -70,17 +71,15 @@ public final class Timeline {
       step.add(CountIndex.BREAKER, code(breaker));
       addLatencies(step, runningTotals.callPages(), atLastSecond, buffers);
       atLastSecond.add(step);
-      recentSeconds.append(historyClock.second(), step);
+      recentSeconds.append(clock.second(), step);
       buffers.second.clear().addCoarsened(step);
-      seconds.append(historyClock.second(), buffers.second);
+      seconds.append(clock.second(), buffers.second);
     }
     while (recentSeconds.dropBefore(firstRecentSecond(), step)) {
       beforeRecent.add(step);
     }
-    while (fine.dropBefore(historyClock.step() + 1 - FINE_STEPS, step)
-        || seconds.dropBefore(historyClock.second() + 1 - SECONDS, step)) {
-      step.clear();
-    }
+    while (fine.dropBefore(clock.step() + 1 - FINE_STEPS, step)) {}
+    while (seconds.dropBefore(clock.second() + 1 - SECONDS, step)) {}
   }
 
   @SuppressWarnings("EnumOrdinal") // The code never leaves this JVM.
@@ -89,7 +88,7 @@ public final class Timeline {
   }
 
   private long firstRecentSecond() {
-    return historyClock.second() + 1 - RECENT_SECONDS;
+    return clock.second() + 1 - RECENT_SECONDS;
   }
 
   private void addLatencies(
@@ -101,9 +100,13 @@ public final class Timeline {
     }
   }
 
-  /** The totals and the recent figures. */
-  public synchronized MeterStats read(long now, ReadBuffers buffers) {
-    long[] totals = meter.totals();
+  /** The percentiles of all calls, and the figures of the last 10 seconds. */
+  public record Summary(Latency latency, TargetStats.Recent recent) {
+    public static final Summary NONE = new Summary(Latency.NONE, TargetStats.Recent.IDLE);
+  }
+
+  /** Summarizes the meter, whose {@link Meter#totals} the caller has just read. */
+  public synchronized Summary summarize(long[] totals, long now, ReadBuffers buffers) {
     SparseCounts all = buffers.first.clear();
     SparseCounts recent = buffers.second.clear();
     recent.addRise(beforeRecent.totals, totals);
@@ -115,18 +118,10 @@ public final class Timeline {
     }
     long[] lately = recent.totals();
     Outcomes outcomes = Outcomes.of(lately);
-    return new MeterStats(
-        Outcomes.of(totals),
-        totals[CountIndex.FALLBACKS],
-        totals[CountIndex.STALE],
-        totals[CountIndex.RETRIES],
-        totals[CountIndex.INJECTED],
-        totals[CountIndex.ATTEMPTS],
-        totals[CountIndex.SENT],
-        totals[CountIndex.WOULD_REFUSE],
+    return new Summary(
         buffers.summarize(all),
         new TargetStats.Recent(
-            outcomes.total() / historyClock.secondsSince(firstRecentSecond(), now),
+            outcomes.total() / clock.secondsSince(firstRecentSecond(), now),
             outcomes,
             lately[CountIndex.FALLBACKS],
             lately[CountIndex.RETRIES],

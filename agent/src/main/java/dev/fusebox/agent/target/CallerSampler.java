@@ -5,6 +5,7 @@ import dev.fusebox.control.text.TargetPattern;
 import java.lang.StackWalker.StackFrame;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.StringJoiner;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -68,16 +69,7 @@ final class CallerSampler {
         StackWalker.getInstance(StackWalker.Option.RETAIN_CLASS_REFERENCE)
             .walk(
                 frames ->
-                    frames
-                        .limit(MAX_FRAMES)
-                        .<Target>mapMulti(
-                            (frame, found) -> {
-                              Target method = methodOf(frame);
-                              if (method != null) {
-                                found.accept(method);
-                              }
-                            })
-                        .toList());
+                    frames.limit(MAX_FRAMES).map(this::methodOf).filter(Objects::nonNull).toList());
     Target called = dependency;
     for (Target caller : callers) {
       if (caller != called) {

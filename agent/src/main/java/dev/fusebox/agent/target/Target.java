@@ -1,18 +1,19 @@
 package dev.fusebox.agent.target;
 
 import dev.fusebox.agent.fault.FaultPoint;
+import dev.fusebox.agent.metrics.CountIndex;
 import dev.fusebox.agent.metrics.HistoryClock;
 import dev.fusebox.agent.metrics.Meter;
-import dev.fusebox.agent.metrics.MeterStats;
 import dev.fusebox.agent.metrics.ReadBuffers;
 import dev.fusebox.agent.metrics.Timeline;
 import dev.fusebox.control.BreakerState;
 import dev.fusebox.control.EncodedHistogram;
 import dev.fusebox.control.Histograms;
 import dev.fusebox.control.History;
+import dev.fusebox.control.Outcomes;
 import dev.fusebox.control.TargetStats;
-import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A method or a dependency: its meter, its faults, its guards and its history. */
@@ -63,52 +64,51 @@ public class Target extends FaultPoint {
   }
 
   private static List<String> with(List<String> names, String name) {
-    List<String> more = new ArrayList<>(names);
-    if (!more.contains(name)) {
-      more.add(name);
-    }
-    return List.copyOf(more);
+    return Stream.concat(names.stream(), Stream.of(name)).distinct().toList();
   }
 
-  final void tick(HistoryClock historyClock, long now, ReadBuffers buffers) {
+  final void tick(HistoryClock clock, long now, ReadBuffers buffers) {
     BreakerState breaker = guards.breakerState(now);
-    Timeline past = timeline(historyClock, breaker != null && breaker != BreakerState.CLOSED);
+    Timeline past = timeline(clock, breaker != null && breaker != BreakerState.CLOSED);
     if (past != null) {
       past.tick(breaker, buffers);
     }
   }
 
   /** The timeline, which is made once there is something to put in it. */
-  private @Nullable Timeline timeline(HistoryClock historyClock, boolean tripped) {
+  private @Nullable Timeline timeline(HistoryClock clock, boolean tripped) {
     if (timeline == null && (tripped || meter().isUsed())) {
       synchronized (this) {
         if (timeline == null) {
-          timeline = new Timeline(meter(), historyClock);
+          timeline = new Timeline(meter(), clock);
         }
       }
     }
     return timeline;
   }
 
-  final TargetStats stats(HistoryClock historyClock, long now, ReadBuffers buffers) {
-    Timeline past = timeline(historyClock, false);
-    MeterStats reading = past == null ? MeterStats.UNUSED : past.read(now, buffers);
+  final TargetStats stats(HistoryClock clock, long now, ReadBuffers buffers) {
+    long[] totals = meter().totals();
+    Outcomes outcomes = Outcomes.of(totals);
+    Timeline past = timeline(clock, false);
+    Timeline.Summary summary =
+        past == null ? Timeline.Summary.NONE : past.summarize(totals, now, buffers);
     GuardView view = guards;
     return new TargetStats(
         name(),
         kind,
         signature(),
-        reading.outcomes().total(),
-        reading.outcomes(),
-        reading.fallbacks(),
-        reading.stale(),
-        reading.retries(),
-        reading.injected(),
-        reading.attempts(),
-        reading.sent(),
-        reading.wouldRefuse(),
-        reading.latency(),
-        reading.recent(),
+        outcomes.total(),
+        outcomes,
+        totals[CountIndex.FALLBACKS],
+        totals[CountIndex.STALE],
+        totals[CountIndex.RETRIES],
+        totals[CountIndex.INJECTED],
+        totals[CountIndex.ATTEMPTS],
+        totals[CountIndex.SENT],
+        totals[CountIndex.WOULD_REFUSE],
+        summary.latency(),
+        summary.recent(),
         view.sections(),
         view.breaker(now),
         view.limiters(now),
@@ -117,8 +117,8 @@ public class Target extends FaultPoint {
         fallbackDependencies);
   }
 
-  final Histograms histograms(HistoryClock historyClock, ReadBuffers buffers) {
-    Timeline past = timeline(historyClock, false);
+  final Histograms histograms(HistoryClock clock, ReadBuffers buffers) {
+    Timeline past = timeline(clock, false);
     EncodedHistogram recent = past == null ? EncodedHistogram.EMPTY : past.recentLatencies(buffers);
     return meter().latencies(name(), recent, buffers);
   }

@@ -10,7 +10,6 @@ import dev.fusebox.control.History;
 import dev.fusebox.control.NotFoundException;
 import dev.fusebox.control.TargetStats;
 import dev.fusebox.control.text.TargetPattern;
-import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -131,16 +130,9 @@ public final class Targets {
   }
 
   public List<Target> matching(TargetPattern pattern) {
-    if (pattern.toString().equals("*")) {
-      return all();
-    }
-    List<Target> matching = new ArrayList<>();
-    for (Target target : all()) {
-      if (pattern.matches(target.signature())) {
-        matching.add(target);
-      }
-    }
-    return matching;
+    return pattern.toString().equals("*")
+        ? all()
+        : all().stream().filter(target -> pattern.matches(target.signature())).toList();
   }
 
   /** Ends a step of history. One thread calls it, every 100 ms at a fixed rate. */
@@ -173,20 +165,14 @@ public final class Targets {
   private List<TargetStats> stats(List<Target> wanted) {
     long now = clock.nanoTime();
     ReadBuffers buffers = new ReadBuffers();
-    List<TargetStats> stats = new ArrayList<>();
-    for (Target target : wanted) {
-      stats.add(target.stats(historyClock, now, buffers));
-    }
-    return stats;
+    return wanted.stream().map(target -> target.stats(historyClock, now, buffers)).toList();
   }
 
   public List<Histograms> histograms(TargetPattern pattern) {
     ReadBuffers buffers = new ReadBuffers();
-    List<Histograms> histograms = new ArrayList<>();
-    for (Target target : matching(pattern)) {
-      histograms.add(target.histograms(historyClock, buffers));
-    }
-    return histograms;
+    return matching(pattern).stream()
+        .map(target -> target.histograms(historyClock, buffers))
+        .toList();
   }
 
   /** The completed steps of one target that began after a time, in milliseconds since the epoch. */
