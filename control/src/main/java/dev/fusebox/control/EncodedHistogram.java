@@ -23,7 +23,7 @@ public final class EncodedHistogram {
   private static final int COOKIE = 0x1c849314;
 
   public static final EncodedHistogram EMPTY =
-      encode(new Histogram(SIGNIFICANT_DIGITS), ByteBuffer.allocate(4096));
+      encode(new Histogram(SIGNIFICANT_DIGITS), new byte[4096]);
 
   private final byte[] bytes;
 
@@ -33,18 +33,19 @@ public final class EncodedHistogram {
 
   /** A copy of the histogram's present values. */
   public static EncodedHistogram of(Histogram histogram) {
-    return of(histogram, ByteBuffer.allocate(histogram.getNeededByteBufferCapacity()));
+    return of(histogram, new byte[histogram.getNeededByteBufferCapacity()]);
   }
 
   /** The same, through a buffer of at least {@link Histogram#getNeededByteBufferCapacity} bytes. */
-  public static EncodedHistogram of(Histogram histogram, ByteBuffer buffer) {
+  public static EncodedHistogram of(Histogram histogram, byte[] buffer) {
     return histogram.getTotalCount() == 0 ? EMPTY : encode(histogram, buffer);
   }
 
-  private static EncodedHistogram encode(Histogram histogram, ByteBuffer buffer) {
+  private static EncodedHistogram encode(Histogram histogram, byte[] buffer) {
     // The encoding packs the counts before it deflates them, so real compression gains little.
-    int length = histogram.encodeIntoCompressedByteBuffer(buffer.clear(), Deflater.NO_COMPRESSION);
-    return new EncodedHistogram(Arrays.copyOf(buffer.array(), length));
+    int length =
+        histogram.encodeIntoCompressedByteBuffer(ByteBuffer.wrap(buffer), Deflater.NO_COMPRESSION);
+    return new EncodedHistogram(Arrays.copyOf(buffer, length));
   }
 
   @JsonCreator(mode = JsonCreator.Mode.DELEGATING)

@@ -2,7 +2,6 @@ package dev.fusebox.agent.metrics;
 
 import dev.fusebox.control.EncodedHistogram;
 import dev.fusebox.control.Latency;
-import java.nio.ByteBuffer;
 import java.util.HashMap;
 import java.util.Map;
 import org.HdrHistogram.Histogram;
@@ -20,7 +19,7 @@ public final class ReadBuffers {
   final SparseCounts first = new SparseCounts();
   final SparseCounts second = new SparseCounts();
   private final Map<Long, Histogram> histogramsByUnit = new HashMap<>();
-  private ByteBuffer encoding = ByteBuffer.allocate(0);
+  private byte[] encoding = {};
 
   /**
    * The usual percentiles. HdrHistogram finds each by scanning up from zero, so the histogram's
@@ -38,8 +37,8 @@ public final class ReadBuffers {
       return EncodedHistogram.EMPTY;
     }
     Histogram histogram = toHistogram(counts, 1);
-    if (encoding.capacity() < histogram.getNeededByteBufferCapacity()) {
-      encoding = ByteBuffer.allocate(histogram.getNeededByteBufferCapacity());
+    if (encoding.length < histogram.getNeededByteBufferCapacity()) {
+      encoding = new byte[histogram.getNeededByteBufferCapacity()];
     }
     return EncodedHistogram.of(histogram, encoding);
   }

@@ -1,6 +1,5 @@
 package dev.fusebox.agent.metrics;
 
-
 /**
  * Keeps a meter's totals up to date cheaply, by summing only the pages that {@link Counts} marks as
  * touched. A call that is recorded just as the marks are cleared may leave no mark, so every page
