@@ -2,12 +2,15 @@ package dev.fusebox.agent.client;
 
 import dev.fusebox.agent.hook.Answer;
 import dev.fusebox.agent.hook.Exit;
+import dev.fusebox.agent.scope.Blocker;
+import dev.fusebox.agent.scope.Deadline;
 import org.jspecify.annotations.Nullable;
 
 /** An HTTP request that one hooked method sends, blocking until it has the response's head. */
 public abstract class BlockingRequest implements Exit {
   private final ClientCall call;
   private final String method;
+  private @Nullable Blocker cleanUp;
 
   protected BlockingRequest(ClientCall call, String method) {
     this.call = call;
@@ -44,6 +47,9 @@ public abstract class BlockingRequest implements Exit {
       call.end(failure);
       return Answer.throwing(failure);
     }
+    Deadline deadline = call.isCleanUp() ? Deadline.current() : null;
+    // These clients give up at once on a thread that has been interrupted.
+    cleanUp = deadline == null ? null : deadline.cleanUp();
     call.open();
     return this;
   }
@@ -51,6 +57,9 @@ public abstract class BlockingRequest implements Exit {
   @Override
   public final @Nullable Answer exit(@Nullable Object returned, @Nullable Throwable thrown) {
     call.close();
+    if (cleanUp != null) {
+      cleanUp.close();
+    }
     if (returned == null) {
       call.end(thrown);
     } else {

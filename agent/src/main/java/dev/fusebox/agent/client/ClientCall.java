@@ -3,7 +3,9 @@ package dev.fusebox.agent.client;
 import dev.fusebox.agent.fault.Injection;
 import dev.fusebox.agent.hook.Exit;
 import dev.fusebox.agent.hook.Handler;
+import dev.fusebox.agent.scope.Activity;
 import dev.fusebox.agent.scope.Deadline;
+import dev.fusebox.agent.scope.Request;
 import dev.fusebox.agent.scope.Scope;
 import dev.fusebox.agent.target.Target;
 import dev.fusebox.agent.time.Timer;
@@ -48,6 +50,10 @@ public final class ClientCall extends Scope {
   private volatile boolean unsent;
   private boolean armed;
   private boolean multiplexed;
+  private boolean cleanUp;
+  private boolean usedSocket;
+  private @Nullable Activity activity;
+  private @Nullable Request request;
 
   ClientCall(Target target, @Nullable Injection injection, Timer timer) {
     this.target = target;
@@ -140,14 +146,32 @@ public final class ClientCall extends Scope {
     return afterDelay(0, passed, passed);
   }
 
-  /** What to throw in place of sending anything, if this thread's deadline has passed. */
+  /** Says what is being sent, so that the thread's deadline can judge it. */
+  public void describe(Deadline deadline, Request request) {
+    this.activity = deadline.activity();
+    this.request = request;
+  }
+
+  /**
+   * What to throw in place of sending anything, if this thread's deadline has passed and the
+   * request is not clean-up. One that was not {@linkplain #describe described} never is.
+   */
   public @Nullable InterruptedIOException refusedByDeadline() {
     Deadline deadline = Deadline.current();
-    if (deadline == null || !deadline.forbidsIo()) {
+    if (deadline == null) {
       return null;
     }
-    unsent();
-    return WireErrors.deadlinePassed();
+    if (request == null ? deadline.expired() : !deadline.activity().admit(request)) {
+      unsent();
+      return WireErrors.deadlinePassed();
+    }
+    cleanUp = deadline.expired();
+    return null;
+  }
+
+  /** Whether the request was let through after the deadline. */
+  public boolean isCleanUp() {
+    return cleanUp;
   }
 
   /** Whether an error takes the place of the request. */
@@ -197,7 +221,13 @@ public final class ClientCall extends Scope {
   public @Nullable Hold takeReplyHold() {
     Hold taken = armed ? hold : null;
     armed = false;
+    usedSocket = true;
     return taken;
+  }
+
+  /** Whether the call has written to a socket, as a call to an embedded database has not. */
+  public boolean usedSocket() {
+    return usedSocket;
   }
 
   /** Says that the call's connection carries other threads' calls too, so it must stay open. */
@@ -246,6 +276,9 @@ public final class ClientCall extends Scope {
         target.meter().unsent();
       }
       target.meter().record(outcome, when - start);
+      if (activity != null && request != null) {
+        activity.ended(request, outcome == Outcome.OK);
+      }
     }
   }
 

@@ -1,6 +1,7 @@
 package dev.fusebox.agent.client;
 
 import dev.fusebox.agent.fault.CallFacts;
+import dev.fusebox.agent.scope.Deadline;
 import dev.fusebox.agent.target.Target;
 import dev.fusebox.agent.target.Targets;
 import dev.fusebox.agent.time.Timer;
@@ -53,7 +54,13 @@ public final class ClientCalls {
     }
     String sent = uri == null ? "" : uri;
     Target target = httpNames.target(host, port < 0 ? usualPort(scheme) : port, sent);
-    return begin(target, target.hasFaults() ? CallFacts.http(method, HttpNames.path(sent)) : null);
+    ClientCall call =
+        begin(target, target.hasFaults() ? CallFacts.http(method, HttpNames.path(sent)) : null);
+    Deadline deadline = Deadline.current();
+    if (deadline != null) {
+      call.describe(deadline, Requests.http(target, method, sent));
+    }
+    return call;
   }
 
   private static int usualPort(@Nullable String scheme) {

@@ -30,6 +30,7 @@ public final class Hooks {
       List<HookSet> others) {
     List<HookSet> sets = new ArrayList<>(HttpHooks.sets());
     sets.addAll(DataHooks.sets());
+    sets.addAll(DeadlineHooks.sets());
     sets.addAll(others);
     List<Object> services = List.of(new ClientCalls(targets, timer), targets, timer);
     this.installation = new Installation(instrumentation, sets, services, problems);

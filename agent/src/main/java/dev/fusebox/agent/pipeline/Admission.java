@@ -293,7 +293,7 @@ abstract class Admission extends Ticket {
     workedFrom = now;
     admitted();
     if (chain.slowCallNanos > 0 && permit != null) {
-      overdue = new Overdue(permit);
+      overdue = new Overdue(permit, site.timer, now + chain.slowCallNanos);
       site.timer.arm(overdue, now + chain.slowCallNanos);
     }
     Injection injection =

@@ -155,9 +155,11 @@ final class AsyncCall extends Call {
     if (attempt.hasResult() && timeLeft() > 0) {
       judge(attempt.value, attempt.failure == null ? null : Causes.peel(attempt.failure));
     } else if (isAbandoned()) {
+      var unused = attempt.abandon(invocation());
       attempt.cancel();
       judge(null, new CancellationException());
     } else {
+      overrunMayRepeat = attempt.abandon(invocation());
       attempt.expire();
       judge(null, null);
     }

@@ -69,6 +69,11 @@ final class BlockingCall extends Call {
       invocation = new Invocation(site, chain, caller, self, args);
     }
     if (stage == BODY) {
+      TimeLimit limit = timeLimit;
+      if (limit != null && timeLeft() <= 0) {
+        overrunMayRepeat = () -> limit.tryRepeat(thrown == null);
+        limit.discard(returned, caller.lookupClass(), self);
+      }
       judge(returned, thrown);
       proceed();
     }
@@ -86,7 +91,6 @@ final class BlockingCall extends Call {
     leftBody = true;
     if (timeLimit != null) {
       timeLimit.end();
-      timeLimit = null;
     }
     releaseSlot();
     now = site.timer.nanoTime();
@@ -108,8 +112,11 @@ final class BlockingCall extends Call {
           }
         };
     body.start(new CallerContext());
-    var unused = pause(done, timeLeft());
+    var unused = pause(done, timeLeft() + body.graceNanos);
     now = site.timer.nanoTime();
+    if (timeLeft() <= 0 || !body.hasResult()) {
+      overrunMayRepeat = body.abandon(invocation());
+    }
     if (body.hasResult()) {
       judge(body.value, body.failure);
     } else {

@@ -8,6 +8,7 @@ import dev.fusebox.control.text.Durations;
 import java.time.Duration;
 import java.util.Objects;
 import java.util.concurrent.CancellationException;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -37,6 +38,9 @@ abstract class Call extends Admission {
 
   private boolean injected;
 
+  /** For an attempt whose body overran: asked last, before a retry. See {@link TimeLimit}. */
+  @Nullable BooleanSupplier overrunMayRepeat;
+
   Call(Site site, Chain chain, long start) {
     super(site, chain, start);
     this.start = start;
@@ -48,6 +52,7 @@ abstract class Call extends Admission {
   @Override
   final void admitted() {
     unsent = true;
+    overrunMayRepeat = null;
     if (++attempts > 1) {
       site.meter.retry();
     }
@@ -108,6 +113,9 @@ abstract class Call extends Admission {
       site.meter.wouldRefuse(Outcome.TIMED_OUT);
     }
     if (timeLeft() <= 0 && !(thrown instanceof Error)) {
+      if (site.timer.wasPausedAt(now + timeLeft())) {
+        giveBack();
+      }
       failed(timedOut(thrown), true);
     } else if (thrown != null) {
       failed(thrown, false);
@@ -148,7 +156,8 @@ abstract class Call extends Admission {
     Deadline enclosing = enclosingDeadline();
     if (enclosing != null && enclosing.expired()) {
       // The caller's time is up. That is the dependency's doing only if the work had begun by then.
-      if (!enclosing.expiredBefore(workedFrom)) {
+      long due = enclosing.expiredAt();
+      if (due - workedFrom > 0 && !site.timer.wasPausedAt(due)) {
         report(true);
       }
       abandon(Outcome.TIMED_OUT);
@@ -192,7 +201,10 @@ abstract class Call extends Admission {
     if (reporting == null) {
       return;
     }
-    boolean slow = chain.slowCallNanos > 0 && now - workedFrom > chain.slowCallNanos;
+    boolean slow =
+        chain.slowCallNanos > 0
+            && now - workedFrom > chain.slowCallNanos
+            && !site.timer.wasPausedAt(workedFrom + chain.slowCallNanos);
     if (failed) {
       reporting.failed(slow, now);
     } else {
@@ -217,6 +229,7 @@ abstract class Call extends Admission {
     if (attempts >= retry.attempts
         || givenUp.isMarked(thrown, site.target.name(), workedFrom)
         || isOpen()
+        || (overrunMayRepeat != null && !overrunMayRepeat.getAsBoolean())
         || !retry.budget.tryRetry(now)) {
       givenUp.mark(thrown, site.target.name(), now);
       return false;
@@ -224,6 +237,11 @@ abstract class Call extends Admission {
     // An asynchronous retry always pauses, so that attempts that fail at once do not nest.
     waitThen(BREAKER, null, Math.max(mayBlock() ? 0 : 1, retry.pauseNanos(attempts)));
     return true;
+  }
+
+  /** Whether the attempt at hand is not the last. */
+  final boolean hasAttemptsLeft() {
+    return chain.retry != null && attempts < chain.retry.attempts;
   }
 
   private boolean isOpen() {

@@ -1,9 +1,11 @@
 package dev.fusebox.agent.pipeline;
 
 import dev.fusebox.agent.guard.bulkhead.Slot;
+import dev.fusebox.agent.scope.Deadline;
 import dev.fusebox.agent.time.Alarm;
 import dev.fusebox.agent.time.Timer;
 import java.util.concurrent.atomic.AtomicIntegerFieldUpdater;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,6 +22,9 @@ abstract class DetachedBody extends Alarm implements Caller.Listener {
   private static final int WOKEN = 4;
   private static final int CANCELLED = 8;
   private static final int RELEASED = 16;
+  private static final int DUE = 32;
+  private static final int ABANDONED = 64;
+  private static final int LINGERS = 128;
   private static final AtomicIntegerFieldUpdater<DetachedBody> STATE =
       AtomicIntegerFieldUpdater.newUpdater(DetachedBody.class, "state");
 
@@ -28,12 +33,21 @@ abstract class DetachedBody extends Alarm implements Caller.Listener {
   private final @Nullable Slot slot;
   private final boolean pooled;
   private final boolean timed;
+  private final long timeoutNanos;
+  private final LingeringSlots lingeringSlots;
   private final long deadline;
+
+  /** How long past the deadline a retry waits for the body, to see what it does in its overrun. */
+  final long graceNanos;
+
   private volatile int state;
+  private volatile LingeringSlots.@Nullable Lingering lingering;
+  private volatile @Nullable Alarm graceAlarm;
   private volatile @Nullable TimeLimit running;
 
   // Each is written before its bit is set.
   private @Nullable Runnable cancelWork;
+  private @Nullable Invocation abandonedBy;
   @Nullable Object value;
   @Nullable Throwable failure;
 
@@ -47,6 +61,9 @@ abstract class DetachedBody extends Alarm implements Caller.Listener {
     this.caller = caller;
     this.pooled = call.chain.bulkhead != null && call.chain.bulkhead.pooled;
     this.timed = call.chain.timeoutNanos > 0;
+    this.timeoutNanos = call.chain.timeoutNanos;
+    this.lingeringSlots = call.site.surroundings.guards().lingeringSlots;
+    this.graceNanos = timed && call.hasAttemptsLeft() ? Deadline.GRACE_NANOS : 0;
     this.deadline = call.now + call.timeLeft();
     this.slot = call.slot;
     call.slot = null;
@@ -58,6 +75,9 @@ abstract class DetachedBody extends Alarm implements Caller.Listener {
     this.caller = caller;
     this.pooled = false;
     this.timed = false;
+    this.timeoutNanos = 0;
+    this.lingeringSlots = pass.site.surroundings.guards().lingeringSlots;
+    this.graceNanos = 0;
     this.deadline = 0;
     this.slot = pass.slot;
   }
@@ -90,11 +110,9 @@ abstract class DetachedBody extends Alarm implements Caller.Listener {
 
   private void runHere() {
     TimeLimit limit = timed || pooled ? new TimeLimit(timer, deadline) : null;
-    if (pooled) {
-      running = limit;
-      if (has(state, CANCELLED)) {
-        interrupt();
-      }
+    running = limit;
+    if (has(state, CANCELLED)) {
+      interrupt();
     }
     try {
       Object returned = body();
@@ -126,12 +144,18 @@ abstract class DetachedBody extends Alarm implements Caller.Listener {
   public void ended() {
     if (slot != null && !has(set(RELEASED), RELEASED)) {
       slot.release();
+      forgetLingering();
     }
   }
 
   @Override
   public void ring(long now) {
-    timer.execute(this::wake);
+    if (graceNanos > 0 && !has(state, RETURNED)) {
+      graceAlarm = timer.after(graceNanos, this::wake);
+      timer.execute(() -> note(DUE));
+    } else {
+      timer.execute(this::wake);
+    }
   }
 
   /** Makes the call go on without a result. */
@@ -144,6 +168,18 @@ abstract class DetachedBody extends Alarm implements Caller.Listener {
     return has(state, RETURNED | RESULT);
   }
 
+  /**
+   * The call will not use the result, so one that the body opened is closed whenever it comes.
+   * Returns the way to ask whether the body may be run again.
+   */
+  BooleanSupplier abandon(Invocation invocation) {
+    abandonedBy = invocation;
+    boolean succeeded = hasResult() && failure == null;
+    note(ABANDONED);
+    TimeLimit limit = running;
+    return () -> limit == null || limit.tryRepeat(succeeded);
+  }
+
   /** The caller has given up. A body in the pool is stopped as its deadline would stop it. */
   void cancel() {
     note(CANCELLED);
@@ -152,17 +188,33 @@ abstract class DetachedBody extends Alarm implements Caller.Listener {
 
   /**
    * The deadline has passed. Cancelling a plain future would free the slot while its work runs on,
-   * so one that holds a slot is left to finish.
+   * so one that holds a slot is left to finish, for a while.
    */
   void expire() {
     if (slot == null || caller == null || caller.cancellingStopsWork()) {
       note(CANCELLED);
+    } else {
+      note(LINGERS);
+    }
+  }
+
+  private void linger() {
+    lingering = lingeringSlots.add(timer, timeoutNanos, this::ended);
+    if (has(state, RELEASED)) {
+      forgetLingering();
+    }
+  }
+
+  private void forgetLingering() {
+    LingeringSlots.Lingering listed = lingering;
+    if (listed != null) {
+      listed.release();
     }
   }
 
   private void interrupt() {
     TimeLimit limit = running;
-    if (limit != null) {
+    if (pooled && limit != null) {
       limit.ring(deadline);
     }
   }
@@ -170,19 +222,34 @@ abstract class DetachedBody extends Alarm implements Caller.Listener {
   private void note(int bit) {
     int before = set(bit);
     int after = before | bit;
-    if (has(after, RETURNED | CANCELLED) && !has(before, RETURNED | CANCELLED)) {
-      if (cancelWork != null) {
-        cancelWork.run();
-      }
+    if (completes(before, after, RETURNED | CANCELLED) && cancelWork != null) {
+      cancelWork.run();
+    }
+    if (completes(before, after, RETURNED | LINGERS)) {
+      linger();
+    }
+    TimeLimit limit = running;
+    if (completes(before, after, RETURNED | RESULT | ABANDONED)
+        && limit != null
+        && abandonedBy != null) {
+      limit.discard(value, abandonedBy.owner(), abandonedBy.self);
     }
     if (letsCallGoOn(after) && !letsCallGoOn(before)) {
       timer.disarm(this);
+      Alarm grace = graceAlarm;
+      if (grace != null) {
+        timer.disarm(grace);
+      }
       goOn();
     }
   }
 
   private static boolean letsCallGoOn(int bits) {
-    return has(bits, WOKEN) || has(bits, RETURNED | RESULT);
+    return has(bits, WOKEN) || has(bits, RETURNED | RESULT) || has(bits, RETURNED | DUE);
+  }
+
+  private static boolean completes(int before, int after, int wanted) {
+    return has(after, wanted) && !has(before, wanted);
   }
 
   /** Returns the bits that were set before. */

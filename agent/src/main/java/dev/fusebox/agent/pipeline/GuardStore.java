@@ -27,6 +27,7 @@ import org.jspecify.annotations.Nullable;
  * is dropped when no site uses it. Sites are configured one at a time.
  */
 public final class GuardStore {
+  final LingeringSlots lingeringSlots = new LingeringSlots();
   private final Clock clock;
   private final EventLog events;
   private final Switchboard switchboard;
@@ -93,6 +94,7 @@ public final class GuardStore {
 
   /** Returns every guard to its starting state. A bulkhead's slots belong to running work. */
   public void reset(long now) {
+    lingeringSlots.releaseAll();
     for (Held<?> held : guards.values()) {
       if (held.guard instanceof Limiter limiter) {
         limiter.reset(now);
@@ -161,7 +163,11 @@ public final class GuardStore {
       Held<Breaker> held = find(key(settings));
       if (held == null) {
         Set<Site> users = newUsers();
-        return add(key(settings), new Breaker(wanted, new Announcer(users), now), users).guard;
+        return add(
+                key(settings),
+                new Breaker(wanted, new Announcer(users), clock::wasPausedAt, now),
+                users)
+            .guard;
       }
       held.guard.update(wanted, now);
       return held.guard;

@@ -92,4 +92,9 @@ final class Invocation {
       return handles().callBody(self, args);
     }
   }
+
+  /** The class that declares the method. */
+  Class<?> owner() {
+    return caller.lookupClass();
+  }
 }

@@ -2,6 +2,7 @@ package dev.fusebox.agent.pipeline;
 
 import dev.fusebox.agent.guard.breaker.Permit;
 import dev.fusebox.agent.time.Alarm;
+import dev.fusebox.agent.time.Clock;
 import dev.fusebox.agent.time.Timer;
 import java.util.concurrent.atomic.AtomicReferenceFieldUpdater;
 import org.jspecify.annotations.Nullable;
@@ -15,13 +16,18 @@ final class Overdue extends Alarm {
   @SuppressWarnings("UnusedVariable") // It is read through the updater.
   private volatile @Nullable Permit permit;
 
-  Overdue(Permit permit) {
+  private final Clock clock;
+  private final long slowAt;
+
+  Overdue(Permit permit, Clock clock, long slowAt) {
+    this.clock = clock;
+    this.slowAt = slowAt;
     this.permit = permit;
   }
 
   @Override
   public void ring(long now) {
-    Permit running = PERMIT.getAndSet(this, null);
+    Permit running = clock.wasPausedAt(slowAt) ? null : PERMIT.getAndSet(this, null);
     if (running != null) {
       try {
         running = running.overdue(now);

@@ -1,5 +1,6 @@
 package dev.fusebox.agent.time;
 
+import dev.fusebox.agent.Log;
 import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.SynchronousQueue;
@@ -17,8 +18,8 @@ import org.jspecify.annotations.Nullable;
  * <p>One thread sleeps until {@code wakeAt}, scans the table and rings what is due. Arming writes
  * the slot and then reads {@code wakeAt}; the watcher resets {@code wakeAt} and then scans. So one
  * of them sees the other, and no alarm is missed. An alarm that is disarmed leaves {@code wakeAt}
- * as it is, so steady traffic wakes the watcher once for each timeout's length, not for each call.
- * Alarms that find no free slot go to an ordinary scheduled executor.
+ * as it is, so steady traffic has the table scanned once for each timeout's length, not for each
+ * call. Alarms that find no free slot go to an ordinary scheduled executor.
  */
 public final class SystemTimer implements Timer, AutoCloseable {
   private static final int SLOTS = 4096;
@@ -31,6 +32,7 @@ public final class SystemTimer implements Timer, AutoCloseable {
 
   private final AtomicReferenceArray<@Nullable Alarm> table = new AtomicReferenceArray<>(SLOTS);
   private final AtomicLong wakeAt = new AtomicLong(System.nanoTime() + IDLE_NANOS);
+  private final Pauses pauses = new Pauses(System.nanoTime());
   private final Thread watcher = new AgentThread("timer", this::watch);
   private final ScheduledThreadPoolExecutor overflow;
   private final ThreadPoolExecutor workers;
@@ -50,6 +52,11 @@ public final class SystemTimer implements Timer, AutoCloseable {
   @Override
   public long nanoTime() {
     return System.nanoTime();
+  }
+
+  @Override
+  public boolean wasPausedAt(long time) {
+    return pauses.cover(time, nanoTime());
   }
 
   @Override
@@ -103,12 +110,21 @@ public final class SystemTimer implements Timer, AutoCloseable {
     return false;
   }
 
+  private static void report(Throwable failure) {
+    try {
+      Log.warn("An alarm failed: " + failure);
+    } catch (RuntimeException | Error outOfMemory) {
+      // The watcher must go on, or no timeout would ever fire again.
+    }
+  }
+
   private void watch() {
     while (!closed) {
       long now = nanoTime();
+      pauses.beat(now);
       long sleep = wakeAt.get() - now;
       if (sleep > 0) {
-        LockSupport.parkNanos(this, sleep);
+        LockSupport.parkNanos(this, Math.min(sleep, Pauses.BEAT_NANOS));
         Thread.interrupted();
       } else {
         wakeAt.set(now + IDLE_NANOS);
@@ -135,7 +151,7 @@ public final class SystemTimer implements Timer, AutoCloseable {
         try {
           alarm.ring(now);
         } catch (RuntimeException | Error e) {
-          watcher.getUncaughtExceptionHandler().uncaughtException(watcher, e);
+          report(e);
         }
       }
     }

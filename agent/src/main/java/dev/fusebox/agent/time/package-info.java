@@ -1,4 +1,4 @@
-/** The clock and the timer, which tests replace. It uses the JDK alone. */
+/** The clock and the timer, which tests replace. It uses the JDK and the log alone. */
 @NullMarked
 package dev.fusebox.agent.time;
 

@@ -58,6 +58,15 @@ public final class Rig {
     time.await(new CompletableFuture<>(), Durations.parse(duration).toNanos());
   }
 
+  /** Lets time pass with the whole JVM standing still. */
+  public void pause(String duration) {
+    time.pause(Durations.parse(duration).toNanos());
+  }
+
+  public void resetGuards() {
+    guards.reset(time.nanoTime());
+  }
+
   public void after(String duration, Runnable task) {
     time.after(Durations.parse(duration).toNanos(), task);
   }

@@ -17,6 +17,8 @@ final class SimulatedTime implements Timer {
   private final Thread owner = Thread.currentThread();
   private final Map<Alarm, Long> alarms = new ConcurrentHashMap<>();
   private volatile long now = Long.MAX_VALUE - TimeUnit.MILLISECONDS.toNanos(120) + 1;
+  private volatile long pausedFrom = now;
+  private volatile long pausedNanos = -1;
 
   @Override
   public long nanoTime() {
@@ -55,6 +57,19 @@ final class SimulatedTime implements Timer {
         Thread.sleep(1);
       }
     }
+  }
+
+  /** Lets time pass with no alarm ringing until it has. */
+  void pause(long nanos) {
+    pausedFrom = now;
+    pausedNanos = nanos;
+    now += nanos;
+    advance(0);
+  }
+
+  @Override
+  public boolean wasPausedAt(long time) {
+    return time - pausedFrom >= 0 && time - pausedFrom <= pausedNanos;
   }
 
   void advance(long nanos) {

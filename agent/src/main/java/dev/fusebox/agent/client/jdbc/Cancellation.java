@@ -36,7 +36,7 @@ final class Cancellation {
     // The lock publishes the shield to an abort that starts before this constructor ends.
     cancelling.lock();
     try {
-      shield = deadline.shield(this::abort);
+      shield = deadline.block(Blocker.Kind.SHIELD, this::abort);
     } finally {
       cancelling.unlock();
     }
@@ -44,12 +44,12 @@ final class Cancellation {
 
   /** Runs on a thread of the agent. The cancel has a deadline too, as it needs the same server. */
   private void abort() {
-    Deadline grace = new Deadline(timer.nanoTime() + GRACE_NANOS);
+    Deadline grace = new Deadline(timer, timer.nanoTime() + GRACE_NANOS);
     Alarm giveUp =
         timer.after(
             GRACE_NANOS,
             () -> {
-              grace.expire(timer);
+              grace.expire();
               shield.abortInner();
             });
     grace.open();

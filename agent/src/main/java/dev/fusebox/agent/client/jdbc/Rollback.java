@@ -4,57 +4,27 @@ import dev.fusebox.agent.hook.Answer;
 import dev.fusebox.agent.hook.Exit;
 import dev.fusebox.agent.scope.Blocker;
 import dev.fusebox.agent.scope.Deadline;
-import dev.fusebox.agent.time.Alarm;
 import dev.fusebox.agent.time.Timer;
-import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
-/** A rollback. It gets through after a deadline, for a second. */
+/** A rollback. It is clean-up, so a deadline does not end it before the grace is over. */
 final class Rollback extends Housekeeping {
-  private static final long GRACE_NANOS = TimeUnit.SECONDS.toNanos(1);
+  private final @Nullable Blocker cleanUp;
 
-  private volatile @Nullable Blocker shield;
-  private volatile @Nullable Alarm giveUp;
-  private final Timer timer;
-
-  private Rollback(Timer timer) {
-    this.timer = timer;
+  private Rollback() {
+    Deadline deadline = Deadline.current();
+    this.cleanUp = deadline == null ? null : deadline.cleanUp();
   }
 
   static @Nullable Exit begin(Timer timer) {
-    if (find(Rollback.class) != null) {
-      return null;
-    }
-    Rollback rollback = new Rollback(timer);
-    Deadline deadline = Deadline.current();
-    if (deadline != null) {
-      rollback.shield = deadline.shield(rollback::startGrace);
-      if (deadline.expired()) {
-        rollback.startGrace();
-      }
-    }
-    return rollback.begin();
-  }
-
-  private void startGrace() {
-    giveUp =
-        timer.after(
-            GRACE_NANOS,
-            () -> {
-              if (shield != null) {
-                shield.abortInner();
-              }
-            });
+    return find(Rollback.class) != null ? null : new Rollback().begin();
   }
 
   @Override
   public @Nullable Answer exit(@Nullable Object returned, @Nullable Throwable thrown) {
     close();
-    if (shield != null) {
-      shield.close();
-    }
-    if (giveUp != null) {
-      timer.disarm(giveUp);
+    if (cleanUp != null) {
+      cleanUp.close();
     }
     return null;
   }

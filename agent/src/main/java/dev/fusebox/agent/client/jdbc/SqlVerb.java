@@ -1,5 +1,6 @@
 package dev.fusebox.agent.client.jdbc;
 
+import java.util.HashSet;
 import java.util.Locale;
 import java.util.Set;
 
@@ -29,6 +30,18 @@ final class SqlVerb {
       at = end;
     }
     return inWith ? "WITH" : "";
+  }
+
+  /** The words outside quotes and comments, in upper case. */
+  static Set<String> words(String sql) {
+    Set<String> words = new HashSet<>();
+    for (int at = 0, end; at < sql.length(); at = end) {
+      end = endOfToken(sql, at);
+      if (Character.isLetter(sql.charAt(at))) {
+        words.add(sql.substring(at, end).toUpperCase(Locale.ROOT));
+      }
+    }
+    return words;
   }
 
   private static int endOfToken(String sql, int start) {

@@ -9,6 +9,7 @@ import dev.fusebox.agent.hook.Attachments;
 import dev.fusebox.agent.hook.Exit;
 import dev.fusebox.agent.hook.Handler;
 import dev.fusebox.agent.hook.Handlers;
+import dev.fusebox.agent.scope.Activity.Resource;
 import dev.fusebox.agent.scope.Blocker;
 import dev.fusebox.agent.scope.Deadline;
 import java.io.Closeable;
@@ -38,11 +39,28 @@ public final class JdkHttpHandlers implements Handlers {
 
   @Override
   public Handler handler(String role, Class<?> hooked) {
-    Exit unwrap = (returned, thrown) -> unwrapNamedError(thrown);
     return switch (role) {
-      case "send" -> (self, args) -> unwrap;
+      case "send" -> (self, args) -> send();
       case "readBody" -> (self, args) -> readBody(self);
       default -> (self, args) -> sendAsync((HttpClient) self, args);
+    };
+  }
+
+  /** It gives up at once on a thread that has been interrupted, which clean-up must not do. */
+  private Exit send() {
+    Deadline deadline = Deadline.current();
+    Blocker cleanUp = deadline != null && deadline.forbidsIo() ? deadline.cleanUp() : null;
+    return (returned, thrown) -> {
+      if (cleanUp != null) {
+        cleanUp.close();
+      }
+      if (deadline != null
+          && returned instanceof HttpResponse<?> response
+          && response.body() instanceof AutoCloseable body) {
+        deadline.activity().opened(new Resource(response, body, null));
+        deadline.activity().opened(new Resource(body, body, null));
+      }
+      return unwrapNamedError(thrown);
     };
   }
 
@@ -133,7 +151,7 @@ public final class JdkHttpHandlers implements Handlers {
         });
     Deadline deadline = Deadline.current();
     if (deadline != null) {
-      deadline.mayAwait(response);
+      deadline.activity().mayAwait(response);
     }
     return response;
   }
@@ -144,7 +162,7 @@ public final class JdkHttpHandlers implements Handlers {
     if (deadline == null) {
       return null;
     }
-    Blocker blocker = deadline.blockOn(() -> abort(stream));
+    Blocker blocker = deadline.block(Blocker.Kind.INTERRUPTIBLE, () -> abort(stream));
     if (deadline.forbidsIo()) {
       abort(stream);
     }

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import dev.fusebox.agent.client.ClientCall;
 import dev.fusebox.agent.client.ClientCalls;
+import dev.fusebox.agent.client.Requests;
 import dev.fusebox.agent.client.WireErrors;
 import dev.fusebox.agent.fault.CallFacts;
 import dev.fusebox.agent.hook.Answer;
@@ -12,6 +13,7 @@ import dev.fusebox.agent.hook.Exit;
 import dev.fusebox.agent.hook.Handler;
 import dev.fusebox.agent.hook.Handlers;
 import dev.fusebox.agent.hook.Internals;
+import dev.fusebox.agent.scope.Deadline;
 import java.io.IOException;
 import java.lang.invoke.VarHandle;
 import java.net.InetSocketAddress;
@@ -70,19 +72,27 @@ public final class JedisHandlers implements Handlers {
     }
     ClientCall call =
         calls.begin(awaited.target, awaited.target.hasFaults() ? CallFacts.redis(command) : null);
-    if (!call.isReplaced()) {
+    Deadline deadline = Deadline.current();
+    if (deadline != null) {
+      call.describe(deadline, Requests.redis(awaited.target, command, () -> text(arguments)));
+    }
+    IOException late = deadline == null ? null : call.refusedByDeadline();
+    if (late == null && !call.isReplaced()) {
       awaited.expect(call);
       return awaited;
     }
 
-    IOException cutShort = call.awaitDelay(connection.getSoTimeout(), () -> false);
+    IOException cutShort =
+        late != null ? late : call.awaitDelay(connection.getSoTimeout(), () -> false);
     Throwable error =
         cutShort == null
             ? call.error(() -> serverDown(awaited))
             : new JedisConnectionException(cutShort);
     call.end(error);
-    // Its pool must not lend out a connection that has unread replies or an open transaction.
-    if (awaited.any() || command.equals("EXEC") || command.equals("DISCARD")) {
+    // Its pool must not lend out a connection that has unread replies, an open transaction, or
+    // clean-up that was refused.
+    boolean unclean = deadline != null && late != null && !deadline.useGrace();
+    if (unclean || awaited.any() || command.equals("EXEC") || command.equals("DISCARD")) {
       connection.setBroken();
       awaited.fail(error);
     }
@@ -98,6 +108,12 @@ public final class JedisHandlers implements Handlers {
     return command instanceof Protocol.Command known
         ? known.name()
         : new String(command.getRaw(), ISO_8859_1).toUpperCase(Locale.ROOT);
+  }
+
+  private static String text(CommandArguments arguments) {
+    StringBuilder text = new StringBuilder();
+    arguments.forEach(word -> text.append(new String(word.getRaw(), ISO_8859_1)).append(' '));
+    return text.toString();
   }
 
   private static Throwable serverDown(Replies awaited) {

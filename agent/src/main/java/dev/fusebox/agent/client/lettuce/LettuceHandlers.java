@@ -2,6 +2,7 @@ package dev.fusebox.agent.client.lettuce;
 
 import dev.fusebox.agent.client.ClientCall;
 import dev.fusebox.agent.client.ClientCalls;
+import dev.fusebox.agent.client.Requests;
 import dev.fusebox.agent.client.WireErrors;
 import dev.fusebox.agent.fault.CallFacts;
 import dev.fusebox.agent.fault.Injection;
@@ -11,12 +12,14 @@ import dev.fusebox.agent.hook.Exit;
 import dev.fusebox.agent.hook.Handler;
 import dev.fusebox.agent.hook.Handlers;
 import dev.fusebox.agent.hook.Internals;
+import dev.fusebox.agent.scope.Deadline;
 import dev.fusebox.agent.target.Target;
 import io.lettuce.core.RedisCommandInterruptedException;
 import io.lettuce.core.RedisConnectionException;
 import io.lettuce.core.codec.StringCodec;
 import io.lettuce.core.output.StatusOutput;
 import io.lettuce.core.protocol.Command;
+import io.lettuce.core.protocol.CommandArgs;
 import io.lettuce.core.protocol.CommandType;
 import io.lettuce.core.protocol.CompleteableCommand;
 import io.lettuce.core.protocol.DefaultEndpoint;
@@ -99,7 +102,12 @@ public final class LettuceHandlers implements Handlers {
     ClientCall call = calls.begin(target, facts);
     observable.onComplete((result, thrown) -> call.end(thrown));
     Injection injection = call.injection();
-    if (call.refusedByDeadline() != null) {
+    Deadline deadline = Deadline.current();
+    if (deadline != null) {
+      String name = command.getType().toString();
+      call.describe(deadline, Requests.redis(target, name, () -> text(command.getArgs())));
+    }
+    if (deadline != null && call.refusedByDeadline() != null) {
       command.completeExceptionally(
           new RedisCommandInterruptedException(new InterruptedException()));
     } else if (injection == null) {
@@ -113,6 +121,10 @@ public final class LettuceHandlers implements Handlers {
     return command.getType() == CommandType.EXEC || command.getType() == CommandType.DISCARD
         ? new Command<>(CommandType.DISCARD, new StatusOutput<>(StringCodec.UTF8))
         : null;
+  }
+
+  private static String text(@Nullable CommandArgs<?, ?> arguments) {
+    return arguments == null ? "" : arguments.toCommandString();
   }
 
   private void replace(RedisCommand<?, ?, ?> command, ClientCall call, Target target) {

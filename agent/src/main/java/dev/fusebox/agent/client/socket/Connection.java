@@ -9,8 +9,7 @@ final class Connection {
   /** Its calls, while it is a {@code tcp:} target. */
   volatile @Nullable Exchanges exchanges;
 
-  /** Whether it carries several threads' requests at once, so that no deadline may touch it. */
-  volatile boolean shared;
+  final Usage usage = new Usage();
 
   /** The fault that waits for the next reply. */
   volatile @Nullable HeldReply reply;
@@ -18,5 +17,6 @@ final class Connection {
   Connection(boolean agents, @Nullable Exchanges exchanges) {
     this.agents = agents;
     this.exchanges = exchanges;
+    usage.multiplexed = agents;
   }
 }

@@ -30,6 +30,10 @@ final class Exchanges {
     this.server = server;
   }
 
+  InetSocketAddress server() {
+    return server;
+  }
+
   /** The call that this write or connect begins; null if it continues one. */
   @Nullable ClientCall writing() {
     ClientCall unanswered = open;

@@ -86,7 +86,6 @@ final class HeldReply {
   }
 
   private static boolean isInterruptedVirtualThread() {
-    Thread thread = Thread.currentThread();
-    return thread.isInterrupted() && thread.getClass().getName().endsWith("VirtualThread");
+    return Thread.currentThread().isInterrupted() && SocketInternals.isClosedByInterrupt();
   }
 }

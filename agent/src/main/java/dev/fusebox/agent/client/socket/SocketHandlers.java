@@ -4,6 +4,7 @@ import dev.fusebox.agent.client.ClientCall;
 import dev.fusebox.agent.client.ClientCalls;
 import dev.fusebox.agent.client.Hold;
 import dev.fusebox.agent.client.WireErrors;
+import dev.fusebox.agent.client.socket.Operation.Kind;
 import dev.fusebox.agent.hook.Answer;
 import dev.fusebox.agent.hook.Attachments;
 import dev.fusebox.agent.hook.Exit;
@@ -56,6 +57,7 @@ public final class SocketHandlers implements Handlers {
       throws Throwable {
     Connection connection = connected.attach(impl, discover(address));
     return underDeadline(
+        Kind.CONNECT,
         connection,
         impl,
         () -> exchange(connection, impl, () -> timeoutMillis, WireErrors::refused));
@@ -68,14 +70,18 @@ public final class SocketHandlers implements Handlers {
       claim(connection, call);
     }
     boolean timed = Deadline.current() != null;
-    if (!timed && connection.exchanges == null) {
-      return null;
+    if (!timed) {
+      connection.usage.write(null, call);
+      if (connection.exchanges == null) {
+        return null;
+      }
     }
     SocketImpl impl = sockets.platformSocket(socket);
-    if (timed && !connection.shared && sockets.isReadByAnotherThread(impl)) {
-      connection.shared = true;
+    if (!connection.usage.multiplexed && sockets.isReadByAnotherThread(impl)) {
+      connection.usage.multiplexed = true;
     }
     return underDeadline(
+        Kind.WRITE,
         connection,
         impl,
         () ->
@@ -90,8 +96,8 @@ public final class SocketHandlers implements Handlers {
     if (connection.exchanges != null) {
       connection.exchanges = null;
     }
-    if (call.isMultiplexed() && !connection.shared) {
-      connection.shared = true;
+    if (call.isMultiplexed() && !connection.usage.multiplexed) {
+      connection.usage.multiplexed = true;
     }
     expect(connection, call.takeReplyHold());
   }
@@ -137,6 +143,7 @@ public final class SocketHandlers implements Handlers {
 
   private @Nullable Exit read(Socket socket, Object[] args) throws Throwable {
     Connection connection = connection(socket);
+    connection.usage.read();
     // A reader that waits before there is a request must still meet that request's fault.
     boolean watched = connection.reply != null || connection.exchanges != null;
     if ((!watched && Deadline.current() == null)
@@ -145,11 +152,11 @@ public final class SocketHandlers implements Handlers {
     }
     SocketImpl impl = sockets.platformSocket(socket);
     if (!watched) {
-      return underDeadline(connection, impl, () -> null);
+      return underDeadline(Kind.READ, connection, impl, () -> null);
     }
     ByteBuffer into = ByteBuffer.wrap((byte[]) args[0], (int) args[1], (int) args[2]);
     Read read = new Read(socket, connection, into, calls.timer(), () -> sockets.close(impl));
-    return underDeadline(connection, impl, read::begin);
+    return underDeadline(Kind.READ, connection, impl, read::begin);
   }
 
   /** Otherwise the read returns or throws at once. */
@@ -170,11 +177,16 @@ public final class SocketHandlers implements Handlers {
   }
 
   private @Nullable Exit underDeadline(
-      Connection connection, SocketImpl impl, Supplier<@Nullable Exit> hook) throws Throwable {
+      Kind kind, Connection connection, SocketImpl impl, Supplier<@Nullable Exit> hook)
+      throws Throwable {
     Deadline deadline = Deadline.current();
-    return deadline == null || connection.agents || connection.shared
-        ? hook.get()
-        : Operation.around(deadline, () -> sockets.close(impl), hook);
+    if (deadline == null) {
+      return hook.get();
+    }
+    Exchanges exchanges = connection.exchanges;
+    SocketAddress server = exchanges == null ? null : exchanges.server();
+    return new Operation(deadline, kind, connection.usage, server, () -> sockets.close(impl))
+        .around(SocketInternals.isClosedByInterrupt(), hook);
   }
 
   private Connection connection(Socket socket) {

@@ -6,6 +6,7 @@ import dev.fusebox.control.BreakerState;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicReferenceFieldUpdater;
+import java.util.function.LongPredicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,10 +23,17 @@ public final class Breaker {
       AtomicReferenceFieldUpdater.newUpdater(Breaker.class, Phase.class, "phase");
 
   private final Listener listener;
+  private final LongPredicate wasPausedAt;
   private volatile BreakerSettings settings;
   private volatile Phase phase;
 
   public Breaker(BreakerSettings settings, Listener listener, long now) {
+    this(settings, listener, time -> false, now);
+  }
+
+  /** A breaker that does not blame a probe whose time ran out while the JVM stood still. */
+  public Breaker(BreakerSettings settings, Listener listener, LongPredicate wasPausedAt, long now) {
+    this.wasPausedAt = wasPausedAt;
     this.settings = settings;
     this.listener = listener;
     this.phase = new Closed(this, Window.of(settings, now), false);
@@ -81,6 +89,10 @@ public final class Breaker {
       long patience = patienceNanos(expiries);
       if (now - admittedAt < patience) {
         return current;
+      }
+      if (wasPausedAt.test(admittedAt + patience)) {
+        probeReleased(trial.running().get(0));
+        continue;
       }
       Open reopened = new Open(admittedAt + patience, trial.after().cause(), expiries + 1, false);
       move(current, reopened, "a probe did not answer in time");

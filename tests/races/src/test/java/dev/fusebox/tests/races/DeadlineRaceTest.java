@@ -1,18 +1,40 @@
 package dev.fusebox.tests.races;
 
+import static dev.fusebox.agent.scope.Blocker.Kind.INTERRUPTIBLE;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.fusebox.agent.scope.Blocker;
 import dev.fusebox.agent.scope.Deadline;
+import dev.fusebox.agent.time.Alarm;
+import dev.fusebox.agent.time.Timer;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
 
 class DeadlineRaceTest {
+  /** It runs aborts on the thread that expires the deadline, and rings no alarm. */
+  private static final class Inline implements Timer {
+    @Override
+    public long nanoTime() {
+      return 0;
+    }
+
+    @Override
+    public void execute(Runnable task) {
+      task.run();
+    }
+
+    @Override
+    public void arm(Alarm alarm, long due) {}
+
+    @Override
+    public void disarm(Alarm alarm) {}
+  }
+
   private static Deadline opened() {
-    Deadline deadline = new Deadline(0);
+    Deadline deadline = new Deadline(new Inline(), 0);
     deadline.open();
     return deadline;
   }
@@ -23,7 +45,7 @@ class DeadlineRaceTest {
         () -> {
           Deadline deadline = opened();
           AtomicBoolean timedOut = new AtomicBoolean();
-          Race.together(() -> timedOut.set(deadline.end()), () -> deadline.expire(Runnable::run));
+          Race.together(() -> timedOut.set(deadline.end()), () -> deadline.expire());
           assertFalse(Thread.interrupted());
           assertEquals(deadline.expired(), timedOut.get());
         });
@@ -41,8 +63,36 @@ class DeadlineRaceTest {
                 deadline.end();
                 survived.set(Thread.interrupted());
               },
-              () -> deadline.expire(Runnable::run));
+              () -> deadline.expire());
           assertTrue(survived.get());
+        });
+  }
+
+  @Test
+  void anInterruptThatIsHeldBackComesAfterTheHoldAndNeverInIt() {
+    Race.explore(
+        () -> {
+          Deadline deadline = opened();
+          AtomicBoolean passed = new AtomicBoolean();
+          AtomicBoolean inside = new AtomicBoolean();
+          AtomicBoolean after = new AtomicBoolean();
+          Race.together(
+              () -> {
+                Blocker hold = deadline.holdInterrupt();
+                inside.set(Thread.currentThread().isInterrupted());
+                hold.close();
+                while (!passed.get()) {
+                  Thread.onSpinWait();
+                }
+                after.set(Thread.currentThread().isInterrupted());
+                deadline.end();
+              },
+              () -> {
+                deadline.expire();
+                passed.set(true);
+              });
+          assertFalse(inside.get());
+          assertTrue(after.get());
         });
   }
 
@@ -56,7 +106,7 @@ class DeadlineRaceTest {
           AtomicBoolean forbidden = new AtomicBoolean();
           Race.together(
               () -> {
-                Blocker blocker = deadline.blockOn(aborts::incrementAndGet);
+                Blocker blocker = deadline.block(INTERRUPTIBLE, aborts::incrementAndGet);
                 forbidden.set(deadline.forbidsIo());
                 while (!passed.get()) {
                   Thread.onSpinWait();
@@ -65,7 +115,7 @@ class DeadlineRaceTest {
                 deadline.end();
               },
               () -> {
-                deadline.expire(Runnable::run);
+                deadline.expire();
                 passed.set(true);
               });
           assertTrue(forbidden.get() || aborts.get() == 1);

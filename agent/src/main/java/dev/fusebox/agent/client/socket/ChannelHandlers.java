@@ -1,0 +1,158 @@
+package dev.fusebox.agent.client.socket;
+
+import dev.fusebox.agent.client.ClientCall;
+import dev.fusebox.agent.client.socket.Operation.Kind;
+import dev.fusebox.agent.hook.Answer;
+import dev.fusebox.agent.hook.Attachments;
+import dev.fusebox.agent.hook.Exit;
+import dev.fusebox.agent.hook.Handler;
+import dev.fusebox.agent.hook.Handlers;
+import dev.fusebox.agent.hook.Internals;
+import dev.fusebox.agent.scope.Blocker;
+import dev.fusebox.agent.scope.Deadline;
+import dev.fusebox.agent.scope.Scope;
+import java.io.IOException;
+import java.lang.invoke.VarHandle;
+import java.net.SocketAddress;
+import java.nio.channels.Channel;
+import java.nio.channels.DatagramChannel;
+import java.nio.channels.SocketChannel;
+import java.util.concurrent.locks.ReentrantLock;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The hooks on the two methods between which an interrupt closes a channel, for every thread that
+ * uses it. A deadline's interrupt is held back in there. Only a network channel that carries this
+ * thread's own request is closed, as a socket would be.
+ */
+public final class ChannelHandlers implements Handlers {
+  private final Internals internals;
+  private final Attachments<Channel, Peer> peers = new Attachments<>();
+
+  /** A blocking operation on a channel, from {@code begin()} to {@code end()}. */
+  private static final class Blocked extends Scope implements Exit {
+    final Object channel;
+    final Exit operation;
+
+    Blocked(Object channel, Exit operation) {
+      this.channel = channel;
+      this.operation = operation;
+    }
+
+    @Override
+    public @Nullable Answer exit(@Nullable Object returned, @Nullable Throwable thrown)
+        throws Throwable {
+      close();
+      return operation.exit(returned, thrown);
+    }
+  }
+
+  /** What is known of a network channel. Its locks tell which operation a thread is in. */
+  private static final class Peer {
+    final Usage usage = new Usage();
+    final ReentrantLock reading;
+    final ReentrantLock writing;
+
+    /** The thread whose request the channel carries. */
+    volatile long owner;
+
+    Peer(ReentrantLock reading, ReentrantLock writing) {
+      this.reading = reading;
+      this.writing = writing;
+    }
+  }
+
+  public ChannelHandlers(Internals internals) {
+    this.internals = internals;
+  }
+
+  @Override
+  public Handler handler(String role, Class<?> hooked) {
+    return role.equals("begin")
+        ? (self, args) -> begin((Channel) self)
+        : (self, args) ->
+            Scope.innermost() instanceof Blocked blocked && blocked.channel == self
+                ? blocked
+                : null;
+  }
+
+  private @Nullable Exit begin(Channel channel) throws Throwable {
+    Deadline deadline = Deadline.current();
+    Exit operation = isNetwork(channel) ? ownOperation(channel, deadline) : null;
+    if (deadline == null || operation instanceof Answer) {
+      return operation;
+    }
+    new Blocked(channel, operation == null ? releasing(deadline.holdInterrupt()) : operation)
+        .open();
+    return null;
+  }
+
+  private static boolean isNetwork(Channel channel) {
+    return (channel instanceof SocketChannel || channel instanceof DatagramChannel)
+        && channel.getClass().getClassLoader() == null;
+  }
+
+  private static Exit releasing(Blocker hold) {
+    return (returned, thrown) -> {
+      hold.close();
+      return null;
+    };
+  }
+
+  /** Null if there is no deadline, or the thread waits for something that it did not ask for. */
+  @SuppressWarnings("deprecation") // threadId() needs Java 19.
+  private @Nullable Exit ownOperation(Channel channel, @Nullable Deadline deadline)
+      throws Throwable {
+    Peer peer = peer(channel);
+    boolean reads = peer.reading.isHeldByCurrentThread();
+    boolean writes = peer.writing.isHeldByCurrentThread();
+    Kind kind = reads && writes ? Kind.CONNECT : reads ? Kind.READ : Kind.WRITE;
+    long thread = Thread.currentThread().getId();
+    if (kind == Kind.WRITE || (kind == Kind.CONNECT && deadline != null)) {
+      peer.owner = thread;
+    }
+    if (kind == Kind.WRITE && peer.reading.isLocked()) {
+      peer.usage.multiplexed = true;
+    }
+    if (deadline != null && peer.owner == thread) {
+      return new Operation(deadline, kind, peer.usage, server(channel), () -> close(channel))
+          .around(true, () -> null);
+    }
+    if (kind == Kind.WRITE) {
+      peer.usage.write(null, null);
+    } else {
+      peer.usage.read();
+    }
+    return null;
+  }
+
+  private Peer peer(Channel channel) throws ReflectiveOperationException {
+    Peer known = peers.get(channel);
+    return known != null
+        ? known
+        : peers.attach(channel, new Peer(lock(channel, "readLock"), lock(channel, "writeLock")));
+  }
+
+  private ReentrantLock lock(Channel channel, String name) throws ReflectiveOperationException {
+    VarHandle field = internals.field(channel.getClass(), name);
+    return (ReentrantLock) field.get(channel);
+  }
+
+  private static @Nullable SocketAddress server(Channel channel) {
+    try {
+      return channel instanceof SocketChannel socket && ClientCall.current() == null
+          ? socket.getRemoteAddress()
+          : null;
+    } catch (IOException closed) {
+      return null;
+    }
+  }
+
+  private static void close(Channel channel) {
+    try {
+      channel.close();
+    } catch (IOException alreadyBroken) {
+      // Whoever uses the channel next gets an exception of its own.
+    }
+  }
+}
