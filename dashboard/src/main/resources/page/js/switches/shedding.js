@@ -17,7 +17,8 @@ const LEVELS = {
 
 function openShedForm() {
   const now = state.switches.shedding;
-  const left = now?.remainingMillis == null ? undefined : `${Math.ceil(now.remainingMillis / 1000)}s`;
+  const left =
+    now?.remainingMillis == null ? undefined : `${Math.ceil(now.remainingMillis / 1000)}s`;
   openDialog({
     title: "Shed load",
     action: "Shed",
@@ -30,12 +31,20 @@ function openShedForm() {
     onSubmit({ level, percent, for: length, note }) {
       const current = state.switches.shedding;
       // The agent keeps the end of a shedding that is still in force at the same level.
-      const sameEnd = length === left && current?.level === level && current.remainingMillis != null;
+      const sameEnd =
+        length === left && current?.level === level && current.remainingMillis != null;
       const terms = sameEnd ? { note } : { for: length, lasting: !length, note };
       return shed(level, Number(percent), terms);
     },
   });
 }
+
+/**
+ * A timed shedding is ended by a lease that is over at once, which uncovers any lasting one.
+ * @param {{ level: string, percent: number, remainingMillis?: number | null }} shown
+ */
+const end = ({ level, percent, remainingMillis }) =>
+  remainingMillis == null ? shed(level, 0) : shed(level, percent, { for: "1ns" });
 
 export function shedding() {
   const now = state.switches.shedding;
@@ -55,7 +64,7 @@ export function shedding() {
                 about: "shedding",
                 look: "compact",
                 lock,
-                onClick: reported("Shedding has ended.", () => shed(now.level, 0)),
+                onClick: reported("That shedding has ended.", () => end(now)),
               }),
             )
           : html`<p class="faint">

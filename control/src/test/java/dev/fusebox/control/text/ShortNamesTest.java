@@ -52,6 +52,16 @@ class ShortNamesTest {
   }
 
   @Test
+  void aNameThatIsStillUnresolvedMatchesWhicheverClassFits() {
+    TargetPattern pattern = TargetPattern.parse("Orders.find").inAnyPackage();
+
+    assertThat(TARGETS).filteredOn(pattern::matches).containsExactly("a.Orders#find(long)");
+    assertThat(List.of("a.Orders", "a.BackOrders"))
+        .filteredOn(pattern::mayMatchClass)
+        .containsExactly("a.Orders");
+  }
+
+  @Test
   void onlyADotAfterAClassMayBeThatOfANestedClass() {
     assertThat(ShortNames.binaryNames("a.B.C.D")).containsExactly("a.B.C.D", "a.B.C$D", "a.B$C$D");
   }

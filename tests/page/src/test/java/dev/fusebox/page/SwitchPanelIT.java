@@ -3,6 +3,11 @@ package dev.fusebox.page;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.fusebox.control.FaultSpec;
+import dev.fusebox.control.Setting;
+import dev.fusebox.control.SettingsChange;
+import dev.fusebox.control.ShedChange;
+import dev.fusebox.control.Switches;
+import java.time.Duration;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 
@@ -78,6 +83,27 @@ class SwitchPanelIT extends WithShop {
       assertThat(agent.faults())
           .extracting(fault -> fault.spec().whenHeader())
           .containsExactly("X-Tester=one");
+    }
+  }
+
+  @Test
+  void aTimedChangeKeepsItsEndAndIsUndoneWithoutTheLastingOneBeneath() {
+    Duration hour = Duration.ofHours(1);
+    agent.shed(new ShedChange(Switches.Level.LOW, 10, null, null));
+    agent.shed(new ShedChange(Switches.Level.LOW, 50, hour, "a sale"));
+    agent.set(new SettingsChange(PRODUCTS, Map.of("rateLimited", "7/s"), null, null));
+    agent.set(new SettingsChange(PRODUCTS, Map.of("rateLimited", "8/s"), hour, null));
+    try (Page page = open("view=switches")) {
+      page.press(Page.card("Shedding"), "Change");
+      page.fill("percent", "20");
+      page.submit("Shed");
+      page.shows(Page.card("Shedding"), "Refusing 20%", "left", "a sale");
+      page.press("End: shedding");
+      page.shows(Page.card("Shedding"), "Refusing 10%", "until undone");
+
+      page.press(Page.card("Live settings") + " li:last-child", "Undo rateLimited.value");
+      page.shows(".toasts", "Undid");
+      assertThat(agent.liveSettings()).extracting(Setting::value).containsExactly("7/s");
     }
   }
 

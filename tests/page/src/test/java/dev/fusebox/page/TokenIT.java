@@ -48,7 +48,7 @@ class TokenIT extends WithShop {
       page.shows(".top-bar", "Read-only");
       page.shows(Page.card("Active faults"), "Delay 1ms");
       assertThat(page.texts("main button:enabled:not([aria-label^=Copy]), .stop-all:enabled"))
-          .isSubsetOf("Show more");
+          .isSubsetOf("Show more", "Export YAML");
     }
   }
 }
