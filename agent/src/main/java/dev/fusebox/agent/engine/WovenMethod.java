@@ -33,6 +33,9 @@ final class WovenMethod {
     settings = resolution.settings();
     site.configure(settings, resolution.links());
     site.target().guards(site.view());
+    if (resolution.warning() != null) {
+      site.list(resolution.warning());
+    }
     configured = true;
     return true;
   }

@@ -318,6 +318,9 @@ final class WovenMethods {
         if (method.problem != null) {
           problems.add(method.problem);
         }
+        for (String message : method.site.problems()) {
+          problems.add(new Problem(Problem.Kind.ANNOTATION, method.candidate.name(), message));
+        }
       }
       for (Candidate annotated : woven.abstracts) {
         if (annotated.implemented().isEmpty() && !families.isImplemented(annotated)) {

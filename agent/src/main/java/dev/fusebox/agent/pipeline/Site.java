@@ -15,7 +15,10 @@ import dev.fusebox.agent.time.Timer;
 import dev.fusebox.control.Outcome;
 import java.lang.invoke.MethodHandles.Lookup;
 import java.lang.ref.WeakReference;
+import java.util.List;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArraySet;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,10 +29,13 @@ import org.jspecify.annotations.Nullable;
  * else happens, a {@code Call} takes over from where they are.
  */
 public final class Site extends Bridge {
+  private static final int MAX_PROBLEMS = 4;
+
   final Target target;
   final Meter meter;
   final Timer timer;
   final Surroundings surroundings;
+  private final Set<String> problems = new CopyOnWriteArraySet<>();
   private final String stateKey;
   private final @Nullable Overriders overriders;
   private volatile Chain chain = Chain.NONE;
@@ -70,6 +76,7 @@ public final class Site extends Bridge {
 
   private void use(Chain next) {
     chain = next;
+    problems.clear();
     usual = new Pass(this, next, null, null);
   }
 
@@ -118,6 +125,17 @@ public final class Site extends Bridge {
       warned = true;
       Log.warn(target.name() + ": " + message);
     }
+  }
+
+  /** Lists a way in which a guard cannot do its job, until the settings change. */
+  public void list(String problem) {
+    if (problems.size() < MAX_PROBLEMS && problems.add(problem)) {
+      Log.warn(target.name() + ": " + problem);
+    }
+  }
+
+  public List<String> problems() {
+    return List.copyOf(problems);
   }
 
   boolean isGuardedElsewhere(@Nullable Object self) {

@@ -91,6 +91,9 @@ public record BuildCheck(
               if (resolution.problem() != null) {
                 (resolution.lacksClass() ? unchecked : problems)
                     .add(new Problem(Problem.Kind.ANNOTATION, method.name(), resolution.problem()));
+              } else if (resolution.warning() != null) {
+                problems.add(
+                    new Problem(Problem.Kind.ANNOTATION, method.name(), resolution.warning()));
               }
             });
     List<MethodSettings> settings = guarded.stream().map(method -> method.settings(rules)).toList();

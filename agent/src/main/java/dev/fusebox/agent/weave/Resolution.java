@@ -11,18 +11,25 @@ import org.jspecify.annotations.Nullable;
  * A method's effective settings, and either their links or why they cannot work.
  *
  * @param lacksClass whether the problem is only that a class file could not be found
+ * @param warning why a guard of a usable method will not do all that it says
  */
 public record Resolution(
-    MethodSettings settings, @Nullable Links links, @Nullable String problem, boolean lacksClass) {
+    MethodSettings settings,
+    @Nullable Links links,
+    @Nullable String problem,
+    boolean lacksClass,
+    @Nullable String warning) {
 
   static Resolution of(Candidate method, MethodSettings settings, Descriptions types) {
     try {
-      return new Resolution(settings, new Linker(method, settings, types).link(), null, false);
+      Links links = new Linker(method, settings, types).link();
+      return new Resolution(
+          settings, links, null, false, SingleUseParameters.problem(method, settings));
     } catch (IllegalArgumentException e) {
-      return new Resolution(settings, null, e.getMessage(), false);
+      return new Resolution(settings, null, e.getMessage(), false, null);
     } catch (TypePool.Resolution.NoSuchTypeException e) {
       String problem = "it cannot be checked without the class " + e.getName() + "; add its jar";
-      return new Resolution(settings, null, problem, true);
+      return new Resolution(settings, null, problem, true, null);
     }
   }
 
@@ -35,7 +42,7 @@ public record Resolution(
       try {
         claims.claim(method.hierarchy, method.name(), guard);
       } catch (IllegalArgumentException e) {
-        return new Resolution(settings, null, guard.describe() + " " + e.getMessage(), false);
+        return new Resolution(settings, null, guard.describe() + " " + e.getMessage(), false, null);
       }
     }
     return this;

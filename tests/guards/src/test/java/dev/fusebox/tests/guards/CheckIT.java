@@ -51,6 +51,21 @@ class CheckIT {
   }
 
   @Test
+  void aRetryOnAStreamIsAProblemButAFallbackForRefusalsAloneIsNot() throws IOException {
+    Path classes =
+        compile(
+            "@Retry void upload(java.io.FileInputStream... files) {}"
+                + " @Fallback(value = \"spool\", on = RejectedException.class)"
+                + " void store(java.io.Reader text) {} void spool() {}");
+
+    Cli.Result check = Cli.run("check", classes.toString());
+
+    assertThat(check.status()).isEqualTo(1);
+    assertThat(check.out())
+        .contains("Orders#upload: it takes a java.io.FileInputStream", "Problems: 1");
+  }
+
+  @Test
   void theShopPasses() {
     Cli.Result result = Cli.run("check", Build.shopJar().toString());
 
