@@ -10,7 +10,15 @@
   <description>Real clients under the agent, beside servers that really misbehave.</description>
 
   <properties>
+    <druid.version>1.2.28</druid.version>
     <feign.version>13.17</feign.version>
+    <h2.version>2.5.252</h2.version>
+    <hikari.version>7.1.0</hikari.version>
+    <mariadb.version>4.0.0</mariadb.version>
+    <!-- Before version 8.0.31 Connector/J is mysql:mysql-connector-java. -->
+    <mysql.artifact>mysql-connector-j</mysql.artifact>
+    <mysql.group>com.mysql</mysql.group>
+    <mysql.version>26.10.0</mysql.version>
     <netty.version>4.2.20.Final</netty.version>
     <!-- Before version 5 the artifact is called okhttp. -->
     <okhttp.artifact>okhttp-jvm</okhttp.artifact>
@@ -97,13 +105,67 @@
     <dependency>
       <groupId>com.zaxxer</groupId>
       <artifactId>HikariCP</artifactId>
-      <version>7.1.0</version>
+      <version>${hikari.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>com.alibaba</groupId>
+      <artifactId>druid</artifactId>
+      <version>${druid.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.commons</groupId>
+      <artifactId>commons-dbcp2</artifactId>
+      <version>2.14.0</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.tomcat</groupId>
+      <artifactId>tomcat-jdbc</artifactId>
+      <version>${tomcat.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.tomcat</groupId>
+      <artifactId>tomcat-dbcp</artifactId>
+      <version>9.0.83</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>com.mchange</groupId>
+      <artifactId>c3p0</artifactId>
+      <version>0.15.1</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.agroal</groupId>
+      <artifactId>agroal-pool</artifactId>
+      <version>3.2.1</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.springframework</groupId>
+      <artifactId>spring-jdbc</artifactId>
+      <version>${spring.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>${mysql.group}</groupId>
+      <artifactId>${mysql.artifact}</artifactId>
+      <version>${mysql.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.mariadb.jdbc</groupId>
+      <artifactId>mariadb-java-client</artifactId>
+      <version>${mariadb.version}</version>
       <scope>test</scope>
     </dependency>
     <dependency>
       <groupId>com.h2database</groupId>
       <artifactId>h2</artifactId>
-      <version>2.5.252</version>
+      <version>${h2.version}</version>
       <scope>test</scope>
     </dependency>
     <dependency>

@@ -9,6 +9,11 @@ final class DataHooks {
   private static final String HERE = "dev.fusebox.agent.client.";
   private static final String STATEMENT = "java.sql.Statement";
   private static final String CONNECTION = "java.sql.Connection";
+  private static final String HIKARI = "com.zaxxer.hikari.pool.PoolBase";
+  private static final String DRUID = "com.alibaba.druid.pool.DruidAbstractDataSource";
+  private static final String DBCP = "org.apache.commons.dbcp2.PoolableConnectionFactory";
+  private static final String TOMCAT_DBCP =
+      "org.apache.tomcat.dbcp.dbcp2.PoolableConnectionFactory";
   private static final String JEDIS = "redis.clients.jedis.Connection";
   private static final String LETTUCE = "io.lettuce.core.protocol.DefaultEndpoint";
 
@@ -50,8 +55,39 @@ final class DataHooks {
             jdbc(CONNECTION, "getTransactionIsolation()", "housekeeping"),
             jdbc(CONNECTION, "getSchema()", "housekeeping"),
             jdbc(CONNECTION, "getCatalog()", "housekeeping"),
+            jdbc(CONNECTION, "isReadOnly", "housekeeping"),
+            jdbc(CONNECTION, "getWarnings()", "housekeeping"),
+            jdbc(STATEMENT, "getWarnings()", "housekeeping"),
+            jdbc("java.sql.Driver", "connect", "housekeeping"),
+            // Connector/J makes these round trips, and isReadOnly's, on its way to a statement.
+            jdbc(CONNECTION, "setCatalog", "housekeeping"),
+            jdbc(CONNECTION, "setDatabase", "housekeeping"),
+            jdbc(CONNECTION, "setSessionMaxRows", "housekeeping"),
+            jdbc(STATEMENT, "executeSimpleNonQuery", "housekeeping"),
+            jdbc(STATEMENT, "setInOutParamsOnServer", "housekeeping"),
+            jdbc(STATEMENT, "setOutParams", "housekeeping"),
             jdbc(CONNECTION, "commit()", "commit"),
             jdbc(CONNECTION, "rollback", "rollback")),
+        HookSet.of(
+            "JDBC pools",
+            HERE + "pool.PoolHandlers",
+            housekeeping(HIKARI, "isConnectionAlive"),
+            housekeeping(HIKARI, "isConnectionDead"),
+            housekeeping(HIKARI, "setupConnection"),
+            housekeeping(DRUID, "testConnectionInternal"),
+            housekeeping(DRUID, "validateConnection"),
+            housekeeping(DRUID, "createPhysicalConnection"),
+            housekeeping(DBCP, "validateConnection"),
+            housekeeping(DBCP, "initializeConnection"),
+            housekeeping(TOMCAT_DBCP, "validateConnection"),
+            housekeeping(TOMCAT_DBCP, "initializeConnection"),
+            housekeeping("org.apache.tomcat.jdbc.pool.PooledConnection", "validate"),
+            housekeeping(
+                "com.mchange.v2.c3p0.impl.DefaultConnectionTester", "activeCheckConnection"),
+            housekeeping("io.agroal.pool.ConnectionHandler", "isValid"),
+            housekeeping("io.agroal.pool.ConnectionFactory", "connectionSetup"),
+            // The MariaDB driver prepares a statement on the server as it first executes it.
+            housekeeping("org.mariadb.jdbc.message.client.PreparePacket", "encode")),
         HookSet.of(
             "Jedis",
             HERE + "jedis.JedisHandlers",
@@ -67,5 +103,9 @@ final class DataHooks {
 
   private static Hook jdbc(String type, String method, String role) {
     return Hook.onSubtypes(type, method, role).except(JDBC_WRAPPERS);
+  }
+
+  private static Hook housekeeping(String type, String method) {
+    return Hook.on(type, method, "housekeeping").optional();
   }
 }

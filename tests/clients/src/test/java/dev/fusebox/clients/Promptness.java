@@ -35,7 +35,7 @@ final class Promptness {
             new Apache5IT(),
             new PlainSocketIT(),
             new JedisIT(),
-            new HikariIT())) {
+            new JdbcIT(Database.POSTGRESQL, Pool.HIKARI))) {
       List<Future<Double>> runs = new ArrayList<>();
       for (ExecutorService threads : DeadlineSuite.threads()) {
         for (boolean tls : List.of(false, true)) {

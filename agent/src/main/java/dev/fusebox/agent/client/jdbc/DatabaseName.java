@@ -19,16 +19,21 @@ final class DatabaseName {
           "oracle", "1521",
           "db2", "50000");
 
-  private static final Pattern DRIVER = Pattern.compile("(?i)^jdbc:([\\w-]+):");
+  private static final Pattern DRIVER = Pattern.compile("(?i)^jdbc:([\\w+-]+):");
   private static final String HOST_AND_PORT = "(\\[[\\p{XDigit}:.]+]|[\\w.-]*)(?::(\\d+))?";
+  private static final String IPV6 = "\\[?\\p{XDigit}*:\\p{XDigit}*:[\\p{XDigit}:.]*]?";
   private static final String NAME = "([\\p{L}\\p{N}_.$-]+)";
 
   /** {@code //user:password@}. A colon that digits and a separator follow is a port's instead. */
   private static final Pattern LOGIN = Pattern.compile("//[^/:;?=\\[]*(?::(?!\\d+[/;?,]).*)?@");
 
+  /** MySQL's URLs may put hosts in a list, {@code [a:1,b:2]}, or write {@code (address=a:1)}. */
+  private static final String BEFORE_HOST =
+      "(?:\\[(?!\\p{XDigit}*:\\p{XDigit}*:))?(?:\\(address=)?";
+
   /** {@code //host:port,other:port/database}, with the properties cut off. */
   private static final Pattern NETWORK =
-      Pattern.compile("//" + HOST_AND_PORT + "[^/]*(?:/(?:[^:=]*/)?" + NAME + ")?");
+      Pattern.compile("//" + BEFORE_HOST + HOST_AND_PORT + "[^/]*(?:/(?:[^:=]*/)?" + NAME + ")?");
 
   /** What follows Oracle's last {@code @}: {@code host:port:sid} or {@code //host:port/service}. */
   private static final Pattern ORACLE =
@@ -36,14 +41,15 @@ final class DatabaseName {
 
   private static final Pattern LAST_NAME =
       Pattern.compile("^(?:[^=@]*[:/\\\\])?" + NAME + "[:/]*$");
-  private static final Pattern HOST_KEY = key("host|serverName");
-  private static final Pattern PORT_KEY = key("port|portNumber");
-  private static final Pattern DATABASE_KEY = key("databaseName|database|service_name|sid");
+  private static final Pattern HOST_KEY = key("host|serverName", IPV6 + "|" + NAME);
+  private static final Pattern PORT_KEY = key("port|portNumber", NAME);
+  private static final Pattern DATABASE_KEY =
+      key("databaseName|database|dbname|service_name|sid", NAME);
 
   private DatabaseName() {}
 
-  private static Pattern key(String names) {
-    return Pattern.compile("(?i)[;(,]\\s*(?:" + names + ")\\s*=\\s*" + NAME);
+  private static Pattern key(String names, String value) {
+    return Pattern.compile("(?i)[;(,]\\s*(?:" + names + ")\\s*=\\s*(" + value + ")");
   }
 
   static String of(String url) {
@@ -61,12 +67,14 @@ final class DatabaseName {
       return "jdbc:" + driver + part("/", find(LAST_NAME, place, ""));
     }
     String keys = oracle ? place : rest;
-    String host = find(HOST_KEY, keys, address.group(1).isEmpty() ? "localhost" : address.group(1));
+    boolean unnamed = address.group(1).isEmpty() || place.startsWith("=", address.end(1));
+    String host = find(HOST_KEY, keys, unnamed ? "localhost" : address.group(1));
     String port =
         address.group(2) == null ? USUAL_PORTS.getOrDefault(driver, "") : address.group(2);
     String database = address.group(3) == null ? find(DATABASE_KEY, keys, "") : address.group(3);
     return "jdbc:"
-        + host.toLowerCase(Locale.ROOT)
+        + (host.contains(":") && !host.startsWith("[") ? "[" + host + "]" : host)
+            .toLowerCase(Locale.ROOT)
         + part(":", find(PORT_KEY, keys, port))
         + part("/", database);
   }

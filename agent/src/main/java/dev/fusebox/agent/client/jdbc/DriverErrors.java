@@ -1,49 +1,159 @@
 package dev.fusebox.agent.client.jdbc;
 
-import dev.fusebox.agent.client.WireErrors;
-import java.sql.Connection;
+import java.lang.reflect.Constructor;
 import java.sql.SQLException;
 import java.sql.SQLNonTransientConnectionException;
 import java.sql.SQLTimeoutException;
-import org.jspecify.annotations.Nullable;
 
 /**
- * What a driver throws when things really go wrong: JDBC's standard types and states, which pools
- * and frameworks go by. PostgreSQL's driver uses one type of its own for everything.
+ * What each driver throws when things really go wrong. Pools, frameworks and applications go by the
+ * type and the SQL state, so a fault must give the same ones.
  */
-final class DriverErrors {
-  private DriverErrors() {}
-
-  static SQLException serverDown(Connection connection) {
-    return connectionFailed(connection, WireErrors.refused());
-  }
-
-  static SQLException connectionFailed(Connection connection, Throwable cause) {
-    String message = "An I/O error occurred while sending to the backend.";
-    SQLException own = postgres(connection, message, "CONNECTION_FAILURE", cause);
-    return own != null ? own : new SQLNonTransientConnectionException(message, "08006", cause);
-  }
-
-  static SQLException cancelled(Connection connection) {
-    String message = "ERROR: canceling statement due to user request";
-    SQLException own = postgres(connection, message, "QUERY_CANCELED", null);
-    return own != null ? own : new SQLTimeoutException("The statement was cancelled", "57014");
-  }
-
-  private static @Nullable SQLException postgres(
-      Connection connection, String message, String state, @Nullable Throwable cause) {
-    if (!connection.getClass().getName().startsWith("org.postgresql.")) {
-      return null;
+enum DriverErrors {
+  POSTGRESQL("org.postgresql.") {
+    @Override
+    SQLException lost(ClassLoader driver, Throwable cause) throws ReflectiveOperationException {
+      String message = "An I/O error occurred while sending to the backend.";
+      return make(
+          driver, "util.PSQLException", message, state(driver, "CONNECTION_FAILURE"), cause);
     }
-    ClassLoader driver = connection.getClass().getClassLoader();
-    try {
-      Class<?> states = Class.forName("org.postgresql.util.PSQLState", true, driver);
-      return Class.forName("org.postgresql.util.PSQLException", true, driver)
+
+    @Override
+    SQLException cancelled(ClassLoader driver) throws ReflectiveOperationException {
+      String message = "ERROR: canceling statement due to user request";
+      return make(driver, "util.PSQLException", message, state(driver, "QUERY_CANCELED"));
+    }
+
+    private Object state(ClassLoader driver, String name) throws ReflectiveOperationException {
+      return type(driver, "util.PSQLState").getField(name).get(null);
+    }
+  },
+
+  CONNECTOR_J("com.mysql.cj.jdbc.") {
+    @Override
+    SQLException lost(ClassLoader driver, Throwable cause) throws ReflectiveOperationException {
+      return make(
+          driver, "exceptions.CommunicationsException", "Communications link failure", cause);
+    }
+
+    @Override
+    SQLException cancelled(ClassLoader driver) throws ReflectiveOperationException {
+      return make(driver, "exceptions.MySQLQueryInterruptedException", INTERRUPTED, "70100", 1317);
+    }
+
+    @Override
+    SQLException timedOut(ClassLoader driver) throws ReflectiveOperationException {
+      return make(driver, "exceptions.MySQLTimeoutException");
+    }
+  },
+
+  CONNECTOR_J_5("com.mysql.jdbc.") {
+    @Override
+    SQLException lost(ClassLoader driver, Throwable cause) throws ReflectiveOperationException {
+      Class<?> connection = type(driver, "MySQLConnection");
+      return type(driver, "exceptions.jdbc4.CommunicationsException")
           .asSubclass(SQLException.class)
-          .getConstructor(String.class, states, Throwable.class)
-          .newInstance(message, states.getField(state).get(null), cause);
-    } catch (ReflectiveOperationException e) {
-      return null;
+          .getConstructor(connection, long.class, long.class, Exception.class)
+          .newInstance(null, 0L, 0L, cause);
     }
+
+    @Override
+    SQLException cancelled(ClassLoader driver) throws ReflectiveOperationException {
+      return make(driver, "exceptions.MySQLStatementCancelledException");
+    }
+
+    @Override
+    SQLException timedOut(ClassLoader driver) throws ReflectiveOperationException {
+      return make(driver, "exceptions.MySQLTimeoutException");
+    }
+  },
+
+  MARIADB("org.mariadb.jdbc.") {
+    @Override
+    SQLException lost(ClassLoader driver, Throwable cause) {
+      return new SQLNonTransientConnectionException("Socket error", "08000", -1, cause);
+    }
+
+    @Override
+    SQLException cancelled(ClassLoader driver) {
+      return new SQLTimeoutException(INTERRUPTED, "70100", 1317);
+    }
+
+    @Override
+    SQLException timedOut(ClassLoader driver) {
+      return new SQLTimeoutException(INTERRUPTED + " (max_statement_time exceeded)", "70100", 1969);
+    }
+  },
+
+  /** Any other driver gets JDBC's standard types and states. */
+  STANDARD("");
+
+  private interface Maker {
+    SQLException make(DriverErrors errors, ClassLoader driver) throws ReflectiveOperationException;
+  }
+
+  private static final String INTERRUPTED = "Query execution was interrupted";
+
+  private final String prefix;
+
+  DriverErrors(String prefix) {
+    this.prefix = prefix;
+  }
+
+  /** The error for a lost connection. The source is a statement or connection of the driver. */
+  static SQLException connectionFailed(Object source, Throwable cause) {
+    return of(source, (errors, driver) -> errors.lost(driver, cause));
+  }
+
+  /** The error after {@code Statement.cancel}. */
+  static SQLException statementCancelled(Object source) {
+    return of(source, DriverErrors::cancelled);
+  }
+
+  /** The error of a statement that outlasts {@code setQueryTimeout}. */
+  static SQLException queryTimedOut(Object source) {
+    return of(source, DriverErrors::timedOut);
+  }
+
+  private static SQLException of(Object source, Maker maker) {
+    for (DriverErrors errors : values()) {
+      try {
+        if (source.getClass().getName().startsWith(errors.prefix)) {
+          return maker.make(errors, source.getClass().getClassLoader());
+        }
+      } catch (ReflectiveOperationException otherVersion) {
+        // The standard error comes last, and fits every driver.
+      }
+    }
+    throw new AssertionError("The standard errors need no reflection");
+  }
+
+  SQLException lost(ClassLoader driver, Throwable cause) throws ReflectiveOperationException {
+    return new SQLNonTransientConnectionException("The connection failed", "08006", cause);
+  }
+
+  SQLException cancelled(ClassLoader driver) throws ReflectiveOperationException {
+    return new SQLTimeoutException("The statement was cancelled", "57014");
+  }
+
+  SQLException timedOut(ClassLoader driver) throws ReflectiveOperationException {
+    return cancelled(driver);
+  }
+
+  final Class<?> type(ClassLoader driver, String name) throws ClassNotFoundException {
+    return Class.forName(prefix + name, true, driver);
+  }
+
+  /** Calls the constructor of one of the driver's exceptions that takes these arguments. */
+  final SQLException make(ClassLoader driver, String name, Object... arguments)
+      throws ReflectiveOperationException {
+    for (Constructor<?> constructor : type(driver, name).getConstructors()) {
+      try {
+        return (SQLException) constructor.newInstance(arguments);
+      } catch (IllegalArgumentException otherParameters) {
+        // Try the next.
+      }
+    }
+    throw new NoSuchMethodException(prefix + name);
   }
 }

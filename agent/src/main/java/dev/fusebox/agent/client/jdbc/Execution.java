@@ -63,7 +63,7 @@ final class Execution implements Exit {
     if (deadline != null) {
       cancellation = statement == null ? null : new Cancellation(deadline, statement, timer);
       if (deadline.expired()) {
-        return refuse(DriverErrors.cancelled(connection));
+        return refuse(DriverErrors.statementCancelled(source()));
       }
     }
     call.open();
@@ -85,15 +85,21 @@ final class Execution implements Exit {
     }
     Hold.Wake wake = hold.await(queryFirst ? query : network, () -> false);
     if (wake == Hold.Wake.PASSED && !delayCancelled) {
-      return call.error(() -> DriverErrors.serverDown(connection));
+      return call.error(() -> DriverErrors.connectionFailed(source(), WireErrors.refused()));
     }
-    if (wake == Hold.Wake.TIMED_OUT) {
-      call.unsent();
-      call.end(Outcome.TIMED_OUT);
+    if (wake != Hold.Wake.TIMED_OUT) {
+      return DriverErrors.statementCancelled(source());
     }
-    return wake == Hold.Wake.TIMED_OUT && !queryFirst
-        ? DriverErrors.connectionFailed(connection, WireErrors.readTimedOut())
-        : DriverErrors.cancelled(connection);
+    call.unsent();
+    call.end(Outcome.TIMED_OUT);
+    return queryFirst
+        ? DriverErrors.queryTimedOut(source())
+        : DriverErrors.connectionFailed(source(), WireErrors.readTimedOut());
+  }
+
+  /** An object of the driver itself, which a statement's connection is not under failover. */
+  private Object source() {
+    return statement == null ? connection : statement;
   }
 
   private long queryTimeoutNanos() {
@@ -155,12 +161,12 @@ final class Execution implements Exit {
       // No socket took the fault: the database is embedded, or its driver uses channels.
       cutShort = hold.await(0, () -> false) != Hold.Wake.PASSED;
       if (hold.resets() && !cutShort) {
-        return DriverErrors.connectionFailed(connection, WireErrors.reset());
+        return DriverErrors.connectionFailed(source(), WireErrors.reset());
       }
     }
     // The statement has run. To call a write cancelled would be a lie, so its cancel came too late.
     return (cutShort || delayCancelled) && verb.equals("SELECT")
-        ? DriverErrors.cancelled(connection)
+        ? DriverErrors.statementCancelled(source())
         : null;
   }
 

@@ -1,16 +1,25 @@
 package dev.fusebox.agent.client.jdbc;
 
+import dev.fusebox.agent.client.ClientCall;
 import dev.fusebox.agent.hook.Answer;
 import dev.fusebox.agent.hook.Exit;
 import dev.fusebox.agent.scope.Scope;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A method in which a driver runs statements of its own, as when a pool checks a connection. They
- * are not counted, and must not use up the faults that are meant for the application's.
+ * A method in which a driver or a pool talks to the database for its own ends: to set a connection
+ * up, to check it, or to get ready for the application's statement. What it sends is not counted,
+ * and does not use up a fault that is meant for the application's statement.
  */
-class Housekeeping extends Scope implements Exit {
-  final Exit begin() {
+public class Housekeeping extends Scope implements Exit {
+  /** The call whose fault must wait for the first request after this method. */
+  private @Nullable ClientCall postponed;
+
+  public final Exit begin() {
+    ClientCall call = ClientCall.current();
+    if (call != null && call.takeReplyHold() != null) {
+      postponed = call;
+    }
     open();
     return this;
   }
@@ -18,6 +27,9 @@ class Housekeeping extends Scope implements Exit {
   @Override
   public @Nullable Answer exit(@Nullable Object returned, @Nullable Throwable thrown) {
     close();
+    if (postponed != null) {
+      postponed.sending();
+    }
     return null;
   }
 }

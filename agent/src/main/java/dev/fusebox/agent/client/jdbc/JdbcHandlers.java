@@ -11,8 +11,8 @@ import dev.fusebox.agent.hook.Handlers;
 import dev.fusebox.agent.scope.Scope;
 import dev.fusebox.agent.target.Target;
 import java.lang.reflect.Field;
-import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.Modifier;
+import java.lang.reflect.Proxy;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
@@ -35,15 +35,17 @@ public final class JdbcHandlers implements Handlers {
 
   @Override
   public Handler handler(String role, Class<?> hooked) {
-    if (wraps(
-        hooked, Statement.class.isAssignableFrom(hooked) ? Statement.class : Connection.class)) {
+    if (role.equals("housekeeping")) {
+      return (self, args) -> new Housekeeping().begin();
+    }
+    Class<?> kind = Statement.class.isAssignableFrom(hooked) ? Statement.class : Connection.class;
+    if (Proxy.isProxyClass(hooked) || wraps(hooked, kind)) {
       return (self, args) -> null;
     }
     return switch (role) {
       case "execute" -> (self, args) -> execute((Statement) self, args);
       case "commit" -> (self, args) -> begin((Connection) self, null, "COMMIT");
       case "rollback" -> (self, args) -> Rollback.begin(calls.timer());
-      case "housekeeping" -> (self, args) -> new Housekeeping().begin();
       case "prepare" -> (self, args) -> (statement, thrown) -> remember(statement, args[0]);
       case "addBatch" -> (self, args) -> remember(self, args[0]);
       default -> (self, args) -> cancel((Statement) self);
@@ -56,8 +58,8 @@ public final class JdbcHandlers implements Handlers {
       for (Field field : fieldsOf(type)) {
         Class<?> held = field.getType();
         if (!Modifier.isStatic(field.getModifiers())
-            && (held == InvocationHandler.class
-                || (kind.isAssignableFrom(held) && held.getPackageName().equals("java.sql")))) {
+            && kind.isAssignableFrom(held)
+            && held.getPackageName().equals("java.sql")) {
           return true;
         }
       }

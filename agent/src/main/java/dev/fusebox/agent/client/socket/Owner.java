@@ -30,8 +30,15 @@ enum Owner {
           "kotlin.",
           "dev.fusebox.agent.hook.",
           "dev.fusebox.agent.client.");
+
+  /** A driver's types. Connector/J cancels a query that timed out through a bare session. */
   private static final Set<String> JDBC =
-      Set.of("java.sql.Driver", "java.sql.Connection", "java.sql.Statement", "java.sql.ResultSet");
+      Set.of(
+          "java.sql.Driver",
+          "java.sql.Connection",
+          "java.sql.Statement",
+          "java.sql.ResultSet",
+          "com.mysql.cj.NativeSession");
 
   /** Asked of every frame of every connect, so it is remembered. */
   private static final ClassValue<Boolean> IS_JDBC =
@@ -93,8 +100,11 @@ enum Owner {
   }
 
   private static boolean isJdbc(Class<?> type) {
+    if (JDBC.contains(type.getName())) {
+      return true;
+    }
     for (Class<?> implemented : type.getInterfaces()) {
-      if (JDBC.contains(implemented.getName()) || isJdbc(implemented)) {
+      if (isJdbc(implemented)) {
         return true;
       }
     }

@@ -20,6 +20,17 @@ class JdbcTextTest {
           jdbc:mysql://root:sec;re?t@db/orders                             | jdbc:db:3306/orders
           jdbc:mysql:replication://a,b/orders                              | jdbc:a:3306/orders
           jdbc:mysql://(host=db,port=3307,password=secret)/orders          | jdbc:db:3307/orders
+          jdbc:mysql+srv://_mysql._tcp.db/orders                           | jdbc:_mysql._tcp.db/orders
+          jdbc:mysql+srv:loadbalance://root:secret@db/orders               | jdbc:db/orders
+          jdbc:mysql://root:secret@[a:3307,b:3308]/orders                  | jdbc:a:3307/orders
+          jdbc:mysql://[[::1]:3307,b]/orders                               | jdbc:[::1]:3307/orders
+          jdbc:mysql://[fe80::1]/orders                                    | jdbc:[fe80::1]:3306/orders
+          jdbc:mysql://[(address=a:3307,password=secret),(address=b)]/orders | jdbc:a:3307/orders
+          jdbc:mysql://address=(host=db)(port=3307)(password=secret)/orders | jdbc:db:3307/orders
+          jdbc:mysql://(host=::1,dbname=orders)                            | jdbc:[::1]:3306/orders
+          jdbc:mysql:///orders                                             | jdbc:localhost:3306/orders
+          jdbc:mariadb:load-balance-read://a:3307,b/orders?password=secret | jdbc:a:3307/orders
+          jdbc:mariadb://address=(localSocket=/run/mysqld.sock)/orders     | jdbc:localhost:3306/orders
           jdbc:sqlserver://db;databaseName=orders;password=se@cret         | jdbc:db:1433/orders
           jdbc:sqlserver://db:1434;user=a@b;databaseName=orders            | jdbc:db:1434/orders
           jdbc:sqlserver://;serverName=db;password=secret                  | jdbc:db:1433
