@@ -89,11 +89,12 @@ final class DataHooks {
             // The MariaDB driver prepares a statement on the server as it first executes it.
             housekeeping("org.mariadb.jdbc.message.client.PreparePacket", "encode")),
         HookSet.of(
-            "Jedis",
-            HERE + "jedis.JedisHandlers",
-            Hook.on(JEDIS, "sendCommand(Lredis/clients/jedis/CommandArguments;)", "send"),
-            Hook.on(JEDIS, "flush()", "flush"),
-            Hook.on(JEDIS, "readProtocolWithCheckingBroken()", "read")),
+                "Jedis",
+                HERE + "jedis.JedisHandlers",
+                Hook.on(JEDIS, "sendCommand(Lredis/clients/jedis/CommandArguments;)", "send"),
+                Hook.on(JEDIS, "flush()", "flush"),
+                Hook.on(JEDIS, "readProtocolWithCheckingBroken()", "read"))
+            .usingSocketsIn("redis.clients."),
         HookSet.of(
             "Lettuce",
             HERE + "lettuce.LettuceHandlers",
