@@ -14,6 +14,9 @@ import dev.fusebox.control.Event;
 import dev.fusebox.control.Instance;
 import dev.fusebox.control.Status.Problem;
 import java.lang.instrument.Instrumentation;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
@@ -41,8 +44,7 @@ public final class Engine implements AutoCloseable {
   private final LoadedClasses loaded;
   private final Weaving weaving;
   private final Instance instance = new LocalInstance(this);
-  final Ticker history = new HistoryTicker();
-  final Ticker upkeep = new UpkeepTicker();
+  final List<Ticker> tickers = new ArrayList<>(List.of(new HistoryTicker(), new UpkeepTicker()));
 
   private Engine(Instrumentation instrumentation, EngineOptions options) {
     this.options = options;
@@ -67,9 +69,7 @@ public final class Engine implements AutoCloseable {
     search = new MethodSearch(loaded);
     shortNames = new ShortNameSearch(loaded, search);
     expected = new ExpectedMethods(methods, targets, switchboard);
-    settings =
-        new SettingsStore(
-            options.config(), methods, weaving, search, shortNames, switchboard, events, timer);
+    settings = new SettingsStore(methods, weaving, search, switchboard, events, timer);
   }
 
   /**
@@ -80,14 +80,21 @@ public final class Engine implements AutoCloseable {
   public static Engine start(Instrumentation instrumentation, EngineOptions options) {
     Engine engine = new Engine(instrumentation, options);
     try {
-      engine.settings.load();
+      Path file = options.config();
+      if (file != null) {
+        ConfigReloader config =
+            new ConfigReloader(file, engine.settings, engine.shortNames, engine.events);
+        engine.tickers.add(config);
+        config.load();
+      }
       engine.weaving.start();
     } catch (RuntimeException | Error e) {
       engine.close();
       throw e;
     }
-    engine.history.start();
-    engine.upkeep.start();
+    for (Ticker ticker : engine.tickers) {
+      ticker.start();
+    }
     return engine;
   }
 
@@ -98,8 +105,7 @@ public final class Engine implements AutoCloseable {
   /** Ends every fault, restores every class and lets every thread end. Calls in flight finish. */
   @Override
   public void close() {
-    history.stop();
-    upkeep.stop();
+    tickers.forEach(Ticker::stop);
     faults.close();
     weaving.close();
     sharing.close();
@@ -128,9 +134,6 @@ public final class Engine implements AutoCloseable {
       settings.endExpired(now);
       faults.tick(now);
       switchboard.tick(now);
-      if (turn % 3 == 0) {
-        settings.poll();
-      }
       if (turn % 10 == 0) {
         guards.sweep(now);
         methods.sweep(now);

@@ -49,8 +49,7 @@ final class LocalInstance implements Instance {
     Set<Status.Problem> problems = new LinkedHashSet<>(engine.settings.problems());
     problems.addAll(engine.methods.problems());
     problems.addAll(engine.hookProblems);
-    problems.addAll(engine.upkeep.problems());
-    problems.addAll(engine.history.problems());
+    engine.tickers.forEach(ticker -> problems.addAll(ticker.problems()));
     return new Status(
         ProcessHandle.current().pid(),
         MainPackage.applicationName(),

@@ -1,11 +1,8 @@
 package dev.fusebox.agent.engine;
 
-import dev.fusebox.agent.Log;
 import dev.fusebox.agent.metrics.EventLog;
 import dev.fusebox.agent.pipeline.Switchboard;
 import dev.fusebox.agent.settings.ConfigExport;
-import dev.fusebox.agent.settings.ConfigFile;
-import dev.fusebox.agent.settings.ConfigWatch;
 import dev.fusebox.agent.settings.LiveRules;
 import dev.fusebox.agent.settings.MethodSettings;
 import dev.fusebox.agent.settings.Rule;
@@ -21,7 +18,6 @@ import dev.fusebox.control.text.Durations;
 import dev.fusebox.control.text.Names;
 import dev.fusebox.control.text.ShortNames;
 import dev.fusebox.control.text.TargetPattern;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -30,25 +26,20 @@ import java.util.Map;
 import java.util.Set;
 import java.util.StringJoiner;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Holds the rules of the config file and the live changes, and puts them in force. A change that
  * cannot work changes nothing.
  */
 final class SettingsStore {
-  private final @Nullable Path file;
-  private final @Nullable ConfigWatch watch;
   private final WovenMethods methods;
   private final Weaving weaving;
   private final MethodSearch search;
-  private final ShortNameSearch shortNames;
   private final Switchboard switchboard;
   private final EventLog events;
   private final Clock clock;
   private List<Rule> fromFile = List.of();
   private volatile LiveRules live = LiveRules.NONE;
-  private volatile @Nullable Problem brokenFile;
 
   /** Whether putting rules in force has failed halfway, as it can when the heap is full. */
   private volatile boolean halfApplied;
@@ -57,39 +48,26 @@ final class SettingsStore {
   private volatile List<Rule> idle = List.of();
 
   SettingsStore(
-      @Nullable Path file,
       WovenMethods methods,
       Weaving weaving,
       MethodSearch search,
-      ShortNameSearch shortNames,
       Switchboard switchboard,
       EventLog events,
       Clock clock) {
-    this.file = file;
-    this.watch = file == null ? null : new ConfigWatch(file);
     this.methods = methods;
     this.weaving = weaving;
     this.search = search;
-    this.shortNames = shortNames;
     this.switchboard = switchboard;
     this.events = events;
     this.clock = clock;
   }
 
   /**
-   * Reads the config file, if there is one, and puts it in force.
+   * Puts the config file's rules in force, in place of its earlier ones.
    *
    * @throws IllegalArgumentException naming the line and the cause
    */
-  synchronized void load() {
-    if (file == null) {
-      return;
-    }
-    List<Rule> written = fromFile.isEmpty() ? ConfigFile.read(file) : ConfigFile.readAgain(file);
-    List<Rule> rules = Rule.withFullNames(written, shortNames);
-    if (rules.isEmpty()) {
-      Log.info(file + " holds no setting.");
-    }
+  synchronized void setFileRules(List<Rule> rules) {
     List<Rule> next = concat(rules, live.rules());
     List<Candidate> candidates = search.matching(patternsOf(rules), Integer.MAX_VALUE);
     Inliner.prepare();
@@ -110,22 +88,6 @@ final class SettingsStore {
       }
     }
     return idle;
-  }
-
-  /** Reads the file again if it has changed. A broken one leaves the last good settings. */
-  void poll() {
-    if (watch == null || !watch.poll()) {
-      return;
-    }
-    try {
-      load();
-      brokenFile = null;
-      events.add(null, Event.Type.CONFIG, "Loaded " + file + " again.");
-    } catch (IllegalArgumentException e) {
-      String message = e.getMessage() + "; the last good settings stay in force";
-      brokenFile = new Problem(Problem.Kind.CONFIG, String.valueOf(file), message);
-      events.add(null, Event.Type.PROBLEM, message);
-    }
   }
 
   synchronized void set(SettingsChange change) {
@@ -279,12 +241,9 @@ final class SettingsStore {
     return live;
   }
 
+  /** The file's rules that reach no method, or whose short name has come to fit several classes. */
   List<Problem> problems() {
     List<Problem> problems = new ArrayList<>();
-    Problem broken = brokenFile;
-    if (broken != null) {
-      problems.add(broken);
-    }
     List<MethodSettings> woven =
         idle.isEmpty() ? List.of() : methods.all().stream().map(method -> method.settings).toList();
     for (Rule rule : idle) {

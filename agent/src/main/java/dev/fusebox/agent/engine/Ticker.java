@@ -76,7 +76,7 @@ abstract class Ticker implements Runnable {
   }
 
   /** One problem for as long as the job keeps failing, and otherwise none. */
-  final List<Problem> problems() {
+  List<Problem> problems() {
     Throwable latest = failure;
     if (latest == null) {
       return List.of();
