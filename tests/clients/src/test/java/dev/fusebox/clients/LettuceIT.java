@@ -2,6 +2,7 @@ package dev.fusebox.clients;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
 
 import dev.fusebox.clients.Scenario.Connection;
 import dev.fusebox.control.FaultSpec;
@@ -13,6 +14,7 @@ import io.lettuce.core.RedisURI;
 import io.lettuce.core.ScriptOutputType;
 import io.lettuce.core.SslOptions;
 import io.lettuce.core.api.StatefulRedisConnection;
+import io.lettuce.core.api.async.RedisAsyncCommands;
 import io.lettuce.core.api.sync.RedisCommands;
 import java.io.IOException;
 import java.time.Duration;
@@ -95,6 +97,25 @@ class LettuceIT implements FidelitySuite, DeadlineSuite {
               });
 
       assertThat(reactive.get()).isEqualTo("round");
+    }
+  }
+
+  @Test
+  void aFaultFailsATransactionAsAWhole() throws Exception {
+    try (Shared subject = open(false, PATIENT)) {
+      RedisAsyncCommands<String, String> redis = subject.connection().async();
+      Future<?> exec =
+          Agent.under(
+              FaultSpec.on(subject.target()).naturalError().first(1),
+              () -> {
+                var unusedMulti = redis.multi();
+                var unusedIncr = redis.incr(subject.counter);
+                return redis.exec();
+              });
+      Throwable thrown = catchThrowable(exec::get);
+
+      assertThat(subject.connection().sync().get(subject.counter)).isNull();
+      assertThat(thrown).hasCauseInstanceOf(RedisConnectionException.class);
     }
   }
 

@@ -93,7 +93,9 @@ public final class LettuceHandlers implements Handlers {
       DefaultEndpoint endpoint, RedisCommand<?, ?, ?> command) {
     Target target = target(endpoint);
     // A queued command has no reply of its own: its transaction is one call, the EXEC.
+    // If the MULTI alone failed, the commands that follow it would run outside any transaction.
     if (target == null
+        || command.getType() == CommandType.MULTI
         || command instanceof TransactionalCommand
         || !(command instanceof CompleteableCommand<?> observable)) {
       return command;
