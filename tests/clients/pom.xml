@@ -209,6 +209,30 @@
   <build>
     <plugins>
       <plugin>
+        <!-- Versions that the hooks do not fit; see UnfitClientsIT. -->
+        <artifactId>maven-dependency-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>unfit</id>
+            <phase>pre-integration-test</phase>
+            <goals>
+              <goal>copy</goal>
+            </goals>
+            <configuration>
+              <skip>${skipITs}</skip>
+              <outputDirectory>${project.basedir}/target/unfit</outputDirectory>
+              <artifactItems>
+                <artifactItem><groupId>redis.clients</groupId><artifactId>jedis</artifactId><version>3.8.0</version></artifactItem>
+                <artifactItem><groupId>org.apache.commons</groupId><artifactId>commons-pool2</artifactId><version>2.11.1</version></artifactItem>
+                <artifactItem><groupId>org.slf4j</groupId><artifactId>slf4j-api</artifactId><version>1.7.36</version></artifactItem>
+                <artifactItem><groupId>com.squareup.okhttp3</groupId><artifactId>okhttp</artifactId><version>3.3.1</version></artifactItem>
+                <artifactItem><groupId>com.squareup.okio</groupId><artifactId>okio</artifactId><version>1.8.0</version></artifactItem>
+              </artifactItems>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
         <configuration>
           <!-- The tests' own JVM is the application: it runs under the packaged agent. -->
@@ -249,7 +273,7 @@
         <feign.version>11.10</feign.version>
         <grpc.version>1.46.0</grpc.version>
         <httpclient5.version>5.1.4</httpclient5.version>
-        <jedis.version>4.0.0</jedis.version>
+        <jedis.version>4.3.2</jedis.version>
         <lettuce.version>6.1.10.RELEASE</lettuce.version>
         <netty.version>4.1.101.Final</netty.version>
         <okhttp.artifact>okhttp</okhttp.artifact>

@@ -1,5 +1,6 @@
 package dev.fusebox.agent.client.socket;
 
+import dev.fusebox.agent.hook.HookedSockets;
 import java.net.Socket;
 import java.util.Iterator;
 import java.util.List;
@@ -18,8 +19,6 @@ enum Owner {
   private static final ClassLoader AGENT_LOADER = Owner.class.getClassLoader();
   private static final StackWalker STACK =
       StackWalker.getInstance(StackWalker.Option.RETAIN_CLASS_REFERENCE);
-  private static final List<String> CLIENTS =
-      List.of("okhttp3.", "redis.clients.", "sun.net.www.http.", "sun.net.www.protocol.http");
   private static final List<String> PLUMBING =
       List.of(
           "java.",
@@ -53,20 +52,19 @@ enum Owner {
    * Judges from the stack, for a socket that is first seen outside any client's call: on a pool's
    * own thread, or in the middle of a reply that began before the agent came.
    */
-  static Owner ofCaller() {
-    return STACK.walk(Owner::of);
+  static Owner ofCaller(HookedSockets hooked) {
+    return STACK.walk(stack -> of(stack, hooked));
   }
 
-  private static Owner of(Stream<StackWalker.StackFrame> stack) {
+  private static Owner of(Stream<StackWalker.StackFrame> stack, HookedSockets hooked) {
     boolean nearest = true;
     for (Iterator<StackWalker.StackFrame> frames = stack.iterator(); frames.hasNext(); ) {
       StackWalker.StackFrame frame = frames.next();
       Class<?> type = frame.getDeclaringClass();
       // The farewell of TLS is no call, whoever's idle connection this was.
-
       if (closes(frame)
           || IS_JDBC.get(type)
-          || (nearest && startsWithAny(type.getName(), CLIENTS))) {
+          || (nearest && type.getClassLoader() != AGENT_LOADER && hooked.areUsedBy(type))) {
         return KNOWN;
       }
       if (nearest && !startsWithAny(type.getName(), PLUMBING)) {

@@ -10,6 +10,7 @@ import dev.fusebox.agent.hook.Attachments;
 import dev.fusebox.agent.hook.Exit;
 import dev.fusebox.agent.hook.Handler;
 import dev.fusebox.agent.hook.Handlers;
+import dev.fusebox.agent.hook.HookedSockets;
 import dev.fusebox.agent.hook.Internals;
 import dev.fusebox.agent.scope.Deadline;
 import java.lang.invoke.VarHandle;
@@ -27,16 +28,18 @@ import org.jspecify.annotations.Nullable;
 public final class SocketHandlers implements Handlers {
   private final ClientCalls calls;
   private final Internals internals;
+  private final HookedSockets hookedSockets;
   private final SocketInternals sockets;
   private final Attachments<Socket, Connection> connections = new Attachments<>();
 
   /** A connect knows only the platform socket; its streams know the socket that wraps it. */
   private final Attachments<SocketImpl, Connection> connected = new Attachments<>();
 
-  public SocketHandlers(ClientCalls calls, Internals internals)
+  public SocketHandlers(ClientCalls calls, Internals internals, HookedSockets hookedSockets)
       throws ReflectiveOperationException {
     this.calls = calls;
     this.internals = internals;
+    this.hookedSockets = hookedSockets;
     this.sockets = new SocketInternals(internals);
   }
 
@@ -203,7 +206,10 @@ public final class SocketHandlers implements Handlers {
 
   /** Meets a socket: one that connects to an address, or with null one that was accepted. */
   private Connection discover(@Nullable SocketAddress remote) {
-    Owner owner = remote == null || ClientCall.current() != null ? Owner.KNOWN : Owner.ofCaller();
+    Owner owner =
+        remote == null || ClientCall.current() != null
+            ? Owner.KNOWN
+            : Owner.ofCaller(hookedSockets);
     Exchanges exchanges =
         owner == Owner.OTHER && remote instanceof InetSocketAddress address
             ? new Exchanges(calls, address)
