@@ -22,6 +22,7 @@
     <module>redis</module>
     <module>lab</module>
     <module>stress</module>
+    <module>fallbacks</module>
     <module>fuzz</module>
     <module>release</module>
   </modules>

@@ -1,6 +1,7 @@
 package dev.fusebox.agent.client;
 
 import dev.fusebox.agent.fault.Injection;
+import dev.fusebox.agent.guard.fallback.DependencyWatch;
 import dev.fusebox.agent.hook.Exit;
 import dev.fusebox.agent.hook.Handler;
 import dev.fusebox.agent.scope.Activity;
@@ -43,6 +44,7 @@ public final class ClientCall extends Scope {
   private final @Nullable Hold hold;
   private final Timer timer;
   private final long start;
+  private final @Nullable DependencyWatch watch = DependencyWatch.callBegins();
 
   @SuppressWarnings("UnusedVariable") // Read through ENDED.
   private volatile int ended;
@@ -246,7 +248,14 @@ public final class ClientCall extends Scope {
 
   /** Records the call as a success, or by its exception. */
   public void end(@Nullable Throwable thrown) {
-    end(thrown == null ? Outcome.OK : outcomeOf(thrown));
+    if (watch != null && thrown != null) {
+      if (fails()) {
+        watch.failed();
+      } else {
+        watch.threw(thrown);
+      }
+    }
+    end(thrown == null ? Outcome.OK : outcomeOf(thrown), timer.nanoTime());
   }
 
   /** The exit of a method that only starts the call: it records the call if that method throws. */
@@ -261,11 +270,28 @@ public final class ClientCall extends Scope {
 
   /** Records an HTTP call that was answered. A server error is a failure. */
   public void endWithStatus(int status) {
-    end(status >= 500 ? Outcome.FAILED : Outcome.OK);
+    if (watch != null) {
+      watch.answered(status);
+    }
+    end(status >= 500 ? Outcome.FAILED : Outcome.OK, timer.nanoTime());
+  }
+
+  /**
+   * Runs a task that arranges for the call to be ended. A guard that must know how the call ended
+   * runs it again, since a future may wake the application before it runs the hook's callback.
+   */
+  public void endBy(Runnable task) {
+    task.run();
+    if (watch != null) {
+      watch.beforeVerdict(task);
+    }
   }
 
   /** Records the call, from any thread. Only the first end counts; none closes the scope. */
   public void end(Outcome outcome) {
+    if (watch != null && (outcome == Outcome.FAILED || outcome == Outcome.TIMED_OUT)) {
+      watch.failed();
+    }
     end(outcome, timer.nanoTime());
   }
 

@@ -5,6 +5,7 @@ import dev.fusebox.agent.bridge.Ticket;
 import dev.fusebox.agent.fault.Injection;
 import dev.fusebox.agent.guard.breaker.Permit;
 import dev.fusebox.agent.guard.bulkhead.Slot;
+import dev.fusebox.agent.guard.fallback.LastGood;
 import dev.fusebox.agent.guard.limiter.SharedLimiter;
 import dev.fusebox.control.Outcome;
 import java.util.Objects;
@@ -46,6 +47,10 @@ abstract class Admission extends Ticket {
   @Nullable Invocation invocation;
 
   @Nullable Object @Nullable [] keys;
+
+  /** Null unless the method keeps its last good results. */
+  LastGood.@Nullable Call lastGood;
+
   private long cost = -1;
   private Level level;
 
@@ -112,6 +117,7 @@ abstract class Admission extends Ticket {
     this.keys = keys;
     this.cost = cost;
     this.level = given.level();
+    this.lastGood = chain.recovery == null ? null : chain.recovery.begin(given, keys);
   }
 
   /** Goes on from where a call stopped that could not be admitted at once. */

@@ -28,7 +28,7 @@ final class AsyncCall extends Call {
       long cost,
       @Nullable Progress progress,
       long start) {
-    StageCaller caller = new StageCaller(new Reply(), new CallerContext());
+    StageCaller caller = new StageCaller(new Reply(), invocation.context());
     new AsyncCall(invocation, caller, start).begin(keys, cost, progress);
     return caller.reply;
   }
@@ -46,6 +46,7 @@ final class AsyncCall extends Call {
   }
 
   private static void launch(Invocation invocation, Caller caller) {
+    caller.context = invocation.context();
     Site site = invocation.site;
     long now = site.timer.nanoTime();
     @Nullable Object[] keys;
@@ -93,9 +94,11 @@ final class AsyncCall extends Call {
   static Object observe(Invocation invocation, Pass pass, @Nullable Object publisher) {
     return type(invocation)
         .wrap(
-            caller ->
-                new PassedBody(invocation, pass, pass.site.timer.nanoTime(), caller, publisher)
-                    .start(caller.context));
+            caller -> {
+              caller.context = invocation.context();
+              new PassedBody(invocation, pass, pass.site.timer.nanoTime(), caller, publisher)
+                  .start(caller.context);
+            });
   }
 
   private static AsyncType type(Invocation invocation) {
@@ -109,6 +112,9 @@ final class AsyncCall extends Call {
     if (stage == BODY) {
       sent();
       runAttempt();
+    } else if (caller.failedElsewhere && chain.recovery != null) {
+      // A fallback must not see that thread's own thread-locals, nor block it.
+      site.workers.execute(() -> caller.context.run(this::deliver));
     } else {
       deliver();
     }
@@ -127,11 +133,12 @@ final class AsyncCall extends Call {
       gate.thenRun(() -> site.timer.disarm(alarm));
     }
     // Whoever frees a slot, or hears from Redis, must not be made to run the application's code.
-    gate.thenRunAsync(() -> caller.context.run(this::pauseEnded), site.timer);
+    gate.thenRunAsync(() -> caller.context.run(this::pauseEnded), site.workers);
     return false;
   }
 
   private void pauseEnded() {
+    caller.failedElsewhere = false;
     resume();
     drive();
   }

@@ -1,11 +1,13 @@
 package dev.fusebox.agent.pipeline;
 
+import dev.fusebox.agent.guard.fallback.LastGood;
 import dev.fusebox.control.Outcome;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodHandles.Lookup;
 import java.lang.invoke.MethodType;
 import java.time.Duration;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -15,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 final class Binding {
   private static final long MILLISECOND = 1_000_000;
 
-  final LastGood lastGood = new LastGood();
+  final LastGood lastGood;
 
   private final Lookup caller;
   private final @Nullable MethodHandle[] rejections = new MethodHandle[Outcome.values().length];
@@ -24,8 +26,9 @@ final class Binding {
 
   private record Quiet(String message, long retryAfterNanos, Throwable exception) {}
 
-  Binding(Lookup caller) {
+  Binding(Lookup caller, Consumer<String> problems) {
     this.caller = caller;
+    this.lastGood = new LastGood(caller, problems);
   }
 
   @Nullable ClassLoader loader() {

@@ -1,5 +1,6 @@
 package dev.fusebox.agent.pipeline;
 
+import dev.fusebox.agent.guard.fallback.DependencyWatch;
 import dev.fusebox.agent.scope.Deadline;
 import java.lang.invoke.MethodHandles.Lookup;
 import java.util.concurrent.CancellationException;
@@ -9,6 +10,7 @@ import org.jspecify.annotations.Nullable;
 /** Drives a call on its caller's thread, where the woven method runs the body itself. */
 final class BlockingCall extends Call {
   private @Nullable TimeLimit timeLimit;
+  private @Nullable DependencyWatch watch;
 
   /** Whether the body has been left, and the clock read, for the attempt at hand. */
   private boolean leftBody;
@@ -32,6 +34,7 @@ final class BlockingCall extends Call {
         continue;
       }
       leftBody = false;
+      watch = lastGood == null ? null : lastGood.watchAttempt();
       if (chain.timeoutNanos > 0) {
         timeLimit = new TimeLimit(site.timer, now + timeLeft());
       }
@@ -92,6 +95,9 @@ final class BlockingCall extends Call {
     if (timeLimit != null) {
       timeLimit.end();
     }
+    if (watch != null) {
+      watch.close();
+    }
     releaseSlot();
     now = site.timer.nanoTime();
   }
@@ -111,7 +117,7 @@ final class BlockingCall extends Call {
             done.complete(null);
           }
         };
-    body.start(new CallerContext());
+    body.start(invocation().context());
     var unused = pause(done, timeLeft() + body.graceNanos);
     now = site.timer.nanoTime();
     if (timeLeft() <= 0 || !body.hasResult()) {

@@ -25,6 +25,9 @@ abstract class Call extends Admission {
   /** Whether the last of them has yet to reach the body. */
   private boolean unsent = true;
 
+  /** Whether any of them has reached the body. */
+  private boolean bodyRan;
+
   private Outcome outcome = Outcome.OK;
   private @Nullable Object value;
 
@@ -60,6 +63,7 @@ abstract class Call extends Admission {
 
   @Override
   final void sent() {
+    bodyRan = true;
     unsent = false;
   }
 
@@ -129,11 +133,11 @@ abstract class Call extends Admission {
     if (chain.readsResult) {
       try {
         bad = Boolean.TRUE.equals(failWhen(returned, false));
-        if (!bad && chain.recovery != null) {
-          chain.recovery.remember(invocation(), returned, now);
+        if (!bad && lastGood != null) {
+          lastGood.succeeded(returned, now);
         }
       } catch (Throwable e) {
-        site.warnOnce("failWhen or lastGood failed on a result, which counts as a success: " + e);
+        site.warnOnce("failWhen failed on a result, which counts as a success: " + e);
       }
     }
     report(bad);
@@ -225,6 +229,9 @@ abstract class Call extends Admission {
     if (retry == null || outcome == Outcome.IGNORED || !retry.filter.accepts(thrown)) {
       return false;
     }
+    if (bodyRan && invocation().hasSingleUseArgument()) {
+      return false;
+    }
     GivenUp givenUp = site.surroundings.givenUp();
     if (attempts >= retry.attempts
         || givenUp.isMarked(thrown, site.target.name(), workedFrom)
@@ -264,8 +271,12 @@ abstract class Call extends Admission {
     if (failure == null && !outcome.isRefusal()) {
       return null;
     }
-    return new Failure(
-        answerable ? chain : Chain.NONE, outcome, failure, injected, retryAfterNanos, now);
+    Failure failed =
+        new Failure(
+            answerable ? chain : Chain.NONE, outcome, failure, injected, retryAfterNanos, now);
+    failed.bodyRan = bodyRan;
+    failed.lastGood = lastGood;
+    return failed;
   }
 
   final @Nullable Object value() {

@@ -1,5 +1,6 @@
 package dev.fusebox.agent.pipeline;
 
+import dev.fusebox.agent.context.CallerContext;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -7,7 +8,12 @@ import org.jspecify.annotations.Nullable;
  * method's return type.
  */
 public abstract class Caller {
-  final CallerContext context;
+  /** It is set before the call begins, on the caller's thread. */
+  CallerContext context = CallerContext.NONE;
+
+  /** Whether a failure has come in on a thread that may be in the middle of someone else's work. */
+  volatile boolean failedElsewhere;
+
   private volatile boolean gaveUp;
   private volatile @Nullable Runnable onGivingUp;
 
@@ -24,15 +30,6 @@ public abstract class Caller {
       ended();
       result(value, failure);
     }
-  }
-
-  /** The caller on this thread. */
-  protected Caller() {
-    this(new CallerContext());
-  }
-
-  Caller(CallerContext context) {
-    this.context = context;
   }
 
   /** Follows what a body or a fallback returned, and returns the way to cancel it. */

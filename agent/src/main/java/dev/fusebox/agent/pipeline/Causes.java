@@ -1,13 +1,9 @@
 package dev.fusebox.agent.pipeline;
 
 import dev.fusebox.control.Outcome;
-import java.io.IOException;
-import java.util.List;
-import java.util.Locale;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.ExecutionException;
-import java.util.concurrent.TimeoutException;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -21,9 +17,6 @@ final class Causes {
 
   /** Causes can form a ring. */
   private static final int MAX_DEPTH = 16;
-
-  private static final List<String> DENIALS =
-      List.of("denied", "unauthori", "authenticat", "authoriz", "forbidden", "permission");
 
   private Causes() {}
 
@@ -79,34 +72,6 @@ final class Causes {
   static boolean isCancellation(Throwable thrown) {
     return peel(thrown) instanceof CancellationException
         || anyCause(thrown, InterruptedException.class::isInstance);
-  }
-
-  /** Whether the dependency was out of reach, as opposed to saying no. */
-  static boolean isOutage(Throwable thrown) {
-    return anyCause(
-        thrown,
-        cause ->
-            cause instanceof IOException
-                || cause instanceof TimeoutException
-                || isA(cause, "java.sql.SQLException")
-                || isA(cause, "dev.fusebox.RejectedException")
-                || isA(cause, TIMED_OUT)
-                || isA(cause, INJECTED));
-  }
-
-  /** Whether access was denied, which file systems, databases and HTTP report as I/O errors. */
-  static boolean isDenial(Throwable thrown) {
-    return anyCause(
-        thrown,
-        cause -> {
-          String message = String.valueOf(cause.getMessage());
-          boolean external = cause instanceof IOException || isA(cause, "java.sql.SQLException");
-          String words = cause.getClass().getName() + (external ? " " + message : "");
-          return cause instanceof SecurityException
-              || DENIALS.stream().anyMatch(words.toLowerCase(Locale.ROOT)::contains)
-              || message.contains("response code: 401")
-              || message.contains("response code: 403");
-        });
   }
 
   static boolean anyCause(Throwable thrown, Predicate<Throwable> test) {

@@ -1,9 +1,13 @@
 package dev.fusebox.agent.pipeline;
 
+import dev.fusebox.agent.context.CallerContext;
 import dev.fusebox.agent.guard.bulkhead.Slot;
+import dev.fusebox.agent.guard.fallback.DependencyWatch;
+import dev.fusebox.agent.guard.fallback.LastGood;
 import dev.fusebox.agent.scope.Deadline;
 import dev.fusebox.agent.time.Alarm;
 import dev.fusebox.agent.time.Timer;
+import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicIntegerFieldUpdater;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
@@ -29,6 +33,8 @@ abstract class DetachedBody extends Alarm implements Caller.Listener {
       AtomicIntegerFieldUpdater.newUpdater(DetachedBody.class, "state");
 
   private final Timer timer;
+  private final Executor timeouts;
+  private final LastGood.@Nullable Call lastGood;
   private final @Nullable Caller caller;
   private final @Nullable Slot slot;
   private final boolean pooled;
@@ -58,6 +64,8 @@ abstract class DetachedBody extends Alarm implements Caller.Listener {
    */
   DetachedBody(Call call, @Nullable Caller caller) {
     this.timer = call.site.timer;
+    this.timeouts = call.site.timeouts;
+    this.lastGood = call.lastGood;
     this.caller = caller;
     this.pooled = call.chain.bulkhead != null && call.chain.bulkhead.pooled;
     this.timed = call.chain.timeoutNanos > 0;
@@ -72,6 +80,8 @@ abstract class DetachedBody extends Alarm implements Caller.Listener {
   /** Prepares the attempt of a call that was admitted at once, and so has no deadline. */
   DetachedBody(Pass pass, Caller caller) {
     this.timer = pass.site.timer;
+    this.timeouts = pass.site.timeouts;
+    this.lastGood = null;
     this.caller = caller;
     this.pooled = false;
     this.timed = false;
@@ -101,7 +111,8 @@ abstract class DetachedBody extends Alarm implements Caller.Listener {
       return;
     }
     try {
-      timer.execute(() -> context.run(this::runHere));
+      // The bulkhead bounds these threads, and a body that has its slot must never queue.
+      timer.lane(1).execute(() -> context.run(this::runHere));
     } catch (RuntimeException | OutOfMemoryError noThread) {
       finished(null, noThread);
       note(RETURNED);
@@ -114,7 +125,7 @@ abstract class DetachedBody extends Alarm implements Caller.Listener {
     if (has(state, CANCELLED)) {
       interrupt();
     }
-    try {
+    try (DependencyWatch unused = lastGood == null ? null : lastGood.watchAttempt()) {
       Object returned = body();
       if (caller == null) {
         finished(returned, null);
@@ -136,6 +147,9 @@ abstract class DetachedBody extends Alarm implements Caller.Listener {
     if (!has(state, RESULT)) {
       this.value = value;
       this.failure = failure;
+      if (caller != null && failure != null && has(state, RETURNED)) {
+        caller.failedElsewhere = true;
+      }
       note(RESULT);
     }
   }
@@ -151,10 +165,10 @@ abstract class DetachedBody extends Alarm implements Caller.Listener {
   @Override
   public void ring(long now) {
     if (graceNanos > 0 && !has(state, RETURNED)) {
-      graceAlarm = timer.after(graceNanos, this::wake);
-      timer.execute(() -> note(DUE));
+      graceAlarm = timer.after(graceNanos, () -> timeouts.execute(this::wake));
+      timeouts.execute(() -> note(DUE));
     } else {
-      timer.execute(this::wake);
+      timeouts.execute(this::wake);
     }
   }
 

@@ -1,5 +1,6 @@
 package dev.fusebox.agent.pipeline;
 
+import dev.fusebox.agent.guard.fallback.LastGood;
 import dev.fusebox.control.Outcome;
 import org.jspecify.annotations.Nullable;
 
@@ -18,6 +19,12 @@ final class Failure {
 
   private final Outcome outcome;
   private final long retryAfterNanos;
+
+  /** Whether any attempt reached the body, which may have used up an argument. */
+  boolean bodyRan;
+
+  /** Null unless the method keeps its last good results. */
+  LastGood.@Nullable Call lastGood;
 
   /** Whether {@link #answer} gave a fallback method's result. */
   boolean fellBack;

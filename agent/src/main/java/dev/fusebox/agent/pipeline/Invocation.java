@@ -1,6 +1,8 @@
 package dev.fusebox.agent.pipeline;
 
 import dev.fusebox.Priority.Level;
+import dev.fusebox.agent.context.CallerContext;
+import dev.fusebox.agent.guard.retry.SingleUse;
 import dev.fusebox.agent.scope.Scope;
 import java.lang.invoke.MethodHandles.Lookup;
 import java.util.List;
@@ -82,6 +84,22 @@ final class Invocation {
     return parameter >= 0 && args[parameter] instanceof Enum<?> given
         ? Level.valueOf(given.name())
         : chain.level;
+  }
+
+  /** This thread's context, unless the method is only observed and has nothing to run later. */
+  CallerContext context() {
+    return chain.onlyObserves && !site.target.hasFaults()
+        ? CallerContext.NONE
+        : CallerContext.capture(caller.lookupClass());
+  }
+
+  /** Whether a body that has run may have used up an argument. If so, that is listed. */
+  boolean hasSingleUseArgument() {
+    Class<?> found = SingleUse.find(args, chain.links.body().descriptor(), caller);
+    if (found != null) {
+      site.list(SingleUse.explain(found.getName()));
+    }
+    return found != null;
   }
 
   /** Runs the method's body from outside its woven frame. */

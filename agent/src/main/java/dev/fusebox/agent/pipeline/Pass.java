@@ -113,11 +113,10 @@ final class Pass extends Ticket {
   }
 
   /** What an asynchronous method returns, now that its body has run. */
-  @SuppressWarnings("FutureReturnValueIgnored") // The reply is what goes on.
   private Object follow(
       Invocation invocation, long start, @Nullable Object returned, @Nullable Throwable thrown) {
     if (thrown != null) {
-      StageCaller caller = new StageCaller(new Reply(), new CallerContext());
+      StageCaller caller = new StageCaller(new Reply(), invocation.context());
       AsyncCall.takeOver(invocation, this, start, caller, thrown);
       return caller.reply;
     }
@@ -125,7 +124,7 @@ final class Pass extends Ticket {
       return AsyncCall.observe(invocation, this, returned);
     }
     PendingReply reply = new PendingReply(invocation, this, start, work);
-    work.whenComplete(reply);
+    reply.follow();
     return chain.onlyObserves ? work : reply;
   }
 }

@@ -1,5 +1,6 @@
 package dev.fusebox.agent.pipeline;
 
+import dev.fusebox.agent.guard.fallback.LastGood;
 import dev.fusebox.agent.scope.FallbackScope;
 import dev.fusebox.agent.scope.RequestScope;
 import dev.fusebox.agent.settings.GuardSettings;
@@ -29,10 +30,11 @@ final class Recovery {
         lastGoodNanos == 0 && filter.isDefault() && settings.classes("ignore").isEmpty();
   }
 
-  void remember(Invocation invocation, @Nullable Object result, long now) {
-    if (lastGoodNanos > 0) {
-      invocation.binding().lastGood.put(new LastGood.Question(invocation), result, now);
-    }
+  /** Notes a call's arguments before its body runs, if the method keeps its last good results. */
+  LastGood.@Nullable Call begin(Invocation invocation, @Nullable Object @Nullable [] keys) {
+    return lastGoodNanos == 0
+        ? null
+        : invocation.binding().lastGood.begin(invocation.self, invocation.args, keys);
   }
 
   @Nullable Object answer(Invocation invocation, Failure call) throws Throwable {
@@ -47,19 +49,22 @@ final class Recovery {
       return fallBack(invocation, call, handles, 0, null);
     }
     Throwable failure = call.exception(invocation, false);
-    if (!filter.accepts(failure)) {
+    boolean accepted = filter.accepts(failure);
+    LastGood.Call lastGood = call.lastGood;
+    if (lastGood != null
+        && !(accepted && !filter.isDefault())
+        && !lastGood.failedInOutage(failure, call.injected)) {
+      // The answer was no. A later outage, or the breaker that this opens, must not undo that.
+      lastGood.forget();
+      lastGood = null;
+    }
+    if (!accepted || (call.bodyRan && invocation.hasSingleUseArgument())) {
       throw call.exception(invocation, true);
     }
-    if (lastGoodNanos > 0 && mayServeStale(call, failure)) {
-      LastGood.Result stale =
-          invocation
-              .binding()
-              .lastGood
-              .get(new LastGood.Question(invocation), lastGoodNanos, call.endedAt);
-      if (stale != null) {
-        degraded(invocation.site, call, true);
-        return stale.value();
-      }
+    LastGood.Result stale = lastGood == null ? null : lastGood.serve(lastGoodNanos, call.endedAt);
+    if (stale != null) {
+      degraded(invocation.site, call, true);
+      return stale.value();
     }
     Throwable offered = handles.fallbackFor(failure) >= 0 ? failure : Causes.peel(failure);
     int overload = handles.fallbackFor(offered);
@@ -96,11 +101,6 @@ final class Recovery {
       instantAnswers++;
     }
     return answer;
-  }
-
-  private boolean mayServeStale(Failure call, Throwable failure) {
-    return !filter.isDefault()
-        || ((call.injected || Causes.isOutage(failure)) && !Causes.isDenial(failure));
   }
 
   /** Counts and marks an answer, and returns how long it took. */

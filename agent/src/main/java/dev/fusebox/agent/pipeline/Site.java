@@ -19,6 +19,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArraySet;
+import java.util.concurrent.Executor;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -35,6 +36,13 @@ public final class Site extends Bridge {
   final Meter meter;
   final Timer timer;
   final Surroundings surroundings;
+
+  /** Where asynchronous calls go on after a wait, and where their fallbacks run. */
+  final Executor workers;
+
+  /** Where their timeouts are delivered, which must not queue behind the bodies that they end. */
+  final Executor timeouts;
+
   private final Set<String> problems = new CopyOnWriteArraySet<>();
   private final String stateKey;
   private final @Nullable Overriders overriders;
@@ -58,6 +66,8 @@ public final class Site extends Bridge {
     this.meter = target.meter();
     this.timer = surroundings.timer();
     this.surroundings = surroundings;
+    this.workers = timer.lane(1);
+    this.timeouts = timer.lane(1);
     this.stateKey = stateKey;
     this.overriders = overriders;
     use(Chain.NONE);
@@ -264,7 +274,7 @@ public final class Site extends Bridge {
   private synchronized Binding bind(Lookup caller) {
     Binding bound = binding.get();
     if (bound == null) {
-      bound = new Binding(caller);
+      bound = new Binding(caller, this::list);
       surroundings.host().keep(caller.lookupClass(), bound);
       binding = new WeakReference<>(bound);
     }

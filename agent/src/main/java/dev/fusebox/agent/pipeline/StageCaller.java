@@ -1,5 +1,6 @@
 package dev.fusebox.agent.pipeline;
 
+import dev.fusebox.agent.context.CallerContext;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.Future;
@@ -11,7 +12,7 @@ final class StageCaller extends Caller {
   final Reply reply;
 
   StageCaller(Reply reply, CallerContext context) {
-    super(context);
+    this.context = context;
     this.reply = reply;
     reply.cancels(this);
   }

@@ -1,11 +1,10 @@
 package dev.fusebox.agent.time;
 
 import dev.fusebox.agent.Log;
+import java.util.concurrent.Executor;
 import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
-import java.util.concurrent.SynchronousQueue;
 import java.util.concurrent.ThreadFactory;
-import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReferenceArray;
@@ -35,7 +34,8 @@ public final class SystemTimer implements Timer, AutoCloseable {
   private final Pauses pauses = new Pauses(System.nanoTime());
   private final Thread watcher = new AgentThread("timer", this::watch);
   private final ScheduledThreadPoolExecutor overflow;
-  private final ThreadPoolExecutor workers;
+  private final Workers workers = new Workers();
+  private final Executor ownWork = workers.lane(32);
   private volatile boolean closed;
 
   public SystemTimer() {
@@ -43,9 +43,6 @@ public final class SystemTimer implements Timer, AutoCloseable {
     overflow = new ScheduledThreadPoolExecutor(0, threads);
     overflow.setRemoveOnCancelPolicy(true);
     overflow.setKeepAliveTime(1, TimeUnit.SECONDS);
-    workers =
-        new ThreadPoolExecutor(
-            0, Integer.MAX_VALUE, 10, TimeUnit.SECONDS, new SynchronousQueue<>(), threads);
     watcher.start();
   }
 
@@ -61,7 +58,12 @@ public final class SystemTimer implements Timer, AutoCloseable {
 
   @Override
   public void execute(Runnable task) {
-    workers.execute(task);
+    ownWork.execute(task);
+  }
+
+  @Override
+  public Executor lane(int threads) {
+    return workers.lane(threads);
   }
 
   @Override
@@ -162,6 +164,6 @@ public final class SystemTimer implements Timer, AutoCloseable {
   public void close() {
     closed = true;
     LockSupport.unpark(watcher);
-    workers.setKeepAliveTime(1, TimeUnit.MILLISECONDS);
+    workers.close();
   }
 }

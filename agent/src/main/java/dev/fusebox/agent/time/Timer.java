@@ -18,6 +18,16 @@ public interface Timer extends Clock, Executor {
   /** Forgets an alarm. Harmless if it has rung or was never armed. */
   void disarm(Alarm alarm);
 
+  /**
+   * An executor with a queue of its own, so that its tasks neither wait for others nor hold them
+   * up.
+   *
+   * @param threads how many it can always have; it borrows more while there are any
+   */
+  default Executor lane(int threads) {
+    return this;
+  }
+
   /** Blocks until a future is done, in whatever way, or for a time. */
   default void await(Future<?> wake, long nanos) throws InterruptedException {
     try {

@@ -5,13 +5,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.fusebox.Fallback;
-import dev.fusebox.Key;
 import dev.fusebox.RateLimited;
 import dev.fusebox.RateLimitedException;
 import dev.fusebox.agent.engine.Rig;
 import dev.fusebox.agent.engine.Woven;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.nio.file.AccessDeniedException;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -227,72 +225,5 @@ class FallbackTest {
   void aFallbackMayBeInheritedFromAGenericSuperclassOrAnInterface() {
     assertThat(new Sub().generic("x")).isEqualTo("x");
     assertThat(new Sub().inherited("x")).isEqualTo("default");
-  }
-
-  static class Prices {
-    Exception failure;
-    int version;
-
-    @Fallback(lastGood = "1m", value = "unknown")
-    String price(@Key("user") String user, int[] items) throws Exception {
-      if (failure != null) {
-        throw failure;
-      }
-      return user + ++version;
-    }
-
-    String unknown() {
-      return "unknown";
-    }
-  }
-
-  @Test
-  void theLastGoodResultServesEqualArgumentsOfOneObjectForItsTime() throws Exception {
-    Prices prices = new Prices();
-    Prices other = new Prices();
-    prices.price("ann", new int[] {1});
-    prices.price("ann", new int[] {1});
-    prices.failure = new UncheckedIOException(new IOException());
-    other.failure = prices.failure;
-
-    assertThat(prices.price("ann", new int[] {1})).isEqualTo("ann2");
-    assertThat(prices.price("bob", new int[] {1})).isEqualTo("unknown");
-    assertThat(prices.price("ann", new int[] {2})).isEqualTo("unknown");
-    assertThat(other.price("ann", new int[] {1})).isEqualTo("unknown");
-    rig().advance("61s");
-    assertThat(prices.price("ann", new int[] {1})).isEqualTo("unknown");
-    assertThat(rig().target("#price").stale()).isEqualTo(1);
-  }
-
-  @Test
-  void theLastGoodResultNeverAnswersADeniedAccessOrABug() throws Exception {
-    Prices prices = new Prices();
-    prices.price("ann", null);
-
-    for (Exception failure :
-        List.of(
-            new SecurityException(),
-            new AccessDeniedException("prices"),
-            new SQLException("permission denied for table prices"),
-            new IOException("Server returned HTTP response code: 403 for URL"),
-            new IllegalStateException("wrapped", new SecurityException(new IOException())),
-            new NullPointerException())) {
-      prices.failure = failure;
-      assertThat(prices.price("ann", null)).as(failure.toString()).isEqualTo("unknown");
-    }
-  }
-
-  @Test
-  void aThousandResultsAreKept() throws Exception {
-    Prices prices = new Prices();
-    for (int i = 0; i < 1500; i++) {
-      prices.price("u" + i, null);
-    }
-    prices.failure = new IOException();
-    for (int i = 0; i < 1500; i++) {
-      prices.price("u" + i, null);
-    }
-
-    assertThat(rig().target("#price").stale()).isEqualTo(1000);
   }
 }

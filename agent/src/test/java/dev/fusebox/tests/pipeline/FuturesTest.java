@@ -16,6 +16,7 @@ import dev.fusebox.Timeout;
 import dev.fusebox.agent.engine.Woven;
 import dev.fusebox.control.TargetStats;
 import java.io.IOException;
+import java.net.ConnectException;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
@@ -72,7 +73,9 @@ class FuturesTest {
 
     @Fallback(lastGood = "1m", sameForAll = true)
     CompletableFuture<String> cached() {
-      return runs++ == 0 ? CompletableFuture.completedFuture("good") : failed(new IOException());
+      return runs++ == 0
+          ? CompletableFuture.completedFuture("good")
+          : failed(new ConnectException());
     }
 
     @Observed

@@ -141,14 +141,16 @@ public final class JdkHttpHandlers implements Handlers {
 
   private static CompletableFuture<HttpResponse<Object>> recorded(
       ClientCall call, CompletableFuture<HttpResponse<Object>> response) {
-    response.whenComplete(
-        (answer, failure) -> {
-          if (answer == null) {
-            call.end(failure);
-          } else {
-            call.endWithStatus(answer.statusCode());
-          }
-        });
+    call.endBy(
+        () ->
+            response.whenComplete(
+                (answer, failure) -> {
+                  if (answer == null) {
+                    call.end(failure);
+                  } else {
+                    call.endWithStatus(answer.statusCode());
+                  }
+                }));
     Deadline deadline = Deadline.current();
     if (deadline != null) {
       deadline.activity().mayAwait(response);
