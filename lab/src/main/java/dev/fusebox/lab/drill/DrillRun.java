@@ -1,7 +1,7 @@
 package dev.fusebox.lab.drill;
 
 import dev.fusebox.control.Instance;
-import dev.fusebox.lab.drill.engine.Performance;
+import dev.fusebox.lab.drill.engine.DrillRunner;
 import dev.fusebox.lab.drill.engine.Script;
 import dev.fusebox.lab.drill.engine.Time;
 import dev.fusebox.lab.drill.result.DrillResult;
@@ -18,7 +18,7 @@ import java.util.function.Consumer;
  * }</pre>
  */
 public final class DrillRun {
-  private final Performance performance;
+  private final DrillRunner runner;
 
   /**
    * Prepares a run.
@@ -27,7 +27,7 @@ public final class DrillRun {
    * @param progress hears lines of plain text on the running thread: about one a second
    */
   public DrillRun(Script script, Consumer<String> progress) {
-    this.performance = new Performance(script, progress);
+    this.runner = new DrillRunner(script, progress);
   }
 
   /**
@@ -36,12 +36,12 @@ public final class DrillRun {
    */
   public DrillResult run(Instance instance) {
     try (Load load = new LoadGenerator()) {
-      return performance.play(instance, load, Time.SYSTEM);
+      return runner.play(instance, load, Time.SYSTEM);
     }
   }
 
   /** Ends the drill within a moment, from any thread. */
   public void cancel() {
-    performance.cancel();
+    runner.cancel();
   }
 }

@@ -35,6 +35,7 @@ final class Agents {
   private final Map<String, Status> atStart;
   private final Map<Instance, Long> lastEvents = new ConcurrentHashMap<>();
   private final Set<String> watched = new LinkedHashSet<>();
+  private long redisChanges;
 
   private record Reading(
       Map<String, TargetStats> targets, List<Event> events, List<Histograms> latencies) {}
@@ -55,6 +56,10 @@ final class Agents {
             .map(e -> e.getValue().name() + " (" + e.getKey() + ")")
             .collect(joining(", "))
         + ".";
+  }
+
+  boolean allowFaults() {
+    return atStart.values().stream().allMatch(Status::faultsAllowed);
   }
 
   /** Adds to the patterns whose targets are in every sample. */
@@ -82,7 +87,7 @@ final class Agents {
   }
 
   /** The watched targets; or, if {@code whole}, every target and the watched ones' latencies. */
-  Sample sample(boolean whole, DoubleSupplier clock) {
+  Sample sample(boolean whole, Sample.Own own, DoubleSupplier clock) {
     double asked = clock.getAsDouble();
     Map<String, Reading> readings = ask(member -> read(member, whole));
     double at = (asked + clock.getAsDouble()) / 2;
@@ -94,13 +99,14 @@ final class Agents {
           targets.put(id, reading.targets());
           reading.latencies().forEach(h -> latencies.merge(h.target(), h, Histograms::plus));
           for (Event event : reading.events()) {
+            redisChanges += event.type() == Event.Type.REDIS ? 1 : 0;
             BreakerState state = STATES.get(event.type());
             if (state != null && event.target() != null) {
               transitions.add(new Sample.Transition(id, event.target(), state, at));
             }
           }
         });
-    return new Sample(at, targets, transitions, latencies);
+    return new Sample(at, targets, transitions, latencies, redisChanges, own);
   }
 
   /** Every member's answer. A verdict on part of a fleet would mislead, so none may be missing. */

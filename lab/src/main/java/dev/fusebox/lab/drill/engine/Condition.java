@@ -37,6 +37,14 @@ public sealed interface Condition {
     }
   }
 
+  /** Counts the calls that the drill's own requests make to a pattern: see {@link Stage#trace}. */
+  record Traced(String target) implements Condition {
+    @Override
+    public String describe() {
+      return "tracing its requests to " + target;
+    }
+  }
+
   /** A condition that is renewed by sending it again, and ended by sending it with a tiny lease. */
   sealed interface Leased extends Condition {
     void send(Instance instance, Duration lease, String note);

@@ -1,11 +1,15 @@
 package dev.fusebox.lab.drill.engine;
 
 import dev.fusebox.control.Fault;
+import dev.fusebox.control.FaultBuilder;
+import dev.fusebox.control.FaultSpec;
 import dev.fusebox.control.Instance;
 import dev.fusebox.control.NotFoundException;
 import dev.fusebox.lab.drill.result.Amounts;
+import dev.fusebox.lab.load.Request;
 import dev.fusebox.lab.report.PlainText;
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -13,6 +17,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Holds a drill's conditions as short leases, so that they end by themselves if the drill is
@@ -23,12 +28,17 @@ final class Leases implements AutoCloseable {
   static final Duration LEASE = Duration.ofSeconds(8);
   private static final Duration RENEWAL = Duration.ofSeconds(2);
   private static final int MAX_NOTE = 200;
+  private static final String TRACE_HEADER = "Fusebox-Drill";
+
+  /** A fault must have some effect. */
+  private static final Duration TRACE_DELAY = Duration.ofNanos(1000);
 
   private final Instance instance;
   private final Agents agents;
   private final Time time;
   private final String note;
-  private final Map<Condition.Injected, String> faultIds = new LinkedHashMap<>();
+  private final String traceId = Fault.newId();
+  private final Map<Condition, String> faultIds = new LinkedHashMap<>();
   private final Map<Condition.Leased, Held> held = new LinkedHashMap<>();
   private final Map<Condition, Effect> effects = new LinkedHashMap<>();
   private long renewedAt;
@@ -63,6 +73,40 @@ final class Leases implements AutoCloseable {
     return effects;
   }
 
+  /** The request with the header by which a trace knows it. */
+  Request marked(Request request) {
+    Map<String, String> headers = new LinkedHashMap<>(request.headers());
+    headers.put(TRACE_HEADER, traceId);
+    return new Request(
+        request.name(),
+        request.method(),
+        request.urls(),
+        headers,
+        request.body(),
+        request.weight());
+  }
+
+  /** The calls that have been traced since the drill began, by pattern. */
+  Map<String, Long> traced() {
+    Map<String, Long> calls = new HashMap<>();
+    effects.forEach(
+        (condition, effect) -> {
+          if (condition instanceof Condition.Traced trace) {
+            calls.put(trace.target(), effect.hits());
+          }
+        });
+    if (faultIds.keySet().stream().anyMatch(Condition.Traced.class::isInstance)) {
+      List<Fault> faults = instance.faults();
+      faultIds.forEach(
+          (condition, id) -> {
+            if (condition instanceof Condition.Traced trace) {
+              calls.merge(trace.target(), find(faults, id).hits(), Long::sum);
+            }
+          });
+    }
+    return calls;
+  }
+
   /** Leaves exactly these conditions in force. */
   void change(List<Condition> wanted) {
     agents.requireUndisturbed();
@@ -83,17 +127,27 @@ final class Leases implements AutoCloseable {
     }
     // Faults begin first, so that no call slips through between one and the next.
     for (Condition condition : wanted) {
-      if (condition instanceof Condition.Injected fault && !faultIds.containsKey(fault)) {
+      FaultBuilder fault = fault(condition);
+      if (fault != null && !faultIds.containsKey(condition)) {
         agents.requireUndisturbed();
         String id = Fault.newId();
-        faultIds.put(fault, id);
-        instance.addFault(fault.spec().toBuilder().id(id).lease(LEASE).note(note).build());
+        faultIds.put(condition, id);
+        instance.addFault(fault.id(id).lease(LEASE).note(note).build());
       }
     }
     List.copyOf(faultIds.keySet()).stream()
         .filter(c -> !wanted.contains(c))
-        .forEach(this::measureAndEnd);
+        .forEach(this::measureAndRemove);
     agents.requireUndisturbed();
+  }
+
+  private @Nullable FaultBuilder fault(Condition condition) {
+    if (condition instanceof Condition.Traced trace) {
+      return FaultSpec.on(trace.target())
+          .delay(TRACE_DELAY)
+          .whenHeader(TRACE_HEADER + "=" + traceId);
+    }
+    return condition instanceof Condition.Injected injected ? injected.spec().toBuilder() : null;
   }
 
   /** Renews the leases if they are due. */
@@ -130,19 +184,19 @@ final class Leases implements AutoCloseable {
     end(leased);
   }
 
-  private void measureAndEnd(Condition.Injected injected) {
+  private void measureAndRemove(Condition injected) {
     String id = Objects.requireNonNull(faultIds.get(injected));
-    Fault fault =
-        instance.faults().stream()
-            .filter(f -> f.id().equals(id))
-            .findFirst()
-            .orElseThrow(this::faultTaken);
+    Fault fault = find(instance.faults(), id);
     effects.merge(
         injected,
         new Effect(fault.hits() > 0 || !fault.matched().isEmpty(), fault.hits()),
         Effect::plus);
     instance.removeFault(id);
     faultIds.remove(injected);
+  }
+
+  private Fault find(List<Fault> faults, String id) {
+    return faults.stream().filter(f -> f.id().equals(id)).findFirst().orElseThrow(this::faultTaken);
   }
 
   private void end(Condition.Leased leased) {

@@ -74,7 +74,7 @@ public final class PhaseRecord implements Load.Listener {
 
   /** Whether a target got a call for every other request, or more. */
   public boolean mostRequestsCall(String target) {
-    return whole().counts(target).calls() >= tally.requests() / 2;
+    return whole().counts(target).calls() >= Math.max(1, tally.requests() / 2);
   }
 
   /** How often each request calls a target: a whole number, and at least 1. */

@@ -18,12 +18,19 @@ import java.util.stream.Stream;
  * @param transitions the breakers' changes of state since the sample before. They are read after
  *     the targets, so a change that is listed in neither of two samples did not fall between them
  * @param latencies of the watched targets, over all instances; only where a phase begins or ends
+ * @param redisChanges how often an instance has lost or found its Redis since the drill began
+ * @param own what the drill's requests have done since it began
  */
 public record Sample(
     double at,
     Map<String, Map<String, TargetStats>> members,
     List<Transition> transitions,
-    Map<String, Histograms> latencies) {
+    Map<String, Histograms> latencies,
+    long redisChanges,
+    Own own) {
+
+  /** The answers that the drill has had, and the calls that were traced to it, by pattern. */
+  public record Own(long answers, Map<String, Long> traced) {}
 
   /** A breaker's change of state on one instance. */
   public record Transition(String member, String target, BreakerState to, double at) {}

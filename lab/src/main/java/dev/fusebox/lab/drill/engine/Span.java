@@ -64,6 +64,22 @@ public record Span(List<Sample> samples) {
     return targets.stream().map(this::counts).reduce(Counts.NONE, Counts::plus);
   }
 
+  /** The drill's own attempts that got past the guards of a pattern, while it was traced. */
+  public long traced(String pattern) {
+    return last().own().traced().getOrDefault(pattern, 0L)
+        - first().own().traced().getOrDefault(pattern, 0L);
+  }
+
+  /** The drill's requests that ended. */
+  public long answers() {
+    return last().own().answers() - first().own().answers();
+  }
+
+  /** How often an instance lost or found its Redis. */
+  public long redisChanges() {
+    return last().redisChanges() - first().redisChanges();
+  }
+
   /** The names of the targets that were called, the busiest first. */
   public List<String> called() {
     Map<String, Long> calls = new HashMap<>();

@@ -73,6 +73,24 @@ public final class Stage implements AutoCloseable {
     agents.watch(pattern);
   }
 
+  /**
+   * The conditions under which {@link Span#traced} counts the drill's own calls to a pattern; none
+   * if the agents allow no faults. A trace is a fault with no noticeable effect, held to a header
+   * that only this drill's requests carry.
+   */
+  public List<Condition> trace(String pattern) {
+    return agents.allowFaults() ? List.of(new Condition.Traced(pattern)) : List.of();
+  }
+
+  /** Settles and then sends nothing, so that any call in the span is somebody else's. */
+  public Span listen(double seconds) {
+    Sample before = settle();
+    while (elapsed() < before.at() + seconds) {
+      tick(TICK);
+    }
+    return Span.between(before, sample(true));
+  }
+
   /** Stops the load, waits for every answer, and completes the last phase's record. */
   public Sample settle() {
     return pause(
@@ -111,7 +129,8 @@ public final class Stage implements AutoCloseable {
     records.add(record);
     findings.begin(phase);
     if (phase.rate > 0) {
-      load.offer(phase.requests, phase.rate, phase.timeout, record);
+      load.offer(
+          phase.requests.stream().map(leases::marked).toList(), phase.rate, phase.timeout, record);
     } else {
       load.hold();
     }
@@ -219,7 +238,8 @@ public final class Stage implements AutoCloseable {
   }
 
   private Sample sample(boolean whole) {
-    return agents.sample(whole, this::elapsed);
+    long answers = records.stream().mapToLong(record -> record.tally().count()).sum();
+    return agents.sample(whole, new Sample.Own(answers, leases.traced()), this::elapsed);
   }
 
   private double elapsed() {

@@ -15,7 +15,7 @@ import java.util.Optional;
 final class Abort implements Load.Listener {
   private static final double WINDOW_SECONDS = 2;
 
-  private volatile Witness witness;
+  private volatile EvidenceCollector collector;
   private double since;
 
   /** The window's own samples: a long phase thins those of its record. */
@@ -23,12 +23,12 @@ final class Abort implements Load.Listener {
 
   /** Begins to watch, at the start of a phase. */
   Abort(Expectation condition) {
-    this.witness = new Witness(condition);
+    this.collector = new EvidenceCollector(condition);
   }
 
   @Override
   public void answered(Answer answer) {
-    witness.answered(answer);
+    collector.answered(answer);
   }
 
   /**
@@ -45,12 +45,17 @@ final class Abort implements Load.Listener {
       return Optional.empty();
     }
     since = record.seconds();
-    Witness ended = witness;
-    witness = new Witness(ended.expectation);
+    EvidenceCollector ended = collector;
+    collector = new EvidenceCollector(ended.expectation);
     Span span = new Span(List.copyOf(samples));
     samples.subList(0, samples.size() - 1).clear();
+    // It protects the service, so everybody's calls count.
     Evidence evidence =
-        ended.evidence(span, span, ended.expectation.target() == null ? seconds : span.seconds());
+        ended.evidence(
+            span,
+            span,
+            ended.expectation.target() == null ? seconds : span.seconds(),
+            new Evidence.Background(span.first(), 0));
     for (Check check : ended.expectation.checks().values()) {
       Reading reading = check.read().apply(evidence);
       if (reading.holds()) {

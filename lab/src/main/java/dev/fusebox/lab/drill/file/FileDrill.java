@@ -18,6 +18,7 @@ import java.util.Deque;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** Plays a drill file's phases, and judges each as soon as its last answer has come. */
@@ -32,9 +33,10 @@ record FileDrill(
   private record Played(
       PlannedPhase plan,
       PhaseRecord record,
-      List<Witness> until,
+      List<EvidenceCollector> until,
       boolean reached,
-      List<Witness> witnesses) {}
+      List<EvidenceCollector> collectors,
+      Function<Expectation, Evidence.Background> background) {}
 
   @Override
   public String kind() {
@@ -51,10 +53,19 @@ record FileDrill(
         .map(Expectation::target)
         .filter(Objects::nonNull)
         .forEach(stage::watch);
+    OtherTraffic others = new OtherTraffic(stage, phases, timeout);
+    Sample start = stage.settle();
     Deque<Played> unjudged = new ArrayDeque<>();
     for (PlannedPhase plan : phases) {
       List<Criterion> aborted = new ArrayList<>();
-      Played played = play(stage, plan, aborted);
+      Played played =
+          play(
+              stage,
+              plan,
+              aborted,
+              e ->
+                  new Evidence.Background(
+                      start, plan.sends() && e.target() != null ? others.rateAt(e.target()) : 0));
       while (!unjudged.isEmpty() && unjudged.element().record.tally().pending() == 0) {
         judge(stage.findings(), unjudged.remove());
       }
@@ -75,17 +86,22 @@ record FileDrill(
     unjudged.forEach(played -> judge(stage.findings(), played));
   }
 
-  private Played play(Stage stage, PlannedPhase plan, List<Criterion> aborted) {
-    List<Witness> witnesses = plan.expectations().stream().map(Witness::new).toList();
-    List<Witness> until = plan.until().stream().map(Witness::new).toList();
+  private Played play(
+      Stage stage,
+      PlannedPhase plan,
+      List<Criterion> aborted,
+      Function<Expectation, Evidence.Background> background) {
+    List<EvidenceCollector> collectors =
+        plan.expectations().stream().map(EvidenceCollector::new).toList();
+    List<EvidenceCollector> until = plan.until().stream().map(EvidenceCollector::new).toList();
     List<Abort> watchers = aborts.stream().map(Abort::new).toList();
     Phase phase =
         new Phase(plan.name(), plan.length().toNanos() / 1e9)
             .offering(plan.requests(), plan.rate(), timeout)
             .under(plan.conditions());
-    Stream.of(witnesses, until, watchers).flatMap(List::stream).forEach(phase::telling);
+    Stream.of(collectors, until, watchers).flatMap(List::stream).forEach(phase::telling);
     // A phase that is not judged is usually a warm-up, where the generator is cold too.
-    if (witnesses.isEmpty()) {
+    if (collectors.isEmpty()) {
       phase.mayFallBehind();
     }
     AtomicBoolean reached = new AtomicBoolean();
@@ -95,26 +111,38 @@ record FileDrill(
                 r -> {
                   watchers.forEach(watcher -> watcher.poll(r).ifPresent(aborted::add));
                   reached.set(
-                      !until.isEmpty() && until.stream().allMatch(witness -> holdsNow(witness, r)));
+                      !until.isEmpty()
+                          && until.stream()
+                              .allMatch(
+                                  collector ->
+                                      holdsNow(
+                                          collector, r, background.apply(collector.expectation))));
                   return reached.get() || !aborted.isEmpty();
                 }));
-    return new Played(plan, record, until, reached.get(), witnesses);
+    return new Played(plan, record, until, reached.get(), collectors, background);
   }
 
-  private static boolean holdsNow(Witness witness, PhaseRecord record) {
-    Evidence evidence = witness.evidence(record.steady(), record.whole(), record.seconds());
-    return witness.expectation.checks().values().stream()
+  private static boolean holdsNow(
+      EvidenceCollector collector, PhaseRecord record, Evidence.Background background) {
+    Evidence evidence =
+        collector.evidence(record.steady(), record.whole(), record.seconds(), background);
+    return collector.expectation.checks().values().stream()
         .allMatch(check -> check.read().apply(evidence).holds());
   }
 
   private static void judge(Findings findings, Played played) {
     PhaseRecord record = played.record;
-    for (Witness witness :
-        Stream.concat(played.until.stream(), played.witnesses.stream()).toList()) {
-      Expectation expectation = witness.expectation;
+    for (EvidenceCollector collector :
+        Stream.concat(played.until.stream(), played.collectors.stream()).toList()) {
+      Expectation expectation = collector.expectation;
       requireTarget(expectation, record.whole().last());
-      Evidence evidence = witness.evidence(record.inForce(), record.whole(), record.seconds());
-      boolean awaited = played.until.contains(witness);
+      Evidence evidence =
+          collector.evidence(
+              record.inForce(),
+              record.whole(),
+              record.seconds(),
+              played.background.apply(expectation));
+      boolean awaited = played.until.contains(collector);
       String place = record.name() + ", " + expectation.subject() + ": ";
       expectation
           .checks()
@@ -124,6 +152,14 @@ record FileDrill(
                     awaited && played.reached
                         ? new Reading(true, "after " + Amounts.seconds(record.seconds()))
                         : check.read().apply(evidence);
+                if (reading.inDoubt()) {
+                  throw new CouldNotRun(
+                      place
+                          + check.claim()
+                          + " holds, at "
+                          + reading.measured()
+                          + ", but perhaps only through other traffic. Stop that traffic, or expect it of the answers.");
+                }
                 String deadline =
                     awaited ? " within " + Durations.format(played.plan.length()) : "";
                 findings.add(

@@ -18,4 +18,10 @@ record PlannedPhase(
     List<Request> requests,
     List<Condition> conditions,
     List<Expectation> until,
-    List<Expectation> expectations) {}
+    List<Expectation> expectations) {
+
+  /** Whether it sends requests, and does not only watch. */
+  boolean sends() {
+    return rate > 0 && !requests.isEmpty();
+  }
+}

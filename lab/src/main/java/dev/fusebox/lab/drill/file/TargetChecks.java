@@ -22,6 +22,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.BiFunction;
 import java.util.function.ToLongFunction;
 import java.util.stream.Stream;
@@ -33,6 +34,9 @@ import org.HdrHistogram.Histogram;
  */
 record TargetChecks(Expectation.Use use, Environment environment) {
   private static final Map<String, ToLongFunction<Counts>> COUNTS = counts();
+
+  /** The counts that can say that a target was left alone. The others need calls to judge. */
+  private static final Set<String> PRESENCE = Set.of("calls", "attempts", "sent", "ok");
 
   static final List<String> KEYS =
       Stream.of(
@@ -76,9 +80,32 @@ record TargetChecks(Expectation.Use use, Environment environment) {
     Bound bound = bound(value, Bare.EXACTLY, Unit.NUMBER, Unit.PERCENT, Unit.RATE);
     return new Check(
         key + " " + bound.text(),
-        e -> bound.read(count.applyAsLong(e.counts()), e.counts().calls(), e.seconds()),
+        e -> {
+          long found = count.applyAsLong(e.counts());
+          return found + e.counts().calls() == 0 && !PRESENCE.contains(key)
+              ? Reading.NONE
+              : readCount(bound, found, e);
+        },
         TargetChecks::diagnose,
         null);
+  }
+
+  /** A count holds only if it would, whichever of the calls were other traffic. */
+  private static Reading readCount(Bound bound, long count, Evidence evidence) {
+    long calls = evidence.counts().calls();
+    Reading reading = bound.read(count, calls, evidence.seconds());
+    long others = Math.min(evidence.otherCalls(), calls - 1);
+    if (!reading.holds() || others <= 0) {
+      return reading;
+    }
+    double perCall = Math.max(1, (double) count / calls);
+    long own = calls - others;
+    long least = Math.max(0, count - Math.round(perCall * others));
+    long most = Math.min(count, Math.round(perCall * own));
+    return bound.read(least, own, evidence.seconds()).holds()
+            && bound.read(most, own, evidence.seconds()).holds()
+        ? reading
+        : new Reading(false, reading.measured(), true);
   }
 
   private Check amplification(YamlNode value) {
@@ -134,12 +161,15 @@ record TargetChecks(Expectation.Use use, Environment environment) {
     return new Check(
         "breaker " + word(wanted),
         e ->
-            eachBreaker(
-                e,
-                (member, name) -> {
-                  BreakerState state = e.span().last().breaker(member, name).orElseThrow().state();
-                  return new Reading(state == wanted, word(state));
-                }),
+            wanted == BreakerState.CLOSED && !e.calledSinceStart()
+                ? Reading.NONE
+                : eachBreaker(
+                    e,
+                    (member, name) -> {
+                      BreakerState state =
+                          e.span().last().breaker(member, name).orElseThrow().state();
+                      return new Reading(state == wanted, word(state));
+                    }),
         TargetChecks::diagnoseBreaker,
         null);
   }
@@ -153,21 +183,23 @@ record TargetChecks(Expectation.Use use, Environment environment) {
     return new Check(
         wanted.isEmpty() ? "breaker does not change" : "breaker goes " + words(wanted),
         e ->
-            eachBreaker(
-                e,
-                (member, name) -> {
-                  List<BreakerState> seen =
-                      e.whole().transitions(member, name).stream()
-                          .map(Sample.Transition::to)
-                          .toList();
-                  int found = 0;
-                  for (BreakerState state : seen) {
-                    found += found < wanted.size() && wanted.get(found) == state ? 1 : 0;
-                  }
-                  return new Reading(
-                      wanted.isEmpty() ? seen.isEmpty() : found == wanted.size(),
-                      seen.isEmpty() ? "no change" : words(seen));
-                }),
+            wanted.isEmpty() && e.counts().calls() == 0
+                ? Reading.NONE
+                : eachBreaker(
+                    e,
+                    (member, name) -> {
+                      List<BreakerState> seen =
+                          e.whole().transitions(member, name).stream()
+                              .map(Sample.Transition::to)
+                              .toList();
+                      int found = 0;
+                      for (BreakerState state : seen) {
+                        found += found < wanted.size() && wanted.get(found) == state ? 1 : 0;
+                      }
+                      return new Reading(
+                          wanted.isEmpty() ? seen.isEmpty() : found == wanted.size(),
+                          seen.isEmpty() ? "no change" : words(seen));
+                    }),
         TargetChecks::diagnoseBreaker,
         null);
   }

@@ -10,7 +10,9 @@ import dev.fusebox.lab.drill.engine.Seen;
 import dev.fusebox.lab.drill.engine.Span;
 import dev.fusebox.lab.drill.engine.Stage;
 import dev.fusebox.lab.drill.engine.Tally;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /**
@@ -40,9 +42,10 @@ record Baseline(
         Limit.tightest(method, 1)
             .map(limit -> Math.min(GENTLE_RATE, SHARE_OF_A_LIMIT * limit.perSecond()))
             .orElse(GENTLE_RATE);
-    int urls = drill.brief.watching() ? 1 : drill.brief.requests().get(0).urls().size();
+    int urls = drill.spec.watching() ? 1 : drill.spec.requests().get(0).urls().size();
     PhaseRecord warmUp =
-        drill.warmUp(
+        drill.warmUpTo(
+            method,
             stage,
             chosen.orElse(Math.max(gentle, Math.min(gentle * urls, urls))),
             method.seconds("circuitBreaker.openFor") + 5 / gentle,
@@ -50,7 +53,7 @@ record Baseline(
                 r.steady().counts(method.name()).calls() == 0
                     || isClosed(
                         r.steady().last(), method, r.steady().membersCalling(method.name())));
-    drill.requireReached(warmUp, method);
+
     Outage outage = new Outage(method, section, warmUp.whole(), drill.options);
     outage.downstream().forEach(stage::watch);
     if (!outage.isOnMethod()) {
@@ -59,7 +62,7 @@ record Baseline(
     stage.findings().describe(outage.describe());
 
     double rate =
-        drill.brief.watching()
+        drill.spec.watching()
             ? 0
             : chosen.orElseGet(() -> chooseRate(drill, stage, method, warmUp, needed));
     PhaseRecord record =
@@ -125,15 +128,23 @@ record Baseline(
     if (method.enforces("bulkhead")) {
       each = Math.min(each, SHARE_OF_A_LIMIT * method.number("bulkhead.value") / median);
     }
-    double rate = each * instances;
-    RequestPath path = new RequestPath(drill, stage, method.name(), warmUp);
+    double usual = each * instances;
+    Map<Guarded, Double> tooLow = new LinkedHashMap<>();
     for (Guarded limited : Guarded.limitedIn(stage, warmUp)) {
       long callsPerRequest = warmUp.callsPerRequest(limited.name());
-      double room =
-          Limit.tightest(limited, instances)
-              .map(limit -> SHARE_OF_A_LIMIT * limit.total(instances) / callsPerRequest)
-              .orElse(rate);
-      if (room >= rate || !path.includes(limited.name())) {
+      Limit.tightest(limited, instances)
+          .map(limit -> SHARE_OF_A_LIMIT * limit.total(instances) / callsPerRequest)
+          .filter(room -> room < usual)
+          .ifPresent(room -> tooLow.put(limited, room));
+    }
+    List<Guarded> others =
+        tooLow.keySet().stream().filter(m -> !m.name().equals(method.name())).toList();
+    RequestPath path = RequestPath.find(drill, stage, others, warmUp.rate());
+    double rate = usual;
+    for (Map.Entry<Guarded, Double> entry : tooLow.entrySet()) {
+      Guarded limited = entry.getKey();
+      double room = entry.getValue();
+      if (room >= rate || (others.contains(limited) && !path.includes(limited))) {
         continue;
       }
       if (room < SLOWEST_RATE) {

@@ -132,8 +132,11 @@ final class BreakerCriteria {
             "breaker.probes",
             "Half-open lets no more than " + Amounts.count(probes, "probe") + " through");
     findings.add(
-        closed
-            ? claim.skip("it closed, so the calls after its probes got through too")
+        closed || most == 0
+            ? claim.skip(
+                closed
+                    ? "it closed, so the calls after its probes got through too"
+                    : "no probe was seen")
             : claim.judge(
                 most <= probes,
                 Amounts.count(most, "call") + " got through",

@@ -21,8 +21,8 @@ final class BreakerDrill extends ReadyMade {
   private static final double FASTEST_RATE = 200;
   private static final double MOST_HELD_CALLS = 16;
 
-  BreakerDrill(Brief brief) {
-    super(brief, BreakerCriteria.IDS);
+  BreakerDrill(DrillSpec spec) {
+    super(spec, BreakerCriteria.IDS);
   }
 
   @Override
@@ -104,9 +104,11 @@ final class BreakerDrill extends ReadyMade {
               + ", and closed "
               + Amounts.seconds(recovering.seconds())
               + " after the fault ended.");
-      criteria.judgeLatency(
+      PhaseRecord recovered =
           stage.runAndSettle(
-              phase("recovered", Baseline.steadySeconds(this, baseline.rate()), baseline.rate())));
+              phase("recovered", Baseline.steadySeconds(this, baseline.rate()), baseline.rate()));
+      requireAnswers(recovered);
+      criteria.judgeLatency(recovered);
     }
     return closed;
   }

@@ -49,12 +49,12 @@ public record DrillOrder(
               + kind.key()
               + " drill needs a target, such as com.acme.Orders#find; fusebox status lists them");
     }
-    Brief brief = new Brief(kind, pattern, requests(checked), checked, changes);
+    DrillSpec spec = new DrillSpec(kind, pattern, requests(checked), checked, changes);
     return switch (kind) {
-      case BREAKER -> new BreakerDrill(brief);
-      case LIMITER -> new LimiterDrill(brief);
-      case FALLBACK -> new FallbackDrill(brief);
-      case KNEE -> new KneeDrill(brief);
+      case BREAKER -> new BreakerDrill(spec);
+      case LIMITER -> new LimiterDrill(spec);
+      case FALLBACK -> new FallbackDrill(spec);
+      case KNEE -> new KneeDrill(spec);
     };
   }
 

@@ -33,19 +33,20 @@ final class FallbackCriteria {
           "org.eclipse.jetty.*servlet.ServletHolder#handle");
 
   private static final double WITHIN_SECONDS = 0.2;
+  private static final String NEVER_RAN = "the fallback never ran";
   private static final String UNSEEN = "the drill sends no requests, so it sees no answers";
 
   private final Baseline baseline;
   private final Guarded method;
-  private final Brief brief;
+  private final DrillSpec spec;
   private final Options options;
   private final Findings findings;
 
-  FallbackCriteria(Baseline baseline, Brief brief, Findings findings) {
+  FallbackCriteria(Baseline baseline, DrillSpec spec, Findings findings) {
     this.baseline = baseline;
     this.method = baseline.method();
-    this.brief = brief;
-    this.options = brief.options();
+    this.spec = spec;
+    this.options = spec.options();
     this.findings = findings;
   }
 
@@ -86,7 +87,7 @@ final class FallbackCriteria {
                         + " of "
                         + counts.calls()
                         + " later calls ok"
-                        + (brief.watching()
+                        + (spec.watching()
                             ? ""
                             : ", "
                                 + Amounts.percent(after.tally().share(Seen.NORMAL))
@@ -99,7 +100,7 @@ final class FallbackCriteria {
 
   private Criterion succeeds(PhaseRecord onset, PhaseRecord failing) {
     Claim claim = new Claim("fallback.succeeds", "Under the fault, every answer succeeds");
-    if (brief.watching()) {
+    if (spec.watching()) {
       return claim.skip(UNSEEN);
     }
     long all = onset.tally().count() + failing.tally().count();
@@ -123,37 +124,41 @@ final class FallbackCriteria {
   private Criterion fast(PhaseRecord failing) {
     long allowed = ReadyMade.nanos(options.seconds(DrillOption.WITHIN).orElse(WITHIN_SECONDS));
     Span span = failing.whole();
+    Claim claim =
+        new Claim("fallback.fast", "Answers come within " + Amounts.nanos((double) allowed));
+    if (spec.watching() && span.counts(method.name()).fallbacks() == 0) {
+      return claim.skip(NEVER_RAN);
+    }
     long own = span.latency(method.name(), Histograms::fallback).getValueAtPercentile(99);
     long p99 =
-        brief.watching()
+        spec.watching()
             ? own + span.latency(method.name(), Histograms::failed).getValueAtPercentile(99)
             : failing.tally().percentile(99, allowed);
     findings.measure("fallbackP99", "p99 under the fault", p99 / 1e6, "ms");
-    return new Claim("fallback.fast", "Answers come within " + Amounts.nanos((double) allowed))
-        .judge(
-            p99 <= allowed,
-            "p99 " + Amounts.nanos((double) p99),
-            () -> {
-              if (own > allowed / 2) {
-                return new Diagnosis(
-                    "The fallback itself takes " + Amounts.nanos((double) own) + ".",
-                    "What it waits for: it should need no I/O.");
-              }
-              return span.counts(method.name()).retries() > 0
-                  ? new Diagnosis(
-                      "Retries and their backoff run before the fallback.",
-                      "retry.attempts and retry.backoff; an open breaker skips them.")
-                  : new Diagnosis(
-                      "The time goes elsewhere in the request.",
-                      "Compare the baseline's latency; --within sets another bound.");
-            });
+    return claim.judge(
+        p99 <= allowed,
+        "p99 " + Amounts.nanos((double) p99),
+        () -> {
+          if (own > allowed / 2) {
+            return new Diagnosis(
+                "The fallback itself takes " + Amounts.nanos((double) own) + ".",
+                "What it waits for: it should need no I/O.");
+          }
+          return span.counts(method.name()).retries() > 0
+              ? new Diagnosis(
+                  "Retries and their backoff run before the fallback.",
+                  "retry.attempts and retry.backoff; an open breaker skips them.")
+              : new Diagnosis(
+                  "The time goes elsewhere in the request.",
+                  "Compare the baseline's latency; --within sets another bound.");
+        });
   }
 
   private Criterion used(PhaseRecord failing) {
     Counts counts = failing.inForce().counts(method.name());
     // Without a pause in the traffic, a call can be counted in one sample and its fallback in the
     // next.
-    double required = brief.watching() ? 0.98 * counts.calls() - 1 : counts.calls();
+    double required = spec.watching() ? 0.98 * counts.calls() - 1 : counts.calls();
     return new Claim("fallback.used", "Every call is answered by the fallback")
         .judge(
             counts.fallbacks() > 0
@@ -181,8 +186,8 @@ final class FallbackCriteria {
     Claim claim = new Claim("fallback.marked", "Every answer is marked as degraded");
     long marked = failing.tally().count(Seen.DEGRADED);
     long good = failing.tally().count(Seen.NORMAL, Seen.DEGRADED);
-    if (brief.watching() || good == 0) {
-      return claim.skip(brief.watching() ? UNSEEN : "no answer succeeded");
+    if (spec.watching() || good == 0) {
+      return claim.skip(spec.watching() ? UNSEEN : "no answer succeeded");
     }
     if (marked == 0
         && options.text(DrillOption.FALLBACK_BODY).isEmpty()
@@ -220,14 +225,19 @@ final class FallbackCriteria {
             && own.sent() == 0
             && span.counts(outage.downstream()).attempts() > own.calls() / 2;
     List<String> called = touched.isEmpty() && unexplained ? outage.downstream() : touched;
-    return new Claim("fallback.independent", "The fallback does not touch the failed dependency")
-        .judge(
-            called.isEmpty(),
-            called.isEmpty() ? "no such call" : "it calls " + String.join(", ", called),
-            () ->
-                new Diagnosis(
-                    "The fallback needs what has just failed, so it fails or waits with it.",
-                    "Answer from a default, lastGood or another service. If that is not the dependency meant, name it with --dependency."));
+    Claim claim =
+        new Claim("fallback.independent", "The fallback does not touch the failed dependency");
+    if (called.isEmpty() && (own.fallbacks() == 0 || !outage.hasDependency())) {
+      return claim.skip(
+          own.fallbacks() == 0 ? NEVER_RAN : "the method has not been seen to call a dependency");
+    }
+    return claim.judge(
+        called.isEmpty(),
+        called.isEmpty() ? "no such call" : "it calls " + String.join(", ", called),
+        () ->
+            new Diagnosis(
+                "The fallback needs what has just failed, so it fails or waits with it.",
+                "Answer from a default, lastGood or another service. If that is not the dependency meant, name it with --dependency."));
   }
 
   private Diagnosis unanswered() {

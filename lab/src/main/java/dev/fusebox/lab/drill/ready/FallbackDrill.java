@@ -14,8 +14,8 @@ final class FallbackDrill extends ReadyMade {
       List.of("java.io.IOException", "java.sql.SQLException");
   private static final double FAULT_SECONDS = 5;
 
-  FallbackDrill(Brief brief) {
-    super(brief, FallbackCriteria.IDS);
+  FallbackDrill(DrillSpec spec) {
+    super(spec, FallbackCriteria.IDS);
   }
 
   @Override
@@ -44,7 +44,7 @@ final class FallbackDrill extends ReadyMade {
         stage.runAndSettle(phase("under the fault", seconds, baseline.rate()).under(fault));
     requireReached(failing, method);
 
-    FallbackCriteria criteria = new FallbackCriteria(baseline, brief, findings);
+    FallbackCriteria criteria = new FallbackCriteria(baseline, spec, findings);
     criteria.judgeFault(stage.instance(), onset, failing);
     recover(stage, baseline, criteria);
   }

@@ -81,10 +81,10 @@ record Guarded(
     return found.get(0);
   }
 
-  /** The methods with a limiter that were called about once a request in this phase, or more. */
+  /** The methods with a limiter that anybody called in this phase. */
   static List<Guarded> limitedIn(Stage stage, PhaseRecord record) {
     Span span = record.whole();
-    List<String> called = span.called().stream().filter(record::mostRequestsCall).toList();
+    List<String> called = span.called();
     return span
         .last()
         .targets()

@@ -42,23 +42,28 @@ final class KneeDrill extends ReadyMade {
   private final List<Guarded> lifted = new ArrayList<>();
 
   private final double errorTarget = options.number(DrillOption.ERRORS).orElse(1.0);
+  private @Nullable Span otherTraffic;
   private long p99Target;
   private int instances;
   private double held;
   private @Nullable PhaseRecord highestHeld;
   private double broke;
 
-  KneeDrill(Brief brief) {
-    super(brief, IDS);
+  KneeDrill(DrillSpec spec) {
+    super(spec, IDS);
   }
 
   @Override
   void drill(Stage stage) {
     Optional<Guarded> named =
-        brief.target().isEmpty() ? Optional.empty() : Optional.of(find(stage, "rateLimited"));
+        spec.target().isEmpty() ? Optional.empty() : Optional.of(find(stage, "rateLimited"));
     double highest = options.rate(DrillOption.MAX_RATE).orElse(MAX_RATE);
     double first = Math.min(highest, options.rate(DrillOption.RATE).orElse(FIRST_RATE));
-    PhaseRecord warmUp = warmUp(stage, first, 0, r -> true);
+    otherTraffic = stage.listen(1);
+    PhaseRecord warmUp =
+        named.isPresent()
+            ? warmUpTo(named.get(), stage, first, 0, r -> true)
+            : warmUp(stage, first, 0, r -> true);
     if (warmUp.tally().count(Seen.NORMAL, Seen.DEGRADED, Seen.REFUSED) == 0) {
       throw new CouldNotRun(
           "The request fails before any load: "
@@ -66,8 +71,7 @@ final class KneeDrill extends ReadyMade {
               + ". Check it with curl.");
     }
     instances = busyInstances(warmUp.whole());
-    lifted.addAll(Guarded.limitedIn(stage, warmUp));
-    lifted.forEach(method -> standing.addAll(lifting(method)));
+    liftLimitsOnThePath(stage, warmUp);
     p99Target =
         options
             .seconds(DrillOption.P99)
@@ -104,42 +108,52 @@ final class KneeDrill extends ReadyMade {
     PhaseRecord top = highestHeld;
     if (top != null) {
       new KneeCriteria(knee(found), options, findings)
-          .judge(named.map(List::of).orElse(lifted), top);
+          .judge(
+              named
+                  .map(List::of)
+                  .orElseGet(
+                      () -> lifted.stream().filter(m -> top.mostRequestsCall(m.name())).toList()),
+              top);
     }
   }
 
-  private static List<Condition.Changed> lifting(Guarded method) {
-    return Limit.all(method).stream()
-        .map(
-            limit -> new Condition.Changed(method.signature(), limit.id() + ".observeOnly", "true"))
-        .toList();
-  }
-
-  /**
-   * Other people's traffic may have kept up with the warm-up, but falls behind as the load rises.
-   */
-  private void restoreLimitsOffThePath(PhaseRecord record) {
-    for (Guarded method : List.copyOf(lifted)) {
-      if (!record.mostRequestsCall(method.name())) {
-        lifted.remove(method);
-        standing.removeAll(lifting(method));
+  private void liftLimitsOnThePath(Stage stage, PhaseRecord warmUp) {
+    List<Guarded> limited = Guarded.limitedIn(stage, warmUp);
+    RequestPath path = RequestPath.find(this, stage, limited, warmUp.rate());
+    for (Guarded method : limited) {
+      if (path.includes(method)) {
+        lifted.add(method);
+        for (Limit limit : Limit.all(method)) {
+          standing.add(
+              new Condition.Changed(method.signature(), limit.id() + ".observeOnly", "true"));
+        }
+        stage
+            .findings()
+            .describe(
+                "The limits of "
+                    + method.name()
+                    + " are lifted for all its callers while the drill runs.");
       }
     }
   }
 
-  /** Those that get a real part of the load; all, if no target is on the request's path. */
-  private static int busyInstances(Span span) {
+  /** Those that get a real part of the drill's load; all, if no target is on the request's path. */
+  private int busyInstances(Span span) {
+    Span others = Objects.requireNonNull(otherTraffic);
+    double scale = span.seconds() / others.seconds();
     List<String> called = span.called();
-    List<Long> calls =
+    List<Double> calls =
         span.last().members().keySet().stream()
             .map(
                 member ->
                     called.stream()
-                        .mapToLong(name -> span.counts(member, name).calls())
-                        .max()
-                        .orElse(0))
+                        .mapToDouble(
+                            name ->
+                                span.counts(member, name).calls()
+                                    - scale * others.counts(member, name).calls())
+                        .reduce(0, Math::max))
             .toList();
-    long most = Collections.max(calls);
+    double most = Collections.max(calls);
     return (int) calls.stream().filter(count -> 10 * count >= most).count();
   }
 
@@ -196,12 +210,33 @@ final class KneeDrill extends ReadyMade {
       // The warm-up's few requests may have missed some instances of a large fleet.
       instances = busyInstances(record.whole());
       highestHeld = record;
-      restoreLimitsOffThePath(record);
+
     } else if (again) {
+      requireNoLimitToBlame(stage, record);
       requireApplicationToBlame(stage, tally, rate);
     }
     steps.add(new Knee.Step(rate, Latency.of(tally.latency()), errorPercent, holds));
     return holds;
+  }
+
+  /** A limit that could not be shown to be on the path was left in force, and is not the knee. */
+  private void requireNoLimitToBlame(Stage stage, PhaseRecord record) {
+    long bad = record.tally().count() - record.tally().count(Seen.NORMAL);
+    for (Guarded method : Guarded.limitedIn(stage, record)) {
+      long limited = record.whole().counts(method.name()).outcomes().limited();
+      if (100.0 * bad > errorTarget * record.tally().count()
+          && 2 * limited >= bad
+          && record.mostRequestsCall(method.name())) {
+        throw new CouldNotRun(
+            "The limit on "
+                + method.name()
+                + " refused calls at "
+                + Amounts.rate(record.rate())
+                + ", and the drill cannot tell whether they were its own. Stop the other traffic, or lift the limit first: fusebox set "
+                + method.shellWord()
+                + " rateLimited.observeOnly=true --for 10m");
+      }
+    }
   }
 
   private void requireApplicationToBlame(Stage stage, Tally tally, double rate) {

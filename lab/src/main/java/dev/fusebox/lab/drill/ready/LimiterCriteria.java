@@ -3,7 +3,6 @@ package dev.fusebox.lab.drill.ready;
 import static java.util.stream.Collectors.joining;
 
 import dev.fusebox.control.Outcomes;
-import dev.fusebox.control.Status;
 import dev.fusebox.lab.drill.engine.Findings;
 import dev.fusebox.lab.drill.engine.PhaseRecord;
 import dev.fusebox.lab.drill.engine.Seen;
@@ -23,9 +22,9 @@ final class LimiterCriteria {
       List.of(
           "limiter.enabled",
           "limiter.below",
+          "limiter.shared",
           "limiter.admitted",
           "limiter.balance",
-          "limiter.shared",
           "limiter.distinguishable",
           "limiter.refused",
           "limiter.fast",
@@ -33,18 +32,16 @@ final class LimiterCriteria {
           "limiter.agree");
 
   private static final double BALANCE = 0.25;
-  private static final Diagnosis NOT_SHARED =
-      new Diagnosis(
-          "The limit is meant to be shared, but Redis is not deciding it.",
-          "The agents' redis option, and fusebox status.");
 
+  private final LimitedCalls counted;
   private final Guarded method;
   private final Allowance allowance;
 
   private final Findings findings;
 
-  LimiterCriteria(Guarded method, Allowance allowance, Findings findings) {
-    this.method = method;
+  LimiterCriteria(LimitedCalls counted, Allowance allowance, Findings findings) {
+    this.counted = counted;
+    this.method = counted.method();
     this.allowance = allowance;
 
     this.findings = findings;
@@ -54,9 +51,9 @@ final class LimiterCriteria {
     return outcomes.total() - outcomes.refused();
   }
 
-  void judgeBelow(PhaseRecord below) {
+  void judgeBelow(PhaseRecord below, Optional<RedisOutage> outage) {
     Claim claim = new Claim("limiter.below", "Below the limit, nothing is refused");
-    Outcomes outcomes = below.whole().counts(method.name()).outcomes();
+    Outcomes outcomes = counted.atTheLimit(below.whole());
     long calls = Math.max(outcomes.total(), below.tally().count());
     if (calls == 0 || outcomes.total() > 0.9 * allowance.perSecond() * below.seconds() + 1) {
       findings.add(
@@ -75,7 +72,9 @@ final class LimiterCriteria {
             refused <= (shallow ? 0.2 : 0.01) * calls,
             refused + " of " + calls + " refused at " + Amounts.rate(calls / below.seconds()),
             () ->
-                elsewhere(below)
+                outage
+                    .map(RedisOutage::diagnosis)
+                    .or(() -> elsewhere(below))
                     .orElseGet(
                         () ->
                             new Diagnosis(
@@ -83,9 +82,9 @@ final class LimiterCriteria {
                                 "The rate, burst and cost, any @Cost parameter, and methods that share the limiter's name."))));
   }
 
-  void judgeAdmitted(PhaseRecord above, Status.Redis redis) {
+  void judgeAdmitted(PhaseRecord above, Optional<RedisOutage> outage) {
     Span span = above.steady();
-    Outcomes outcomes = span.counts(method.name()).outcomes();
+    Outcomes outcomes = counted.atTheLimit(span);
     double seconds = span.seconds();
     double offered = outcomes.total() / seconds;
     long admitted = admitted(outcomes);
@@ -110,20 +109,18 @@ final class LimiterCriteria {
                 Amounts.rate(admitted / seconds) + " of " + Amounts.rate(offered),
                 () ->
                     misconfigured()
-                        .orElseGet(() -> under ? tooFew(above, offered, redis) : tooMany(redis))));
+                        .or(() -> outage.map(RedisOutage::diagnosis))
+                        .orElseGet(() -> under ? tooFew(above, offered) : tooMany())));
   }
 
   /** Instances that hold to their shares admit the right total too, and prove nothing of Redis. */
-  void judgeSharing(Status.Redis redis) {
-    String measured =
-        switch (redis.mode()) {
-          case SHARED -> "through " + redis.address();
-          case LOCAL_SHARE -> "Redis is away, so an instance holds to its own share";
-          case NONE -> "no Redis is configured";
-        };
+  void judgeSharing(Optional<RedisOutage> outage) {
     findings.add(
         new Claim("limiter.shared", "Redis decides the shared limit")
-            .advise(redis.mode() == Status.Redis.Mode.SHARED, measured, () -> NOT_SHARED));
+            .judge(
+                outage.isEmpty(),
+                outage.map(RedisOutage::what).orElse("throughout, on every instance"),
+                () -> outage.orElseThrow().diagnosis()));
   }
 
   void judgeBalance(PhaseRecord above) {
@@ -155,10 +152,7 @@ final class LimiterCriteria {
                 "fusebox settings " + method.shellWord() + " shows where it comes from."));
   }
 
-  private Diagnosis tooMany(Status.Redis redis) {
-    if (allowance.limit().shared() && redis.mode() != Status.Redis.Mode.SHARED) {
-      return NOT_SHARED;
-    }
+  private Diagnosis tooMany() {
     return allowance.limit().keyed()
         ? new Diagnosis(
             "The requests have different keys, and each key has its own limit.",
@@ -168,12 +162,8 @@ final class LimiterCriteria {
             "Any @Cost parameter, the events on the dashboard, and whether all instances use the same Redis.");
   }
 
-  private Diagnosis tooFew(PhaseRecord above, double offered, Status.Redis redis) {
-    boolean shared = allowance.limit().shared();
-    if (shared && redis.mode() == Status.Redis.Mode.LOCAL_SHARE) {
-      return NOT_SHARED;
-    }
-    if (!shared && !isBalanced(above)) {
+  private Diagnosis tooFew(PhaseRecord above, double offered) {
+    if (!allowance.limit().shared() && !isBalanced(above)) {
       return unbalanced(above);
     }
     return elsewhere(above)
@@ -184,7 +174,7 @@ final class LimiterCriteria {
                         "The application cannot take as much as its limit, so the limit protects nothing.",
                         "fusebox drill knee finds what it can take.")
                     : new Diagnosis(
-                        "The permits go elsewhere: a call costs more than one, or other methods share the limiter.",
+                        "The permits go elsewhere: a call costs more than one, or other methods or callers share the limiter or the key.",
                         "Any @Cost parameter and the limiter's name; --expect-rate gives the rate in calls."));
   }
 

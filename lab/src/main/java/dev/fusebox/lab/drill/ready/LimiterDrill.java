@@ -1,12 +1,12 @@
 package dev.fusebox.lab.drill.ready;
 
 import dev.fusebox.control.Outcomes;
-import dev.fusebox.control.Status;
 import dev.fusebox.lab.drill.engine.CouldNotRun;
 import dev.fusebox.lab.drill.engine.PhaseRecord;
 import dev.fusebox.lab.drill.engine.Span;
 import dev.fusebox.lab.drill.engine.Stage;
 import dev.fusebox.lab.drill.result.Amounts;
+import java.util.Optional;
 
 /** Offers load below a limit, uses up its burst, and measures it under overload. */
 final class LimiterDrill extends ReadyMade {
@@ -19,8 +19,8 @@ final class LimiterDrill extends ReadyMade {
    */
   private static final double CATCHING_UP = 10;
 
-  LimiterDrill(Brief brief) {
-    super(brief, LimiterCriteria.IDS);
+  LimiterDrill(DrillSpec spec) {
+    super(spec, LimiterCriteria.IDS);
   }
 
   @Override
@@ -32,8 +32,8 @@ final class LimiterDrill extends ReadyMade {
       return;
     }
     String name = method.name();
-    PhaseRecord quiet = listen(stage);
-    double others = quiet.whole().counts(name).calls() / quiet.seconds();
+    Span quiet = stage.listen(1);
+    double others = quiet.counts(name).calls() / quiet.seconds();
     PhaseRecord warmUp = warmUp(stage, method, allowance(method, method.byMember().size()), others);
 
     // An instance may have loaded the method only now.
@@ -49,13 +49,29 @@ final class LimiterDrill extends ReadyMade {
                 + "; "
                 + Amounts.rate(allowance.perSecond())
                 + " should be admitted in all.");
-    double callsPerRequest = brief.watching() || others > 0 ? 1 : callsPerRequest(warmUp, name);
-    LimiterCriteria criteria = new LimiterCriteria(method, allowance, stage.findings());
+    boolean keyed = allowance.limit().keyed();
+    if (keyed && others > 0 && !spec.watching() && !isTraced()) {
+      throw CouldNotRun.notReached(name);
+    }
+    boolean beside =
+        others > 0
+            || (isTraced()
+                && warmUp.whole().counts(name).attempts()
+                    > warmUp.whole().traced(method.signature()));
+    double callsPerRequest = spec.watching() ? 1 : callsPerRequest(warmUp, method, beside);
+    LimitedCalls calls =
+        new LimitedCalls(
+            method, keyed, isTraced() && (keyed || beside), Math.max(1, (long) callsPerRequest));
+    if (calls.traced()) {
+      standing.addAll(stage.trace(method.signature()));
+    }
+    double competing = keyed && !spec.watching() ? 0 : others;
+    LimiterCriteria criteria = new LimiterCriteria(calls, allowance, stage.findings());
     double belowRate =
-        Math.max(BELOW * allowance.perSecond() - others, 0.1 * allowance.perSecond())
+        Math.max(BELOW * allowance.perSecond() - competing, 0.1 * allowance.perSecond())
             / Math.max(1, callsPerRequest);
     PhaseRecord below = warmUp;
-    if (!brief.watching()) {
+    if (!spec.watching()) {
       if (belowRate > COLD_RATE) {
         warmUp(stage, belowRate, 0, r -> true);
       }
@@ -68,19 +84,20 @@ final class LimiterDrill extends ReadyMade {
                       .orElse(Math.max(3, Math.min(15, 1.1 / belowRate))),
                   belowRate));
     }
-    criteria.judgeBelow(below);
+    requireOneKey(below, method, keyed);
+    criteria.judgeBelow(below, RedisOutage.during(below.whole(), allowance.limit(), stage));
 
     double overload =
         options
             .rate(DrillOption.RATE)
             .orElse(allowance.overload() / Math.max(0.25, callsPerRequest));
-    if (!brief.watching()
-        && overload * callsPerRequest + others < 1.1 * allowance.perSecond()
+    if (!spec.watching()
+        && overload * callsPerRequest + competing < 1.1 * allowance.perSecond()
         && options.rate(DrillOption.RATE).isPresent()) {
       throw new CouldNotRun(
           "--rate must be well above the limit of " + Amounts.rate(allowance.perSecond()) + ".");
     }
-    PhaseRecord draining = drain(stage, method, allowance, brief.watching() ? others : overload);
+    PhaseRecord draining = drain(stage, calls, allowance, spec.watching() ? others : overload);
     RefusalRuns runs = new RefusalRuns(reading(), allowance.limit().shared());
     PhaseRecord above =
         stage.runAndSettle(
@@ -90,8 +107,9 @@ final class LimiterDrill extends ReadyMade {
                     overload)
                 .telling(runs));
     requireReached(above, method);
+    requireOneKey(above, method, keyed);
     double offered = above.steady().counts(name).calls() / above.steady().seconds();
-    if (brief.watching() && offered < 1.1 * allowance.perSecond()) {
+    if (spec.watching() && offered < 1.1 * allowance.perSecond()) {
       throw new CouldNotRun(
           "The traffic of "
               + Amounts.rate(offered)
@@ -99,15 +117,33 @@ final class LimiterDrill extends ReadyMade {
               + Amounts.rate(allowance.perSecond())
               + ".");
     }
-    Status.Redis redis = stage.instance().status().redis();
-    criteria.judgeAdmitted(above, redis);
+    Optional<RedisOutage> outage =
+        RedisOutage.during(below.whole().then(above.whole()), allowance.limit(), stage);
     if (allowance.limit().shared()) {
-      criteria.judgeSharing(redis);
-    } else {
+      criteria.judgeSharing(outage);
+    }
+    criteria.judgeAdmitted(above, outage);
+    if (!allowance.limit().shared()) {
       criteria.judgeBalance(above);
     }
-    new RefusalCriteria(method, allowance, options, stage.findings(), above)
-        .judge(below, draining, runs, Math.max(1, (int) callsPerRequest), others > 0);
+    new RefusalCriteria(calls, allowance, options, stage.findings(), above, outage)
+        .judge(below, draining, runs, beside);
+  }
+
+  /** The agents count all keys together, which says nothing of a limit for each. */
+  private void requireOneKey(PhaseRecord record, Guarded method, boolean keyed) {
+    if (keyed
+        && spec.watching()
+        && record
+            .whole()
+            .last()
+            .targets()
+            .filter(target -> target.name().equals(method.name()))
+            .flatMap(target -> target.limiters().stream())
+            .anyMatch(limiter -> limiter.keys() > 1)) {
+      throw new CouldNotRun(
+          "The limit is for each key, and the traffic has several. Give --url with one key in place of --watch.");
+    }
   }
 
   private Allowance allowance(Guarded method, int instances) {
@@ -120,41 +156,45 @@ final class LimiterDrill extends ReadyMade {
   private PhaseRecord warmUp(Stage stage, Guarded method, Allowance allowance, double others) {
     double rate = Math.min(COLD_RATE, BELOW * allowance.perSecond());
     double recent = Math.max(1, 0.9 / rate);
-    PhaseRecord record =
-        warmUp(
-            stage,
-            rate,
-            Math.min(LONGEST_WAIT, allowance.limit().period() + 2 / rate),
-            r -> {
-              Outcomes last = r.steady().tail(recent).counts(method.name()).outcomes();
-              return others > 0
-                  || r.steady().counts(method.name()).outcomes().refused() == 0
-                  || (last.total() > 0 && last.refused() == 0)
-                  || (r.seconds() > allowance.limit().period() + 3
-                      && last.refused() < last.total());
-            });
-    requireReached(record, method);
-    return record;
+    return warmUpTo(
+        method,
+        stage,
+        rate,
+        Math.min(LONGEST_WAIT, allowance.limit().period() + 2 / rate),
+        r -> {
+          Span tail = r.steady().tail(recent);
+          if (others > 0) {
+            return spec.watching() || tail.traced(method.signature()) > 0;
+          }
+          Outcomes last = tail.counts(method.name()).outcomes();
+          return r.steady().counts(method.name()).outcomes().refused() == 0
+              || (last.total() > 0 && last.refused() == 0)
+              || (r.seconds() > allowance.limit().period() + 3 && last.refused() < last.total());
+        });
   }
 
   /**
    * A whole number if each request makes that many calls; below 1 if only some requests get there.
    */
-  private static double callsPerRequest(PhaseRecord record, String name) {
-    double ratio =
-        (double) record.whole().counts(name).calls() / Math.max(1, record.tally().count());
+  private static double callsPerRequest(PhaseRecord record, Guarded method, boolean beside) {
+    Span span = record.whole();
+    double answers = Math.max(1, record.tally().count());
+    if (beside) {
+      return (double) Math.max(1, Math.round(span.traced(method.signature()) / answers));
+    }
+    double ratio = span.counts(method.name()).calls() / answers;
     return ratio < 0.9 ? ratio : record.tally().count() < 3 ? 1 : Math.round(ratio);
   }
 
   /** Uses up the burst. It ends when admissions have fallen to the rate, or clearly never will. */
-  private PhaseRecord drain(Stage stage, Guarded method, Allowance allowance, double overload) {
+  private PhaseRecord drain(Stage stage, LimitedCalls calls, Allowance allowance, double overload) {
     double rate =
-        brief.watching()
+        spec.watching()
             ? Math.max(overload, 1.1 * allowance.perSecond())
             : allowance.drainingRate(overload);
     double expected =
         allowance.capacity() / Math.max(rate - allowance.perSecond(), 0.1 * allowance.perSecond());
-    if (expected > LONGEST_WAIT && !allowance.limit().isWindow() && !brief.watching()) {
+    if (expected > LONGEST_WAIT && !allowance.limit().isWindow() && !spec.watching()) {
       throw new CouldNotRun(
           "The burst of "
               + Amounts.number(allowance.capacity())
@@ -164,21 +204,22 @@ final class LimiterDrill extends ReadyMade {
     }
     // A second, looser limit slows the draining of the tightest one.
     double longest =
-        method.limiters().size() > 1 ? LONGEST_WAIT : Math.min(LONGEST_WAIT, 2 * expected + 3);
+        calls.method().limiters().size() > 1
+            ? LONGEST_WAIT
+            : Math.min(LONGEST_WAIT, 2 * expected + 3);
     return stage.run(
         phase("using up the burst", longest + CATCHING_UP, rate)
             .mayFallBehind()
             .until(
                 r -> {
                   Span last = r.steady().tail(1);
-                  Outcomes recent = last.counts(method.name()).outcomes();
+                  Outcomes recent = calls.atTheLimit(last);
                   boolean settled =
                       recent.refused() > 0
                           && LimiterCriteria.admitted(recent)
                               <= 1.1 * allowance.perSecond() * last.seconds()
                                   + allowance.instances();
-                  long admitted =
-                      LimiterCriteria.admitted(r.steady().counts(method.name()).outcomes());
+                  long admitted = LimiterCriteria.admitted(calls.atTheLimit(r.steady()));
                   boolean unlimited =
                       admitted
                           > 1.3 * (2 * allowance.capacity() + allowance.perSecond() * r.seconds())

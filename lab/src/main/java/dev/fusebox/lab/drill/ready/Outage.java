@@ -154,6 +154,11 @@ final class Outage {
             .sum();
   }
 
+  /** Whether anything is known to have failed apart from the method itself. */
+  boolean hasDependency() {
+    return !failed.isEmpty();
+  }
+
   /** What the fallback has been seen to call of that which failed. */
   List<String> touchedByFallback(Sample sample) {
     return seenCalling(sample, method, TargetStats::fallbackDependencies).stream()

@@ -27,7 +27,7 @@ import org.apache.commons.lang3.StringUtils;
 abstract class ReadyMade implements Script {
   private static final double WARM_UP_SECONDS = 2;
 
-  final Brief brief;
+  final DrillSpec spec;
   final Options options;
 
   /** In force in every phase. */
@@ -36,10 +36,13 @@ abstract class ReadyMade implements Script {
   private Duration timeout = Phase.DEFAULT_TIMEOUT;
   private boolean contacted;
 
+  /** Whether the requests have been traced to the drilled method. */
+  private boolean traced;
+
   /** Takes the ids of the drill's criteria, to refuse a misspelt {@code --skip}. */
-  ReadyMade(Brief brief, List<String> criteria) {
-    this.brief = brief;
-    this.options = brief.options();
+  ReadyMade(DrillSpec spec, List<String> criteria) {
+    this.spec = spec;
+    this.options = spec.options();
     for (String id : options.skipped()) {
       if (!criteria.contains(id)) {
         throw new IllegalArgumentException(
@@ -50,13 +53,13 @@ abstract class ReadyMade implements Script {
 
   @Override
   public String kind() {
-    return brief.kind().key();
+    return spec.kind().key();
   }
 
   @Override
   public String name() {
     String title = StringUtils.capitalize(kind()) + " drill";
-    return brief.target().isEmpty() ? title : title + " of " + brief.target();
+    return spec.target().isEmpty() ? title : title + " of " + spec.target();
   }
 
   @Override
@@ -65,9 +68,9 @@ abstract class ReadyMade implements Script {
     stage
         .findings()
         .describe(
-            brief.watching()
+            spec.watching()
                 ? "The traffic comes from elsewhere."
-                : "The request is " + brief.requests().get(0) + ".");
+                : "The request is " + spec.requests().get(0) + ".");
     drill(stage);
   }
 
@@ -75,7 +78,7 @@ abstract class ReadyMade implements Script {
 
   /** A phase with the user's request and settings, and answers read as the user said. */
   Phase phase(String name, double seconds, double rate) {
-    if (rate > Load.MAX_RATE && !brief.watching()) {
+    if (rate > Load.MAX_RATE && !spec.watching()) {
       throw new CouldNotRun(
           "The drill would need "
               + Amounts.rate(rate)
@@ -85,7 +88,7 @@ abstract class ReadyMade implements Script {
     Duration patience =
         options.seconds(DrillOption.TIMEOUT).map(ReadyMade::duration).orElse(timeout);
     return new Phase(name, seconds)
-        .offering(brief.requests(), rate, patience)
+        .offering(spec.requests(), rate, patience)
         .under(standing)
         .reading(reading());
   }
@@ -117,13 +120,33 @@ abstract class ReadyMade implements Script {
             .until(
                 r ->
                     r.seconds() >= seconds
-                        && (brief.watching() || r.tally().count() > 0)
+                        && (spec.watching() || r.tally().count() > 0)
                         && ready.test(r)));
   }
 
-  /** Sends nothing for a second, so that any call that comes is somebody else's. */
-  PhaseRecord listen(Stage stage) {
-    return stage.runAndSettle(phase("listening", 1, 0));
+  /**
+   * Warms up as {@link #warmUp} does, and ends the drill unless its own requests reach the method.
+   */
+  PhaseRecord warmUpTo(
+      Guarded method, Stage stage, double rate, double patience, Predicate<PhaseRecord> ready) {
+    List<Condition> trace = spec.watching() ? List.of() : stage.trace(method.signature());
+    standing.addAll(trace);
+    PhaseRecord record = warmUp(stage, rate, patience, ready);
+    standing.removeAll(trace);
+    requireCalled(record, method);
+    traced = RequestPath.isTraced(record, method);
+    if (!traced && !spec.watching()) {
+      RequestPath path = RequestPath.find(this, stage, List.of(method), rate);
+      if (!path.includes(method)) {
+        throw CouldNotRun.notReached(method.name());
+      }
+      traced = path.traced().contains(method);
+    }
+    return record;
+  }
+
+  boolean isTraced() {
+    return traced;
   }
 
   /** Gives requests long enough to outlast a call that takes so many seconds. */
@@ -134,8 +157,7 @@ abstract class ReadyMade implements Script {
   /** The one matching method that has this guard, with the user's settings in force on it. */
   Guarded find(Stage stage, String section) {
     String pattern = resolve(stage);
-    brief
-        .settings()
+    spec.settings()
         .forEach((key, value) -> standing.add(new Condition.Changed(pattern, key, value)));
     Guarded guarded = Guarded.read(stage, stage.prepare(standing), pattern, section);
     stage.watch(guarded.signature());
@@ -151,7 +173,7 @@ abstract class ReadyMade implements Script {
       contact(stage);
       known = known(stage.settle());
     }
-    return known.orElse(brief.target());
+    return known.orElse(spec.target());
   }
 
   /**
@@ -165,18 +187,36 @@ abstract class ReadyMade implements Script {
   }
 
   private Optional<String> known(Sample sample) {
-    return Stream.of(brief.target(), "*." + brief.target(), "*$" + brief.target())
+    return Stream.of(spec.target(), "*." + spec.target(), "*$" + spec.target())
         .filter(pattern -> !sample.names(pattern).isEmpty())
         .findFirst();
   }
 
   /** Ends the drill unless the phase's traffic got to the method. */
   void requireReached(PhaseRecord record, Guarded guarded) {
+    requireCalled(record, guarded);
+    requireAnswers(record);
+    if (!spec.watching() && !traced && !record.mostRequestsCall(guarded.name())) {
+      throw CouldNotRun.notReached(guarded.name());
+    }
+  }
+
+  /** Ends the drill if a phase whose answers are to be judged has none. */
+  void requireAnswers(PhaseRecord record) {
+    if (!spec.watching() && record.tally().count() == 0) {
+      throw new CouldNotRun(
+          "No request ended in the phase "
+              + Names.quote(record.name())
+              + ". Raise --rate or --for.");
+    }
+  }
+
+  private void requireCalled(PhaseRecord record, Guarded guarded) {
     if (record.whole().counts(guarded.name()).calls() == 0) {
       throw new CouldNotRun(
           "The drill saw no traffic at "
               + guarded.name()
-              + (brief.watching()
+              + (spec.watching()
                   ? ". Start the load before the drill."
                   : ": its requests ended in "
                       + record.tally().endings()

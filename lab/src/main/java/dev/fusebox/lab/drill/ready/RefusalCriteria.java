@@ -12,6 +12,8 @@ import dev.fusebox.lab.drill.result.Amounts;
 import dev.fusebox.lab.drill.result.Criterion;
 import dev.fusebox.lab.drill.result.Criterion.Claim;
 import dev.fusebox.lab.drill.result.Criterion.Diagnosis;
+import java.util.Optional;
+import java.util.function.Supplier;
 
 /** What a limiter's refusals must look like from outside. */
 final class RefusalCriteria {
@@ -19,6 +21,9 @@ final class RefusalCriteria {
   private static final double WITHIN_SECONDS = 0.1;
   private static final double SHARE_TOLERANCE = 0.03;
   private static final double BURST_SECONDS = 0.2;
+  private static final String NO_REQUESTS = "the drill sends no requests";
+  private static final String UNMARKED =
+      "a fallback answers refusals, on a server that the agent does not mark; --fallback-body tells them apart";
 
   private final Guarded method;
   private final Allowance allowance;
@@ -26,17 +31,24 @@ final class RefusalCriteria {
   private final Findings findings;
   private final PhaseRecord above;
   private final Tally tally;
-  private final Counts counts;
+  private final LimitedCalls counted;
+  private final Optional<RedisOutage> outage;
 
   RefusalCriteria(
-      Guarded method, Allowance allowance, Options options, Findings findings, PhaseRecord above) {
-    this.method = method;
+      LimitedCalls counted,
+      Allowance allowance,
+      Options options,
+      Findings findings,
+      PhaseRecord above,
+      Optional<RedisOutage> outage) {
+    this.counted = counted;
+    this.method = counted.method();
     this.allowance = allowance;
     this.options = options;
     this.findings = findings;
     this.above = above;
+    this.outage = outage;
     this.tally = above.tally();
-    this.counts = above.whole().counts(method.name());
   }
 
   /**
@@ -45,22 +57,17 @@ final class RefusalCriteria {
    * @param draining the phase that ran straight into the measured one
    * @param others whether traffic from elsewhere is mixed with the drill's
    */
-  void judge(
-      PhaseRecord below,
-      PhaseRecord draining,
-      RefusalRuns runs,
-      int callsPerRequest,
-      boolean others) {
+  void judge(PhaseRecord below, PhaseRecord draining, RefusalRuns runs, boolean others) {
     Criterion distinguishable = distinguishable();
     findings.add(distinguishable);
     boolean visible = distinguishable.status() == Criterion.Status.PASSED;
-    findings.add(share(visible && callsPerRequest == 1 && !others));
+    findings.add(share(visible && counted.callsPerRequest() == 1 && (!others || counted.keyed())));
     Claim fast = new Claim("limiter.fast", "Refusals are fast");
     Claim even = new Claim("limiter.even", "Refusals are evenly spread, not in bursts");
     String hidden = "the client sees no refusals";
     findings.add(visible ? fast(below) : fast.skip(hidden));
     findings.add(visible ? even(even, runs) : even.skip(hidden));
-    findings.add(agree(draining, callsPerRequest, others, visible));
+    findings.add(agree(draining, others));
   }
 
   private Criterion distinguishable() {
@@ -68,17 +75,14 @@ final class RefusalCriteria {
         new Claim(
             "limiter.distinguishable",
             "A client can tell a refusal from a success and from an error");
-    if (above.rate() == 0 || counts.outcomes().refused() == 0) {
-      return claim.skip(above.rate() == 0 ? "the drill sends no requests" : "nothing was refused");
+    Outcomes own = counted.own(above.whole());
+    if (above.rate() == 0 || own.refused() == 0) {
+      return claim.skip(above.rate() == 0 ? NO_REQUESTS : "nothing was refused");
     }
-    if (tally.count(REFUSALS) == 0
-        && tally.share(Seen.NORMAL) > 0.98
-        && counts.fallbacks() >= 0.9 * counts.outcomes().refused()
-        && options.text(DrillOption.FALLBACK_BODY).isEmpty()) {
-      return claim.skip(
-          "a fallback answers them, on a server that the agent does not mark; --fallback-body tells them apart");
+    if (isHiddenByFallback()) {
+      return claim.skip(UNMARKED);
     }
-    double due = Math.min((double) counts.outcomes().refused(), agentsShare() * tally.count());
+    double due = Math.min((double) own.refused(), refusedShare(own) * tally.count());
     return claim.judge(
         tally.count(REFUSALS) > 0 && tally.count(REFUSALS) >= 0.5 * due,
         tally.endings(),
@@ -89,9 +93,18 @@ final class RefusalCriteria {
                 "Let it out of the handler, or answer 429 with Retry-After. --refused-status names another status."));
   }
 
+  private boolean isHiddenByFallback() {
+    Counts counts = above.whole().counts(method.name());
+    return counts.outcomes().refused() > 0
+        && tally.count(REFUSALS) == 0
+        && tally.share(Seen.NORMAL) > 0.98
+        && counts.fallbacks() >= 0.9 * counts.outcomes().refused()
+        && options.text(DrillOption.FALLBACK_BODY).isEmpty();
+  }
+
   private Criterion share(boolean byClient) {
     Span span = above.steady();
-    double calls = Math.max(1, span.counts(method.name()).calls());
+    double calls = Math.max(1, counted.atTheLimit(span).total());
     double offered = calls / span.seconds();
     double share = byClient ? tally.share(REFUSALS) : agentsShare();
     double least = 1 - allowance.most(span.seconds(), offered) / calls - SHARE_TOLERANCE;
@@ -104,14 +117,14 @@ final class RefusalCriteria {
         .judge(
             share >= least && share <= most,
             Amounts.percent(share),
-            () ->
+            unlessRedis(
                 Math.abs(share - agentsShare()) > SHARE_TOLERANCE
                     ? new Diagnosis(
                         "The client's refusals are not all this limiter's, or not all of its reach the client.",
                         "Other guards on the request's path, and a gateway's limits and retries.")
                     : new Diagnosis(
                         "The limiter admits another rate than expected.",
-                        "The admitted rate's criterion."));
+                        "The admitted rate's criterion.")));
   }
 
   private Criterion fast(PhaseRecord below) {
@@ -130,10 +143,10 @@ final class RefusalCriteria {
         .judge(
             p90 <= allowed,
             "p90 " + Amounts.nanos((double) p90),
-            () ->
+            unlessRedis(
                 new Diagnosis(
                     "Refused requests queue for a thread, or do slow work on their way out.",
-                    "maxWait against the server's threads, and what the handler or fallback does with a refusal."));
+                    "maxWait against the server's threads, and what the handler or fallback does with a refusal.")));
   }
 
   private Criterion even(Claim claim, RefusalRuns runs) {
@@ -155,29 +168,37 @@ final class RefusalCriteria {
         : claim.judge(
             inBursts < 0.5,
             measured,
-            () ->
+            unlessRedis(
                 new Diagnosis(
                     "Calls reach the limiter in batches, or a window elsewhere is doing the refusing.",
-                    "Pauses of the JVM, batching before the method, and other limits on the request's path."));
+                    "Pauses of the JVM, batching before the method, and other limits on the request's path.")));
   }
 
-  private Criterion agree(
-      PhaseRecord draining, int callsPerRequest, boolean others, boolean visible) {
+  private Criterion agree(PhaseRecord draining, boolean others) {
     Claim claim = new Claim("limiter.agree", "The client's counts agree with the agents'");
-    if (above.rate() == 0 || others || callsPerRequest > 1) {
+    if (above.rate() == 0 || (others && !counted.traced())) {
       return claim.skip(
-          callsPerRequest > 1
-              ? "a request makes " + callsPerRequest + " calls"
-              : "the agents count traffic from elsewhere");
+          above.rate() == 0 ? NO_REQUESTS : "the agents count traffic from elsewhere");
+    }
+    if (counted.callsPerRequest() > 1) {
+      return claim.skip("a request makes " + counted.callsPerRequest() + " calls");
+    }
+    if (isHiddenByFallback()) {
+      return claim.skip(UNMARKED);
     }
     // Nothing was on its way at either end of these two phases.
-    Outcomes agents = draining.whole().then(above.whole()).counts(method.name()).outcomes();
+    Span span = draining.whole().then(above.whole());
+    Outcomes agents = counted.own(span);
     long requests = draining.tally().requests() + tally.requests();
     long refusals = draining.tally().count(REFUSALS) + tally.count(REFUSALS);
     double tolerance = 2 + 0.01 * requests;
+    boolean sameRequests = Math.abs(requests - agents.total()) <= tolerance;
+    boolean agreed = sameRequests && Math.abs(refusals - agents.refused()) <= tolerance;
+    if (agreed && counted.all(span).refused() > agents.refused() + tolerance) {
+      return claim.skip("the agents count refusals of traffic from elsewhere too");
+    }
     return claim.judge(
-        Math.abs(requests - agents.total()) <= tolerance
-            && (!visible || Math.abs(refusals - agents.refused()) <= tolerance),
+        agreed,
         "the client sent "
             + requests
             + " and saw "
@@ -186,17 +207,32 @@ final class RefusalCriteria {
             + agents.total()
             + " and "
             + agents.refused(),
-        () ->
-            agents.total() > requests
-                ? new Diagnosis(
-                    "Something sends refused requests again, or other traffic has begun.",
-                    "Retries in a gateway or in the method's caller.")
-                : new Diagnosis(
-                    "Some requests are answered or refused elsewhere: by an instance that the drill does not know, a cache, a gateway or another guard.",
-                    "That every instance behind the URL is named with --agent."));
+        () -> {
+          if (sameRequests && refusals < agents.refused()) {
+            return new Diagnosis(
+                "Refusals reach the client as something else.",
+                "How the application answers a RateLimitedException; --refused-status.");
+          }
+          return agents.total() > requests
+              ? new Diagnosis(
+                  "Something sends refused requests again, or other traffic has begun.",
+                  "Retries in a gateway or in the method's caller.")
+              : new Diagnosis(
+                  "Some requests are answered or refused elsewhere: by an instance that the drill does not know, a cache, a gateway or another guard.",
+                  "That every instance behind the URL is named with --agent.");
+        });
+  }
+
+  /** An outage of Redis changes how much is refused, when and how fast, so it explains first. */
+  private Supplier<Diagnosis> unlessRedis(Diagnosis otherwise) {
+    return () -> outage.map(RedisOutage::diagnosis).orElse(otherwise);
   }
 
   private double agentsShare() {
-    return (double) counts.outcomes().refused() / Math.max(1, counts.calls());
+    return refusedShare(counted.atTheLimit(above.whole()));
+  }
+
+  private static double refusedShare(Outcomes outcomes) {
+    return (double) outcomes.refused() / Math.max(1, outcomes.total());
   }
 }

@@ -1,43 +1,58 @@
 package dev.fusebox.lab.drill.ready;
 
+import dev.fusebox.control.Outcomes;
+import dev.fusebox.lab.drill.engine.Phase;
 import dev.fusebox.lab.drill.engine.PhaseRecord;
+import dev.fusebox.lab.drill.engine.Seen;
 import dev.fusebox.lab.drill.engine.Span;
 import dev.fusebox.lab.drill.engine.Stage;
-import org.jspecify.annotations.Nullable;
+import java.util.List;
 
-/** Tells the methods that a drill's request passes from those that other people's traffic calls. */
-final class RequestPath {
-  private final ReadyMade drill;
-  private final Stage stage;
-  private final String drilled;
-  private final PhaseRecord warmUp;
-  private @Nullable Span pause;
+/**
+ * Tells the methods that a drill's requests reach from those that only other traffic calls.
+ *
+ * <p>The proof is a {@linkplain Stage#trace trace}. Where requests cannot be traced, a method is on
+ * their path if it is called along with them, and not at all once they stop. If neither is so, the
+ * drill cannot tell, and does not take the method for its own.
+ *
+ * @param traced the methods to which requests were traced
+ * @param inferred the methods that nothing else calls
+ */
+record RequestPath(List<Guarded> traced, List<Guarded> inferred) {
+  private static final double LISTENING_SECONDS = 2;
 
-  RequestPath(ReadyMade drill, Stage stage, String drilled, PhaseRecord warmUp) {
-    this.drill = drill;
-    this.stage = stage;
-    this.drilled = drilled;
-    this.warmUp = warmUp;
+  /** Sends requests for a second, and finds out which of these methods they reach. */
+  static RequestPath find(ReadyMade drill, Stage stage, List<Guarded> methods, double rate) {
+    if (methods.isEmpty()) {
+      return new RequestPath(List.of(), List.of());
+    }
+    Phase phase = drill.phase("tracing", 1, Math.max(1, rate)).mayFallBehind();
+    methods.forEach(method -> phase.under(stage.trace(method.signature())));
+    PhaseRecord record = stage.runAndSettle(phase);
+    List<Guarded> traced = methods.stream().filter(method -> isTraced(record, method)).toList();
+    List<Guarded> inStep =
+        methods.stream()
+            .filter(method -> !traced.contains(method) && record.mostRequestsCall(method.name()))
+            .toList();
+    if (inStep.isEmpty()) {
+      return new RequestPath(traced, inStep);
+    }
+    Span pause = stage.listen(LISTENING_SECONDS);
+    return new RequestPath(
+        traced, inStep.stream().filter(m -> pause.counts(m.name()).calls() == 0).toList());
   }
 
   /**
-   * Whether a method is the drilled one or is known to call it, or else whether its calls kept step
-   * with the warm-up's requests and stop when they do.
+   * Whether half of the requests that were served reached the method, or all its calls were theirs.
    */
-  boolean includes(String method) {
-    Span span = warmUp.whole();
-    return method.equals(drilled)
-        || span.last()
-            .targets()
-            .anyMatch(t -> t.name().equals(method) && t.dependencies().contains(drilled))
-        || (span.counts(method).calls() % Math.max(1, warmUp.tally().requests()) == 0
-            && pause().counts(method).calls() == 0);
+  static boolean isTraced(PhaseRecord record, Guarded method) {
+    Outcomes all = record.whole().counts(method.name()).outcomes();
+    long own = record.whole().traced(method.signature());
+    return own > 0
+        && (2 * own >= record.tally().count(Seen.NORMAL) || own >= all.total() - all.refused());
   }
 
-  private Span pause() {
-    if (pause == null) {
-      pause = drill.listen(stage).whole();
-    }
-    return pause;
+  boolean includes(Guarded method) {
+    return traced.contains(method) || inferred.contains(method);
   }
 }

@@ -61,8 +61,8 @@ class KneeDrillTest {
   }
 
   @Test
-  void aLimitThatOnlyOthersMeetIsNotTodaysLimit() {
-    world.service("rateLimited.value=130/s").carrying(200).withBusyNeighbour(8);
+  void aLimitThatOnlyOthersMeetIsNeitherLiftedNorTodaysLimit() {
+    Service service = world.service("rateLimited.value=130/s").carrying(200).withBusyNeighbour(8);
 
     DrillResult result = world.play(World.order("knee", "", List.of(1)).script());
 
@@ -72,6 +72,8 @@ class KneeDrillTest {
         .singleElement()
         .asString()
         .startsWith("130/s on " + Service.METHOD);
+    assertThat(service.agent.changed).containsOnly(Service.METHOD);
+    assertThat(result.scenario()).anyMatch(line -> line.contains(Service.METHOD + " are lifted"));
   }
 
   @Test
@@ -85,7 +87,7 @@ class KneeDrillTest {
   @Test
   void theGeneratorsOwnKneeIsNotTheApplications() {
     world.service("rateLimited.value=60/s");
-    world.lag = () -> world.seconds() > 14 ? 500_000_000 : 0;
+    world.lag = () -> world.seconds() > 16 ? 500_000_000 : 0;
     DrillResult result = world.drill("knee");
     assertThat(result.verdict()).isEqualTo(Verdict.COULD_NOT_RUN);
     assertThat(result.conclusion()).contains("held up to 20/s", "generator fell behind");

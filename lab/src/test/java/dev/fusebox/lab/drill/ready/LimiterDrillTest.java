@@ -9,6 +9,7 @@ import dev.fusebox.lab.drill.result.Criterion;
 import dev.fusebox.lab.drill.result.DrillResult;
 import dev.fusebox.lab.drill.result.DrillResult.Verdict;
 import dev.fusebox.lab.drill.simulation.Flaw;
+import dev.fusebox.lab.drill.simulation.Service;
 import dev.fusebox.lab.drill.simulation.World;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -61,7 +62,7 @@ class LimiterDrillTest {
   @CsvSource({
     "REFUSES_WHEN_QUIET, limiter.below",
     "ADMITS_HALF_AS_MANY_AGAIN, limiter.admitted limiter.refused",
-    "REFUSES_AS_500, limiter.distinguishable",
+    "REFUSES_AS_500, limiter.distinguishable limiter.agree",
     "GATEWAY_REFUSES_TOO, limiter.refused limiter.agree",
     "SLOW_REFUSALS, limiter.fast",
     "REFUSES_IN_BURSTS, limiter.even",
@@ -152,9 +153,20 @@ class LimiterDrillTest {
   }
 
   @Test
-  void aSharedLimitThatHoldsWithoutItsRedisIsAWarning() {
+  void aSharedLimitThatHoldsWithoutItsRedisFails() {
     world.service(LIMIT, SHARED).agent.redis =
         new Status.Redis(Status.Redis.Mode.LOCAL_SHARE, "redis://cache", 1, "connection refused");
-    assertThat(World.ids(world.drill("limiter"), WARNING)).containsExactly("limiter.shared");
+    assertThat(World.ids(world.drill("limiter"), FAILED)).containsExactly("limiter.shared");
+  }
+
+  @Test
+  void aRedisThatComesAndGoesIsNamedThoughItIsBackAtTheEnd() {
+    Service service = world.service(LIMIT, SHARED).sharingWith(world.service(LIMIT, SHARED));
+    IntStream.of(10, 12, 14).forEach(at -> world.after(at, service::loseRedisBriefly));
+
+    DrillResult result = world.drill("limiter");
+
+    assertThat(World.ids(result, FAILED)).contains("limiter.shared", "limiter.admitted");
+    assertThat(result.criteria(FAILED)).allMatch(c -> c.cause().contains("Redis came and went"));
   }
 }

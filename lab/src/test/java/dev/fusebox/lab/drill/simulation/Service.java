@@ -1,5 +1,6 @@
 package dev.fusebox.lab.drill.simulation;
 
+import dev.fusebox.control.Event;
 import dev.fusebox.control.FaultSpec;
 import dev.fusebox.control.Outcome;
 import dev.fusebox.control.Status;
@@ -102,6 +103,13 @@ public final class Service {
     return this;
   }
 
+  /** Redis goes away for a moment, and the shared limit admits more meanwhile. */
+  public void loseRedisBriefly() {
+    agent.log(Event.Type.REDIS);
+    bucket.permits += 100;
+    agent.log(Event.Type.REDIS);
+  }
+
   boolean has(Flaw flaw) {
     return flaws.contains(flaw);
   }
@@ -119,17 +127,23 @@ public final class Service {
         && !"true".equals(setting(guard + ".observeOnly"));
   }
 
-  /** Answers with a status and the value of the outcome header. */
-  void serve(BiConsumer<Integer, String> reply) {
+  /**
+   * Answers with a status and the value of the outcome header. Only a drill's requests have
+   * headers.
+   */
+  void serve(Map<String, String> headers, BiConsumer<Integer, String> reply) {
     requests++;
+    boolean own = !headers.isEmpty();
     if (passesNeighbour) {
+      agent.trace(NEIGHBOUR, headers);
       neighbour.record(Outcome.OK, 0.001);
     }
     if (has(Flaw.DROPS_EVERY_TENTH_CONNECTION) && requests % 10 == 0) {
       world.after(0.001, () -> reply.accept(0, null));
       return;
     }
-    if (has(Flaw.TARGET_NOT_ON_PATH) || (has(Flaw.CACHE_ANSWERS_SOME) && requests % 20 == 0)) {
+    if ((own && has(Flaw.TARGET_NOT_ON_PATH))
+        || (has(Flaw.CACHE_ANSWERS_SOME) && requests % 20 == 0)) {
       world.after(0.001, () -> reply.accept(200, null));
       return;
     }
@@ -139,12 +153,17 @@ public final class Service {
         callDependency((failed, seconds) -> {});
       }
       end(Outcome.OPEN, 0, reply);
-    } else if (enforces("rateLimited") && !takePermit()) {
+    } else if (enforces("rateLimited")
+        && (own || setting("rateLimited.per") == null)
+        && !takePermit()) {
       end(Outcome.LIMITED, 0, reply);
     } else if (has(Flaw.GATEWAY_REFUSES_TOO) && bucket.permits < 2 && requests % 3 == 0) {
+      agent.trace(METHOD, headers);
       method.record(Outcome.OK, 0.01);
       reply.accept(429, null);
     } else {
+      agent.trace(METHOD, headers);
+      agent.trace(DEPENDENCY, headers);
       callDependency((failed, seconds) -> attempted(generation, failed, seconds, reply));
     }
   }

@@ -36,13 +36,17 @@ public final class SimulatedAgent implements Instance {
   private final List<Event> events = new ArrayList<>();
   private long stopAlls;
 
-  /** Every fault that was ever added. */
+  /** Every fault that was ever added, apart from traces. */
   public final List<FaultSpec> added = new ArrayList<>();
+
+  /** The target of every change of settings. */
+  public final List<String> changed = new ArrayList<>();
 
   /** Runs as a fault is about to be added. */
   public Runnable beforeFault = () -> {};
 
   public Status.Redis redis = Status.Redis.NONE;
+  public long keys;
   public long startedAt = 1;
   public boolean reachable = true;
   public boolean marksAnswers = true;
@@ -68,12 +72,25 @@ public final class SimulatedAgent implements Instance {
 
   FaultSpec hit() {
     for (Lease lease : inForce().values()) {
-      if (!matches(lease.spec.target()).isEmpty()) {
+      if (lease.spec.whenHeader() == null && !matches(lease.spec.target()).isEmpty()) {
         lease.hits++;
         return lease.spec;
       }
     }
     return null;
+  }
+
+  /** Counts a call against the faults that are held to one of these headers. */
+  void trace(String target, Map<String, String> headers) {
+    for (Lease lease : inForce().values()) {
+      FaultSpec spec = lease.spec;
+      if (spec.whenHeader() != null
+          && !service.has(Flaw.REQUESTS_CANNOT_BE_TRACED)
+          && spec.headerValue().equals(headers.get(spec.headerName()))
+          && TargetPattern.parse(spec.target()).matches(target)) {
+        lease.hits++;
+      }
+    }
   }
 
   void log(Event.Type type) {
@@ -116,7 +133,7 @@ public final class SimulatedAgent implements Instance {
         service.method.view(
             Service.METHOD,
             service.enforces("circuitBreaker") ? service.breaker.view() : null,
-            rate == null ? List.of() : List.of(new LimiterStats(rate, "", false, null, 0, 0)),
+            rate == null ? List.of() : List.of(new LimiterStats(rate, "", false, null, keys, 0)),
             calls,
             service.has(Flaw.FALLBACK_CALLS_DEPENDENCY) ? calls : List.of()),
         service.dependency.view(Service.DEPENDENCY, null, List.of(), List.of(), List.of()),
@@ -169,7 +186,9 @@ public final class SimulatedAgent implements Instance {
   @Override
   public Fault addFault(FaultSpec spec) {
     beforeFault.run();
-    added.add(spec);
+    if (spec.whenHeader() == null) {
+      added.add(spec);
+    }
     Lease lease = new Lease();
     lease.spec = spec;
     lease.ends = in(spec.lease());
@@ -250,6 +269,7 @@ public final class SimulatedAgent implements Instance {
   @Override
   public void set(SettingsChange change) {
     status();
+    changed.add(change.target());
     if (matches(change.target()).contains(Service.METHOD)) {
       change
           .values()

@@ -2,7 +2,7 @@ package dev.fusebox.lab.drill.simulation;
 
 import dev.fusebox.control.Instance;
 import dev.fusebox.control.fleet.Fleet;
-import dev.fusebox.lab.drill.engine.Performance;
+import dev.fusebox.lab.drill.engine.DrillRunner;
 import dev.fusebox.lab.drill.engine.Script;
 import dev.fusebox.lab.drill.engine.Seen;
 import dev.fusebox.lab.drill.engine.Time;
@@ -56,7 +56,7 @@ public final class World implements Time, Load {
     Map<String, Instance> members = new LinkedHashMap<>();
     services.forEach(service -> members.put("shop-" + (members.size() + 1), service.agent));
     try (Fleet fleet = Fleet.of(members)) {
-      return new Performance(script, progress::add)
+      return new DrillRunner(script, progress::add)
           .play(services.size() == 1 ? services.get(0).agent : fleet, this, this);
     }
   }
@@ -95,9 +95,9 @@ public final class World implements Time, Load {
     agenda.add(new Due(now + Math.round(seconds * 1e9), order++, action));
   }
 
-  /** Traffic that the drill does not send. */
+  /** Traffic that the drill does not send. Each of its calls has another key. */
   public void others(Service service, double perSecond) {
-    service.serve((status, outcome) -> {});
+    service.serve(Map.of(), (status, outcome) -> {});
     after(1 / perSecond, () -> others(service, perSecond));
   }
 
@@ -148,6 +148,7 @@ public final class World implements Time, Load {
     services
         .get(URI.create(request.urls().get(url)).getPort() - 1)
         .serve(
+            request.headers(),
             (status, outcome) -> {
               String body = "degraded".equals(outcome) ? "no points" : "120 points";
               listener.answered(

@@ -1,6 +1,7 @@
 package dev.fusebox.tests.lab;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
@@ -18,6 +19,8 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -142,6 +145,33 @@ class DrillCommandIT {
             "--json");
     assertThat(result.status()).as(result.err()).isEqualTo(1);
     assertThat(result.out()).contains("The limit in force is 100/s");
+  }
+
+  @Test
+  @SuppressWarnings("FutureReturnValueIgnored") // The other traffic goes on until it is stopped.
+  void besideOtherTrafficADrillGoesOnOnlyIfItsOwnRequestsReachTheMethod() throws IOException {
+    ScheduledExecutorService others = Executors.newSingleThreadScheduledExecutor();
+    others.scheduleWithFixedDelay(() -> shop.get("/recommendations/bob"), 0, 50, MILLISECONDS);
+    try {
+      Cli.Result missing =
+          drill("fallback", "Catalog#recommend", "--url", shop.url("/health"), "--warm-up", "1s");
+      assertThat(missing.status()).as(missing.err()).isEqualTo(2);
+      assertThat(missing.out() + missing.err()).contains("The requests do not reach");
+
+      Cli.Result reaching =
+          drill(
+              file(
+                  """
+          requests: {url: '${SHOP}/recommendations/ann'}
+          rate: 5/s
+          phases: [{for: 1s, expect: {target: '*.Catalog#recommend', ok: 100%}}]
+          """));
+      assertThat(reaching.status()).as(reaching.err()).isZero();
+      assertThat(reaching.err()).contains("Others call");
+    } finally {
+      others.shutdown();
+      await().until(others::isTerminated);
+    }
   }
 
   @Test

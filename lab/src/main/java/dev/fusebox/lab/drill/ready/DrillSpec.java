@@ -5,12 +5,12 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * A checked order.
+ * What a ready-made drill was asked to do, once it has been checked.
  *
  * @param target a pattern; empty if there is none
  * @param requests none if the drill only watches
  */
-record Brief(
+record DrillSpec(
     Kind kind,
     String target,
     List<Request> requests,

@@ -23,13 +23,13 @@ import java.util.function.Consumer;
  * Plays a script from start to verdict. Whatever goes wrong, the leases are ended. A drill that
  * changed nothing, saw no traffic or judged nothing never passes.
  */
-public final class Performance {
+public final class DrillRunner {
   private final Script script;
   private final Findings findings;
   private volatile boolean cancelled;
 
   /** Prepares to play the script, and to tell of its progress a line at a time. */
-  public Performance(Script script, Consumer<String> progress) {
+  public DrillRunner(Script script, Consumer<String> progress) {
     this.script = script;
     this.findings = new Findings(progress);
   }
@@ -83,7 +83,7 @@ public final class Performance {
   private void requireProof(Stage stage) {
     Map<Condition, Leases.Effect> effects = stage.finish();
     List<PhaseRecord> records = stage.records();
-    if (!records.isEmpty() && records.stream().noneMatch(Performance::sawTraffic)) {
+    if (!records.isEmpty() && records.stream().noneMatch(DrillRunner::sawTraffic)) {
       PhaseRecord last = records.get(records.size() - 1);
       throw new CouldNotRun(
           last.rate() > 0
@@ -94,7 +94,7 @@ public final class Performance {
     }
     effects.forEach(
         (condition, effect) -> {
-          if (!effect.matched()) {
+          if (!effect.matched() && !(condition instanceof Condition.Traced)) {
             throw new CouldNotRun(
                 "Nothing matched the "
                     + condition.describe()

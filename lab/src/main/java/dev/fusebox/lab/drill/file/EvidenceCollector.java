@@ -14,12 +14,12 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Predicate;
 
 /** Gathers the evidence for one expectation while a phase runs. */
-final class Witness implements Load.Listener {
+final class EvidenceCollector implements Load.Listener {
   final Expectation expectation;
   private final Tally tally = new Tally(Seen::of);
   private final Map<Predicate<Answer>, AtomicLong> passes = new HashMap<>();
 
-  Witness(Expectation expectation) {
+  EvidenceCollector(Expectation expectation) {
     this.expectation = expectation;
     for (Check check : expectation.checks().values()) {
       if (check.answerTest() != null) {
@@ -43,7 +43,7 @@ final class Witness implements Load.Listener {
     }
   }
 
-  Evidence evidence(Span span, Span whole, double seconds) {
+  Evidence evidence(Span span, Span whole, double seconds, Evidence.Background background) {
     String target = expectation.target();
     return new Evidence(
         tally,
@@ -51,6 +51,7 @@ final class Witness implements Load.Listener {
         span,
         whole,
         seconds,
+        background,
         target == null ? List.of() : span.last().names(target));
   }
 
