@@ -67,6 +67,7 @@ final class DataHooks {
             jdbc(STATEMENT, "setInOutParamsOnServer", "housekeeping"),
             jdbc(STATEMENT, "setOutParams", "housekeeping"),
             jdbc(CONNECTION, "commit()", "commit"),
+            jdbc(CONNECTION, "setAutoCommit(Z)", "autoCommit"),
             jdbc(CONNECTION, "rollback", "rollback")),
         HookSet.of(
             "JDBC pools",

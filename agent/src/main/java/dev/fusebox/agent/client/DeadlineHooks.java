@@ -21,7 +21,8 @@ final class DeadlineHooks {
             "the JDK's channels",
             "dev.fusebox.agent.client.socket.ChannelHandlers",
             Hook.on(CHANNEL, "begin()", "begin"),
-            Hook.on(CHANNEL, "end(Z)", "end")),
+            Hook.on(CHANNEL, "end(Z)", "end"),
+            Hook.on("java.util.concurrent.FutureTask", "cancel(Z)", "cancel")),
         HookSet.of(
             "the JDK's streams",
             RESOURCES,
@@ -43,6 +44,10 @@ final class DeadlineHooks {
             "JDBC data sources",
             RESOURCES,
             Hook.onSubtypes("javax.sql.DataSource", "getConnection", "getConnection"),
+            // These lie in packages that are not searched for subtypes.
+            lends("com.zaxxer.hikari.HikariDataSource"),
+            lends("org.apache.tomcat.jdbc.pool.DataSourceProxy"),
+            lends("org.apache.tomcat.dbcp.dbcp2.PoolingDataSource"),
             Hook.onSubtypes("java.sql.Driver", "connect(Ljava/lang/String;", "open")),
         HookSet.of(
             "Commons Pool",
@@ -65,6 +70,10 @@ final class DeadlineHooks {
 
   private static Hook opens(String type, String method) {
     return Hook.on(type, method, "open").optional();
+  }
+
+  private static Hook lends(String type) {
+    return Hook.on(type, "getConnection", "getConnection").optional();
   }
 
   private static Hook borrows(String type) {

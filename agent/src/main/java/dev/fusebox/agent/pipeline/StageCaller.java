@@ -1,6 +1,7 @@
 package dev.fusebox.agent.pipeline;
 
 import dev.fusebox.agent.context.CallerContext;
+import dev.fusebox.agent.scope.Cancelling;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.Future;
@@ -29,7 +30,7 @@ final class StageCaller extends Caller {
   static void cancel(@Nullable Object stage) {
     try {
       if (stage instanceof Future<?> future) {
-        future.cancel(true);
+        Cancelling.run(() -> future.cancel(true));
       }
     } catch (UnsupportedOperationException minimalStage) {
       // It runs to its end, and keeps its slot until then.
@@ -43,7 +44,21 @@ final class StageCaller extends Caller {
     } else {
       listener.finished(null, null);
     }
-    return () -> cancel(returned);
+    int waiters = waiters(returned);
+    return () -> {
+      // A future that somebody else has since begun to wait for is shared, as a cache's load is.
+      if (waiters(returned) <= waiters) {
+        cancel(returned);
+      }
+    };
+  }
+
+  private static int waiters(@Nullable Object stage) {
+    try {
+      return stage instanceof CompletableFuture<?> future ? future.getNumberOfDependents() : 0;
+    } catch (UnsupportedOperationException minimalStage) {
+      return 0;
+    }
   }
 
   @Override

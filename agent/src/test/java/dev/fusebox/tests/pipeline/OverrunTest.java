@@ -54,6 +54,11 @@ class OverrunTest {
     }
 
     @Timeout("100ms")
+    CompletableFuture<String> timed(CompletableFuture<String> work) {
+      return work;
+    }
+
+    @Timeout("100ms")
     @Bulkhead(1)
     CompletableFuture<String> held(CompletableFuture<String> work) {
       return work;
@@ -181,6 +186,20 @@ class OverrunTest {
       assertThat(List.of(shared.closed, own[0].closed, own[1].closed))
           .containsExactly(false, true, false);
     }
+  }
+
+  @Test
+  void aFutureThatALaterCallAlsoWaitsForIsNotCancelled() {
+    CompletableFuture<String> load = new CompletableFuture<>();
+    CompletableFuture<String> first = service.timed(load);
+    rig().advance("60ms");
+    CompletableFuture<String> second = service.timed(load);
+    rig().advance("60ms");
+
+    load.complete("loaded");
+
+    assertThat(first).isCompletedExceptionally();
+    assertThat(second).isCompletedWithValue("loaded");
   }
 
   @Test

@@ -11,7 +11,10 @@ import static java.nio.file.StandardOpenOption.READ;
 import static java.nio.file.StandardOpenOption.WRITE;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
 
+import dev.fusebox.TimedOutException;
+import dev.fusebox.Timeout;
 import dev.fusebox.harness.Scratch;
 import java.io.FileInputStream;
 import java.io.IOException;
@@ -33,11 +36,18 @@ import java.sql.DriverManager;
 import java.sql.ResultSet;
 import java.sql.Statement;
 import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestFactory;
+import reactor.core.publisher.Mono;
+import reactor.core.scheduler.Schedulers;
 
 /** A deadline closes no file, channel or socket that outlives its call. */
 @Tag(DeadlineSuite.TAG)
@@ -94,6 +104,37 @@ class SharedIoIT {
             assertThat(file.isOpen()).isTrue();
           }
         });
+  }
+
+  @Timeout("400ms")
+  private static Mono<Object> onReactorsThread(Callable<Object> work) {
+    return Mono.fromCallable(work).subscribeOn(Schedulers.boundedElastic());
+  }
+
+  @Test
+  void theInterruptWithWhichReactorCancelsATaskEndsItsWaitAndLeavesTheFileOpen() throws Exception {
+    Path path = Files.write(Scratch.folder().resolve("data"), new byte[1 << 22]);
+    try (FileChannel file = FileChannel.open(path)) {
+      ByteBuffer buffer = ByteBuffer.allocateDirect(1 << 22);
+      AtomicBoolean timedOut = new AtomicBoolean();
+      CompletableFuture<Throwable> failure = new CompletableFuture<>();
+      ThrowingCallable work =
+          () -> {
+            while (!timedOut.get()) {
+              file.read(buffer.clear(), 0);
+            }
+            Overruns.awaitInterrupt();
+            file.read(buffer.clear(), 0);
+          };
+      onReactorsThread(() -> "warm").onErrorReturn("").block();
+
+      assertThatThrownBy(onReactorsThread(() -> failure.complete(catchThrowable(work)))::block)
+          .isInstanceOf(TimedOutException.class);
+      timedOut.set(true);
+
+      assertThat(failure.get(1, TimeUnit.MINUTES)).isNull();
+      assertThat(file.isOpen()).isTrue();
+    }
   }
 
   @Test

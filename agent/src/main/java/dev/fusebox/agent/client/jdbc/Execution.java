@@ -10,7 +10,6 @@ import dev.fusebox.agent.fault.Injection;
 import dev.fusebox.agent.hook.Answer;
 import dev.fusebox.agent.hook.Attachments;
 import dev.fusebox.agent.hook.Exit;
-import dev.fusebox.agent.scope.Deadline;
 import dev.fusebox.agent.time.Timer;
 import dev.fusebox.control.Outcome;
 import java.sql.Connection;
@@ -25,13 +24,15 @@ final class Execution implements Exit {
   private final @Nullable Statement statement;
   private final String verb;
   private final Attachments<Statement, Execution> faulted;
-  private @Nullable Cancellation cancellation;
+  private final @Nullable TimedStatement timed;
+  private final Sessions sessions;
   private volatile boolean delayCancelled;
 
   /**
    * Describes a call.
    *
    * @param statement null for a commit
+   * @param timed null if the thread has no deadline
    * @param faulted where {@code Statement.cancel} finds a call that a fault is delaying
    */
   Execution(
@@ -39,11 +40,15 @@ final class Execution implements Exit {
       Connection connection,
       @Nullable Statement statement,
       String verb,
+      @Nullable TimedStatement timed,
+      Sessions sessions,
       Attachments<Statement, Execution> faulted) {
     this.call = call;
     this.connection = connection;
     this.statement = statement;
     this.verb = verb;
+    this.timed = timed;
+    this.sessions = sessions;
     this.faulted = faulted;
   }
 
@@ -59,12 +64,9 @@ final class Execution implements Exit {
         return refuse(instead);
       }
     }
-    Deadline deadline = Deadline.current();
-    if (deadline != null) {
-      cancellation = statement == null ? null : new Cancellation(deadline, statement, timer);
-      if (deadline.expired()) {
-        return refuse(DriverErrors.statementCancelled(source()));
-      }
+    SQLException late = timed == null ? null : timed.begin(timer);
+    if (late != null) {
+      return refuse(late);
     }
     call.open();
     call.sending();
@@ -119,7 +121,6 @@ final class Execution implements Exit {
   }
 
   private Answer refuse(Throwable error) {
-    endCancellation();
     forget();
     call.unsent();
     call.end(error);
@@ -147,10 +148,13 @@ final class Execution implements Exit {
   @Override
   public @Nullable Answer exit(@Nullable Object returned, @Nullable Throwable thrown) {
     call.close();
-    endCancellation();
+    Throwable closed = timed == null ? null : timed.end(call, thrown);
     Hold hold = call.hold();
-    Throwable instead = hold == null || thrown != null ? null : afterReply(hold);
+    Throwable instead = hold == null || thrown != null ? closed : afterReply(hold);
     forget();
+    if (statement == null) {
+      sessions.transactionEnded(connection);
+    }
     call.end(instead == null ? thrown : instead);
     return instead == null ? null : Answer.throwing(instead);
   }
@@ -168,12 +172,6 @@ final class Execution implements Exit {
     return (cutShort || delayCancelled) && verb.equals("SELECT")
         ? DriverErrors.statementCancelled(source())
         : null;
-  }
-
-  private void endCancellation() {
-    if (cancellation != null) {
-      cancellation.end();
-    }
   }
 
   private void forget() {

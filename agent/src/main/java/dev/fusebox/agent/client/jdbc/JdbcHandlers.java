@@ -8,6 +8,7 @@ import dev.fusebox.agent.hook.Attachments;
 import dev.fusebox.agent.hook.Exit;
 import dev.fusebox.agent.hook.Handler;
 import dev.fusebox.agent.hook.Handlers;
+import dev.fusebox.agent.scope.Deadline;
 import dev.fusebox.agent.scope.Scope;
 import dev.fusebox.agent.target.Target;
 import java.lang.reflect.Field;
@@ -25,6 +26,7 @@ import org.jspecify.annotations.Nullable;
 public final class JdbcHandlers implements Handlers {
   private final ClientCalls calls;
   private final Databases databases;
+  private final Sessions sessions = new Sessions();
   private final StatementSql statementSql = new StatementSql();
   private final Attachments<Statement, Execution> faulted = new Attachments<>();
 
@@ -45,7 +47,13 @@ public final class JdbcHandlers implements Handlers {
     return switch (role) {
       case "execute" -> (self, args) -> execute((Statement) self, args);
       case "commit" -> (self, args) -> begin((Connection) self, null, "COMMIT");
-      case "rollback" -> (self, args) -> Rollback.begin(calls.timer());
+      case "rollback" ->
+          (self, args) -> Rollback.begin((Connection) self, sessions, args.length == 0);
+      case "autoCommit" ->
+          (self, args) ->
+              (boolean) args[0] && !isNested()
+                  ? Rollback.beforeAutoCommit((Connection) self, sessions)
+                  : null;
       case "prepare" -> (self, args) -> (statement, thrown) -> remember(statement, args[0]);
       case "addBatch" -> (self, args) -> remember(self, args[0]);
       default -> (self, args) -> cancel((Statement) self);
@@ -112,16 +120,17 @@ public final class JdbcHandlers implements Handlers {
     if (target == null) {
       return null;
     }
-    String verb = target.hasFaults() ? verb(connection, statement, sql) : "";
+    Deadline deadline = Deadline.current();
+    boolean looksUp = sql == null && (deadline != null || target.hasFaults());
+    String text = looksUp && statement != null ? statementSql.of(connection, statement) : sql;
+    String verb = text != null && target.hasFaults() ? SqlVerb.of(text) : "";
     ClientCall call = calls.begin(target, verb.isEmpty() ? null : CallFacts.sql(verb));
-    return new Execution(call, connection, statement, verb, faulted).begin(calls.timer());
-  }
-
-  private String verb(
-      Connection connection, @Nullable Statement statement, @Nullable String given) {
-    String sql =
-        given != null || statement == null ? given : statementSql.of(connection, statement);
-    return sql == null ? "" : SqlVerb.of(sql);
+    TimedStatement timed =
+        deadline == null
+            ? null
+            : new TimedStatement(deadline, sessions, connection, statement, target.name(), text);
+    return new Execution(call, connection, statement, verb, timed, sessions, faulted)
+        .begin(calls.timer());
   }
 
   private @Nullable Exit cancel(Statement statement) {

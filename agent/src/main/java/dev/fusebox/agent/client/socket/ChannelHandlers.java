@@ -9,14 +9,17 @@ import dev.fusebox.agent.hook.Handler;
 import dev.fusebox.agent.hook.Handlers;
 import dev.fusebox.agent.hook.Internals;
 import dev.fusebox.agent.scope.Blocker;
+import dev.fusebox.agent.scope.Cancelling;
 import dev.fusebox.agent.scope.Deadline;
 import dev.fusebox.agent.scope.Scope;
+import dev.fusebox.agent.time.Timer;
 import java.io.IOException;
 import java.lang.invoke.VarHandle;
 import java.net.SocketAddress;
 import java.nio.channels.Channel;
 import java.nio.channels.DatagramChannel;
 import java.nio.channels.SocketChannel;
+import java.util.concurrent.FutureTask;
 import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
 
@@ -27,14 +30,17 @@ import org.jspecify.annotations.Nullable;
  */
 public final class ChannelHandlers implements Handlers {
   private final Internals internals;
+  private final CancelledTasks cancelled;
   private final Attachments<Channel, Peer> peers = new Attachments<>();
 
   /** A blocking operation on a channel, from {@code begin()} to {@code end()}. */
   private static final class Blocked extends Scope implements Exit {
     final Object channel;
-    final Exit operation;
+    final @Nullable Exit operation;
+    final @Nullable Exit task;
 
-    Blocked(Object channel, Exit operation) {
+    Blocked(Object channel, @Nullable Exit operation, @Nullable Exit task) {
+      this.task = task;
       this.channel = channel;
       this.operation = operation;
     }
@@ -43,7 +49,10 @@ public final class ChannelHandlers implements Handlers {
     public @Nullable Answer exit(@Nullable Object returned, @Nullable Throwable thrown)
         throws Throwable {
       close();
-      return operation.exit(returned, thrown);
+      if (task != null) {
+        task.exit(returned, thrown);
+      }
+      return operation == null ? null : operation.exit(returned, thrown);
     }
   }
 
@@ -62,28 +71,41 @@ public final class ChannelHandlers implements Handlers {
     }
   }
 
-  public ChannelHandlers(Internals internals) {
+  public ChannelHandlers(Internals internals, Timer timer) throws ReflectiveOperationException {
     this.internals = internals;
+    this.cancelled = new CancelledTasks(timer, internals.field(FutureTask.class, "runner"));
   }
 
   @Override
   public Handler handler(String role, Class<?> hooked) {
-    return role.equals("begin")
-        ? (self, args) -> begin((Channel) self)
-        : (self, args) ->
-            Scope.innermost() instanceof Blocked blocked && blocked.channel == self
-                ? blocked
-                : null;
+    return switch (role) {
+      case "begin" -> (self, args) -> begin((Channel) self);
+      case "end" ->
+          (self, args) ->
+              Scope.innermost() instanceof Blocked blocked && blocked.channel == self
+                  ? blocked
+                  : null;
+      default ->
+          (self, args) ->
+              (boolean) args[0] && Cancelling.isUnderWay()
+                  ? cancelled.cancel((FutureTask<?>) self)
+                  : null;
+    };
   }
 
   private @Nullable Exit begin(Channel channel) throws Throwable {
     Deadline deadline = Deadline.current();
     Exit operation = isNetwork(channel) ? ownOperation(channel, deadline) : null;
-    if (deadline == null || operation instanceof Answer) {
+    if (operation instanceof Answer) {
       return operation;
     }
-    new Blocked(channel, operation == null ? releasing(deadline.holdInterrupt()) : operation)
-        .open();
+    if (operation == null && deadline != null) {
+      operation = releasing(deadline.holdInterrupt());
+    }
+    Exit task = cancelled.enterChannel();
+    if (operation != null || task != null) {
+      new Blocked(channel, operation, task).open();
+    }
     return null;
   }
 

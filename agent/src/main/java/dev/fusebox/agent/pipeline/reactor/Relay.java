@@ -1,6 +1,7 @@
 package dev.fusebox.agent.pipeline.reactor;
 
 import dev.fusebox.agent.pipeline.Caller;
+import dev.fusebox.agent.scope.Cancelling;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.reactivestreams.Subscription;
@@ -42,7 +43,7 @@ final class Relay extends Caller implements Subscription {
     } else {
       source.onComplete();
     }
-    return source::stop;
+    return () -> Cancelling.run(source::stop);
   }
 
   @Override
