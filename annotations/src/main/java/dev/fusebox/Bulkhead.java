@@ -43,7 +43,9 @@ public @interface Bulkhead {
     SEMAPHORE,
     /**
      * On a thread of the agent, so that a {@link Timeout} frees the caller whatever the body does.
-     * Thread-locals do not follow, and the method must not be {@code synchronized}.
+     * The caller's logging, tracing and security context follow, as does whatever is registered
+     * with Micrometer's context propagation. Other thread-locals and transactions do not. The
+     * method must not be {@code synchronized}.
      */
     THREAD_POOL
   }

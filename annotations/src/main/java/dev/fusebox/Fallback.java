@@ -19,6 +19,9 @@ import java.lang.annotation.Target;
  * <p>The fallback takes the method's parameters or none, then optionally the exception. Among
  * overloads, the one with the most specific exception type wins. If the fallback throws, the caller
  * gets that exception, with the original attached as suppressed.
+ *
+ * <p>If an argument can be used only once, as a stream or an iterator can, a call is answered only
+ * if its body has not run.
  */
 @Documented
 @Retention(RetentionPolicy.RUNTIME)
@@ -31,10 +34,18 @@ public @interface Fallback {
   Class<?> in() default void.class;
 
   /**
-   * For how long the last good result, of the same object for equal arguments, may be served before
-   * {@link #value} is tried. By default it answers only refusals, timeouts, and I/O, SQL and
-   * injected errors, never a denied access. Since a result may depend on who is asking, the method
-   * needs a {@link Key} parameter or {@link #sameForAll}. It keeps 1,000 results for each method.
+   * For how long the last good result may be served before {@link #value} is tried. Since a result
+   * may depend on who is asking, the method needs a {@link Key} parameter or {@link #sameForAll}.
+   *
+   * <p>Unless {@link #on} is set, it answers only an outage: a refusal, a timeout, an injected
+   * error, an exception whose type or SQL state means a lost connection, or any exception after the
+   * last dependency call lost its connection, timed out or answered 5xx. Any other failure, such as
+   * a 403 or a plain {@code IOException}, is not answered, and drops the kept result.
+   *
+   * <p>Each caller gets its own copy of the result as it was returned, by the same object, for the
+   * arguments as they were. What cannot be copied, such as a stream or a lazy entity, is never
+   * served. A method keeps up to 1,000 results, and all methods together up to a sixteenth of the
+   * heap.
    */
   String lastGood() default "";
 

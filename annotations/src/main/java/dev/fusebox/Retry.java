@@ -11,6 +11,12 @@ import java.lang.annotation.Target;
  *
  * <p>A {@link RejectedException} is never retried, nor is a failure that a retry further down has
  * already given up on. When attempts run out, the caller gets the last failure.
+ *
+ * <p>A body is not run again with an argument that can be used only once, such as a stream, an
+ * iterator, a buffer or a {@code Consumer}. Pass the data, or a {@code Supplier} that opens it.
+ *
+ * <p>A blocking method is retried on its caller's thread. An asynchronous one is retried on a
+ * thread of the agent, with its caller's logging, tracing and security context.
  */
 @Documented
 @Retention(RetentionPolicy.RUNTIME)

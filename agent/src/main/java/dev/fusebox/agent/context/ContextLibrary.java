@@ -78,6 +78,16 @@ enum ContextLibrary {
     }
 
     @Override
+    @Nullable Object capture(MethodHandle[] handles) throws Throwable {
+      Object user = handles[0].invoke();
+      if (user == null) {
+        // Asking has left an empty context on this thread, which its child threads could share.
+        handles[5].invoke();
+      }
+      return user;
+    }
+
+    @Override
     Restore enter(MethodHandle[] handles, @Nullable Object user) throws Throwable {
       Object previousUser = capture(handles);
       if (previousUser == null && user == null) {

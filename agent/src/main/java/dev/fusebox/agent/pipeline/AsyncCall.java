@@ -152,7 +152,7 @@ final class AsyncCall extends Call {
 
       @Override
       void goOn() {
-        caller.context.run(() -> attemptEnded(this));
+        attemptEnded(this);
       }
     }.start(caller.context);
   }

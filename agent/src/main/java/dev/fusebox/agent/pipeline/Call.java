@@ -133,7 +133,9 @@ abstract class Call extends Admission {
     if (chain.readsResult) {
       try {
         bad = Boolean.TRUE.equals(failWhen(returned, false));
-        if (!bad && lastGood != null) {
+        if (bad && lastGood != null) {
+          lastGood.returnedFailure();
+        } else if (lastGood != null) {
           lastGood.succeeded(returned, now);
         }
       } catch (Throwable e) {

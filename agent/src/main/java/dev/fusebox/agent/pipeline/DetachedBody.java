@@ -95,7 +95,7 @@ abstract class DetachedBody extends Alarm implements Caller.Listener {
   /** Runs the method's own code. */
   abstract @Nullable Object body() throws Throwable;
 
-  /** Lets the call go on. This comes once. */
+  /** Lets the call go on, in its caller's context. This comes once. */
   abstract void goOn();
 
   /** Runs the body, here or in the pool. */
@@ -254,7 +254,12 @@ abstract class DetachedBody extends Alarm implements Caller.Listener {
       if (grace != null) {
         timer.disarm(grace);
       }
-      goOn();
+      // The thread that ran the body is still in the caller's context.
+      if (bit == RETURNED || caller == null) {
+        goOn();
+      } else {
+        caller.context.run(this::goOn);
+      }
     }
   }
 

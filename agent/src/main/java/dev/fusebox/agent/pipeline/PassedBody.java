@@ -6,7 +6,7 @@ import org.jspecify.annotations.Nullable;
  * The body of a subscription that was admitted at once. It needs a {@link Call} only if it fails or
  * is cancelled.
  */
-final class PassedBody extends DetachedBody implements Runnable {
+final class PassedBody extends DetachedBody {
   private final Invocation invocation;
   private final Pass pass;
   private final long start;
@@ -35,12 +35,6 @@ final class PassedBody extends DetachedBody implements Runnable {
 
   @Override
   void goOn() {
-    subscriber.context.run(this);
-  }
-
-  /** Judges the body, in the subscriber's context. */
-  @Override
-  public void run() {
     if (hasResult() && failure == null) {
       pass.recordSuccess(start);
       subscriber.answer(value, null);

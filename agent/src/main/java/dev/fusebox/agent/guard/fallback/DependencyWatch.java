@@ -71,11 +71,17 @@ public final class DependencyWatch extends Scope {
     }
   }
 
+  /** Whether the dependency could not answer. */
   boolean sawOutage() {
+    return !sawRefusal() && outage;
+  }
+
+  /** Whether the dependency answered, and its answer was no. */
+  boolean sawRefusal() {
     Runnable report = reportNow;
     if (report != null) {
       report.run();
     }
-    return outage && !refused;
+    return refused;
   }
 }

@@ -64,11 +64,11 @@ public final class LastGood {
             ? cause.getMessage()
             : "could not be copied, for a " + cause.getClass().getName();
     problems.accept(
-        "lastGood does not cover a call when "
+        "lastGood keeps nothing when "
             + what
             + " "
             + reason
-            + "; take and return plain data, such as records and lists");
+            + "; it needs plain data of moderate size, such as records and lists");
   }
 
   /**
@@ -124,6 +124,14 @@ public final class LastGood {
         budget.grew(store.put(key, new ResultStore.Entry(copy, bytes, now)));
       } catch (Exception | LinkageError | VirtualMachineError e) {
         notKept("the result", e);
+        forget();
+      }
+    }
+
+    /** The call returned a result that counts as a failure, perhaps a response with a 403. */
+    public void returnedFailure() {
+      DependencyWatch last = watch;
+      if (last != null && last.sawRefusal()) {
         forget();
       }
     }

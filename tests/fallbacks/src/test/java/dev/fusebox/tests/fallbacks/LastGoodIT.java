@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.google.common.collect.ImmutableMap;
 import com.sun.net.httpserver.HttpServer;
 import dev.fusebox.Bulkhead;
+import dev.fusebox.CircuitBreaker;
 import dev.fusebox.Fallback;
 import dev.fusebox.Key;
 import dev.fusebox.control.Status.Problem;
@@ -156,6 +157,25 @@ class LastGoodIT {
       return answers;
     }
 
+    @CircuitBreaker(window = "2", openFor = "1h", failWhen = "isError")
+    @Fallback(lastGood = "1h", sameForAll = true)
+    static int fetchStatus() throws Exception {
+      return CLIENT
+          .send(HttpRequest.newBuilder(document).build(), BodyHandlers.ofString())
+          .statusCode();
+    }
+
+    static boolean isError(int status) {
+      return status >= 400;
+    }
+
+    static Object afterADeniedResponse() throws Exception {
+      status = 200;
+      fetchStatus();
+      status = 403;
+      return fetchStatus() + " " + attempt(Main::fetchStatus);
+    }
+
     static Object afterRevoke() throws Exception {
       try (Connection admin = DriverManager.getConnection("jdbc:h2:mem:pay");
           Statement sql = admin.createStatement()) {
@@ -270,6 +290,11 @@ class LastGoodIT {
   void theDependencysOwnAnswerDecidesWhateverTheApplicationThrows(String how) {
     assertThat(app.call("overHttp", how))
         .isEqualTo("[401 failed, 403 failed, 404 failed, 500 doc, 503 doc, 0 doc]");
+  }
+
+  @Test
+  void aBreakerThatADeniedResponseOpensDoesNotBringTheResultBack() {
+    assertThat(app.call("afterADeniedResponse")).isEqualTo("403 failed");
   }
 
   @Test
