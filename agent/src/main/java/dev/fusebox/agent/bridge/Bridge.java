@@ -17,7 +17,7 @@ public class Bridge {
    * Raise this with any change to the members of the two classes. A JVM keeps those of the first
    * agent that it met, and a later agent must not weave calls of members that they lack.
    */
-  public static final int SHAPE = 1;
+  public static final int SHAPE = 2;
 
   private static final Bridge REMOVED = new Bridge();
 
@@ -38,9 +38,14 @@ public class Bridge {
   }
 
   /** Makes the woven code of a site do nothing. */
-  public static synchronized void remove(int id) {
+  public static void remove(int id) {
+    replace(id, null);
+  }
+
+  /** Sends the calls that start from now on to another site. */
+  public static synchronized void replace(int id, @Nullable Bridge site) {
     @Nullable Bridge[] table = sites;
-    table[id] = null;
+    table[id] = site;
     sites = table;
   }
 

@@ -7,7 +7,7 @@ import dev.fusebox.agent.settings.Section;
 import dev.fusebox.agent.target.GuardView;
 import dev.fusebox.agent.target.Targets;
 import dev.fusebox.agent.weave.Candidate;
-import dev.fusebox.agent.weave.Candidates;
+import dev.fusebox.agent.weave.ClassFilter;
 import dev.fusebox.agent.weave.ClassScan;
 import dev.fusebox.agent.weave.Hierarchy;
 import dev.fusebox.control.BreakerState;
@@ -42,7 +42,7 @@ final class ExpectedMethods {
       for (String name : MainPackage.classNames()) {
         try {
           ClassScan scan = hierarchy.scan(name);
-          if (scan != null && Candidates.mayHaveAny(hierarchy, scan, List.of())) {
+          if (scan != null && ClassFilter.mayHaveAny(hierarchy, scan, List.of())) {
             expect(LoadedClasses.methods(loader, name), found);
           }
         } catch (IllegalArgumentException unusable) {
@@ -60,7 +60,7 @@ final class ExpectedMethods {
         if (method.isAnnotated() && woven.lacks(method) && targets.find(method.name()) == null) {
           MethodSettings settings = method.settings(woven.wanted().rules);
           GuardView view = new Unloaded(settings);
-          targets.method(method.name(), method.signature()).guards(view);
+          targets.method(method.name(), method.signature(), method.aliases()).guards(view);
           into.add(method);
           GuardSettings switchable = settings.enabled(Section.SWITCHABLE);
           if (switchable != null) {

@@ -3,7 +3,9 @@ package dev.fusebox.agent.engine;
 import dev.fusebox.agent.weave.Candidate;
 import dev.fusebox.agent.weave.Candidates;
 import dev.fusebox.agent.weave.ClassScan;
+import dev.fusebox.agent.weave.GeneratedClasses;
 import dev.fusebox.agent.weave.Hierarchy;
+import dev.fusebox.agent.weave.kotlin.KotlinClass;
 import dev.fusebox.control.text.TargetPattern;
 import java.lang.instrument.Instrumentation;
 import java.lang.instrument.UnmodifiableClassException;
@@ -87,33 +89,38 @@ final class LoadedClasses {
   List<Class<?>> mayMatch(Collection<TargetPattern> patterns) {
     List<Class<?>> found = new ArrayList<>();
     for (Class<?> type : patterns.isEmpty() ? List.<Class<?>>of() : all()) {
-      if (mayMatch(type, patterns, isProxy(type))) {
-        found.add(type);
+      for (TargetPattern pattern : patterns) {
+        if (mayMatch(type, pattern)) {
+          found.add(type);
+          break;
+        }
       }
     }
     return found;
   }
 
-  private static boolean mayMatch(
-      @Nullable Class<?> type, Collection<TargetPattern> patterns, boolean supertypesToo) {
-    if (type == null) {
-      return false;
+  private static boolean mayMatch(Class<?> type, TargetPattern pattern) {
+    if (pattern.mayMatchClass(type.getName())
+        || pattern.mayMatchClass(KotlinClass.whole(type.getName()))) {
+      return true;
     }
-    for (TargetPattern pattern : patterns) {
-      if (pattern.mayMatchClass(type.getName())) {
-        return true;
-      }
-    }
-    for (Class<?> face : supertypesToo ? type.getInterfaces() : new Class<?>[0]) {
-      if (mayMatch(face, patterns, true)) {
-        return true;
-      }
-    }
-    return supertypesToo && mayMatch(type.getSuperclass(), patterns, true);
+    boolean bySupertypes =
+        Proxy.class.isAssignableFrom(type)
+            || GeneratedClasses.isNamedAsProxy(type.getName())
+            || (pattern.namesOneClass() && Hierarchy.mayBeAnnotated(internalName(type)));
+    return bySupertypes && namesAncestor(type, pattern);
   }
 
-  private static boolean isProxy(Class<?> type) {
-    return Proxy.class.isAssignableFrom(type) || Candidates.isNamedAsProxy(type.getName());
+  private static boolean namesAncestor(@Nullable Class<?> type, TargetPattern pattern) {
+    if (type == null || type.getName().startsWith("java.")) {
+      return false;
+    }
+    for (Class<?> face : type.getInterfaces()) {
+      if (namesAncestor(face, pattern)) {
+        return true;
+      }
+    }
+    return pattern.mayMatchClass(type.getName()) || namesAncestor(type.getSuperclass(), pattern);
   }
 
   /** The loaders of the application's classes, and the system loader. */
@@ -125,13 +132,16 @@ final class LoadedClasses {
     return loaders;
   }
 
-  /** The methods of a class; none if its loader cannot give its bytes, as for a proxy. */
+  /**
+   * The methods that go by a class's name; none if its loader cannot give its bytes, as for a
+   * proxy.
+   */
   static List<Candidate> methods(@Nullable ClassLoader loader, String internalName) {
     Hierarchy hierarchy = Hierarchy.of(loader);
     byte[] bytes = hierarchy.bytes(internalName);
     return bytes == null
         ? List.of()
-        : new Candidates(hierarchy, ClassScan.of(bytes), bytes).methods();
+        : new Candidates(hierarchy, ClassScan.of(bytes), bytes).nameable();
   }
 
   /** Has classes transformed again. One that fails does not hold back the others. */

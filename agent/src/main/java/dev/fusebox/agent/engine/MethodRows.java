@@ -31,7 +31,7 @@ final class MethodRows {
   }
 
   Target target(Candidate method) {
-    return targets.method(method.name(), method.signature());
+    return targets.method(method.name(), method.signature(), method.aliases());
   }
 
   void use(Site site) {

@@ -73,7 +73,7 @@ final class MethodSearch {
       List<Candidate> into) {
     int before = into.size();
     for (Candidate method : LoadedClasses.methods(loader, className)) {
-      if (Wanted.anyMatches(patterns, method.signature())) {
+      if (Wanted.anyMatches(patterns, method)) {
         into.add(method);
       }
     }

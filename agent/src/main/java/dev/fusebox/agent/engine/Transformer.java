@@ -1,7 +1,9 @@
 package dev.fusebox.agent.engine;
 
+import dev.fusebox.agent.engine.family.TestDoubles;
 import dev.fusebox.agent.hook.Installation;
 import dev.fusebox.agent.weave.Candidates;
+import dev.fusebox.agent.weave.ClassFilter;
 import dev.fusebox.agent.weave.ClassScan;
 import dev.fusebox.agent.weave.Descriptions;
 import dev.fusebox.agent.weave.Hierarchy;
@@ -48,10 +50,11 @@ final class Transformer implements ClassFileTransformer {
     Hierarchy hierarchy = Hierarchy.of(loader);
     ClassScan scan = hierarchy.define(bytes);
     byte[] hooked = hooks.weave(loader, name, hierarchy.notableSupertypes(scan), bytes);
-    if (!Candidates.mayHaveAny(hierarchy, scan, methods.wanted().patterns)) {
+    if (!ClassFilter.mayHaveAny(hierarchy, scan, methods.wanted().patterns)) {
       return hooked;
     }
-    byte[] guarded = guard(hierarchy, scan, Objects.requireNonNullElse(hooked, bytes));
+    byte[] guarded =
+        guard(hierarchy, scan, Objects.requireNonNullElse(hooked, bytes), redefined != null);
     return guarded != null ? guarded : hooked;
   }
 
@@ -67,15 +70,16 @@ final class Transformer implements ClassFileTransformer {
     // The bytes of a generated class can be seen only by transforming it.
     return scan == null
         || hooks.wants(name, hierarchy.notableSupertypes(scan))
-        || Candidates.mayHaveAny(hierarchy, scan, methods.wanted().patterns);
+        || ClassFilter.mayHaveAny(hierarchy, scan, methods.wanted().patterns);
   }
 
   private boolean needsScan(Module module, @Nullable ClassLoader loader, String name) {
     return LoadedClasses.isApplications(module, loader, name)
-        && Candidates.needsScan(name, methods.wanted().patterns);
+        && ClassFilter.needsScan(name, methods.wanted().patterns);
   }
 
-  private byte @Nullable [] guard(Hierarchy hierarchy, ClassScan scan, byte[] bytes) {
+  private byte @Nullable [] guard(
+      Hierarchy hierarchy, ClassScan scan, byte[] bytes, boolean redefined) {
     String name = scan.name().replace('/', '.');
     try {
       Inliner.prepare();
@@ -85,6 +89,9 @@ final class Transformer implements ClassFileTransformer {
               name,
               new Candidates(hierarchy, scan, bytes),
               new Descriptions(hierarchy, name, bytes));
+      if (redefined && TestDoubles.areWovenInto(bytes)) {
+        methods.markMockable(hierarchy, name);
+      }
       return ids.isEmpty() ? null : Inliner.GUARDS.weave(bytes, ids);
     } catch (RuntimeException | LinkageError e) {
       methods.fail(hierarchy, name, e);

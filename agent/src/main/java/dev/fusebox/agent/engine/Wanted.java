@@ -1,6 +1,7 @@
 package dev.fusebox.agent.engine;
 
 import dev.fusebox.agent.settings.Rule;
+import dev.fusebox.agent.weave.Candidate;
 import dev.fusebox.control.text.TargetPattern;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -14,6 +15,9 @@ final class Wanted {
   /** The patterns that can cause a method to be woven. */
   final Set<TargetPattern> patterns = new LinkedHashSet<>();
 
+  /** Those, and the patterns of rules that only adjust guards. */
+  private final Set<TargetPattern> all = new LinkedHashSet<>();
+
   Wanted(List<Rule> rules, Set<TargetPattern> faultPatterns) {
     this.rules = rules;
     for (TargetPattern pattern : faultPatterns) {
@@ -22,20 +26,33 @@ final class Wanted {
       }
     }
     patterns.addAll(faults);
+    all.addAll(faults);
     for (Rule rule : rules) {
+      all.add(rule.pattern());
       if (rule.addsGuard()) {
         patterns.add(rule.pattern());
       }
     }
   }
 
-  boolean names(String signature) {
-    return anyMatches(patterns, signature);
+  boolean names(Candidate method) {
+    return anyMatches(patterns, method);
   }
 
-  static boolean anyMatches(Set<TargetPattern> patterns, String signature) {
+  /** The patterns of all the rules and faults that name a method. */
+  Set<TargetPattern> naming(Candidate method) {
+    Set<TargetPattern> naming = new LinkedHashSet<>();
+    for (TargetPattern pattern : all) {
+      if (method.isNamedBy(pattern)) {
+        naming.add(pattern);
+      }
+    }
+    return naming;
+  }
+
+  static boolean anyMatches(Set<TargetPattern> patterns, Candidate method) {
     for (TargetPattern pattern : patterns) {
-      if (pattern.matches(signature)) {
+      if (method.isNamedBy(pattern)) {
         return true;
       }
     }

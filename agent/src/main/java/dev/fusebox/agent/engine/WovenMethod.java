@@ -1,6 +1,7 @@
 package dev.fusebox.agent.engine;
 
 import dev.fusebox.agent.bridge.Bridge;
+import dev.fusebox.agent.engine.family.Member;
 import dev.fusebox.agent.pipeline.Site;
 import dev.fusebox.agent.settings.MethodSettings;
 import dev.fusebox.agent.weave.Candidate;
@@ -13,15 +14,17 @@ import org.jspecify.annotations.Nullable;
 final class WovenMethod {
   final Candidate candidate;
   final Site site;
+  final Member member;
   final int id;
   volatile MethodSettings settings;
   @Nullable Problem problem;
-  private boolean configured;
 
-  WovenMethod(Candidate candidate, Site site) {
+  WovenMethod(Candidate candidate, Site site, Member member) {
     this.candidate = candidate;
     this.site = site;
+    this.member = member;
     this.id = Bridge.add(site);
+    member.siteId(id);
     this.settings = candidate.settings(List.of());
   }
 
@@ -36,13 +39,13 @@ final class WovenMethod {
     if (resolution.warning() != null) {
       site.list(resolution.warning());
     }
-    configured = true;
+    member.markUsable();
     return true;
   }
 
   /** Whether any settings have ever been in force. */
   boolean isConfigured() {
-    return configured;
+    return member.isUsable();
   }
 
   void close() {

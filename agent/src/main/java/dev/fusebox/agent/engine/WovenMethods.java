@@ -1,5 +1,8 @@
 package dev.fusebox.agent.engine;
 
+import dev.fusebox.agent.engine.family.Families;
+import dev.fusebox.agent.engine.family.Member;
+import dev.fusebox.agent.guard.key.IdentityKeys;
 import dev.fusebox.agent.pipeline.Site;
 import dev.fusebox.agent.pipeline.Surroundings;
 import dev.fusebox.agent.settings.SharedRules;
@@ -104,10 +107,7 @@ final class WovenMethods {
         woven.abstracts.add(candidate);
       } else if (candidate.isAnnotated() && candidate.isNative()) {
         woven.problems.add(configurer.problemOfNative(candidate, resolved));
-      } else if (method == null
-          && isWanted(candidate)
-          && !families.isShadowed(candidate)
-          && hasRoomFor(candidate, woven)) {
+      } else if (method == null && isWanted(candidate) && hasRoomFor(candidate, woven)) {
         method = add(candidate);
         configurer.configure(method, resolved);
       }
@@ -156,7 +156,7 @@ final class WovenMethods {
   private boolean isWanted(Candidate candidate) {
     return !candidate.isAbstract()
         && !candidate.isNative()
-        && (candidate.isAnnotated() || wanted.names(candidate.signature()));
+        && (candidate.isAnnotated() || wanted.names(candidate));
   }
 
   /** A fault's pattern is held to its limit also as more classes load. */
@@ -167,7 +167,7 @@ final class WovenMethods {
     List<WovenMethod> woven = all();
     woven.addAll(loading.methods.values());
     return wanted.faults.stream()
-        .filter(pattern -> pattern.matches(candidate.signature()))
+        .filter(candidate::isNamedBy)
         .anyMatch(pattern -> matching(woven, pattern).size() < MethodSearch.LIMIT);
   }
 
@@ -186,16 +186,31 @@ final class WovenMethods {
   }
 
   private WovenMethod add(Candidate candidate) {
-    families.add(candidate);
+    Member member = new Member(candidate, families, surroundings.timer());
+    member.namedBy(wanted.naming(candidate));
     String stateKey = candidate.hierarchy().id() + " " + candidate.name() + " " + candidate.key();
     Site site =
-        new Site(rows.target(candidate), stateKey, families.overridersOf(candidate), surroundings);
+        new Site(
+            rows.target(candidate),
+            stateKey,
+            candidate.canBeOverridden() ? member : null,
+            surroundings);
     rows.use(site);
-    return new WovenMethod(candidate, site);
+    WovenMethod method = new WovenMethod(candidate, site, member);
+    families.add(member);
+    return method;
+  }
+
+  /** Notes that a mock library has put its code into a class, inside what was woven. */
+  synchronized void markMockable(Hierarchy loader, String className) {
+    for (WovenMethod method :
+        of(loader).getOrDefault(className, new WovenClass()).methods.values()) {
+      method.member.markMockable();
+    }
   }
 
   private void drop(WovenMethod method) {
-    families.remove(method.candidate);
+    families.remove(method.member);
     method.close();
     rows.release(method.site);
   }
@@ -220,6 +235,7 @@ final class WovenMethods {
     Set<String> thinned = new HashSet<>();
     for (WovenClass woven : allClasses()) {
       for (WovenMethod method : List.copyOf(woven.methods.values())) {
+        method.member.namedBy(next.naming(method.candidate));
         if (!isWanted(method.candidate)) {
           woven.methods.remove(method.candidate.key());
           drop(method);
@@ -267,7 +283,7 @@ final class WovenMethods {
     affected.removeIf(
         method ->
             method.settings.sharedNames().isEmpty()
-                && !Wanted.anyMatches(patterns, method.candidate.signature()));
+                && !Wanted.anyMatches(patterns, method.candidate));
     return affected;
   }
 
@@ -279,10 +295,11 @@ final class WovenMethods {
   void check(Wanted next, List<Candidate> others) {
     List<Candidate> methods = Configurer.candidates(affectedBy(next.rulesChangedSince(wanted)));
     for (Candidate other : others) {
-      if (find(other) == null && !other.isNative() && next.names(other.signature())) {
+      if (find(other) == null && !other.isNative() && next.names(other)) {
         methods.add(other);
       }
     }
+    Candidate.removeImplemented(methods);
     Configurer.check(methods, wanted.rules, next.rules);
   }
 
@@ -307,7 +324,7 @@ final class WovenMethods {
   }
 
   private static List<WovenMethod> matching(List<WovenMethod> among, TargetPattern pattern) {
-    return among.stream().filter(method -> pattern.matches(method.candidate.signature())).toList();
+    return among.stream().filter(method -> method.candidate.isNamedBy(pattern)).toList();
   }
 
   synchronized List<Problem> problems() {
@@ -315,7 +332,7 @@ final class WovenMethods {
     for (WovenClass woven : allClasses()) {
       problems.addAll(woven.problems);
       for (WovenMethod method : woven.methods.values()) {
-        if (method.problem != null) {
+        if (method.problem != null && !method.member.onlyForwards()) {
           problems.add(method.problem);
         }
         for (String message : method.site.problems()) {
@@ -323,7 +340,7 @@ final class WovenMethods {
         }
       }
       for (Candidate annotated : woven.abstracts) {
-        if (annotated.implemented().isEmpty() && !families.isImplemented(annotated)) {
+        if (!annotated.inheritsAnnotations() && !families.isImplemented(annotated)) {
           problems.add(
               new Problem(
                   Problem.Kind.ANNOTATION,
@@ -332,6 +349,14 @@ final class WovenMethods {
                       + " loaded; a lambda cannot be guarded, so use a class"));
         }
       }
+    }
+    for (String key : IdentityKeys.seen()) {
+      problems.add(
+          new Problem(
+              Problem.Kind.ANNOTATION,
+              key,
+              "it is used as a key but lacks equals or hashCode, so each object has a limit to"
+                  + " itself; add them, or take the key from its id with @Key(property = ...)"));
     }
     return problems;
   }
@@ -364,6 +389,7 @@ final class WovenMethods {
       drop(method);
     }
     classes.clear();
+    IdentityKeys.forget();
     return woven;
   }
 }

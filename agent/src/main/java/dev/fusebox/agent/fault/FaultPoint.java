@@ -2,6 +2,7 @@ package dev.fusebox.agent.fault;
 
 import dev.fusebox.agent.metrics.Meter;
 import java.util.Arrays;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -11,14 +12,20 @@ import org.jspecify.annotations.Nullable;
 public class FaultPoint {
   private final String name;
   private final String signature;
+  private final List<String> aliases;
   private final Meter meter;
 
   /** Oldest first, and null when there is none. Replaced under the lock of {@link Faults}. */
   private volatile ActiveFault @Nullable [] rules;
 
   protected FaultPoint(String name, String signature, Meter meter) {
+    this(name, signature, List.of(), meter);
+  }
+
+  protected FaultPoint(String name, String signature, List<String> aliases, Meter meter) {
     this.name = name;
     this.signature = signature;
+    this.aliases = aliases;
     this.meter = meter;
   }
 
@@ -29,6 +36,11 @@ public class FaultPoint {
   /** A method's name with its parameter types; for a client, the name again. */
   public final String signature() {
     return signature;
+  }
+
+  /** The other signatures by which a pattern may name a method. */
+  public final List<String> aliases() {
+    return aliases;
   }
 
   public final Meter meter() {
@@ -59,7 +71,7 @@ public class FaultPoint {
     long delay = 0;
     for (ActiveFault rule : current) {
       boolean moot = replacing != null && rule.replaces();
-      if (moot || (member != null && !rule.matcher.covers(member)) || !rule.hit(facts)) {
+      if (moot || (member != null && !rule.matcher.covers(member, List.of())) || !rule.hit(facts)) {
         continue;
       }
       long drawn = rule.drawDelayNanos();
@@ -82,7 +94,7 @@ public class FaultPoint {
   }
 
   final void offer(ActiveFault rule) {
-    if (standsIn() || rule.matcher.covers(signature)) {
+    if (standsIn() || rule.matcher.covers(signature, aliases)) {
       ActiveFault[] current = rules;
       ActiveFault[] next =
           current == null ? new ActiveFault[1] : Arrays.copyOf(current, current.length + 1);

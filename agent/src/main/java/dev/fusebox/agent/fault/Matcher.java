@@ -4,6 +4,7 @@ import dev.fusebox.agent.scope.RequestScope;
 import dev.fusebox.control.FaultSpec;
 import dev.fusebox.control.TargetStats.Kind;
 import dev.fusebox.control.text.TargetPattern;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Which targets a fault applies to, and which of their calls. */
@@ -63,8 +64,8 @@ final class Matcher {
     return targets;
   }
 
-  boolean covers(String signature) {
-    return targets.matches(signature) && misfit(Kind.of(signature)) == null;
+  boolean covers(String signature, List<String> aliases) {
+    return targets.matches(signature, aliases) && misfit(Kind.of(signature)) == null;
   }
 
   boolean matches(@Nullable CallFacts given) {

@@ -3,6 +3,7 @@ package dev.fusebox.agent.target;
 import dev.fusebox.agent.scope.FallbackScope;
 import dev.fusebox.control.text.TargetPattern;
 import java.lang.StackWalker.StackFrame;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -24,7 +25,7 @@ final class CallerSampler {
   private final Map<String, Target> byName;
 
   /** The targets that are methods, by the name of their class. */
-  private final Map<String, List<Target>> methods = new ConcurrentHashMap<>();
+  private final Map<String, CopyOnWriteArrayList<Target>> methods = new ConcurrentHashMap<>();
 
   CallerSampler(Map<String, Target> byName) {
     this.byName = byName;
@@ -32,23 +33,40 @@ final class CallerSampler {
 
   /** Called under the lock of {@link Targets}, as is {@link #remove}. */
   void add(Target method) {
-    List<Target> siblings = methods.get(className(method));
-    if (siblings == null) {
-      siblings = new CopyOnWriteArrayList<>();
-      methods.put(className(method), siblings);
+    for (String signature : signatures(method)) {
+      CopyOnWriteArrayList<Target> siblings = methods.get(className(signature));
+      if (siblings == null) {
+        siblings = new CopyOnWriteArrayList<>();
+        methods.put(className(signature), siblings);
+      }
+      siblings.addIfAbsent(method);
     }
-    siblings.add(method);
   }
 
   void remove(Target method) {
-    List<Target> siblings = methods.get(className(method));
-    if (siblings != null && siblings.remove(method) && siblings.isEmpty()) {
-      methods.remove(className(method));
+    for (String signature : signatures(method)) {
+      List<Target> siblings = methods.get(className(signature));
+      if (siblings != null && siblings.remove(method) && siblings.isEmpty()) {
+        methods.remove(className(signature));
+      }
     }
   }
 
-  private static String className(Target method) {
-    return method.name().substring(0, Math.max(0, method.name().indexOf('#')));
+  /** A Kotlin function may be on the stack under another name than in its source. */
+  private static List<String> signatures(Target method) {
+    List<String> signatures = new ArrayList<>(List.of(method.signature()));
+    String owner = className(method.signature());
+    for (String alias : method.aliases()) {
+      // The other aliases are interfaces' methods, which many targets may share.
+      if (alias.startsWith(owner + "#") || alias.startsWith(owner + "$")) {
+        signatures.add(alias);
+      }
+    }
+    return signatures;
+  }
+
+  private static String className(String signature) {
+    return signature.substring(0, Math.max(0, signature.indexOf('#')));
   }
 
   void note(Target dependency) {
@@ -90,9 +108,10 @@ final class CallerSampler {
       signature.add(parameter.getTypeName());
     }
     for (Target candidate : candidates) {
-      if (candidate.signature().startsWith(name)
-          && TargetPattern.parse(candidate.signature()).matches(signature.toString())) {
-        return candidate;
+      for (String known : signatures(candidate)) {
+        if (known.startsWith(name) && TargetPattern.parse(known).matches(signature.toString())) {
+          return candidate;
+        }
       }
     }
     return null;

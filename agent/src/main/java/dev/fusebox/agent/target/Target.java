@@ -30,7 +30,11 @@ public class Target extends FaultPoint {
   int samplesLeft = CallerSampler.FIRST_SAMPLES;
 
   Target(String name, String signature, Meter meter) {
-    super(name, signature, meter);
+    this(name, signature, List.of(), meter);
+  }
+
+  Target(String name, String signature, List<String> aliases, Meter meter) {
+    super(name, signature, aliases, meter);
     kind = TargetStats.Kind.of(name);
   }
 

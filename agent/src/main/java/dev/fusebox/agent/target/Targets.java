@@ -42,16 +42,22 @@ public final class Targets {
     this.historyClock = new HistoryClock(clock.nanoTime());
   }
 
+  /** The target of a method that has no aliases. */
+  public Target method(String name, String signature) {
+    return method(name, signature, List.of());
+  }
+
   /**
    * The target of a method, which is added if it is new.
    *
    * @param name such as {@code A#find}, or the signature if it is overloaded
    * @param signature such as {@code A#find(long)}
+   * @param aliases the other signatures by which a pattern may name it
    */
-  public synchronized Target method(String name, String signature) {
+  public synchronized Target method(String name, String signature, List<String> aliases) {
     Target target = byName.get(name);
     if (target == null) {
-      target = add(new Target(name, signature, new Meter()));
+      target = add(new Target(name, signature, aliases, new Meter()));
       callers.add(target);
     }
     return target;
@@ -132,7 +138,9 @@ public final class Targets {
   public List<Target> matching(TargetPattern pattern) {
     return pattern.toString().equals("*")
         ? all()
-        : all().stream().filter(target -> pattern.matches(target.signature())).toList();
+        : all().stream()
+            .filter(target -> pattern.matches(target.signature(), target.aliases()))
+            .toList();
   }
 
   /** Ends a step of history. One thread calls it, every 100 ms at a fixed rate. */

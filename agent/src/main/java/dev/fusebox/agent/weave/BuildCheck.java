@@ -9,11 +9,9 @@ import java.lang.ref.Reference;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
 import java.util.function.Predicate;
 
 /**
@@ -68,21 +66,22 @@ public record BuildCheck(
         rules.stream().filter(Rule::addsGuard).map(Rule::pattern).distinct().toList();
     List<Problem> problems = new ArrayList<>();
     List<Candidate> guarded = new ArrayList<>();
+    List<Candidate> named = new ArrayList<>();
     for (ClassScan scan : scans) {
-      if (Candidates.mayHaveAny(hierarchy, scan, patterns)) {
+      if (ClassFilter.mayHaveAny(hierarchy, scan, patterns)) {
         byte[] bytes = files.bytes(scan.name());
         Candidates candidates = new Candidates(hierarchy, scan, bytes);
         problems.addAll(candidates.problems());
+        named.addAll(candidates.nameable());
         candidates.methods().stream()
             .filter(method -> method.isAnnotated() || !method.isNative())
             .filter(method -> !method.settings(rules).all().isEmpty())
             .forEach(guarded::add);
       }
     }
-    // An abstract method is judged in its implementations, which may be what has the fallback.
-    Set<String> implemented = new HashSet<>();
-    guarded.forEach(method -> implemented.addAll(method.implemented()));
-    guarded.removeIf(method -> method.isAbstract() && implemented.contains(method.reference()));
+    List<MethodSettings> settings = new ArrayList<>();
+    named.forEach(method -> settings.add(method.settings(rules)));
+    Candidate.removeImplemented(guarded);
 
     List<Problem> unchecked = new ArrayList<>();
     Resolutions.ofAll(guarded, rules)
@@ -96,7 +95,6 @@ public record BuildCheck(
                     new Problem(Problem.Kind.ANNOTATION, method.name(), resolution.warning()));
               }
             });
-    List<MethodSettings> settings = guarded.stream().map(method -> method.settings(rules)).toList();
     for (Rule rule : rules) {
       if (!rule.reachesAny(settings)) {
         problems.add(rule.idleProblem());

@@ -3,13 +3,15 @@ package dev.fusebox.agent.weave;
 import dev.fusebox.agent.settings.Declaration;
 import dev.fusebox.agent.settings.MethodSettings;
 import dev.fusebox.agent.settings.Rule;
+import dev.fusebox.agent.weave.check.Interceptors;
+import dev.fusebox.control.text.TargetPattern;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.StringJoiner;
+import java.util.Set;
 import java.util.TreeMap;
 import net.bytebuddy.jar.asm.Opcodes;
-import net.bytebuddy.jar.asm.Type;
 
 /** A method that could be woven, with the annotations that it has and inherits. */
 public final class Candidate {
@@ -25,29 +27,67 @@ public final class Candidate {
   final List<Declaration> declarations = new ArrayList<>();
   final Map<Integer, Map<String, String>> keys = new TreeMap<>();
   final List<Integer> costs = new ArrayList<>();
-  final List<String> overrideKeys = new ArrayList<>();
-  final List<String> implemented = new ArrayList<>();
-  boolean writesInTransaction;
 
+  /** Its name and parameter types, then those of each bridge that leads to it. */
+  final List<String> overrideKeys = new ArrayList<>();
+
+  final List<String> implemented = new ArrayList<>();
+  final List<String> aliases = new ArrayList<>();
+  Interceptors around;
+  boolean inheritsAnnotations;
+  boolean inInterface;
+
+  private final String holderName;
+  private final String ownerName;
   private final String name;
   private final String signature;
 
-  Candidate(Hierarchy hierarchy, String holder, TypeOutline owner, MethodOutline method) {
+  /**
+   * A method with no annotations yet.
+   *
+   * @param shownIn the internal name of the class in its name as a target
+   * @param overloaded whether that class has other methods of its name
+   */
+  Candidate(
+      Hierarchy hierarchy,
+      String holder,
+      String owner,
+      MethodOutline method,
+      String shownIn,
+      boolean overloaded) {
     this.hierarchy = hierarchy;
     this.holder = holder;
-    this.owner = owner.name;
+    this.owner = owner;
+    this.holderName = holder.replace('/', '.');
+    this.ownerName = owner.replace('/', '.');
     this.method = method;
-    String bare = owner.binaryName() + "#" + method.name;
-    StringJoiner parameters = new StringJoiner(",", "(", ")");
-    for (Type parameter : Type.getArgumentTypes(method.descriptor)) {
-      parameters.add(simpleName(parameter.getClassName()));
+    this.around = new Interceptors(List.of(), hierarchy.meta);
+    String bare = shownIn.replace('/', '.') + "#" + method.sourceName();
+    this.signature = bare + method.parameterList();
+    this.name = overloaded ? signature : bare;
+    overrideKeys.add(method.overrideKey());
+  }
+
+  /** Lets patterns name it as a method of another type, or by its name in the class file. */
+  void addAlias(String type, String methodName, MethodOutline parameters) {
+    String alias = type.replace('/', '.') + "#" + methodName + parameters.parameterList();
+    if (!alias.equals(signature) && !aliases.contains(alias)) {
+      aliases.add(alias);
     }
-    int overloads = 0;
-    for (MethodOutline other : owner.named(method.name)) {
-      overloads += other.isWritten() ? 1 : 0;
+  }
+
+  /**
+   * Leaves out each abstract method that a class in the list implements. It is judged there, since
+   * that class may be what has the fallback.
+   */
+  public static void removeImplemented(List<Candidate> methods) {
+    Set<String> implemented = new HashSet<>();
+    for (Candidate method : methods) {
+      implemented.addAll(method.isAbstract() || method.isProxy() ? List.of() : method.aliases);
     }
-    this.signature = bare + parameters;
-    this.name = overloads > 1 ? signature : bare;
+    methods.removeIf(
+        method ->
+            (method.isAbstract() || method.isProxy()) && implemented.contains(method.signature));
   }
 
   static String simpleName(String binaryName) {
@@ -65,6 +105,20 @@ public final class Candidate {
     return signature;
   }
 
+  /** Its other signatures: in the interfaces that have it, and as Kotlin has compiled it. */
+  public List<String> aliases() {
+    return aliases;
+  }
+
+  public boolean isNamedBy(TargetPattern pattern) {
+    return pattern.matches(signature, aliases);
+  }
+
+  /** The binary name of the type that users know it by: for a proxy, the interface. */
+  public String ownerName() {
+    return ownerName;
+  }
+
   /** Unique within its class. */
   public String key() {
     return method.name + method.descriptor;
@@ -72,7 +126,11 @@ public final class Candidate {
 
   /** The binary name of the class whose bytes hold it. */
   public String holderName() {
-    return holder.replace('/', '.');
+    return holderName;
+  }
+
+  public boolean isInInterface() {
+    return inInterface;
   }
 
   public List<Declaration> declarations() {
@@ -80,7 +138,7 @@ public final class Candidate {
   }
 
   public MethodSettings settings(List<Rule> rules) {
-    return new MethodSettings(signature, declarations, rules);
+    return new MethodSettings(signature, aliases, declarations, rules);
   }
 
   /** Stands for its class loader. */
@@ -109,9 +167,9 @@ public final class Candidate {
     return !holder.equals(owner);
   }
 
-  /** Its name and parameter types, then those of each bridge that leads to it. */
-  public List<String> overrideKeys() {
-    return overrideKeys;
+  /** Whether some of its annotations are a supertype's. */
+  public boolean inheritsAnnotations() {
+    return inheritsAnnotations;
   }
 
   /** How {@link #implemented} refers to this method. */
@@ -119,7 +177,7 @@ public final class Candidate {
     return owner + "." + method.overrideKey();
   }
 
-  /** The supertypes' methods from which it inherits annotations. */
+  /** The supertypes' methods that it overrides or implements. */
   public List<String> implemented() {
     return implemented;
   }

@@ -2,10 +2,13 @@ package dev.fusebox.agent.weave;
 
 import dev.fusebox.agent.settings.Declaration;
 import dev.fusebox.agent.settings.Section;
+import dev.fusebox.agent.weave.annotation.AnnotationUse;
+import dev.fusebox.agent.weave.check.Interceptors;
+import dev.fusebox.agent.weave.kotlin.KotlinClass;
+import dev.fusebox.agent.weave.kotlin.KotlinMethod.Role;
 import dev.fusebox.control.Status.Problem;
-import dev.fusebox.control.text.TargetPattern;
 import java.util.ArrayList;
-import java.util.Collection;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -18,10 +21,6 @@ import org.jspecify.annotations.Nullable;
  * nearest wins: the method's own, its class's, an overridden method's, that method's class's.
  */
 public final class Candidates {
-  private static final List<String> PROXY_MARKS =
-      List.of("CGLIB$$", "$$EnhancerBy", "$ByteBuddy$", "$HibernateProxy", "$MockitoMock$", "_$$_");
-  private static final List<String> PROXY_ENDINGS =
-      List.of("_Subclass", "_ClientProxy", "$Intercepted");
   private static final Set<String> OF_OBJECT =
       Set.of("toString()", "hashCode()", "equals(Ljava/lang/Object;)", "clone()", "finalize()");
 
@@ -29,6 +28,9 @@ public final class Candidates {
   private final ClassScan scan;
   private final TypeOutline type;
   private final List<TypeOutline> supertypes = new ArrayList<>();
+
+  /** The names of each supertype and of all above it. */
+  private final Map<String, Set<String>> ancestries = new HashMap<>();
 
   /** The names of fallbacks and judges, which an annotation on their class does not cover. */
   private final Set<String> helpers = new HashSet<>();
@@ -39,18 +41,19 @@ public final class Candidates {
   public Candidates(Hierarchy hierarchy, ClassScan scan, byte[] bytes) {
     this.hierarchy = hierarchy;
     this.scan = scan;
-    this.type = TypeOutline.of(bytes);
-    boolean proxy = isProxy(scan);
-    for (String name : proxy ? hierarchy.supertypes(scan) : hierarchy.annotatedSupertypes(scan)) {
-      TypeOutline supertype = name.startsWith("java/") ? null : outline(name);
-      if (supertype != null) {
-        supertypes.add(supertype);
-        noteHelpers(supertype);
-      }
+    this.type = TypeOutline.of(bytes, hierarchy.meta);
+    if (scan.isAnnotation() || GeneratedClasses.isMock(scan, hierarchy)) {
+      return;
+    }
+    for (String name : hierarchy.supertypes(scan)) {
+      addSupertype(name);
     }
     noteHelpers(type);
+    boolean proxy = GeneratedClasses.isProxy(scan);
+    TypeOutline whole = whole();
     for (MethodOutline method : type.methods) {
-      Candidate candidate = !method.isWritten() ? null : proxy ? proxied(method) : own(method);
+      Candidate candidate =
+          !method.isWritten() ? null : proxy ? proxied(method) : own(method, whole);
       if (candidate != null) {
         methods.add(candidate);
       }
@@ -60,59 +63,28 @@ public final class Candidates {
     }
   }
 
-  /** False if a class's internal name alone shows that {@link #mayHaveAny} is false. */
-  public static boolean needsScan(String name, Collection<TargetPattern> patterns) {
-    return Hierarchy.mayBeAnnotated(name)
-        || (!patterns.isEmpty()
-            && (name.contains("$Proxy") || isNamedAsProxy(name) || mayMatch(name, patterns)));
+  private void addSupertype(String name) {
+    ClassScan known = name.startsWith("java/") ? null : hierarchy.scan(name);
+    // The JDK implements an annotation by a proxy, whose methods only give its attributes.
+    TypeOutline supertype = known == null || known.isAnnotation() ? null : hierarchy.outline(name);
+    if (known != null && supertype != null) {
+      supertypes.add(supertype);
+      noteHelpers(supertype);
+      Set<String> ancestry = hierarchy.supertypes(known);
+      ancestry.add(name);
+      ancestries.put(name, ancestry);
+    }
   }
 
-  /** Whether a class has or inherits annotations, or a pattern may name one of its methods. */
-  public static boolean mayHaveAny(
-      Hierarchy hierarchy, ClassScan scan, Collection<TargetPattern> patterns) {
-    return scan.mentionsAnnotations()
-        || mayMatch(hierarchy, scan, patterns)
-        || (Hierarchy.mayBeAnnotated(scan.name())
-            && !hierarchy.annotatedSupertypes(scan).isEmpty());
+  private boolean isSubtype(String name, TypeOutline supertype) {
+    return ancestries.getOrDefault(name, Set.of()).contains(supertype.name);
   }
 
-  private static boolean mayMatch(
-      Hierarchy hierarchy, ClassScan scan, Collection<TargetPattern> patterns) {
-    if (patterns.isEmpty()) {
-      return false;
-    }
-    for (String name : isProxy(scan) ? hierarchy.supertypes(scan) : Set.of(scan.name())) {
-      if (mayMatch(name, patterns)) {
-        return true;
-      }
-    }
-    return false;
-  }
-
-  private static boolean mayMatch(String internalName, Collection<TargetPattern> patterns) {
-    String binaryName = internalName.replace('/', '.');
-    for (TargetPattern pattern : patterns) {
-      if (pattern.mayMatchClass(binaryName)) {
-        return true;
-      }
-    }
-    return false;
-  }
-
-  private static boolean isProxy(ClassScan scan) {
-    return scan.supertypes().contains("java/lang/reflect/Proxy") || isNamedAsProxy(scan.name());
-  }
-
-  /** Whether a class's name shows that a proxy library generated it. */
-  public static boolean isNamedAsProxy(String name) {
-    boolean proxy = false;
-    for (String mark : PROXY_MARKS) {
-      proxy |= name.contains(mark);
-    }
-    for (String ending : PROXY_ENDINGS) {
-      proxy |= name.endsWith(ending);
-    }
-    return proxy;
+  /** The class by whose name the source calls this one's methods: for a companion, the outer. */
+  private TypeOutline whole() {
+    String name = scan.isKotlin() ? KotlinClass.whole(type.name) : type.name;
+    TypeOutline outer = name.equals(type.name) ? null : hierarchy.outline(name);
+    return outer != null && outer.parts.contains(type.name) ? outer : type;
   }
 
   public List<Candidate> methods() {
@@ -124,9 +96,30 @@ public final class Candidates {
     return problems;
   }
 
-  private @Nullable TypeOutline outline(String name) {
-    byte[] bytes = hierarchy.bytes(name);
-    return bytes == null ? null : TypeOutline.of(bytes);
+  /**
+   * All that users may name as methods of this class: its own, those that an interface inherits,
+   * and the functions of a Kotlin companion.
+   */
+  public List<Candidate> nameable() {
+    List<Candidate> all = new ArrayList<>(methods);
+    for (String part : type.parts) {
+      byte[] bytes = hierarchy.bytes(part);
+      if (bytes != null) {
+        all.addAll(new Candidates(hierarchy, ClassScan.of(bytes), bytes).methods);
+      }
+    }
+    Set<String> seen = new HashSet<>();
+    for (MethodOutline method : type.methods) {
+      seen.add(method.overrideKey());
+    }
+    for (TypeOutline supertype : scan.isInterface() ? supertypes : List.<TypeOutline>of()) {
+      for (MethodOutline method : supertype.methods) {
+        if (seen.add(method.overrideKey()) && method.is(Opcodes.ACC_ABSTRACT)) {
+          all.add(inheritedAs(type.name, method, supertype.overloads(method.sourceName()) > 1));
+        }
+      }
+    }
+    return all;
   }
 
   private void noteHelpers(TypeOutline outline) {
@@ -140,52 +133,126 @@ public final class Candidates {
     }
   }
 
-  private Candidate own(MethodOutline method) {
-    Candidate candidate = new Candidate(hierarchy, type.name, type, method);
-    candidate.overrideKeys.add(method.overrideKey());
+  private Candidate own(MethodOutline method, TypeOutline whole) {
+    String name = method.sourceName();
+    // A companion's function keeps the companion's name if the outer class has one like it.
+    String shownIn = whole.overloads(name) == 0 ? whole.name : type.name;
+    Candidate candidate =
+        new Candidate(hierarchy, type.name, type.name, method, shownIn, type.overloads(name) > 1);
+    candidate.inInterface = scan.isInterface();
+    for (String owner : List.of(type.name, whole.name)) {
+      candidate.addAlias(owner, method.name, method);
+      candidate.addAlias(owner, name, method);
+    }
     for (MethodOutline bridge : type.named(method.name)) {
       if (method.descriptor.equals(bridge.bridgesTo)) {
         candidate.overrideKeys.add(bridge.overrideKey());
       }
     }
-    cover(candidate, type, method);
-    inherit(candidate, transaction(type, method));
+    if (method.has(Role.DELEGATION)) {
+      // The interface's annotations, and the copies of them here, are the delegate's to obey.
+      addNewKinds(candidate, isCoveredByClass(method) ? type.declarations : List.of());
+    } else {
+      cover(candidate, type, method);
+      inherit(candidate);
+    }
+    // An abstract method has no body for a framework's proxy to surround.
+    if (!candidate.isAbstract()) {
+      candidate.around = around(method, candidate.overrideKeys, type.annotations, supertypes);
+    }
+    if (candidate.isAnnotated() && method.kotlin != null && method.kotlin.isInline()) {
+      problem(
+          candidate.name(),
+          "Kotlin copies an inline function into its callers, which then run unguarded; remove"
+              + " inline, or guard a function that it calls");
+    }
     return candidate;
   }
 
-  /** A proxy counts only where it stands in for an abstract method: otherwise the body is woven. */
+  /**
+   * A proxy counts only where it stands in for an abstract method: otherwise the body is woven. Its
+   * method is named for the interface that it was made for, which may only inherit that method.
+   */
   private @Nullable Candidate proxied(MethodOutline method) {
     for (TypeOutline supertype : supertypes) {
       MethodOutline declared = overridden(supertype, method.name, List.of(method.overrideKey()));
-      if (declared != null && declared.is(Opcodes.ACC_ABSTRACT)) {
-        Candidate candidate = new Candidate(hierarchy, type.name, supertype, method);
-        candidate.overrideKeys.add(method.overrideKey());
-        inherit(candidate, null);
-        // A proxy opens its transaction inside the woven method, so guards lie outside it.
-        candidate.writesInTransaction = false;
-        return candidate;
-      } else if (declared != null) {
-        return null;
+      if (declared == null) {
+        continue;
       }
+      method.kotlin = declared.kotlin;
+      for (String direct :
+          declared.is(Opcodes.ACC_ABSTRACT) ? scan.supertypes() : List.<String>of()) {
+        if (isSubtype(direct, supertype)) {
+          return inheritedAs(direct, method, isOverloaded(method));
+        }
+      }
+      return null;
     }
     return null;
   }
 
-  private void inherit(Candidate candidate, @Nullable Map<String, String> ownTransaction) {
-    Map<String, String> transaction = ownTransaction;
+  private boolean isOverloaded(MethodOutline method) {
+    for (MethodOutline other : type.named(method.name)) {
+      if (!other.overrideKey().equals(method.overrideKey())) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private Candidate inheritedAs(String owner, MethodOutline method, boolean overloaded) {
+    Candidate candidate = new Candidate(hierarchy, type.name, owner, method, owner, overloaded);
+    inherit(candidate);
+    return candidate;
+  }
+
+  private void inherit(Candidate candidate) {
     for (TypeOutline supertype : supertypes) {
       MethodOutline declared =
           candidate.method.canBeOverridden()
               ? overridden(supertype, candidate.method.name, candidate.overrideKeys)
               : null;
       if (declared != null) {
-        if (cover(candidate, supertype, declared)) {
-          candidate.implemented.add(supertype.name + "." + declared.overrideKey());
+        candidate.inheritsAnnotations |= cover(candidate, supertype, declared);
+        candidate.implemented.add(supertype.name + "." + declared.overrideKey());
+        if (declared.is(Opcodes.ACC_ABSTRACT) || supertype.is(Opcodes.ACC_INTERFACE)) {
+          addAliases(candidate, supertype, declared);
         }
-        transaction = transaction != null ? transaction : transaction(supertype, declared);
       }
     }
-    candidate.writesInTransaction = transaction != null && writes(transaction);
+  }
+
+  /** Names a method for the type that declares it, and for each interface that inherits it. */
+  private void addAliases(Candidate candidate, TypeOutline declaring, MethodOutline declared) {
+    for (TypeOutline heir : supertypes) {
+      if (isSubtype(heir.name, declaring)
+          && (heir.is(Opcodes.ACC_INTERFACE) || heir.name.equals(declaring.name))) {
+        candidate.addAlias(heir.name, declared.sourceName(), declared);
+        candidate.addAlias(heir.name, declared.sourceName(), candidate.method);
+      }
+    }
+  }
+
+  /** The annotations of other frameworks that may apply to a method, among some supertypes. */
+  private Interceptors around(
+      MethodOutline method,
+      List<String> keys,
+      List<AnnotationUse> ofClass,
+      List<TypeOutline> among) {
+    List<List<AnnotationUse>> places = new ArrayList<>(List.of(method.annotations));
+    if (method.canBeOverridden()) {
+      for (TypeOutline supertype : among) {
+        MethodOutline declared = overridden(supertype, method.name, keys);
+        if (declared != null) {
+          places.add(declared.annotations);
+        }
+      }
+      places.add(ofClass);
+      for (TypeOutline supertype : among) {
+        places.add(supertype.annotations);
+      }
+    }
+    return new Interceptors(places, hierarchy.meta);
   }
 
   private static @Nullable MethodOutline overridden(
@@ -215,8 +282,9 @@ public final class Candidates {
   private boolean isCoveredByClass(MethodOutline method) {
     return method.is(Opcodes.ACC_PUBLIC)
         && method.isWritten()
+        && !method.has(Role.GENERATED)
         && !OF_OBJECT.contains(method.overrideKey())
-        && !helpers.contains(method.name);
+        && !helpers.contains(method.sourceName());
   }
 
   private static void addNewKinds(Candidate candidate, List<Declaration> declarations) {
@@ -229,18 +297,6 @@ public final class Candidates {
         candidate.declarations.add(declaration);
       }
     }
-  }
-
-  private static @Nullable Map<String, String> transaction(TypeOutline owner, MethodOutline of) {
-    return of.transactional != null || !of.canBeOverridden()
-        ? of.transactional
-        : owner.transactional;
-  }
-
-  private static boolean writes(Map<String, String> transaction) {
-    return !"true".equals(transaction.get("readOnly"))
-        && !transaction.containsValue("NOT_SUPPORTED")
-        && !transaction.containsValue("NEVER");
   }
 
   private void checkCoverage() {
@@ -256,7 +312,7 @@ public final class Candidates {
               + " annotate the methods");
     }
     for (TypeOutline supertype : supertypes) {
-      if ((supertype.access & Opcodes.ACC_INTERFACE) != 0 && !scan.isInterface()) {
+      if (supertype.is(Opcodes.ACC_INTERFACE) && !scan.isInterface()) {
         checkInheritedImplementations(supertype);
       }
     }
@@ -276,7 +332,7 @@ public final class Candidates {
               || (!annotated.declarations.isEmpty() && isCoveredByClass(method));
       if (covered
           && method.is(Opcodes.ACC_ABSTRACT)
-          && (type.access & Opcodes.ACC_ABSTRACT) == 0
+          && !type.is(Opcodes.ACC_ABSTRACT)
           && !parent.supertypes().isEmpty()
           && !declares(method.overrideKey())) {
         problem(

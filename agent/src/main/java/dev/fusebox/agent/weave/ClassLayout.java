@@ -1,8 +1,15 @@
 package dev.fusebox.agent.weave;
 
+import static java.nio.charset.StandardCharsets.US_ASCII;
+
 import java.io.ByteArrayInputStream;
 import java.io.DataInputStream;
 import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Where the parts of a class file lie, found in one pass that only moves forward. ASM trusts the
@@ -15,6 +22,8 @@ final class ClassLayout {
   private static final int LONG = 5;
   private static final int DOUBLE = 6;
   private static final int CLASS = 7;
+  private static final byte[] VISIBLE = "RuntimeVisibleAnnotations".getBytes(US_ASCII);
+  private static final byte[] INVISIBLE = "RuntimeInvisibleAnnotations".getBytes(US_ASCII);
 
   private final byte[] bytes;
 
@@ -66,50 +75,84 @@ final class ClassLayout {
     return names;
   }
 
-  /** Whether a text constant starts with these bytes, and goes on with a capital letter. */
-  boolean hasTypeAfter(byte[] prefix) {
-    for (int offset : constants) {
-      if (bytes[offset] == UTF8 && u2(offset + 1) > prefix.length) {
-        int same = 0;
-        while (same < prefix.length && bytes[offset + 3 + same] == prefix[same]) {
-          same++;
-        }
-        if (same == prefix.length && Character.isUpperCase(bytes[offset + 3 + same])) {
-          return true;
-        }
-      }
-    }
-    return false;
-  }
-
-  /** Checks that the fields, the methods and the attributes lie one after the other. */
-  void checkMembers() {
+  /**
+   * The internal names of the annotations on the class and on its methods. On the way, it checks
+   * that the fields, the methods and the attributes lie one after the other.
+   */
+  List<String> annotationTypes() {
+    BitSet found = new BitSet();
     int fields = header + 8 + 2 * u2(header + 6);
-    afterAttributes(afterMembers(afterMembers(fields)));
+    afterAttributes(afterMembers(afterMembers(fields, null), found), found);
+    List<String> names = new ArrayList<>();
+    for (int index = found.nextSetBit(0); index >= 0; index = found.nextSetBit(index + 1)) {
+      String descriptor = text(index);
+      names.add(descriptor.substring(1, descriptor.length() - 1));
+    }
+    return names;
   }
 
-  private int afterMembers(int start) {
+  private int afterMembers(int start, @Nullable BitSet annotations) {
     int offset = start + 2;
     for (int left = u2(start); left > 0; left--) {
-      offset = afterAttributes(offset + 6);
+      offset = afterAttributes(offset + 6, annotations);
     }
     return offset;
   }
 
-  private int afterAttributes(int start) {
+  private int afterAttributes(int start, @Nullable BitSet annotations) {
     int offset = start + 2;
     for (int left = u2(start); left > 0; left--) {
       int length = u4(offset + 2);
       require(length >= 0 && length <= bytes.length - offset - 6);
-      offset += 6 + length;
+      int end = offset + 6 + length;
+      if (annotations != null && (isText(u2(offset), VISIBLE) || isText(u2(offset), INVISIBLE))) {
+        int next = offset + 8;
+        for (int count = u2(offset + 6); count > 0; count--) {
+          next = afterAnnotation(next, annotations);
+        }
+        require(next <= end);
+      }
+      offset = end;
     }
     return offset;
   }
 
+  /** Notes the constant that names an annotation's type, and those of the annotations in it. */
+  private int afterAnnotation(int start, BitSet annotations) {
+    annotations.set(u2(start));
+    int offset = start + 4;
+    for (int left = u2(start + 2); left > 0; left--) {
+      offset = afterValue(offset + 2, annotations);
+    }
+    return offset;
+  }
+
+  private int afterValue(int start, BitSet annotations) {
+    if (bytes[start] == '@') {
+      return afterAnnotation(start + 1, annotations);
+    }
+    int offset = start + (bytes[start] == 'e' ? 5 : 3);
+    for (int left = bytes[start] == '[' ? u2(start + 1) : 0; left > 0; left--) {
+      offset = afterValue(offset, annotations);
+    }
+    return offset;
+  }
+
+  private boolean isText(int index, byte[] text) {
+    int start = constants[index] + 3;
+    return u2(start - 2) == text.length
+        && Arrays.equals(bytes, start, start + text.length, text, 0, text.length);
+  }
+
   private String className(int reference) {
     int type = constants[u2(reference)];
-    int text = constants[u2(type + 1)];
-    require(bytes[type] == CLASS && bytes[text] == UTF8);
+    require(bytes[type] == CLASS);
+    return text(u2(type + 1));
+  }
+
+  private String text(int index) {
+    int text = constants[index];
+    require(bytes[text] == UTF8);
     try {
       return DataInputStream.readUTF(
           new DataInputStream(new ByteArrayInputStream(bytes, text + 1, bytes.length)));

@@ -1,26 +1,34 @@
 package dev.fusebox.agent.weave;
 
-import static java.nio.charset.StandardCharsets.US_ASCII;
-
+import dev.fusebox.agent.weave.kotlin.KotlinClass;
+import java.util.ArrayList;
 import java.util.List;
 import net.bytebuddy.jar.asm.Opcodes;
 
 /**
- * What a class file's constant pool says. This is all that an unguarded class costs as it loads.
+ * A class's supertypes, and the types of its annotations. Reading them is all that an unguarded
+ * class costs as it loads.
  */
 public final class ClassScan {
-  private static final byte[] ANNOTATION_PREFIX = "Ldev/fusebox/".getBytes(US_ASCII);
-
   private final String name;
   private final List<String> supertypes;
   private final int access;
-  private final boolean mentionsAnnotations;
+  private final List<String> annotationTypes;
+  private final boolean isKotlin;
 
-  private ClassScan(ClassLayout layout) {
-    name = layout.name();
+  private ClassScan(ClassLayout layout, String name) {
+    this.name = name;
     access = layout.access();
     supertypes = List.of(layout.supertypes());
-    mentionsAnnotations = layout.hasTypeAfter(ANNOTATION_PREFIX);
+    List<String> all = layout.annotationTypes();
+    List<String> notable = new ArrayList<>();
+    for (String type : all) {
+      if (Hierarchy.mayBeAnnotated(type)) {
+        notable.add(type);
+      }
+    }
+    annotationTypes = List.copyOf(notable);
+    isKotlin = all.contains(KotlinClass.METADATA);
   }
 
   /**
@@ -29,10 +37,14 @@ public final class ClassScan {
    * @throws IllegalArgumentException if it is not one
    */
   public static ClassScan of(byte[] bytes) {
+    String name = null;
     try {
-      return new ClassScan(new ClassLayout(bytes));
-    } catch (RuntimeException e) {
-      throw new IllegalArgumentException("not a valid class file", e);
+      ClassLayout layout = new ClassLayout(bytes);
+      name = layout.name();
+      return new ClassScan(layout, name);
+    } catch (RuntimeException | StackOverflowError e) {
+      String subject = name == null ? "" : name.replace('/', '.') + " is ";
+      throw new IllegalArgumentException(subject + "not a valid class file", e);
     }
   }
 
@@ -54,8 +66,16 @@ public final class ClassScan {
     return (access & Opcodes.ACC_FINAL) != 0;
   }
 
-  /** False only if the class surely has no Fusebox annotation. */
-  boolean mentionsAnnotations() {
-    return mentionsAnnotations;
+  boolean isAnnotation() {
+    return (access & Opcodes.ACC_ANNOTATION) != 0;
+  }
+
+  boolean isKotlin() {
+    return isKotlin;
+  }
+
+  /** The annotations on the class and its methods that may be Fusebox's, or carry one of those. */
+  List<String> annotationTypes() {
+    return annotationTypes;
   }
 }

@@ -65,15 +65,19 @@ public final class Descriptions implements ClassFileLocator {
 
   MethodDescription method(Candidate candidate) {
     for (MethodDescription method : named(type(candidate.owner), candidate.method.name)) {
-      if (method.asDefined().getDescriptor().equals(candidate.method.descriptor)) {
+      if (method.getName().equals(candidate.method.name)
+          && method.asDefined().getDescriptor().equals(candidate.method.descriptor)) {
         return method;
       }
     }
     throw new IllegalArgumentException("its class file cannot be read from its class loader");
   }
 
-  /** The methods of a name in a type and its supertypes, nearest first, with generics filled in. */
-  static List<MethodDescription> named(TypeDescription type, String name) {
+  /**
+   * The methods of a name in a type and its supertypes, nearest first, with generics filled in. The
+   * name may be the one in the class file, or the one in Kotlin's source.
+   */
+  List<MethodDescription> named(TypeDescription type, String name) {
     List<MethodDescription> found = new ArrayList<>();
     Set<String> seen = new HashSet<>();
     Deque<TypeDefinition> next = new ArrayDeque<>(List.of(type));
@@ -85,7 +89,7 @@ public final class Descriptions implements ClassFileLocator {
       }
       try {
         for (MethodDescription method : owner.getDeclaredMethods()) {
-          if (method.getName().equals(name) && !method.isSynthetic()) {
+          if (!method.isBridge() && isNamed(method, name)) {
             found.add(method);
           }
         }
@@ -101,6 +105,20 @@ public final class Descriptions implements ClassFileLocator {
       }
     }
     return found;
+  }
+
+  private boolean isNamed(MethodDescription method, String name) {
+    if (method.getName().equals(name) || !method.getName().startsWith(name)) {
+      return method.getName().equals(name);
+    }
+    TypeOutline owner = hierarchy.outline(method.getDeclaringType().asErasure().getInternalName());
+    for (MethodOutline written :
+        owner == null ? List.<MethodOutline>of() : owner.named(method.getName())) {
+      if (written.isWritten() && written.sourceName().equals(name)) {
+        return true;
+      }
+    }
+    return false;
   }
 
   static Member member(MethodDescription method) {

@@ -22,6 +22,7 @@ final class FallbackFinder {
   private final TypeList parameters;
   private final TypeDescription home;
   private final String name;
+  private final List<MethodDescription> overloads;
   private final boolean mustBeStatic;
 
   /** An overload, with how well it fits. */
@@ -35,6 +36,7 @@ final class FallbackFinder {
     this.name = settings.text("value");
     String in = settings.text("in");
     this.home = types.type(in.isEmpty() ? candidate.owner : binaryName(in, types));
+    this.overloads = types.named(home, name);
     this.mustBeStatic = guarded.isStatic() || !in.isEmpty();
   }
 
@@ -51,7 +53,7 @@ final class FallbackFinder {
   List<FallbackMethod> find() {
     List<Fit> fits = new ArrayList<>();
     String objection = null;
-    for (MethodDescription overload : Descriptions.named(home, name)) {
+    for (MethodDescription overload : overloads) {
       Fit fit = overload.equals(guarded) ? null : fit(overload);
       String why = fit == null ? "takes other parameters" : objection(overload);
       if (fit != null && why == null) {

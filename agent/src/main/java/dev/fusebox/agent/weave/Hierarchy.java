@@ -1,10 +1,13 @@
 package dev.fusebox.agent.weave;
 
+import dev.fusebox.agent.weave.annotation.Declarations;
+import dev.fusebox.agent.weave.annotation.MetaAnnotations;
 import java.io.IOException;
 import java.io.InputStream;
 import java.lang.ref.WeakReference;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -21,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  * The supertypes of classes as one class loader sees them, read from its resources and cached. A
  * class is offered for weaving before its supertypes have loaded, so reflection cannot serve.
  */
-public final class Hierarchy {
+public final class Hierarchy implements MetaAnnotations.Source {
   private static final Map<ClassLoader, Hierarchy> BY_LOADER = new WeakHashMap<>();
 
   /**
@@ -38,6 +41,10 @@ public final class Hierarchy {
               "sun/",
               "kotlin/",
               "scala/",
+              "org/jetbrains/annotations/",
+              "org/jspecify/",
+              "org/springframework/lang/",
+              "org/springframework/stereotype/",
               "org/springframework/aop/",
               "org/springframework/asm/",
               "org/springframework/beans/",
@@ -80,6 +87,14 @@ public final class Hierarchy {
   /** Kept for annotated classes, since a generated one cannot be read again as a resource. */
   private final Map<String, byte[]> annotatedBytes = new ConcurrentHashMap<>();
 
+  /** Whether an annotation is Fusebox's or carries one, by its name. */
+  private final Map<String, Boolean> carriers = new ConcurrentHashMap<>();
+
+  /** Held weakly, since they are needed only while a class's relatives load. */
+  private final Map<String, WeakReference<TypeOutline>> outlines = new ConcurrentHashMap<>();
+
+  final MetaAnnotations meta = new MetaAnnotations(this);
+
   private Hierarchy(ClassLoader loader) {
     this.loader = new WeakReference<>(loader);
   }
@@ -118,6 +133,7 @@ public final class Hierarchy {
     ClassScan scan = ClassScan.of(bytes);
     if (!scan.isFinal()) {
       remember(scan, bytes);
+      outlines.remove(scan.name());
     }
     return scan;
   }
@@ -139,13 +155,60 @@ public final class Hierarchy {
   }
 
   private void remember(ClassScan scan, byte[] bytes) {
-    if (scan.mentionsAnnotations()) {
+    // An annotation may be on itself, so it is not asked what it carries while it is being read.
+    if (scan.isAnnotation() ? !scan.annotationTypes().isEmpty() : isAnnotated(scan)) {
       annotatedBytes.put(scan.name(), bytes);
     }
     scans.put(scan.name(), Optional.of(scan));
   }
 
+  /** Whether a class or one of its methods has a Fusebox annotation, or one that carries it. */
+  boolean isAnnotated(ClassScan type) {
+    for (String annotation : type.isAnnotation() ? List.<String>of() : type.annotationTypes()) {
+      if (carriesOurs(annotation)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  @Override
+  public boolean carriesOurs(String annotation) {
+    Boolean carries = carriers.get(annotation);
+    if (carries == null) {
+      carries = leadsToOurs(annotation, new HashSet<>());
+      carriers.put(annotation, carries);
+    }
+    return carries;
+  }
+
+  private boolean leadsToOurs(String annotation, Set<String> seen) {
+    if (Declarations.isOurs(annotation)) {
+      return true;
+    }
+    ClassScan scan = mayBeAnnotated(annotation) && seen.add(annotation) ? scan(annotation) : null;
+    for (String carried : scan == null ? List.<String>of() : scan.annotationTypes()) {
+      if (leadsToOurs(carried, seen)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** The outline of the class with this internal name, or null if its bytes cannot be had. */
+  @Nullable TypeOutline outline(String name) {
+    WeakReference<TypeOutline> known = outlines.get(name);
+    TypeOutline outline = known == null ? null : known.get();
+    byte[] bytes = outline == null ? bytes(name) : null;
+    if (bytes != null) {
+      outline = TypeOutline.of(bytes, meta);
+      outlines.put(name, new WeakReference<>(outline));
+    }
+    return outline;
+  }
+
   /** The class file with this internal name, or null if the loader gives no sound one. */
+  @Override
   public byte @Nullable [] bytes(String name) {
     byte[] kept = annotatedBytes.get(name);
     ClassLoader source = loader.get();
@@ -157,12 +220,18 @@ public final class Hierarchy {
         return null;
       }
       byte[] bytes = in.readAllBytes();
-      new ClassLayout(bytes).checkMembers();
+      var unused = new ClassLayout(bytes).annotationTypes();
       return bytes;
     } catch (IOException | RuntimeException unreadable) {
       // A stopped web application's loader throws, and another's files may be encrypted.
       return null;
     }
+  }
+
+  /** False for a class that was generated as the application ran. */
+  boolean hasFile(String name) {
+    ClassLoader source = loader.get();
+    return source != null && source.getResource(name + ".class") != null;
   }
 
   /** The internal names of all supertypes, the JDK's included, nearest first. */
@@ -175,20 +244,19 @@ public final class Hierarchy {
     return walk(type, true);
   }
 
-  /** The supertypes that may carry annotations: superclasses and interfaces, nearest first. */
-  Set<String> annotatedSupertypes(ClassScan type) {
-    Set<String> annotated = new LinkedHashSet<>();
+  /** Whether a class may inherit a Fusebox annotation from a superclass or an interface. */
+  boolean hasAnnotatedSupertype(ClassScan type) {
     for (String name : notableSupertypes(type)) {
       ClassScan scan = scan(name);
-      if (scan != null && scan.mentionsAnnotations()) {
-        annotated.add(name);
+      if (scan != null && isAnnotated(scan)) {
+        return true;
       }
     }
-    return annotated;
+    return false;
   }
 
   private static boolean isNotable(String name) {
-    return name.startsWith("java/sql/") || mayBeAnnotated(name);
+    return name.startsWith("java/sql/") || name.startsWith("javax/sql/") || mayBeAnnotated(name);
   }
 
   private Set<String> walk(ClassScan type, boolean notableOnly) {

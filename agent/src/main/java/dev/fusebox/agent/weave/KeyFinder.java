@@ -2,6 +2,7 @@ package dev.fusebox.agent.weave;
 
 import dev.fusebox.agent.pipeline.Links;
 import dev.fusebox.agent.pipeline.Links.Member;
+import dev.fusebox.agent.weave.check.KeyCheck;
 import dev.fusebox.control.text.Names;
 import java.util.ArrayList;
 import java.util.List;
@@ -10,16 +11,20 @@ import net.bytebuddy.description.field.FieldDescription;
 import net.bytebuddy.description.method.MethodDescription;
 import net.bytebuddy.description.type.TypeDescription;
 import net.bytebuddy.jar.asm.Type;
+import net.bytebuddy.pool.TypePool;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the parameters, and their accessors, that a method's keys come from. */
 final class KeyFinder {
   private final Type[] parameters;
+  private final List<String> parameterNames;
   private final Descriptions types;
   private final List<Links.Key> keys = new ArrayList<>();
 
   KeyFinder(Candidate candidate, Descriptions types) {
     this.parameters = Type.getArgumentTypes(candidate.method.descriptor);
+    this.parameterNames =
+        candidate.method.kotlin == null ? List.of() : candidate.method.kotlin.parameters();
     this.types = types;
     for (Map.Entry<Integer, Map<String, String>> marked : candidate.keys.entrySet()) {
       String name = marked.getValue().getOrDefault("value", "").strip();
@@ -34,16 +39,39 @@ final class KeyFinder {
     return keys;
   }
 
-  /** Checks a {@code per}: a key's name or, for code with no annotations, {@code arg0.userId}. */
+  /**
+   * Checks a {@code per}: a key's name or, for code with no annotations, {@code arg0.userId}. A
+   * Kotlin parameter may also be given by its own name.
+   */
   void require(String per) {
-    if (names().contains(per)) {
-      return;
+    if (!names().contains(per)) {
+      int dot = per.indexOf('.');
+      add(
+          per,
+          parameter(dot < 0 ? per : per.substring(0, dot), per),
+          dot < 0 ? "" : per.substring(dot + 1));
     }
-    int dot = per.indexOf('.');
+    Links.Key key = keys.get(names().indexOf(per));
+    Type type = parameters[key.parameter()];
+    Member accessor = key.accessor();
+    if (accessor != null) {
+      String descriptor = accessor.descriptor();
+      type = Type.getType(descriptor.substring(descriptor.indexOf(')') + 1));
+    }
+    type = type.getSort() == Type.ARRAY ? type.getElementType() : type;
+    if (type.getSort() == Type.OBJECT && !type.getClassName().equals("java.lang.String")) {
+      try {
+        KeyCheck.check(types.type(type.getClassName()));
+      } catch (TypePool.Resolution.NoSuchTypeException unreadable) {
+        // Its objects are judged as they arrive.
+      }
+    }
+  }
+
+  private int parameter(String given, String per) {
     for (int i = 0; i < parameters.length; i++) {
-      if ((dot < 0 ? per : per.substring(0, dot)).equals("arg" + i)) {
-        add(per, i, dot < 0 ? "" : per.substring(dot + 1));
-        return;
+      if (given.equals("arg" + i) || (!given.isEmpty() && parameterNames.indexOf(given) == i)) {
+        return i;
       }
     }
     throw new IllegalArgumentException(
@@ -83,10 +111,10 @@ final class KeyFinder {
     keys.add(new Links.Key(name, parameter, accessor));
   }
 
-  private static @Nullable Member accessor(TypeDescription type, String property) {
+  private @Nullable Member accessor(TypeDescription type, String property) {
     String capital = Character.toUpperCase(property.charAt(0)) + property.substring(1);
     for (String name : List.of(property, "get" + capital, "is" + capital)) {
-      for (MethodDescription method : Descriptions.named(type, name)) {
+      for (MethodDescription method : types.named(type, name)) {
         if (method.getParameters().isEmpty()
             && !method.isStatic()
             && !method.getReturnType().represents(void.class)) {

@@ -1,17 +1,24 @@
 package dev.fusebox.agent.weave;
 
-import dev.fusebox.agent.guard.limiter.LimiterSettings;
 import dev.fusebox.agent.pipeline.Links;
 import dev.fusebox.agent.pipeline.Links.FallbackMethod;
 import dev.fusebox.agent.pipeline.Links.Member;
 import dev.fusebox.agent.pipeline.Links.Returns;
+import dev.fusebox.agent.settings.Declaration;
 import dev.fusebox.agent.settings.GuardSettings;
 import dev.fusebox.agent.settings.MethodSettings;
+import dev.fusebox.agent.settings.Section;
+import dev.fusebox.agent.weave.check.BulkheadCheck;
+import dev.fusebox.agent.weave.check.FallbackCheck;
+import dev.fusebox.agent.weave.check.RateLimitCheck;
+import dev.fusebox.agent.weave.check.RetryCheck;
 import dev.fusebox.control.text.Names;
 import dev.fusebox.control.text.ShortNames;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import net.bytebuddy.description.method.MethodDescription;
 import net.bytebuddy.description.type.TypeDescription;
 import net.bytebuddy.jar.asm.Opcodes;
@@ -53,6 +60,7 @@ final class Linker {
     if (candidate.isAnnotated() || !settings.onlyObserves()) {
       ReturnTypes.checkSupported(candidate);
     }
+    checkUnambiguous();
     for (GuardSettings guard : settings.enabled()) {
       try {
         check(guard);
@@ -79,23 +87,31 @@ final class Linker {
       keys.require(guard.text("per"));
     }
     switch (guard.section()) {
-      case RATE_LIMITED -> checkLimit(guard);
+      case RATE_LIMITED -> RateLimitCheck.check(guard);
       case CIRCUIT_BREAKER -> checkBreaker(guard);
-      case RETRY -> checkRetry(guard);
-      case BULKHEAD -> checkBulkhead(guard);
+      case RETRY -> {
+        checkExceptions(guard);
+        RetryCheck.check(guard, candidate.around);
+      }
+      case BULKHEAD ->
+          BulkheadCheck.check(
+              guard, candidate.around, candidate.method.is(Opcodes.ACC_SYNCHRONIZED));
       case FALLBACK -> checkFallback(guard);
       case SWITCHABLE -> require(!guard.text("value").isEmpty(), "value: name the feature");
       default -> {}
     }
   }
 
-  private static void checkLimit(GuardSettings guard) {
-    LimiterSettings limit = guard.limiter();
-    double grantable = limit.burst() + limit.rate().perSecond() * limit.maxWaitNanos() / 1e9;
-    require(
-        guard.whole("cost") <= grantable,
-        "cost: it is more than the limit ever grants at once, so every call would be refused;"
-            + " lower it, or raise the rate or the burst");
+  /** Refuses two composed annotations that give one guard different settings. */
+  private void checkUnambiguous() {
+    Set<Section> seen = new HashSet<>();
+    for (Declaration declared : candidate.declarations) {
+      require(
+          seen.add(declared.section()) || declared.section() == Section.RATE_LIMITED,
+          "its annotations carry "
+              + declared.section().annotation()
+              + " twice, with different attributes; write the one that you mean beside them");
+    }
   }
 
   private void checkBreaker(GuardSettings guard) {
@@ -106,7 +122,7 @@ final class Linker {
       return;
     }
     MethodDescription guarded = types.method(candidate);
-    for (MethodDescription method : Descriptions.named(types.type(candidate.owner), judge)) {
+    for (MethodDescription method : types.named(types.type(candidate.owner), judge)) {
       if (method.getParameters().size() == 1
           && method.getReturnType().represents(boolean.class)
           && (method.isStatic() || !guarded.isStatic())
@@ -131,47 +147,13 @@ final class Linker {
         || Descriptions.isThrowable(taken);
   }
 
-  private void checkRetry(GuardSettings guard) {
-    checkExceptions(guard);
-    checkOutsideTransaction();
-    require(
-        guard.nanos("maxBackoff") >= guard.nanos("backoff"),
-        "maxBackoff: it is shorter than backoff; raise it, or leave it out");
-  }
-
-  private void checkBulkhead(GuardSettings guard) {
-    var unused = guard.bulkhead();
-    require(
-        !guard.usesThreadPool() || !candidate.method.is(Opcodes.ACC_SYNCHRONIZED),
-        "isolation: a pool's thread could never enter a synchronized method while its caller"
-            + " waits there; use SEMAPHORE, or synchronize inside the body");
-  }
-
   private void checkFallback(GuardSettings guard) {
     checkExceptions(guard);
-    checkOutsideTransaction();
-    boolean named = !guard.text("value").isEmpty();
-    if (guard.nanos("lastGood") == 0) {
-      require(named, "value: name the fallback method, or set lastGood");
-    } else {
-      require(
-          !candidate.keys.isEmpty() || guard.flag("sameForAll"),
-          "lastGood: one caller's result could be served to another; mark the parameter that says"
-              + " who is asking with @Key, or set sameForAll = true");
-      require(
-          returns != Returns.FLUX && !candidate.method.descriptor.endsWith(")V"),
-          "lastGood: the method has no single result to keep; name a fallback method");
-    }
-    if (named) {
+    boolean hasOneResult = returns != Returns.FLUX && !candidate.method.descriptor.endsWith(")V");
+    FallbackCheck.check(guard, candidate.around, !candidate.keys.isEmpty(), hasOneResult);
+    if (!guard.text("value").isEmpty()) {
       fallbacks.addAll(new FallbackFinder(candidate, guard, types).find());
     }
-  }
-
-  private void checkOutsideTransaction() {
-    require(
-        !candidate.writesInTransaction,
-        "would run inside the method's @Transactional, so half of its writes could commit; move"
-            + " it to a caller outside the transaction, or make the transaction read-only");
   }
 
   /** The compiler has checked the classes in an annotation; those in a rule are only text. */

@@ -1,11 +1,16 @@
 package dev.fusebox.agent.weave;
 
 import dev.fusebox.agent.settings.Declaration;
+import dev.fusebox.agent.weave.annotation.AnnotationUse;
+import dev.fusebox.agent.weave.kotlin.KotlinMethod;
+import dev.fusebox.agent.weave.kotlin.KotlinMethod.Role;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.StringJoiner;
 import java.util.TreeMap;
 import net.bytebuddy.jar.asm.Opcodes;
+import net.bytebuddy.jar.asm.Type;
 import org.jspecify.annotations.Nullable;
 
 /** One method of a class file, with the annotations written on it. */
@@ -13,6 +18,8 @@ final class MethodOutline {
   final int access;
   final String name;
   final String descriptor;
+  final List<AnnotationUse> annotations = new ArrayList<>();
+  final Map<Integer, List<AnnotationUse>> parameterAnnotations = new TreeMap<>();
   final List<Declaration> declarations = new ArrayList<>();
 
   /** The attributes of {@code @Key}, by the parameter's index. */
@@ -20,8 +27,8 @@ final class MethodOutline {
 
   final List<Integer> costs = new ArrayList<>();
 
-  /** The attributes of a {@code @Transactional}, from any framework. */
-  @Nullable Map<String, String> transactional;
+  /** Null unless the class is Kotlin's. */
+  @Nullable KotlinMethod kotlin;
 
   /** For a bridge, the descriptor of the method that it calls. */
   @Nullable String bridgesTo;
@@ -41,11 +48,30 @@ final class MethodOutline {
     return !is(Opcodes.ACC_STATIC | Opcodes.ACC_PRIVATE);
   }
 
-  /** Whether somebody wrote it: no constructor, bridge or lambda body. */
+  /** Whether somebody wrote it: no constructor, bridge, stub or lambda body. */
   boolean isWritten() {
-    return !is(Opcodes.ACC_SYNTHETIC | Opcodes.ACC_BRIDGE)
+    return (kotlin == null ? !is(Opcodes.ACC_SYNTHETIC) : !has(Role.STUB))
+        && !is(Opcodes.ACC_BRIDGE)
         && name.charAt(0) != '<'
         && !name.contains("$lambda");
+  }
+
+  boolean has(Role role) {
+    return kotlin != null && kotlin.role() == role;
+  }
+
+  /** Its name in the source. */
+  String sourceName() {
+    return kotlin == null ? name : kotlin.name();
+  }
+
+  /** The simple names of its parameters' types, in parentheses. */
+  String parameterList() {
+    StringJoiner parameters = new StringJoiner(",", "(", ")");
+    for (Type parameter : Type.getArgumentTypes(descriptor)) {
+      parameters.add(Candidate.simpleName(parameter.getClassName()));
+    }
+    return parameters.toString();
   }
 
   /** What overriding goes by: the name and the parameter types. */

@@ -1,33 +1,35 @@
 package dev.fusebox.agent.weave;
 
 import dev.fusebox.agent.settings.Declaration;
-import dev.fusebox.agent.settings.Section;
+import dev.fusebox.agent.weave.annotation.AnnotationUse;
+import dev.fusebox.agent.weave.annotation.Declarations;
+import dev.fusebox.agent.weave.annotation.MetaAnnotations;
+import dev.fusebox.agent.weave.kotlin.KotlinClass;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import net.bytebuddy.jar.asm.AnnotationVisitor;
 import net.bytebuddy.jar.asm.ClassReader;
 import net.bytebuddy.jar.asm.ClassVisitor;
 import net.bytebuddy.jar.asm.MethodVisitor;
 import net.bytebuddy.jar.asm.Opcodes;
-import net.bytebuddy.jar.asm.Type;
 import net.bytebuddy.utility.OpenedClassReader;
 import org.jspecify.annotations.Nullable;
 
-/**
- * A class file's methods and annotations. Attributes are read as text, and only where they were
- * written, so that they pass through the same checks as those of a config file.
- */
+/** A class file's methods and annotations. */
 public final class TypeOutline extends ClassVisitor {
-  private static final String PACKAGE = "Ldev/fusebox/";
-
   final String name;
   final int access;
+  final List<AnnotationUse> annotations = new ArrayList<>();
   final List<Declaration> declarations = new ArrayList<>();
   final List<MethodOutline> methods = new ArrayList<>();
-  @Nullable Map<String, String> transactional;
+
+  /** The Kotlin classes whose functions go by this class's name, such as its companion. */
+  Set<String> parts = Set.of();
+
   private final Map<String, List<MethodOutline>> byName = new HashMap<>();
 
   private TypeOutline(ClassReader reader) {
@@ -37,21 +39,60 @@ public final class TypeOutline extends ClassVisitor {
   }
 
   /**
-   * Reads a class file.
+   * Reads the methods of a class file.
    *
    * @throws IllegalArgumentException if it is not one
    */
   public static TypeOutline of(byte[] bytes) {
+    return of(bytes, null);
+  }
+
+  /** Reads a class file; given the annotations of its loader, also what it declares for guards. */
+  static TypeOutline of(byte[] bytes, @Nullable MetaAnnotations meta) {
+    String name = ClassScan.of(bytes).name().replace('/', '.');
     try {
-      new ClassLayout(bytes).checkMembers();
       ClassReader reader = reader(bytes);
       TypeOutline outline = new TypeOutline(reader);
       reader.accept(outline, ClassReader.SKIP_CODE);
-      reader.accept(outline.new Bridges(), ClassReader.SKIP_DEBUG | ClassReader.SKIP_FRAMES);
+      if (meta != null) {
+        reader.accept(outline.new Bridges(), ClassReader.SKIP_DEBUG | ClassReader.SKIP_FRAMES);
+        outline.readKotlin(reader);
+        outline.declare(meta);
+      }
       return outline;
     } catch (RuntimeException | StackOverflowError e) {
-      String name = ClassScan.of(bytes).name().replace('/', '.');
       throw new IllegalArgumentException(name + " is not a valid class file", e);
+    }
+  }
+
+  private void readKotlin(ClassReader reader) {
+    for (AnnotationUse annotation : annotations) {
+      if (annotation.type().equals(KotlinClass.METADATA)) {
+        KotlinClass kotlin = new KotlinClass(reader, annotation.attributes());
+        parts = kotlin.parts();
+        for (MethodOutline method : methods) {
+          method.kotlin = kotlin.method(method.name, method.descriptor);
+        }
+        // It is large, and guarded methods keep their class's annotations.
+        annotation.attributes().clear();
+      }
+    }
+  }
+
+  private void declare(MetaAnnotations meta) {
+    declarations.addAll(Declarations.guards(annotations, name, meta));
+    for (MethodOutline method : methods) {
+      method.declarations.addAll(Declarations.guards(method.annotations, name, meta));
+      for (Map.Entry<Integer, List<AnnotationUse>> on : method.parameterAnnotations.entrySet()) {
+        Map<String, String> key = Declarations.find("Key", on.getValue(), meta);
+        if (key != null) {
+          method.keys.put(on.getKey(), key);
+        }
+        if (Declarations.find("Cost", on.getValue(), meta) != null) {
+          method.costs.add(on.getKey());
+        }
+      }
+      method.parameterAnnotations.clear();
     }
   }
 
@@ -81,13 +122,22 @@ public final class TypeOutline extends ClassVisitor {
     return name.replace('/', '.');
   }
 
-  @Override
-  public @Nullable AnnotationVisitor visitAnnotation(String descriptor, boolean visible) {
-    if (isTransactional(descriptor)) {
-      transactional = new HashMap<>();
-      return new Attributes(transactional);
+  boolean is(int modifiers) {
+    return (access & modifiers) != 0;
+  }
+
+  /** How many methods that somebody wrote have this name in the source. */
+  int overloads(String sourceName) {
+    int count = 0;
+    for (MethodOutline method : methods) {
+      count += method.sourceName().equals(sourceName) && method.isWritten() ? 1 : 0;
     }
-    return declare(descriptor, declarations);
+    return count;
+  }
+
+  @Override
+  public AnnotationVisitor visitAnnotation(String descriptor, boolean visible) {
+    return AnnotationUse.read(descriptor, annotations);
   }
 
   @Override
@@ -100,28 +150,7 @@ public final class TypeOutline extends ClassVisitor {
     return new MethodReader(method);
   }
 
-  private static boolean isTransactional(String descriptor) {
-    return descriptor.endsWith("/Transactional;");
-  }
-
-  private @Nullable AnnotationVisitor declare(String descriptor, List<Declaration> into) {
-    if (!descriptor.startsWith(PACKAGE)) {
-      return null;
-    }
-    String simpleName = descriptor.substring(PACKAGE.length(), descriptor.length() - 1);
-    if (simpleName.startsWith("RateLimited$")) {
-      return new Repeated(into);
-    }
-    Section section = Section.ofAnnotation(simpleName);
-    if (section == null) {
-      return null;
-    }
-    Map<String, String> attributes = new HashMap<>();
-    into.add(new Declaration(section, attributes, name));
-    return new Attributes(attributes);
-  }
-
-  private final class MethodReader extends MethodVisitor {
+  private static final class MethodReader extends MethodVisitor {
     private final MethodOutline method;
 
     MethodReader(MethodOutline method) {
@@ -130,25 +159,17 @@ public final class TypeOutline extends ClassVisitor {
     }
 
     @Override
-    public @Nullable AnnotationVisitor visitAnnotation(String descriptor, boolean visible) {
-      if (isTransactional(descriptor)) {
-        method.transactional = new HashMap<>();
-        return new Attributes(method.transactional);
-      }
-      return declare(descriptor, method.declarations);
+    public AnnotationVisitor visitAnnotation(String descriptor, boolean visible) {
+      return AnnotationUse.read(descriptor, method.annotations);
     }
 
     @Override
-    public @Nullable AnnotationVisitor visitParameterAnnotation(
+    public AnnotationVisitor visitParameterAnnotation(
         int parameter, String descriptor, boolean visible) {
-      if (descriptor.equals(PACKAGE + "Cost;")) {
-        method.costs.add(parameter);
-      } else if (descriptor.equals(PACKAGE + "Key;")) {
-        Map<String, String> attributes = new HashMap<>();
-        method.keys.put(parameter, attributes);
-        return new Attributes(attributes);
-      }
-      return null;
+      List<AnnotationUse> known =
+          method.parameterAnnotations.getOrDefault(parameter, new ArrayList<>());
+      method.parameterAnnotations.put(parameter, known);
+      return AnnotationUse.read(descriptor, known);
     }
   }
 
@@ -176,60 +197,6 @@ public final class TypeOutline extends ClassVisitor {
           }
         }
       };
-    }
-  }
-
-  /** The container that the compiler wraps around a repeated annotation. */
-  private final class Repeated extends AnnotationVisitor {
-    private final List<Declaration> into;
-
-    Repeated(List<Declaration> into) {
-      super(OpenedClassReader.ASM_API);
-      this.into = into;
-    }
-
-    @Override
-    public AnnotationVisitor visitArray(String attribute) {
-      return this;
-    }
-
-    @Override
-    public @Nullable AnnotationVisitor visitAnnotation(String attribute, String descriptor) {
-      return declare(descriptor, into);
-    }
-  }
-
-  /** Collects attributes as text; an array's elements get commas between them. */
-  private static final class Attributes extends AnnotationVisitor {
-    private final Map<String, String> into;
-    private String array = "";
-
-    Attributes(Map<String, String> into) {
-      super(OpenedClassReader.ASM_API);
-      this.into = into;
-    }
-
-    @Override
-    public void visit(@Nullable String attribute, Object value) {
-      String text = value instanceof Type type ? type.getClassName() : value.toString();
-      if (attribute == null) {
-        into.put(array, into.get(array) + "," + text);
-      } else if (attribute.equals("value") || !(text.isEmpty() || value.equals(Type.VOID_TYPE))) {
-        // An empty text and void.class are how an annotation spells "unset".
-        into.put(attribute, text);
-      }
-    }
-
-    @Override
-    public void visitEnum(@Nullable String attribute, String descriptor, String value) {
-      visit(attribute, value);
-    }
-
-    @Override
-    public AnnotationVisitor visitArray(String attribute) {
-      array = attribute;
-      into.put(attribute, "");
-      return this;
     }
   }
 }

@@ -37,7 +37,11 @@ public final class Keys {
     if (argument == null) {
       return NULL;
     }
-    return argument instanceof CharSequence ? bounded(argument.toString()) : new Given(argument);
+    if (argument instanceof CharSequence) {
+      return bounded(argument.toString());
+    }
+    IdentityKeys.note(argument);
+    return new Given(argument);
   }
 
   /** The text, or if it is long a digest that is itself too long to be any other key. */

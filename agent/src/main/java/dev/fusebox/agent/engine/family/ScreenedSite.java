@@ -1,0 +1,126 @@
+package dev.fusebox.agent.engine.family;
+
+import dev.fusebox.agent.bridge.Bridge;
+import dev.fusebox.agent.bridge.Ticket;
+import dev.fusebox.agent.scope.Scope;
+import dev.fusebox.agent.time.Clock;
+import java.lang.invoke.MethodHandles.Lookup;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Stands in front of a site whose calls may not all be its own to guard. Only the methods of
+ * proxies, their relatives and mocked classes have one, so that no other call pays for it.
+ *
+ * <p>A proxy may answer a call itself, as Feign's does, or pass it to a class that implements the
+ * same method; and a decorator may pass its call to a proxy. That cannot be known beforehand, so
+ * the outer method guards the call, and leaves a mark on the thread while its body runs. The first
+ * relative to find the mark lets the call through. A second call from the same body is a new one.
+ */
+final class ScreenedSite extends Bridge {
+  private final Bridge site;
+  private final Member member;
+  private volatile boolean hasHadCalls;
+
+  ScreenedSite(Bridge site, Member member, Clock clock) {
+    this.site = site;
+    this.member = member;
+    usual =
+        new Ticket(false) {
+          @Override
+          protected long admit(@Nullable Object self) {
+            return clock.nanoTime() | DECLINED;
+          }
+        };
+  }
+
+  /** Whether any call has been its own. */
+  boolean hasHadCalls() {
+    return hasHadCalls;
+  }
+
+  @Override
+  protected @Nullable Ticket admit(@Nullable Object self, long now) {
+    return null;
+  }
+
+  @Override
+  protected Ticket admit(Lookup caller, @Nullable Object self, @Nullable Object[] args, long now) {
+    if (isLeftAlone(caller.lookupClass(), self)) {
+      return Ticket.UNGUARDED;
+    }
+    Mark outer = Scope.find(Mark.class);
+    if (outer != null && !outer.taken && outer.member.sharesCallsWith(member)) {
+      outer.taken = true;
+      if (outer.member.standsFor(member)) {
+        return new Marking(Ticket.UNGUARDED);
+      }
+    }
+    Ticket ticket = site.enter(self, now);
+    return new Marking(ticket != null ? ticket : site.begin(caller, self, args, now));
+  }
+
+  private boolean isLeftAlone(Class<?> holder, @Nullable Object self) {
+    if (self == null || !member.candidate.isProxy()) {
+      return member.isMockable() && TestDoubles.isInlineMock(holder, self);
+    }
+    if (TestDoubles.isProxyMock(self)) {
+      return true;
+    }
+    boolean mayForward = member.hasClassRelative();
+    Class<?> target = mayForward ? SpringProxies.targetOf(self) : null;
+    if (target != null && member.isGuardedIn(target)) {
+      return true;
+    }
+    if (!hasHadCalls) {
+      hasHadCalls = true;
+    }
+    // An interface's annotation may be usable only in a class, which has the fallback.
+    return mayForward && !member.isUsable();
+  }
+
+  /** Says that the body of a method is running on this thread, and has been guarded. */
+  private static final class Mark extends Scope {
+    final Member member;
+    boolean taken;
+
+    Mark(Member member) {
+      this.member = member;
+    }
+  }
+
+  /**
+   * Keeps a mark on the thread for one run of the body, and otherwise acts as the site's ticket.
+   */
+  private final class Marking extends Ticket {
+    private final Ticket ticket;
+    private final Mark mark = new Mark(member);
+
+    Marking(Ticket ticket) {
+      super(ticket.skips);
+      this.ticket = ticket;
+      if (!skips) {
+        mark.open();
+      }
+    }
+
+    @Override
+    protected boolean returned(long start) {
+      mark.close();
+      return ticket.exit(start);
+    }
+
+    @Override
+    protected @Nullable Object answer(
+        long start,
+        Lookup caller,
+        @Nullable Object self,
+        @Nullable Object[] args,
+        @Nullable Object returned,
+        @Nullable Throwable thrown)
+        throws Throwable {
+      mark.close();
+      Object answer = ticket.settle(start, caller, self, args, returned, thrown);
+      return answer instanceof Ticket again ? new Marking(again) : answer;
+    }
+  }
+}

@@ -1,0 +1,180 @@
+package dev.fusebox.agent.weave.kotlin;
+
+import dev.fusebox.agent.weave.kotlin.KotlinMethod.Role;
+import dev.fusebox.agent.weave.kotlin.MethodCode.Call;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.regex.Pattern;
+import net.bytebuddy.jar.asm.ClassReader;
+import net.bytebuddy.jar.asm.ClassVisitor;
+import net.bytebuddy.jar.asm.FieldVisitor;
+import net.bytebuddy.jar.asm.MethodVisitor;
+import net.bytebuddy.jar.asm.Opcodes;
+import net.bytebuddy.utility.OpenedClassReader;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A class that the Kotlin compiler made. Many of its generated methods are not marked as synthetic,
+ * and carry copies of a function's annotations, so they are recognised by what their code does.
+ */
+public final class KotlinClass extends ClassVisitor {
+  /** The annotation that every Kotlin class has. */
+  public static final String METADATA = "kotlin/Metadata";
+
+  /** A function that takes or returns a value class ends in a hash, and one of it in "-impl". */
+  private static final Pattern VALUE_CLASS_SUFFIX = Pattern.compile("-(impl|[\\w-]{7})$");
+
+  private static final String MULTIFILE_FACADE = "4";
+
+  private final String name;
+  private final boolean isFacade;
+  private final Set<String> sourceNames;
+  private final Map<String, MethodCode> methods = new LinkedHashMap<>();
+  private final Set<String> parts = new LinkedHashSet<>();
+  private boolean hasLineNumbers;
+
+  /**
+   * Reads a class.
+   *
+   * @param metadata the attributes of its {@link #METADATA}
+   */
+  public KotlinClass(ClassReader reader, Map<String, String> metadata) {
+    super(OpenedClassReader.ASM_API);
+    name = reader.getClassName();
+    isFacade = MULTIFILE_FACADE.equals(metadata.get("k"));
+    sourceNames = Set.copyOf(List.of(metadata.getOrDefault("d2", "").split(",", -1)));
+    reader.accept(this, ClassReader.SKIP_FRAMES);
+    for (MethodCode method : methods.values()) {
+      hasLineNumbers |= method.hasLineNumbers;
+      if (isFacade && !method.calls.isEmpty()) {
+        parts.add(method.calls.get(0).owner());
+      }
+    }
+  }
+
+  /** The class of which one with this name would be a {@linkplain #parts part}; or else itself. */
+  public static String whole(String className) {
+    int end = Math.max(className.lastIndexOf('$'), className.lastIndexOf("__"));
+    return end > 0 ? className.substring(0, end) : className;
+  }
+
+  /**
+   * The classes whose functions the source calls by this class's name: its companion object, or the
+   * files that {@code @JvmMultifileClass} joins.
+   */
+  public Set<String> parts() {
+    return parts;
+  }
+
+  public KotlinMethod method(String methodName, String descriptor) {
+    MethodCode code = Objects.requireNonNull(methods.get(methodName + descriptor));
+    return new KotlinMethod(role(code), sourceName(code), code.parameterNames(), code.isInline());
+  }
+
+  private Role role(MethodCode method) {
+    if (isStub(method)) {
+      return Role.STUB;
+    }
+    if (hasLineNumbers
+        && !method.hasLineNumbers
+        && !method.is(Opcodes.ACC_ABSTRACT | Opcodes.ACC_NATIVE)) {
+      for (Call call : method.calls) {
+        if (call.name().equals(method.name)
+            && call.opcode() != Opcodes.INVOKESTATIC
+            && call.opcode() != Opcodes.INVOKESPECIAL) {
+          return Role.DELEGATION;
+        }
+      }
+      return Role.GENERATED;
+    }
+    return isDefaultAccessor(method) ? Role.GENERATED : Role.FUNCTION;
+  }
+
+  private boolean isStub(MethodCode method) {
+    if (method.is(Opcodes.ACC_SYNTHETIC)) {
+      // A function may be hidden from Java on purpose, and a reified one always is.
+      return !method.annotations.contains("Lkotlin/jvm/JvmSynthetic;") && !method.isInline();
+    }
+    // The body of an interface's function is guarded where a class calls it, in a method that has
+    // the object as its receiver. A private function has no such method.
+    if (isFacade || (name.endsWith("$DefaultImpls") && !method.is(Opcodes.ACC_PRIVATE))) {
+      return true;
+    }
+    return method.calls.size() == 1 && leadsToOwnFunction(method, method.calls.get(0));
+  }
+
+  private boolean leadsToOwnFunction(MethodCode method, Call call) {
+    if (parts.contains(call.owner()) && method.is(Opcodes.ACC_STATIC)) {
+      // This is what @JvmStatic makes of a companion's function.
+      return call.name().equals(method.name) && call.descriptor().equals(method.descriptor);
+    }
+    MethodCode called =
+        call.owner().equals(name) ? methods.get(call.name() + call.descriptor()) : null;
+    if (called == null) {
+      return false;
+    }
+    if (called.name.equals(method.name + "$default")) {
+      // @JvmOverloads leaves parameters out, whereas the function itself is what this leads to.
+      return !called.calls.isEmpty()
+          && !called.calls.get(called.calls.size() - 1).descriptor().equals(method.descriptor)
+          && method.annotations.contains("Lkotlin/jvm/JvmOverloads;");
+    }
+    // A value class implements an interface twice: for its box, and statically. Only the box's
+    // method inherits annotations, so it is a stub only where it has copies of some.
+    return called.name.equals(method.name + "-impl")
+        && method.annotations.stream().anyMatch(type -> !type.startsWith("Lorg/jetbrains/"));
+  }
+
+  private boolean isDefaultAccessor(MethodCode method) {
+    String property = withoutPrefix(sourceName(method));
+    for (String field : method.calls.isEmpty() ? method.fields : Set.<String>of()) {
+      String owned = field.replace("$delegate", "");
+      if (!property.isEmpty()
+          && (property.equalsIgnoreCase(owned) || property.equals(withoutPrefix(owned)))) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** The property's part of an accessor's name, in lower case; empty for any other name. */
+  private static String withoutPrefix(String accessor) {
+    for (String prefix : List.of("get", "set", "is")) {
+      if (accessor.startsWith(prefix)) {
+        return accessor.substring(prefix.length()).toLowerCase(Locale.ROOT);
+      }
+    }
+    return "";
+  }
+
+  private String sourceName(MethodCode method) {
+    // An internal function is public to the JVM, and has its module's name after a dollar sign.
+    int dollar = method.is(Opcodes.ACC_PUBLIC) ? method.name.indexOf('$', 1) : -1;
+    String mangled = dollar < 0 ? method.name : method.name.substring(0, dollar);
+    String plain = VALUE_CLASS_SUFFIX.matcher(mangled).replaceFirst("");
+    // A name in backticks may only look mangled.
+    return sourceNames.contains(plain) || !withoutPrefix(plain).isEmpty() ? plain : method.name;
+  }
+
+  @Override
+  public @Nullable FieldVisitor visitField(
+      int access, String field, String descriptor, String signature, Object value) {
+    if ((access & Opcodes.ACC_STATIC) != 0 && descriptor.equals("L" + name + "$" + field + ";")) {
+      parts.add(name + "$" + field);
+    }
+    return null;
+  }
+
+  @Override
+  public MethodVisitor visitMethod(
+      int access, String methodName, String descriptor, String signature, String[] exceptions) {
+    MethodCode method = new MethodCode(access, methodName, descriptor);
+    methods.put(methodName + descriptor, method);
+    return method;
+  }
+}

@@ -1,0 +1,90 @@
+package dev.fusebox.agent.weave.kotlin;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import net.bytebuddy.jar.asm.AnnotationVisitor;
+import net.bytebuddy.jar.asm.Label;
+import net.bytebuddy.jar.asm.MethodVisitor;
+import net.bytebuddy.jar.asm.Opcodes;
+import net.bytebuddy.jar.asm.Type;
+import net.bytebuddy.utility.OpenedClassReader;
+import org.jspecify.annotations.Nullable;
+
+/** The facts about a method's code by which {@link KotlinClass} recognises generated methods. */
+final class MethodCode extends MethodVisitor {
+  final int access;
+  final String name;
+  final String descriptor;
+  final Set<String> annotations = new HashSet<>();
+  final Set<String> fields = new HashSet<>();
+
+  /** Its calls, but for those of Kotlin's own library, such as the checks for null. */
+  final List<Call> calls = new ArrayList<>();
+
+  boolean hasLineNumbers;
+  private final Map<Integer, String> variables = new HashMap<>();
+
+  record Call(int opcode, String owner, String name, String descriptor) {}
+
+  MethodCode(int access, String name, String descriptor) {
+    super(OpenedClassReader.ASM_API);
+    this.access = access;
+    this.name = name;
+    this.descriptor = descriptor;
+  }
+
+  boolean is(int modifiers) {
+    return (access & modifiers) != 0;
+  }
+
+  List<String> parameterNames() {
+    List<String> names = new ArrayList<>();
+    int slot = is(Opcodes.ACC_STATIC) ? 0 : 1;
+    for (Type parameter : Type.getArgumentTypes(descriptor)) {
+      names.add(variables.getOrDefault(slot, ""));
+      slot += parameter.getSize();
+    }
+    return names;
+  }
+
+  /** The compiler gives an inline function a marker as its first variable after the parameters. */
+  boolean isInline() {
+    int slot =
+        (Type.getArgumentsAndReturnSizes(descriptor) >> 2) - (is(Opcodes.ACC_STATIC) ? 1 : 0);
+    return ("$i$f$" + name).equals(variables.get(slot));
+  }
+
+  @Override
+  public @Nullable AnnotationVisitor visitAnnotation(String type, boolean visible) {
+    annotations.add(type);
+    return null;
+  }
+
+  @Override
+  public void visitMethodInsn(
+      int opcode, String owner, String called, String calledDescriptor, boolean isInterface) {
+    if (!owner.startsWith("kotlin/")) {
+      calls.add(new Call(opcode, owner, called, calledDescriptor));
+    }
+  }
+
+  @Override
+  public void visitFieldInsn(int opcode, String owner, String field, String type) {
+    fields.add(field);
+  }
+
+  @Override
+  public void visitLineNumber(int line, Label start) {
+    hasLineNumbers = true;
+  }
+
+  @Override
+  public void visitLocalVariable(
+      String variable, String type, String signature, Label start, Label end, int slot) {
+    variables.put(slot, variable);
+  }
+}
