@@ -8,6 +8,7 @@ import dev.fusebox.control.SettingsChange;
 import dev.fusebox.control.ShedChange;
 import dev.fusebox.control.Switches;
 import dev.fusebox.control.text.Names;
+import dev.fusebox.control.text.ShortNames;
 import dev.fusebox.control.text.TargetPattern;
 import java.time.Duration;
 import java.util.List;
@@ -85,8 +86,12 @@ public sealed interface Condition {
     public Optional<Earlier> displaces(Instance instance) {
       List<String> spellings =
           Stream.of("", ".value", ".enabled").map(end -> Names.canonical(key + end)).toList();
-      return instance.liveSettings().stream()
-          .filter(live -> TargetPattern.parse(live.target()).equals(TargetPattern.parse(target)))
+      List<Setting> changes = instance.liveSettings();
+      TargetPattern own =
+          ShortNames.among(
+              TargetPattern.parse(target), changes.stream().map(Setting::target).toList());
+      return changes.stream()
+          .filter(live -> TargetPattern.parse(live.target()).equals(own))
           .filter(live -> spellings.contains(Names.canonical(live.key())))
           .flatMap(
               live ->

@@ -4,6 +4,7 @@ import dev.fusebox.control.BreakerState;
 import dev.fusebox.control.BreakerStats;
 import dev.fusebox.control.Histograms;
 import dev.fusebox.control.TargetStats;
+import dev.fusebox.control.text.ShortNames;
 import dev.fusebox.control.text.TargetPattern;
 import java.util.List;
 import java.util.Map;
@@ -42,7 +43,11 @@ public record Sample(
 
   /** The names of the targets that match a pattern. */
   public List<String> names(String pattern) {
-    TargetPattern wanted = TargetPattern.parse(pattern);
+    TargetPattern typed = TargetPattern.parse(pattern);
+    TargetPattern wanted =
+        typed.hasShortName()
+            ? ShortNames.among(typed, targets().map(TargetStats::signature).toList())
+            : typed;
     return targets()
         .filter(t -> wanted.matches(t.signature()))
         .map(TargetStats::name)

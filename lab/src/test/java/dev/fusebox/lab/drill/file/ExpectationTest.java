@@ -55,6 +55,7 @@ class ExpectationTest {
         "status: 503, share: 0% to 1% | status: 200, share: at most 99%",
         "METHOD, failed: 10, open: 90%, fallbacks: 100 | METHOD, ok: at least 1",
         "METHOD, transitions: open | METHOD, transitions: [open, half-open]",
+        "target: Points.balance, failed: 10 | target: Points.balance, ok: at least 1",
         "METHOD, breaker: open | METHOD, transitions: none",
         "METHOD, amplification: 1 | METHOD, amplification: over 1",
         "METHOD, p99: 5ms | METHOD, p50: at least 5ms",

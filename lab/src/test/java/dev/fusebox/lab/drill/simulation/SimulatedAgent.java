@@ -18,6 +18,7 @@ import dev.fusebox.control.Status;
 import dev.fusebox.control.Switches;
 import dev.fusebox.control.TargetStats;
 import dev.fusebox.control.UnreachableException;
+import dev.fusebox.control.text.ShortNames;
 import dev.fusebox.control.text.TargetPattern;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -104,7 +105,7 @@ public final class SimulatedAgent implements Instance {
 
   private static List<String> matches(String pattern) {
     return Stream.of(Service.METHOD, Service.DEPENDENCY)
-        .filter(TargetPattern.parse(pattern)::matches)
+        .filter(ShortNames.among(TargetPattern.parse(pattern), List.of(Service.METHOD))::matches)
         .toList();
   }
 
