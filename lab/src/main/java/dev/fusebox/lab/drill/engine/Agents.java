@@ -36,6 +36,7 @@ final class Agents {
   private final Map<Instance, Long> lastEvents = new ConcurrentHashMap<>();
   private final Set<String> watched = new LinkedHashSet<>();
   private long redisChanges;
+  private long redisAbsences;
 
   private record Reading(
       Map<String, TargetStats> targets, List<Event> events, List<Histograms> latencies) {}
@@ -76,6 +77,7 @@ final class Agents {
     ask(Instance::status)
         .forEach(
             (id, status) -> {
+              redisAbsences += status.redis().mode() == Status.Redis.Mode.LOCAL_SHARE ? 1 : 0;
               Status before = Objects.requireNonNull(atStart.get(id));
               if (status.startedAt() != before.startedAt()) {
                 throw new CouldNotRun("The agent " + id + " started again during the drill.");
@@ -106,7 +108,7 @@ final class Agents {
             }
           }
         });
-    return new Sample(at, targets, transitions, latencies, redisChanges, own);
+    return new Sample(at, targets, transitions, latencies, redisChanges, redisAbsences, own);
   }
 
   /** Every member's answer. A verdict on part of a fleet would mislead, so none may be missing. */

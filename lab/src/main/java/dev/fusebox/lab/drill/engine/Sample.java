@@ -20,6 +20,7 @@ import java.util.stream.Stream;
  *     the targets, so a change that is listed in neither of two samples did not fall between them
  * @param latencies of the watched targets, over all instances; only where a phase begins or ends
  * @param redisChanges how often an instance has lost or found its Redis since the drill began
+ * @param redisAbsences how often one was found without it, in about ten looks a second
  * @param own what the drill's requests have done since it began
  */
 public record Sample(
@@ -28,6 +29,7 @@ public record Sample(
     List<Transition> transitions,
     Map<String, Histograms> latencies,
     long redisChanges,
+    long redisAbsences,
     Own own) {
 
   /** The answers that the drill has had, and the calls that were traced to it, by pattern. */

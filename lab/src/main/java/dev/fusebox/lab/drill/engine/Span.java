@@ -80,6 +80,11 @@ public record Span(List<Sample> samples) {
     return last().redisChanges() - first().redisChanges();
   }
 
+  /** How often an instance was found without its Redis, in about ten looks a second. */
+  public long redisAbsences() {
+    return last().redisAbsences() - first().redisAbsences();
+  }
+
   /** The names of the targets that were called, the busiest first. */
   public List<String> called() {
     Map<String, Long> calls = new HashMap<>();

@@ -8,6 +8,7 @@ import dev.fusebox.lab.drill.engine.PhaseRecord;
 import dev.fusebox.lab.drill.engine.Seen;
 import dev.fusebox.lab.drill.engine.Span;
 import dev.fusebox.lab.drill.result.Amounts;
+import dev.fusebox.lab.drill.result.Criterion;
 import dev.fusebox.lab.drill.result.Criterion.Claim;
 import dev.fusebox.lab.drill.result.Criterion.Diagnosis;
 import java.util.Collection;
@@ -115,12 +116,14 @@ final class LimiterCriteria {
 
   /** Instances that hold to their shares admit the right total too, and prove nothing of Redis. */
   void judgeSharing(Optional<RedisOutage> outage) {
-    findings.add(
+    Criterion judged =
         new Claim("limiter.shared", "Redis decides the shared limit")
             .judge(
                 outage.isEmpty(),
                 outage.map(RedisOutage::what).orElse("throughout, on every instance"),
-                () -> outage.orElseThrow().diagnosis()));
+                () -> outage.orElseThrow().diagnosis());
+    boolean momentary = outage.filter(RedisOutage::momentary).isPresent();
+    findings.add(momentary ? judged.as(Criterion.Status.WARNING) : judged);
   }
 
   void judgeBalance(PhaseRecord above) {

@@ -8,8 +8,13 @@ import dev.fusebox.lab.drill.result.Criterion.Diagnosis;
 import java.util.Map;
 import java.util.Optional;
 
-/** A time in which Redis did not decide a shared limit, on some instance. */
-record RedisOutage(String what) {
+/**
+ * A time in which Redis did not decide a shared limit, on some instance.
+ *
+ * @param momentary whether it was as short as a pause of the JVM can cause
+ */
+record RedisOutage(String what, boolean momentary) {
+  private static final int MOMENTARY_ABSENCES = 2;
 
   /** Looks at a span that has just ended. A limit that is not shared has no such outage. */
   static Optional<RedisOutage> during(Span span, Limit limit, Stage stage) {
@@ -25,7 +30,7 @@ record RedisOutage(String what) {
                 ? "no Redis is configured"
                 : "Redis is away, so an instance holds to its own share";
         return Optional.of(
-            new RedisOutage(now.size() > 1 ? what + " on " + member.getKey() : what));
+            new RedisOutage(now.size() > 1 ? what + " on " + member.getKey() : what, false));
       }
     }
     return span.redisChanges() == 0
@@ -34,7 +39,8 @@ record RedisOutage(String what) {
             new RedisOutage(
                 "Redis came and went, with "
                     + Amounts.count(span.redisChanges(), "change")
-                    + " of mode"));
+                    + " of mode",
+                span.redisAbsences() <= MOMENTARY_ABSENCES));
   }
 
   Diagnosis diagnosis() {

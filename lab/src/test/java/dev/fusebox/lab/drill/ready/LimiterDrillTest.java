@@ -162,11 +162,22 @@ class LimiterDrillTest {
   @Test
   void aRedisThatComesAndGoesIsNamedThoughItIsBackAtTheEnd() {
     Service service = world.service(LIMIT, SHARED).sharingWith(world.service(LIMIT, SHARED));
-    IntStream.of(10, 12, 14).forEach(at -> world.after(at, service::loseRedisBriefly));
+    IntStream.of(10, 12, 14).forEach(at -> world.after(at, () -> service.loseRedisFor(1)));
 
     DrillResult result = world.drill("limiter");
 
     assertThat(World.ids(result, FAILED)).contains("limiter.shared", "limiter.admitted");
     assertThat(result.criteria(FAILED)).allMatch(c -> c.cause().contains("Redis came and went"));
+  }
+
+  @Test
+  void aMomentWithoutRedisIsAWarning() {
+    Service service = world.service(LIMIT, SHARED).sharingWith(world.service(LIMIT, SHARED));
+    world.after(12, () -> service.loseRedisFor(0.05));
+
+    DrillResult result = world.drill("limiter");
+
+    assertThat(World.ids(result, WARNING)).containsExactly("limiter.shared");
+    assertThat(result.verdict()).isEqualTo(Verdict.PASSED);
   }
 }

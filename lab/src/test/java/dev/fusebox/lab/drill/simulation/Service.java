@@ -103,11 +103,18 @@ public final class Service {
     return this;
   }
 
-  /** Redis goes away for a moment, and the shared limit admits more meanwhile. */
-  public void loseRedisBriefly() {
+  /** Redis goes away, and the shared limit admits 100 a second more meanwhile. */
+  public void loseRedisFor(double seconds) {
+    Status.Redis before = agent.redis;
+    agent.redis = new Status.Redis(Status.Redis.Mode.LOCAL_SHARE, before.address(), 2, "no answer");
     agent.log(Event.Type.REDIS);
-    bucket.permits += 100;
-    agent.log(Event.Type.REDIS);
+    bucket.permits += 100 * seconds;
+    world.after(
+        seconds,
+        () -> {
+          agent.redis = before;
+          agent.log(Event.Type.REDIS);
+        });
   }
 
   boolean has(Flaw flaw) {
