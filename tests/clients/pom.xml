@@ -169,6 +169,12 @@
       <scope>test</scope>
     </dependency>
     <dependency>
+      <groupId>org.apache.derby</groupId>
+      <artifactId>derby</artifactId>
+      <version>10.14.2.0</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>redis.clients</groupId>
       <artifactId>jedis</artifactId>
       <version>${jedis.version}</version>
@@ -236,9 +242,11 @@
         <artifactId>maven-failsafe-plugin</artifactId>
         <configuration>
           <!-- The tests' own JVM is the application: it runs under the packaged agent. -->
-          <argLine>-XX:+UseSerialGC -XX:TieredStopAtLevel=1 -javaagent:${project.basedir}/../../agent/target/fusebox.jar=port=0,home=${project.build.directory}/home</argLine>
+          <!-- PostgreSQL's driver 42.3 fails an assertion of its own when a batch loses its connection. -->
+          <argLine>-da:org.postgresql... -XX:+UseSerialGC -XX:TieredStopAtLevel=1 -javaagent:${project.basedir}/../../agent/target/fusebox.jar=port=0,home=${project.build.directory}/home</argLine>
           <systemPropertyVariables>
             <agent.home>${project.build.directory}/home</agent.home>
+            <derby.stream.error.file>${project.build.directory}/derby.log</derby.stream.error.file>
           </systemPropertyVariables>
         </configuration>
         <executions>

@@ -45,8 +45,8 @@ final class DataHooks {
             jdbc(STATEMENT, "executeQuery", "execute"),
             jdbc(STATEMENT, "executeUpdate", "execute"),
             jdbc(STATEMENT, "executeLargeUpdate", "execute"),
-            jdbc(STATEMENT, "executeBatch", "execute"),
-            jdbc(STATEMENT, "executeLargeBatch", "execute"),
+            jdbc(STATEMENT, "executeBatch", "batch"),
+            jdbc(STATEMENT, "executeLargeBatch", "batch"),
             jdbc(STATEMENT, "addBatch(Ljava/lang/String;)", "addBatch"),
             jdbc(STATEMENT, "cancel()", "cancel"),
             jdbc(CONNECTION, "prepareStatement(Ljava/lang/String;", "prepare"),
@@ -87,6 +87,7 @@ final class DataHooks {
                 "com.mchange.v2.c3p0.impl.DefaultConnectionTester", "activeCheckConnection"),
             housekeeping("io.agroal.pool.ConnectionHandler", "isValid"),
             housekeeping("io.agroal.pool.ConnectionFactory", "connectionSetup"),
+            housekeeping("com.mysql.jdbc.StatementImpl$CancelTask$1", "run"),
             // The MariaDB driver prepares a statement on the server as it first executes it.
             housekeeping("org.mariadb.jdbc.message.client.PreparePacket", "encode")),
         HookSet.of(

@@ -93,6 +93,11 @@ enum Database {
         + (this == POSTGRESQL ? " select 1 from pg_sleep(60)" : " select sleep(60)");
   }
 
+  /** A query for the number that the server has given to a connection. */
+  String sessionId() {
+    return this == POSTGRESQL ? "select pg_backend_pid()" : "select connection_id()";
+  }
+
   /** How many statements that start with this text the server is running. */
   int running(String start) {
     String statements =

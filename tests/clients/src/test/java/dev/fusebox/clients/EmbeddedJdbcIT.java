@@ -21,7 +21,7 @@ import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
-/** H2 in memory: a driver that Fusebox knows nothing about, and that uses no socket. */
+/** Databases in memory: drivers that Fusebox knows nothing about, and that use no socket. */
 class EmbeddedJdbcIT {
   @Test
   void aDatabaseIsOneTargetWithNoPasswordInItsName() throws Exception {
@@ -47,6 +47,20 @@ class EmbeddedJdbcIT {
         assertThatThrownBy(first::execute).isInstanceOf(SQLNonTransientConnectionException.class);
         assertThat(other.execute()).isTrue();
         assertThatThrownBy(last::execute).isInstanceOf(SQLNonTransientConnectionException.class);
+      }
+    }
+  }
+
+  @Test
+  void aDriverWhoseConnectionRefersToItselfIsNotTakenForAWrapper() throws Exception {
+    try (Connection derby = DriverManager.getConnection("jdbc:derby:memory:own;create=true");
+        PreparedStatement values = derby.prepareStatement("values 1")) {
+      Agent.Lease verb = Agent.inject(FaultSpec.on("jdbc:derby/own").naturalError().verb("VALUES"));
+      Agent.Lease end = Agent.inject(FaultSpec.on("jdbc:derby/own").naturalError().verb("COMMIT"));
+      try (verb;
+          end) {
+        assertThatThrownBy(values::execute).isInstanceOf(SQLNonTransientConnectionException.class);
+        assertThatThrownBy(derby::commit).isInstanceOf(SQLNonTransientConnectionException.class);
       }
     }
   }

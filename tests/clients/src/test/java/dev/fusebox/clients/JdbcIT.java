@@ -11,10 +11,12 @@ import java.io.IOException;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
+import java.sql.SQLTimeoutException;
 import java.sql.Statement;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.Callable;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedClass;
@@ -22,6 +24,10 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
+import org.springframework.dao.DataAccessException;
+import org.springframework.jdbc.core.JdbcTemplate;
+import org.springframework.jdbc.datasource.DataSourceTransactionManager;
+import org.springframework.transaction.support.TransactionTemplate;
 
 /** A JDBC driver, alone or under a pool. scripts/matrix-jdbc runs the other pairs and versions. */
 @ParameterizedClass(name = "{0}/{1}")
@@ -29,6 +35,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 class JdbcIT implements DataStoreSuite, DeadlineSuite {
   private final Database database;
   private final Pool pool;
+  private final List<Throwable> failures = new ArrayList<>();
 
   JdbcIT(Database database, Pool pool) {
     this.database = database;
@@ -36,7 +43,7 @@ class JdbcIT implements DataStoreSuite, DeadlineSuite {
   }
 
   static Stream<Arguments> pairs() {
-    String pairs = System.getProperty("jdbc.pairs", "POSTGRESQL/HIKARI,MARIADB/NONE");
+    String pairs = System.getProperty("jdbc.pairs", "POSTGRESQL/NONE,MYSQL/DRUID,MARIADB/HIKARI");
     return Stream.of(pairs.split(","))
         .map(pair -> pair.split("/"))
         .map(pair -> arguments(Database.valueOf(pair[0]), Pool.valueOf(pair[1])));
@@ -52,6 +59,12 @@ class JdbcIT implements DataStoreSuite, DeadlineSuite {
   public boolean covers(Scenario scenario) {
     return DataStoreSuite.super.covers(scenario)
         && (pool == Pool.NONE || scenario.trouble() != Trouble.DOWN);
+  }
+
+  /** Druid wraps every unchecked exception of a driver. */
+  @Override
+  public void assertNamedError(Throwable thrown) {
+    DataStoreSuite.super.assertNamedError(pool == Pool.DRUID ? thrown.getCause() : thrown);
   }
 
   @Test
@@ -96,44 +109,90 @@ class JdbcIT implements DataStoreSuite, DeadlineSuite {
 
   @ParameterizedTest(name = "TLS: {0}")
   @ValueSource(booleans = {false, true})
-  void aTimeoutCancelsTheQueryAndTheRollbackGetsThrough(boolean tls) throws Exception {
+  void aTimeoutInsideATransactionRollsItBackAndKeepsTheConnection(boolean tls) throws Exception {
     try (JdbcSubject subject = open(tls, PATIENT)) {
       String table = subject.createTable();
-      // On a stalled machine the cancel can miss its grace, and the connection is closed instead.
-      Agent.eventually(
+      assertTimesOutCleanly(
+          subject,
           () ->
-              assertThat(timeOutInATransaction(subject, table))
-                  .containsExactly("cancelled", "rolled back"));
-
-      assertThat(subject.call()).isEqualTo("fine");
-      assertThat(subject.rows()).isZero();
+              inTransaction(
+                  subject,
+                  table,
+                  () -> Guarded.call(() -> run(subject, database.slowInsert(table)))));
     }
   }
 
-  private List<String> timeOutInATransaction(JdbcSubject subject, String table) {
-    List<String> seen = new ArrayList<>();
-    assertThatThrownBy(
-            () -> {
-              subject.call();
+  @Test
+  void soDoesATimeoutAroundATransaction() throws Exception {
+    try (JdbcSubject subject = open(false, PATIENT)) {
+      String table = subject.createTable();
+      assertTimesOutCleanly(
+          subject,
+          () ->
               Guarded.call(
-                  () -> {
-                    try (Connection connection = subject.source.getConnection();
-                        Statement statement = connection.createStatement()) {
-                      connection.setAutoCommit(false);
-                      try {
-                        statement.execute("insert into " + table + " values (1)");
-                        statement.execute(database.slowInsert(table));
-                      } catch (SQLException e) {
-                        seen.add(connection.isClosed() ? "closed by " + e : "cancelled");
-                        connection.rollback();
-                        seen.add("rolled back");
-                      }
-                    }
-                    return null;
-                  });
-            })
-        .isInstanceOf(TimedOutException.class);
-    return seen;
+                  () ->
+                      inTransaction(
+                          subject, table, () -> run(subject, database.slowInsert(table)))));
+    }
+  }
+
+  @Test
+  void soDoesATimeoutThatEndsAnInjectedHang() throws Exception {
+    try (JdbcSubject subject = open(false, PATIENT)) {
+      String table = subject.createTable();
+      FaultBuilder hang = FaultSpec.on(subject.target()).hang(true).verb("SELECT");
+      assertTimesOutCleanly(
+          subject,
+          () ->
+              Agent.under(
+                  hang,
+                  () ->
+                      inTransaction(
+                          subject, table, () -> Guarded.call(() -> run(subject, "select 1")))));
+    }
+  }
+
+  private void assertTimesOutCleanly(JdbcSubject subject, Callable<?> work) {
+    JdbcTemplate jdbc = new JdbcTemplate(subject.source);
+    // On a stalled machine the cancel can miss its grace, and the connection is closed instead.
+    Agent.eventually(
+        () -> {
+          Long session = jdbc.queryForObject(database.sessionId(), Long.class);
+          failures.clear();
+
+          assertThatThrownBy(work::call).isInstanceOf(TimedOutException.class);
+
+          assertThat(jdbc.queryForObject(database.sessionId(), Long.class)).isEqualTo(session);
+          assertThat(failures)
+              .as("HikariCP 4 and 5 close the connection on this type")
+              .isNotEmpty()
+              .noneMatch(SQLTimeoutException.class::isInstance);
+        });
+    assertThat(subject.rows()).isZero();
+  }
+
+  /** Inserts a row and then does the work, in one of Spring's transactions. */
+  private Object inTransaction(JdbcSubject subject, String table, Callable<?> work) {
+    return new TransactionTemplate(new DataSourceTransactionManager(subject.source))
+        .execute(
+            transaction -> {
+              try {
+                run(subject, "insert into " + table + " values (1)");
+                return work.call();
+              } catch (Exception e) {
+                throw e instanceof RuntimeException same ? same : new IllegalStateException(e);
+              }
+            });
+  }
+
+  private Object run(JdbcSubject subject, String sql) {
+    try {
+      new JdbcTemplate(subject.source).execute(sql);
+      return null;
+    } catch (DataAccessException e) {
+      failures.add(e.getCause());
+      throw e;
+    }
   }
 
   @Test

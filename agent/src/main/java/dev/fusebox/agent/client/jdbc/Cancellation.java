@@ -29,6 +29,7 @@ final class Cancellation {
   private final ReentrantLock cancelling = new ReentrantLock();
 
   private final Blocker shield;
+  private volatile boolean gaveUp;
 
   Cancellation(Deadline deadline, Statement statement, Timer timer) {
     this.statement = statement;
@@ -45,12 +46,12 @@ final class Cancellation {
   /** Runs on a thread of the agent. The cancel has a deadline too, as it needs the same server. */
   private void abort() {
     Deadline grace = new Deadline(timer, timer.nanoTime() + GRACE_NANOS);
-    Alarm giveUp =
+    Alarm alarm =
         timer.after(
             GRACE_NANOS,
             () -> {
               grace.expire();
-              shield.abortInner();
+              giveUp();
             });
     grace.open();
     try {
@@ -58,7 +59,7 @@ final class Cancellation {
       do {
         cancel();
       } while (!ended.await(REPEAT_NANOS, NANOSECONDS));
-      timer.disarm(giveUp);
+      timer.disarm(alarm);
     } catch (InterruptedException graceIsOver) {
       // The alarm has closed the socket.
     } finally {
@@ -73,10 +74,22 @@ final class Cancellation {
         statement.cancel();
       }
     } catch (SQLException unsupported) {
-      shield.abortInner();
+      giveUp();
     } finally {
       cancelling.unlock();
     }
+  }
+
+  private void giveUp() {
+    if (ended.getCount() > 0) {
+      gaveUp = true;
+    }
+    shield.abortInner();
+  }
+
+  /** Whether the cancel did not end the statement, so that its socket was closed. */
+  boolean gaveUp() {
+    return gaveUp;
   }
 
   /** Called on the statement's own thread, once it has returned. */

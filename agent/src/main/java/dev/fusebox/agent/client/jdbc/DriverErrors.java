@@ -1,6 +1,8 @@
 package dev.fusebox.agent.client.jdbc;
 
+import dev.fusebox.agent.client.WireErrors;
 import java.lang.reflect.Constructor;
+import java.sql.BatchUpdateException;
 import java.sql.SQLException;
 import java.sql.SQLNonTransientConnectionException;
 import java.sql.SQLTimeoutException;
@@ -103,6 +105,19 @@ enum DriverErrors {
   /** The error for a lost connection. The source is a statement or connection of the driver. */
   static SQLException connectionFailed(Object source, Throwable cause) {
     return of(source, (errors, driver) -> errors.lost(driver, cause));
+  }
+
+  /** The error for a server that cannot be reached. Some drivers wrap that of a batch. */
+  static SQLException serverDown(Object source, boolean batch) {
+    return of(
+        source,
+        (errors, driver) -> {
+          SQLException lost = errors.lost(driver, WireErrors.refused());
+          return batch && (errors == POSTGRESQL || errors == MARIADB)
+              ? new BatchUpdateException(
+                  lost.getMessage(), lost.getSQLState(), lost.getErrorCode(), new int[0], lost)
+              : lost;
+        });
   }
 
   /** The error after {@code Statement.cancel}. */

@@ -22,6 +22,7 @@ final class Execution implements Exit {
   private final ClientCall call;
   private final Connection connection;
   private final @Nullable Statement statement;
+  private final boolean batch;
   private final String verb;
   private final Attachments<Statement, Execution> faulted;
   private final @Nullable TimedStatement timed;
@@ -39,6 +40,7 @@ final class Execution implements Exit {
       ClientCall call,
       Connection connection,
       @Nullable Statement statement,
+      boolean batch,
       String verb,
       @Nullable TimedStatement timed,
       Sessions sessions,
@@ -46,6 +48,7 @@ final class Execution implements Exit {
     this.call = call;
     this.connection = connection;
     this.statement = statement;
+    this.batch = batch;
     this.verb = verb;
     this.timed = timed;
     this.sessions = sessions;
@@ -87,10 +90,10 @@ final class Execution implements Exit {
     }
     Hold.Wake wake = hold.await(queryFirst ? query : network, () -> false);
     if (wake == Hold.Wake.PASSED && !delayCancelled) {
-      return call.error(() -> DriverErrors.connectionFailed(source(), WireErrors.refused()));
+      return call.error(() -> DriverErrors.serverDown(source(), batch));
     }
     if (wake != Hold.Wake.TIMED_OUT) {
-      return DriverErrors.statementCancelled(source());
+      return cancelled();
     }
     call.unsent();
     call.end(Outcome.TIMED_OUT);
@@ -148,9 +151,9 @@ final class Execution implements Exit {
   @Override
   public @Nullable Answer exit(@Nullable Object returned, @Nullable Throwable thrown) {
     call.close();
-    Throwable closed = timed == null ? null : timed.end(call, thrown);
+    Throwable replaced = timed == null ? null : timed.end(call, thrown);
     Hold hold = call.hold();
-    Throwable instead = hold == null || thrown != null ? closed : afterReply(hold);
+    Throwable instead = hold == null || thrown != null ? replaced : afterReply(hold);
     forget();
     if (statement == null) {
       sessions.transactionEnded(connection);
@@ -169,9 +172,12 @@ final class Execution implements Exit {
       }
     }
     // The statement has run. To call a write cancelled would be a lie, so its cancel came too late.
-    return (cutShort || delayCancelled) && verb.equals("SELECT")
-        ? DriverErrors.statementCancelled(source())
-        : null;
+    return (cutShort || delayCancelled) && verb.equals("SELECT") ? cancelled() : null;
+  }
+
+  private SQLException cancelled() {
+    SQLException own = DriverErrors.statementCancelled(source());
+    return timed == null ? own : timed.keepingConnection(own);
   }
 
   private void forget() {

@@ -8,15 +8,14 @@ import dev.fusebox.agent.hook.Attachments;
 import dev.fusebox.agent.hook.Exit;
 import dev.fusebox.agent.hook.Handler;
 import dev.fusebox.agent.hook.Handlers;
+import dev.fusebox.agent.hook.Internals;
 import dev.fusebox.agent.scope.Deadline;
 import dev.fusebox.agent.scope.Scope;
 import dev.fusebox.agent.target.Target;
-import java.lang.reflect.Field;
-import java.lang.reflect.Modifier;
-import java.lang.reflect.Proxy;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -25,28 +24,33 @@ import org.jspecify.annotations.Nullable;
  */
 public final class JdbcHandlers implements Handlers {
   private final ClientCalls calls;
+  private final Internals internals;
   private final Databases databases;
   private final Sessions sessions = new Sessions();
   private final StatementSql statementSql = new StatementSql();
   private final Attachments<Statement, Execution> faulted = new Attachments<>();
 
-  public JdbcHandlers(ClientCalls calls) {
+  public JdbcHandlers(ClientCalls calls, Internals internals) {
+    this.internals = internals;
     this.calls = calls;
     this.databases = new Databases(calls);
   }
 
   @Override
-  public Handler handler(String role, Class<?> hooked) {
+  public Handler handler(String role, Class<?> hooked) throws ReflectiveOperationException {
     if (role.equals("housekeeping")) {
       return (self, args) -> new Housekeeping().begin();
     }
-    Class<?> kind = Statement.class.isAssignableFrom(hooked) ? Statement.class : Connection.class;
-    if (Proxy.isProxyClass(hooked) || wraps(hooked, kind)) {
-      return (self, args) -> null;
-    }
+    Predicate<Object> isWrapper = Wrappers.among(hooked, internals);
+    Handler ofDriver = handlerOfDriver(role);
+    return (self, args) -> isWrapper.test(self) ? null : ofDriver.enter(self, args);
+  }
+
+  private Handler handlerOfDriver(String role) {
     return switch (role) {
-      case "execute" -> (self, args) -> execute((Statement) self, args);
-      case "commit" -> (self, args) -> begin((Connection) self, null, "COMMIT");
+      case "execute" -> (self, args) -> execute((Statement) self, args, false);
+      case "batch" -> (self, args) -> execute((Statement) self, args, true);
+      case "commit" -> (self, args) -> begin((Connection) self, null, "COMMIT", false);
       case "rollback" ->
           (self, args) -> Rollback.begin((Connection) self, sessions, args.length == 0);
       case "autoCommit" ->
@@ -60,29 +64,6 @@ public final class JdbcHandlers implements Handlers {
     };
   }
 
-  /** Whether the class holds another object of its kind by a JDBC interface, as only proxies do. */
-  private static boolean wraps(Class<?> hooked, Class<?> kind) {
-    for (Class<?> type = hooked; type != null; type = type.getSuperclass()) {
-      for (Field field : fieldsOf(type)) {
-        Class<?> held = field.getType();
-        if (!Modifier.isStatic(field.getModifiers())
-            && kind.isAssignableFrom(held)
-            && held.getPackageName().equals("java.sql")) {
-          return true;
-        }
-      }
-    }
-    return false;
-  }
-
-  private static Field[] fieldsOf(Class<?> type) {
-    try {
-      return type.getDeclaredFields();
-    } catch (NoClassDefFoundError optionalDependency) {
-      return new Field[0];
-    }
-  }
-
   private @Nullable Answer remember(@Nullable Object statement, @Nullable Object sql) {
     try {
       if (statement instanceof Statement given && sql instanceof String text) {
@@ -94,13 +75,13 @@ public final class JdbcHandlers implements Handlers {
     return null;
   }
 
-  private @Nullable Exit execute(Statement statement, Object[] args) {
+  private @Nullable Exit execute(Statement statement, Object[] args, boolean batch) {
     if (isNested()) {
       return null;
     }
     String sql = args.length > 0 && args[0] instanceof String text ? text : null;
     try {
-      return begin(statement.getConnection(), statement, sql);
+      return begin(statement.getConnection(), statement, sql, batch);
     } catch (SQLException closed) {
       return null;
     }
@@ -112,7 +93,10 @@ public final class JdbcHandlers implements Handlers {
 
   /** Begins a commit, or a statement; with no SQL, that which it was prepared with or given. */
   private @Nullable Exit begin(
-      @Nullable Connection connection, @Nullable Statement statement, @Nullable String sql) {
+      @Nullable Connection connection,
+      @Nullable Statement statement,
+      @Nullable String sql,
+      boolean batch) {
     if (connection == null || (statement == null && isNested())) {
       return null;
     }
@@ -129,15 +113,16 @@ public final class JdbcHandlers implements Handlers {
         deadline == null
             ? null
             : new TimedStatement(deadline, sessions, connection, statement, target.name(), text);
-    return new Execution(call, connection, statement, verb, timed, sessions, faulted)
+    return new Execution(call, connection, statement, batch, verb, timed, sessions, faulted)
         .begin(calls.timer());
   }
 
-  private @Nullable Exit cancel(Statement statement) {
+  private Exit cancel(Statement statement) {
     Execution execution = faulted.get(statement);
     if (execution != null) {
       execution.cancelDelay();
     }
-    return null;
+    // A driver may cancel by sending a statement on another connection.
+    return new Housekeeping().begin();
   }
 }

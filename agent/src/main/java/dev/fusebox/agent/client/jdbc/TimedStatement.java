@@ -10,6 +10,7 @@ import dev.fusebox.agent.scope.Request.Effect;
 import dev.fusebox.agent.time.Timer;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.sql.SQLTimeoutException;
 import java.sql.Statement;
 import org.jspecify.annotations.Nullable;
 
@@ -73,7 +74,7 @@ final class TimedStatement {
     } else if (!deadline.useGrace() && cleanUpFailed()) {
       return closed();
     }
-    return DriverErrors.statementCancelled(source());
+    return keepingConnection(DriverErrors.statementCancelled(source()));
   }
 
   private void abortCommit() {
@@ -96,12 +97,37 @@ final class TimedStatement {
       if (late) {
         sessions.cleanedUp(connection);
       }
-    } else if ((late || (deadline.expired() && SqlEffect.changesSession(sql))) && cleanUpFailed()) {
+      return null;
+    }
+    // Connector/J reports a cancel even when its socket has been closed, and stays in its pool.
+    boolean socketClosed = call.usedSocket() && cancellation != null && cancellation.gaveUp();
+    if (socketClosed) {
+      Sessions.close(connection);
+    }
+    if (socketClosed
+        || ((late || (deadline.expired() && SqlEffect.changesSession(sql))) && cleanUpFailed())) {
       SQLException closed = closed();
       closed.addSuppressed(thrown);
       return closed;
     }
-    return null;
+    return thrown instanceof SQLException own ? keepingConnection(own) : null;
+  }
+
+  /**
+   * The exception of a cancelled statement, in a type that no pool takes for a broken connection.
+   * Some drivers report a cancel as a {@link SQLTimeoutException}, on which HikariCP 4 and 5 close
+   * the connection, so the rollback would fail and hide the timeout.
+   */
+  SQLException keepingConnection(SQLException cancelled) {
+    if (deadline.expired()) {
+      for (Throwable linked : cancelled) {
+        if (linked instanceof SQLTimeoutException) {
+          return new SQLException(
+              cancelled.getMessage(), cancelled.getSQLState(), cancelled.getErrorCode(), cancelled);
+        }
+      }
+    }
+    return cancelled;
   }
 
   private boolean cleanUpFailed() {
