@@ -119,8 +119,10 @@ public final class Fleet implements Instance, AutoCloseable {
 
   /** As {@link #targets(String)}, keeping what each member said. */
   public Targets readTargets(String pattern) {
-    Map<String, TargetMerge.Reading> readings =
-        ask(member -> new TargetMerge.Reading(member.targets(pattern), member.histograms(pattern)));
+    Map<String, TargetMerge.MemberTargets> readings =
+        ask(
+            member ->
+                new TargetMerge.MemberTargets(member.targets(pattern), member.histograms(pattern)));
     Map<String, List<TargetStats>> byMember = new LinkedHashMap<>();
     readings.forEach((member, reading) -> byMember.put(member, reading.targets()));
     return new Targets(TargetMerge.targets(readings.values()), byMember);

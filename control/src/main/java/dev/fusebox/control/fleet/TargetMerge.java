@@ -31,13 +31,14 @@ final class TargetMerge {
   private TargetMerge() {}
 
   /** What one member says of its targets. */
-  record Reading(List<TargetStats> targets, List<Histograms> histograms) {}
+  record MemberTargets(List<TargetStats> targets, List<Histograms> histograms) {}
 
-  static List<TargetStats> targets(Collection<Reading> readings) {
+  static List<TargetStats> targets(Collection<MemberTargets> members) {
     Map<String, List<Histograms>> histograms =
-        byName(readings.stream().map(Reading::histograms), Histograms::target);
+        byName(members.stream().map(MemberTargets::histograms), Histograms::target);
     // Decoding the histograms is most of the work, and a large fleet has a hundred thousand.
-    return List.copyOf(byName(readings.stream().map(Reading::targets), TargetStats::name).values())
+    return List.copyOf(
+            byName(members.stream().map(MemberTargets::targets), TargetStats::name).values())
         .parallelStream()
         .map(copies -> target(copies, histograms.getOrDefault(copies.get(0).name(), List.of())))
         .toList();

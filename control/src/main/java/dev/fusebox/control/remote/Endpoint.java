@@ -149,7 +149,9 @@ final class Endpoint {
   }
 
   private UnreachableException notAnAgent(IOException cause) {
-    return new UnreachableException(url + " answered, but not as a Fusebox agent does", cause);
+    return new UnreachableException(
+        url + " answered, but not as a Fusebox agent does; if it is one, use the same version here",
+        cause);
   }
 
   private HttpURLConnection open(String method, String path) throws IOException {
