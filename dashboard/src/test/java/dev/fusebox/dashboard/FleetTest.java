@@ -131,6 +131,21 @@ class FleetTest {
   }
 
   @Test
+  void aMemberWhoseFiguresCannotBeReadIsShownAsDownUntilTheyCan() {
+    b.fail("histograms", new UnreachableException("another version"));
+    assertThat(fleet.targets().get(0).calls()).isEqualTo(990);
+    while (b.calls.stream().filter(call -> call.get(0).equals("histograms")).count() < 4) {
+      assertThat(fleet.status().members().get(1).error()).isEqualTo("another version");
+    }
+
+    b.serving(TARGET, 20, 1_000);
+    while (fleet.status().members().get(1).error() != null) {
+      Thread.onSpinWait();
+    }
+    assertThat(fleet.targets().get(0).calls()).isEqualTo(1_010);
+  }
+
+  @Test
   void aFaultThatOnlyASilentMemberMayHoldIsNotCalledGone() {
     a.fail("removeFault", new NotFoundException("no such fault"))
         .fail("renewFault", new NotFoundException("no such fault"));
@@ -239,7 +254,7 @@ class FleetTest {
       }
 
       assertThat(b.calls)
-          .filteredOn(call -> !call.get(0).equals("status"))
+          .filteredOn(call -> !List.of("status", "histograms").contains(call.get(0)))
           .containsExactly(List.of("shed", first), List.of("stopAll"), List.of("shed", second));
     }
   }

@@ -94,6 +94,9 @@ final class FanOut implements AutoCloseable {
           () -> {
             try {
               member.instance().status();
+              // An agent of another version may give its status, but figures that cannot be read.
+              // If it were taken to be up, the fleet's totals would lack it with no sign of that.
+              member.instance().histograms("*");
               member.answered();
             } catch (RuntimeException e) {
               member.failed(String.valueOf(e.getMessage()));
