@@ -15,6 +15,7 @@ public final class CallerContext {
   /** For a call that will run none of the application's code later. It changes nothing. */
   public static final CallerContext NONE = new CallerContext(null, null, List.of());
 
+  @SuppressWarnings("ArrayRecordComponent") // It is never compared.
   private record Captured(
       ContextLibrary library, MethodHandle[] handles, @Nullable Object context) {}
 

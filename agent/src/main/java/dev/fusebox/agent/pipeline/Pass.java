@@ -113,6 +113,7 @@ final class Pass extends Ticket {
   }
 
   /** What an asynchronous method returns, now that its body has run. */
+  @SuppressWarnings("FutureReturnValueIgnored") // The reply is what goes on.
   private Object follow(
       Invocation invocation, long start, @Nullable Object returned, @Nullable Throwable thrown) {
     if (thrown != null) {

@@ -29,6 +29,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
+import javax.xml.transform.stream.StreamSource;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 import reactor.core.publisher.Mono;
@@ -97,6 +98,7 @@ class SingleUseArgumentsTest {
             new StringWriter(),
             new StringBuilder(),
             new Scanner(""),
+            new StreamSource(stream()),
             Channels.newChannel(stream()),
             ByteBuffer.allocate(1),
             iterator,

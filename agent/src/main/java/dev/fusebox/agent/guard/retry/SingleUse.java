@@ -81,6 +81,8 @@ public final class SingleUse {
           "java.util.zip.Checksum",
           "javax.crypto.Cipher",
           "javax.crypto.Mac",
+          "javax.xml.transform.stream.StreamResult",
+          "javax.xml.transform.stream.StreamSource",
           "com.sun.net.httpserver.HttpExchange",
           "jakarta.servlet.ServletResponse",
           "javax.servlet.ServletResponse",
@@ -88,6 +90,7 @@ public final class SingleUse {
           "org.reactivestreams.Subscriber",
           "org.springframework.jdbc.core.RowCallbackHandler",
           "org.xml.sax.ContentHandler",
+          "org.xml.sax.InputSource",
           "reactor.core.publisher.FluxSink",
           "reactor.core.publisher.Sinks$Many");
 
