@@ -72,7 +72,7 @@ class UpkeepIT {
 
       await()
           .atMost(App.PATIENCE)
-          .until(() -> app.call("plain").equals("ran") && app.call("plain").equals("ran"));
+          .until(() -> (app.call("plain") + app.call("plain")).equals("ranran"));
     }
   }
 
