@@ -131,7 +131,7 @@ class CommandExamplesIT {
   /** Puts a method and an exception that exist in place of the reader's own. */
   private static String forApplication(String arguments) {
     return arguments
-        .replaceFirst("^set \\S+#\\S+", "set *#guarded")
+        .replaceFirst("^(set|fault add) \\S+#\\S+", "$1 *#guarded")
         .replaceFirst("--error com\\.\\S+", "--error java.lang.IllegalStateException");
   }
 
