@@ -39,7 +39,7 @@ final class CallCost {
   /** A call with a small input, and one with a large input if the client's hooks look at any. */
   private record Client(Callable<?> small, Callable<?> large) {}
 
-  private final Field table = Class.forName("java.lang.FuseboxBridge").getDeclaredField("sites");
+  private final Field table = Class.forName("java.lang.FuseboxBridge2").getDeclaredField("sites");
 
   private CallCost() throws ReflectiveOperationException {
     table.setAccessible(true);

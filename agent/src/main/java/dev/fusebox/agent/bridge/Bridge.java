@@ -8,24 +8,17 @@ import org.jspecify.annotations.Nullable;
  * Where woven code enters the agent: a table of sites, each an instance of this class. A site that
  * has been removed does nothing, which is each instance method's default.
  *
- * <p>The build renames this class and {@link Ticket} to {@code java.lang.FuseboxBridge} and {@code
- * FuseboxTicket}, and the agent defines them in that package, which every class loader and module
- * can reach. They outlive a detach, so they name no other class of the agent.
+ * <p>The build renames this class and {@link Ticket} to {@code java.lang.FuseboxBridge2} and {@code
+ * FuseboxTicket2}, and the agent defines them in that package, which every class loader and module
+ * can reach. They outlive a detach, so they name no other class of the agent. Raise the number with
+ * any change to their members: a JVM that has met an earlier agent still has that one's classes.
  */
 public class Bridge {
-  /**
-   * Raise this with any change to the members of the two classes. A JVM keeps those of the first
-   * agent that it met, and a later agent must not weave calls of members that they lack.
-   */
-  public static final int SHAPE = 2;
 
   private static final Bridge REMOVED = new Bridge();
 
   private static volatile @Nullable Bridge[] sites = new Bridge[64];
   private static int nextId;
-
-  /** The ticket that each call of a woven method tries first. One that is out of date declines. */
-  public Ticket usual = Ticket.UNGUARDED;
 
   protected Bridge() {}
 
@@ -55,7 +48,12 @@ public class Bridge {
     return site == null ? REMOVED : site;
   }
 
-  /** Starts a call that the usual ticket has declined. Null if it needs {@link #begin}. */
+  /** Reads the clock, for the start of a call. */
+  public long now() {
+    return 0;
+  }
+
+  /** Starts a call. Null if it depends on its arguments, and so needs {@link #begin}. */
   @OutOfLine
   public final @Nullable Ticket enter(@Nullable Object self, long now) {
     return admit(self, now);

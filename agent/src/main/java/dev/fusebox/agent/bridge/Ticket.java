@@ -11,20 +11,11 @@ public class Ticket {
   /** The ticket of a call that the agent leaves alone. */
   public static final Ticket UNGUARDED = new Ticket(false);
 
-  /** The last bit of a call's start time, which {@link #enter} uses to say that it declines. */
-  public static final long DECLINED = 1;
-
   /** Whether the woven method must leave out its body. */
-  public boolean skips;
+  public final boolean skips;
 
   protected Ticket(boolean skips) {
     this.skips = skips;
-  }
-
-  /** Starts a call under this ticket, if it can. Returns the time, and {@link #DECLINED} if not. */
-  @OutOfLine
-  public final long enter(@Nullable Object self) {
-    return admit(self);
   }
 
   /** Ends a call that has not thrown. False if it needs {@link #settle} instead. */
@@ -47,11 +38,6 @@ public class Ticket {
       @Nullable Throwable thrown)
       throws Throwable {
     return answer(start, caller, self, args, returned, thrown);
-  }
-
-  /** Does the work of {@link #enter}. */
-  protected long admit(@Nullable Object self) {
-    return 0;
   }
 
   /** Does the work of {@link #exit}, for a body that has run. */

@@ -1,5 +1,6 @@
 package dev.fusebox.agent.engine;
 
+import dev.fusebox.agent.guard.timeout.TimeoutKind;
 import dev.fusebox.agent.metrics.EventLog;
 import dev.fusebox.agent.settings.NameClaims;
 import dev.fusebox.agent.settings.Rule;
@@ -88,13 +89,13 @@ final class Configurer {
           own.problem() == null
               ? problem(Problem.Kind.CONFIG, candidate, resolution)
               : problem(Problem.Kind.ANNOTATION, candidate, own);
-      if (!method.isConfigured() && !method.configure(own)) {
-        method.site.disable(strict ? problem.subject() + ": " + problem.message() : null);
+      if (!method.isConfigured() && !method.configure(own) && strict) {
+        method.site.failEveryCall(problem.subject() + ": " + problem.message());
       }
       if (!problem.equals(method.problem)) {
         announce(problem);
       }
-    } else if (resolution.settings().timeoutNanos() > 0) {
+    } else if (TimeoutKind.enforcedNanos(resolution.settings().enabled(TimeoutKind.KIND)) > 0) {
       onTimeout.run();
     }
     method.problem = problem;

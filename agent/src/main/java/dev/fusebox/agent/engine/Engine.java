@@ -3,11 +3,11 @@ package dev.fusebox.agent.engine;
 import dev.fusebox.agent.client.Hooks;
 import dev.fusebox.agent.edge.EdgeHooks;
 import dev.fusebox.agent.fault.Faults;
+import dev.fusebox.agent.guard.switchable.Switchboard;
+import dev.fusebox.agent.kind.GuardStore;
 import dev.fusebox.agent.metrics.EventLog;
-import dev.fusebox.agent.pipeline.AsyncType;
-import dev.fusebox.agent.pipeline.GuardStore;
-import dev.fusebox.agent.pipeline.Surroundings;
-import dev.fusebox.agent.pipeline.Switchboard;
+import dev.fusebox.agent.site.LingeringSlots;
+import dev.fusebox.agent.site.Surroundings;
 import dev.fusebox.agent.target.Targets;
 import dev.fusebox.agent.time.SystemTimer;
 import dev.fusebox.control.Event;
@@ -57,11 +57,13 @@ public final class Engine implements AutoCloseable {
     }
     faults = new Faults(timer, events, wiring);
     targets = new Targets(timer, faults);
-    guards = new GuardStore(timer, events, switchboard, sharing);
+    LingeringSlots lingeringSlots = new LingeringSlots();
+    guards = new GuardStore(timer, events, switchboard, sharing, lingeringSlots);
     loaded = new LoadedClasses(instrumentation);
     methods =
         new WovenMethods(
-            new Surroundings(timer, guards, wiring),
+            new Surroundings(timer, wiring, lingeringSlots),
+            guards,
             new MethodRows(targets, timer),
             new Configurer(events, !options.attached(), wiring));
     hooks = new Hooks(instrumentation, targets, timer, wiring, EdgeHooks.sets());
@@ -159,13 +161,12 @@ public final class Engine implements AutoCloseable {
     }
 
     @Override
-    public AsyncType reactor(Class<?> publisherType) throws ReflectiveOperationException {
+    public Object of(Class<?> publisherType) throws ReflectiveOperationException {
       String support = publisherType.getSimpleName().equals("Mono") ? "Monos" : "Fluxes";
       return hooks
           .installation()
           .librarySide()
-          .load(publisherType, "dev.fusebox.agent.pipeline.reactor." + support)
-          .asSubclass(AsyncType.class)
+          .load(publisherType, "dev.fusebox.agent.site.reactor." + support)
           .getConstructor()
           .newInstance();
     }

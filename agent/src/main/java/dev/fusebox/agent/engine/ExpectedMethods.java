@@ -1,9 +1,10 @@
 package dev.fusebox.agent.engine;
 
-import dev.fusebox.agent.pipeline.Switchboard;
+import dev.fusebox.agent.guard.breaker.BreakerKind;
+import dev.fusebox.agent.guard.switchable.SwitchableKind;
+import dev.fusebox.agent.guard.switchable.Switchboard;
 import dev.fusebox.agent.settings.GuardSettings;
 import dev.fusebox.agent.settings.MethodSettings;
-import dev.fusebox.agent.settings.Section;
 import dev.fusebox.agent.target.GuardView;
 import dev.fusebox.agent.target.Targets;
 import dev.fusebox.agent.weave.Candidate;
@@ -62,9 +63,9 @@ final class ExpectedMethods {
           GuardView view = new Unloaded(settings);
           targets.method(method.name(), method.signature(), method.aliases()).guards(view);
           into.add(method);
-          GuardSettings switchable = settings.enabled(Section.SWITCHABLE);
+          GuardSettings switchable = settings.enabled(SwitchableKind.KIND);
           if (switchable != null) {
-            switchboard.expect(switchable.text("value"), method.name());
+            switchboard.expect(switchable.get(SwitchableKind.FEATURE), method.name());
           }
         }
       }
@@ -77,12 +78,8 @@ final class ExpectedMethods {
 
     Unloaded(MethodSettings settings) {
       sections = settings.sections();
-      GuardSettings breaks = settings.enabled(Section.CIRCUIT_BREAKER);
-      breaker =
-          breaks == null
-              ? null
-              : new BreakerStats(
-                  BreakerState.CLOSED, false, 0, (int) breaks.whole("minCalls"), 0, 0, 0);
+      GuardSettings breaks = settings.enabled(BreakerKind.KIND);
+      breaker = breaks == null ? null : BreakerKind.unused(breaks);
     }
 
     @Override

@@ -1,6 +1,7 @@
 package dev.fusebox.agent.engine;
 
 import dev.fusebox.agent.guard.breaker.Breaker;
+import dev.fusebox.agent.guard.breaker.BreakerGuard;
 import dev.fusebox.agent.settings.MethodSettings;
 import dev.fusebox.agent.target.Target;
 import dev.fusebox.agent.weave.Candidate;
@@ -208,7 +209,8 @@ final class LocalInstance implements Instance {
     Set<Breaker> breakers = new LinkedHashSet<>();
     TargetPattern pattern = engine.shortNames.require(change.target());
     for (WovenMethod method : engine.methods.matching(pattern)) {
-      Breaker breaker = method.site.breaker();
+      BreakerGuard guard = method.site.chain().find(BreakerGuard.class);
+      Breaker breaker = guard == null ? null : guard.breaker();
       if (breaker != null) {
         breakers.add(breaker);
       }
@@ -234,7 +236,6 @@ final class LocalInstance implements Instance {
   @Override
   public void resetGuards() {
     engine.guards.reset(engine.timer.nanoTime());
-    engine.methods.all().forEach(method -> method.site.forgetResults());
     engine.events.add(null, Event.Type.SETTING, "Every guard is back in its starting state.");
   }
 

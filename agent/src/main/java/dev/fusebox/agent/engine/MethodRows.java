@@ -1,6 +1,6 @@
 package dev.fusebox.agent.engine;
 
-import dev.fusebox.agent.pipeline.Site;
+import dev.fusebox.agent.site.Site;
 import dev.fusebox.agent.target.GuardView;
 import dev.fusebox.agent.target.Target;
 import dev.fusebox.agent.target.Targets;
@@ -44,7 +44,7 @@ final class MethodRows {
     Target target = site.target();
     List<Site> left = sites.getOrDefault(target, new ArrayList<>());
     left.remove(site);
-    target.guards(left.isEmpty() ? GuardView.NONE : left.get(left.size() - 1).view());
+    target.guards(left.isEmpty() ? GuardView.NONE : left.get(left.size() - 1).chain());
     if (left.isEmpty()) {
       sites.remove(target);
       unusedSince.put(target, clock.nanoTime());

@@ -3,7 +3,6 @@ package dev.fusebox.agent.engine;
 import dev.fusebox.agent.guard.limiter.LimiterSettings;
 import dev.fusebox.agent.guard.limiter.SharedLimiter;
 import dev.fusebox.agent.metrics.EventLog;
-import dev.fusebox.agent.pipeline.GuardStore;
 import dev.fusebox.agent.redis.SharedLimits;
 import dev.fusebox.agent.time.Timer;
 import dev.fusebox.control.Event;
@@ -13,7 +12,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /** Shared limits: in Redis if one is configured, and otherwise for this instance alone. */
-final class RedisSharing implements GuardStore.Sharing {
+final class RedisSharing implements SharedLimiter.Source {
   private final @Nullable SharedLimits redis;
   private final EventLog events;
   private final Set<String> alone = ConcurrentHashMap.newKeySet();
@@ -41,13 +40,6 @@ final class RedisSharing implements GuardStore.Sharing {
               + " applies to this instance alone, because the agent has no redis option.");
     }
     return null;
-  }
-
-  @Override
-  public void release(SharedLimiter limiter) {
-    if (redis != null) {
-      redis.release(limiter);
-    }
   }
 
   Status.Redis status() {

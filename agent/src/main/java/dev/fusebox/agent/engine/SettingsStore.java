@@ -1,7 +1,7 @@
 package dev.fusebox.agent.engine;
 
+import dev.fusebox.agent.guard.switchable.Switchboard;
 import dev.fusebox.agent.metrics.EventLog;
-import dev.fusebox.agent.pipeline.Switchboard;
 import dev.fusebox.agent.settings.ConfigExport;
 import dev.fusebox.agent.settings.LiveRules;
 import dev.fusebox.agent.settings.MethodSettings;

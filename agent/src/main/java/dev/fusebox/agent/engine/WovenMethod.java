@@ -2,12 +2,15 @@ package dev.fusebox.agent.engine;
 
 import dev.fusebox.agent.bridge.Bridge;
 import dev.fusebox.agent.engine.family.Member;
-import dev.fusebox.agent.pipeline.Site;
+import dev.fusebox.agent.kind.ChainBuilder;
+import dev.fusebox.agent.kind.GuardStore;
 import dev.fusebox.agent.settings.MethodSettings;
+import dev.fusebox.agent.site.Site;
 import dev.fusebox.agent.weave.Candidate;
 import dev.fusebox.agent.weave.Resolution;
 import dev.fusebox.control.Status.Problem;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** A method that has a site, with the settings in force on it. */
@@ -18,8 +21,10 @@ final class WovenMethod {
   final int id;
   volatile MethodSettings settings;
   @Nullable Problem problem;
+  private final GuardStore guards;
 
-  WovenMethod(Candidate candidate, Site site, Member member) {
+  WovenMethod(Candidate candidate, Site site, Member member, GuardStore guards) {
+    this.guards = guards;
     this.candidate = candidate;
     this.site = site;
     this.member = member;
@@ -34,10 +39,15 @@ final class WovenMethod {
       return false;
     }
     settings = resolution.settings();
-    site.configure(settings, resolution.links());
-    site.target().guards(site.view());
+    String key = candidate.hierarchy().id() + " " + candidate.name() + " " + candidate.key();
+    site.configure(
+        new ChainBuilder(
+                guards, site.target(), site.method(), key, resolution.links(), settings.byKind())
+            .build(settings.sections()));
+    site.target().guards(site.chain());
+    site.method().clearProblems();
     if (resolution.warning() != null) {
-      site.list(resolution.warning());
+      site.method().listProblem(resolution.warning());
     }
     member.markUsable();
     return true;
@@ -50,6 +60,6 @@ final class WovenMethod {
 
   void close() {
     Bridge.remove(id);
-    site.close();
+    guards.keepOnly(site.method(), Set.of());
   }
 }

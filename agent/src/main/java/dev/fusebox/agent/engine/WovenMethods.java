@@ -3,9 +3,10 @@ package dev.fusebox.agent.engine;
 import dev.fusebox.agent.engine.family.Families;
 import dev.fusebox.agent.engine.family.Member;
 import dev.fusebox.agent.guard.key.IdentityKeys;
-import dev.fusebox.agent.pipeline.Site;
-import dev.fusebox.agent.pipeline.Surroundings;
+import dev.fusebox.agent.kind.GuardStore;
 import dev.fusebox.agent.settings.SharedRules;
+import dev.fusebox.agent.site.Site;
+import dev.fusebox.agent.site.Surroundings;
 import dev.fusebox.agent.weave.Candidate;
 import dev.fusebox.agent.weave.Candidates;
 import dev.fusebox.agent.weave.Descriptions;
@@ -30,6 +31,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class WovenMethods {
   private final Surroundings surroundings;
+  private final GuardStore guards;
   private final MethodRows rows;
   private final Configurer configurer;
   private final Families families = new Families();
@@ -49,7 +51,9 @@ final class WovenMethods {
     final List<Problem> problems = new ArrayList<>();
   }
 
-  WovenMethods(Surroundings surroundings, MethodRows rows, Configurer configurer) {
+  WovenMethods(
+      Surroundings surroundings, GuardStore guards, MethodRows rows, Configurer configurer) {
+    this.guards = guards;
     this.surroundings = surroundings;
     this.rows = rows;
     this.configurer = configurer;
@@ -186,17 +190,12 @@ final class WovenMethods {
   }
 
   private WovenMethod add(Candidate candidate) {
-    Member member = new Member(candidate, families, surroundings.timer());
+    Member member = new Member(candidate, families);
     member.namedBy(wanted.naming(candidate));
-    String stateKey = candidate.hierarchy().id() + " " + candidate.name() + " " + candidate.key();
     Site site =
-        new Site(
-            rows.target(candidate),
-            stateKey,
-            candidate.canBeOverridden() ? member : null,
-            surroundings);
+        new Site(rows.target(candidate), candidate.canBeOverridden() ? member : null, surroundings);
     rows.use(site);
-    WovenMethod method = new WovenMethod(candidate, site, member);
+    WovenMethod method = new WovenMethod(candidate, site, member, guards);
     families.add(member);
     return method;
   }
@@ -335,7 +334,7 @@ final class WovenMethods {
         if (method.problem != null && !method.member.onlyForwards()) {
           problems.add(method.problem);
         }
-        for (String message : method.site.problems()) {
+        for (String message : method.site.method().problems()) {
           problems.add(new Problem(Problem.Kind.ANNOTATION, method.candidate.name(), message));
         }
       }
@@ -361,7 +360,7 @@ final class WovenMethods {
     return problems;
   }
 
-  /** Forgets the methods of class loaders that are gone, and results that have expired. */
+  /** Forgets the methods of class loaders that are gone. */
   void sweep(long now) {
     if (dropGone(now)) {
       resolveAgain(Set.of());
@@ -372,8 +371,6 @@ final class WovenMethods {
     for (WovenMethod method : all()) {
       if (method.candidate.hierarchy().isGone()) {
         drop(method);
-      } else {
-        method.site.sweep(now);
       }
     }
     rows.sweep(now);

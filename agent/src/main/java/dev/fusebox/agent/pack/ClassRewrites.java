@@ -27,7 +27,7 @@ final class ClassRewrites {
   static String renameBridge(String name) {
     String renamed = name;
     for (Class<?> type : BRIDGE) {
-      String moved = "java.lang.Fusebox" + type.getSimpleName();
+      String moved = "java.lang.Fusebox" + type.getSimpleName() + "2";
       renamed =
           renamed
               .replace(type.getName(), moved)

@@ -11,6 +11,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import redis.clients.jedis.CommandArguments;
 
@@ -28,6 +29,7 @@ final class RedisLimiter implements SharedLimiter {
   private final String name;
   private final String bucketKey;
   private final Servers servers;
+  private final Consumer<RedisLimiter> onClose;
   private final Timer timer;
   private final long deadlineNanos;
   private final LocalShare share;
@@ -45,7 +47,9 @@ final class RedisLimiter implements SharedLimiter {
       Servers servers,
       Timer timer,
       int instances,
-      long startedAt) {
+      long startedAt,
+      Consumer<RedisLimiter> onClose) {
+    this.onClose = onClose;
     long now = timer.nanoTime();
     this.name = name;
     this.bucketKey = url.keyPrefix() + "limit:" + name.replace("%", "%25").replace("|", "%7C");
@@ -196,6 +200,11 @@ final class RedisLimiter implements SharedLimiter {
   public synchronized void reset(long now) {
     accounts = new Accounts(accounts.shared, now);
     share.reset(now);
+  }
+
+  @Override
+  public void close() {
+    onClose.accept(this);
   }
 
   @Override

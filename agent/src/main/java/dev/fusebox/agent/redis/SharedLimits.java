@@ -93,12 +93,8 @@ public final class SharedLimits implements AutoCloseable {
   }
 
   private RedisLimiter newLimiter(String name, LimiterSettings settings) {
-    return new RedisLimiter(name, settings, url, servers, timer, allInstances, startedAt);
-  }
-
-  /** Forgets a limit that no method uses any more. */
-  public void release(SharedLimiter limiter) {
-    limiters.remove(limiter);
+    return new RedisLimiter(
+        name, settings, url, servers, timer, allInstances, startedAt, limiters::remove);
   }
 
   public Status.Redis status() {

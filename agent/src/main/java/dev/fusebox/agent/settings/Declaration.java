@@ -1,5 +1,6 @@
 package dev.fusebox.agent.settings;
 
+import dev.fusebox.agent.kind.GuardKind;
 import java.util.Map;
 
 /**
@@ -8,4 +9,4 @@ import java.util.Map;
  * @param attributes those that were given, as text
  * @param owner the internal name of the type that it was written in
  */
-public record Declaration(Section section, Map<String, String> attributes, String owner) {}
+public record Declaration(GuardKind kind, Map<String, String> attributes, String owner) {}

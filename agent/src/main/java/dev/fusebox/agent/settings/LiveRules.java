@@ -1,5 +1,6 @@
 package dev.fusebox.agent.settings;
 
+import dev.fusebox.agent.kind.ValueType;
 import dev.fusebox.control.Lease;
 import dev.fusebox.control.Setting;
 import dev.fusebox.control.SettingsChange;

@@ -1,11 +1,18 @@
 package dev.fusebox.agent.settings;
 
+import dev.fusebox.agent.guard.GuardKinds;
+import dev.fusebox.agent.guard.observed.ObservedKind;
+import dev.fusebox.agent.kind.Attributes;
+import dev.fusebox.agent.kind.GuardKind;
 import dev.fusebox.control.Setting;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
@@ -16,9 +23,9 @@ public final class MethodSettings {
   private final List<String> aliases;
   private final Map<String, GuardSettings> guards = new TreeMap<>();
 
-  /** Resolves the settings of a method that has no aliases. */
+  /** Resolves the settings of a method that has no aliases, and is alone in its application. */
   public MethodSettings(String signature, List<Declaration> declared, List<Rule> rules) {
-    this(signature, List.of(), declared, rules);
+    this(signature, List.of(), declared, rules, new Application(null));
   }
 
   /**
@@ -28,13 +35,18 @@ public final class MethodSettings {
    * @param aliases the other signatures by which a rule may name it
    */
   public MethodSettings(
-      String signature, List<String> aliases, List<Declaration> declared, List<Rule> rules) {
+      String signature,
+      List<String> aliases,
+      List<Declaration> declared,
+      List<Rule> rules,
+      Application application) {
     this.signature = signature;
     this.aliases = aliases;
-    int limits = 0;
+    Map<GuardKind, Integer> counts = new HashMap<>();
     for (Declaration declaration : declared) {
-      int number = declaration.section() == Section.RATE_LIMITED ? ++limits : 1;
-      GuardSettings guard = new GuardSettings(declaration.section(), number, declaration);
+      int number = counts.getOrDefault(declaration.kind(), 0) + 1;
+      counts.put(declaration.kind(), declaration.kind().isRepeatable() ? number : 0);
+      GuardSettings guard = new GuardSettings(declaration.kind(), number, declaration, application);
       guards.put(guard.id(), guard);
     }
     List<Rule> matching = new ArrayList<>();
@@ -43,7 +55,8 @@ public final class MethodSettings {
         matching.add(rule);
         if (rule.addsGuard() && !guards.containsKey(rule.guardId())) {
           guards.put(
-              rule.guardId(), new GuardSettings(rule.key.section(), rule.key.number(), null));
+              rule.guardId(),
+              new GuardSettings(rule.key.kind(), rule.key.number(), null, application));
         }
       }
     }
@@ -69,7 +82,7 @@ public final class MethodSettings {
   public List<String> sections() {
     Set<String> sections = new LinkedHashSet<>();
     for (GuardSettings guard : enabled()) {
-      sections.add(guard.section().key());
+      sections.add(guard.kind().key());
     }
     return List.copyOf(sections);
   }
@@ -90,7 +103,7 @@ public final class MethodSettings {
   public List<GuardSettings> enabled() {
     List<GuardSettings> enabled = new ArrayList<>();
     for (GuardSettings guard : guards.values()) {
-      if (guard.flag("enabled")) {
+      if (guard.isEnabled()) {
         enabled.add(guard);
       }
     }
@@ -98,20 +111,26 @@ public final class MethodSettings {
   }
 
   /** The first guard of a kind, if it is turned on. */
-  public @Nullable GuardSettings enabled(Section section) {
-    GuardSettings guard = guards.get(section.key());
-    return guard != null && guard.flag("enabled") ? guard : null;
+  public @Nullable GuardSettings enabled(GuardKind kind) {
+    GuardSettings guard = guards.get(kind.key());
+    return guard != null && guard.isEnabled() ? guard : null;
   }
 
   /** Whether the method is only recorded. */
   public boolean onlyObserves() {
-    return enabled().size() == (enabled(Section.OBSERVED) == null ? 0 : 1);
+    return enabled().size() == (enabled(ObservedKind.KIND) == null ? 0 : 1);
   }
 
-  /** The timeout that is enforced; 0 for none. */
-  public long timeoutNanos() {
-    GuardSettings timeout = enabled(Section.TIMEOUT);
-    return timeout == null || timeout.flag("observeOnly") ? 0 : timeout.nanos("value");
+  /** Every kind in the order of a chain, with the guards of that kind that are turned on. */
+  public Map<GuardKind, List<Attributes>> byKind() {
+    Map<GuardKind, List<Attributes>> byKind = new LinkedHashMap<>();
+    for (GuardKind kind : GuardKinds.ALL) {
+      byKind.put(kind, new ArrayList<>(0));
+    }
+    for (GuardSettings guard : enabled()) {
+      Objects.requireNonNull(byKind.get(guard.kind())).add(guard);
+    }
+    return byKind;
   }
 
   /** Every attribute with its source. */

@@ -1,5 +1,6 @@
 package dev.fusebox.agent.settings;
 
+import dev.fusebox.agent.guard.switchable.SwitchableKind;
 import dev.fusebox.control.Lease;
 import dev.fusebox.control.Setting;
 import dev.fusebox.control.Status.Problem;
@@ -88,14 +89,7 @@ public final class Rule {
    * guards that are there.
    */
   public boolean addsGuard() {
-    String attribute = key.attribute().name();
-    if (pattern.equals(EVERY_METHOD)) {
-      return false;
-    }
-    if (key.section().has("value")) {
-      return (attribute.equals("value") || attribute.equals("lastGood")) && !text.isEmpty();
-    }
-    return attribute.equals("enabled") ? text.equals("true") : !attribute.equals("observeOnly");
+    return !pattern.equals(EVERY_METHOD) && key.kind().isAddedBy(key.attribute(), text);
   }
 
   /** Whether it may do nothing but adjust the guard that another rule adds. */
@@ -111,7 +105,7 @@ public final class Rule {
 
   /** The feature that it puts methods under, or null if it is about something else. */
   public @Nullable String feature() {
-    return key.section() == Section.SWITCHABLE && addsGuard() ? text : null;
+    return key.kind() == SwitchableKind.KIND && addsGuard() ? text : null;
   }
 
   boolean isLive() {

@@ -26,7 +26,7 @@ public final class SharedRules {
       for (GuardSettings guard : method.all()) {
         String name = guard.sharedName();
         for (Rule rule : guard.overrides.values()) {
-          if (name != null && rule.key.attribute().common() && !of(name).contains(rule)) {
+          if (name != null && rule.key.attribute().isCommon() && !of(name).contains(rule)) {
             added.computeIfAbsent(name, unused -> new HashSet<>(of(name))).add(rule);
           }
         }

@@ -2,7 +2,6 @@ package dev.fusebox.agent.start;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.fusebox.agent.bridge.Bridge;
 import java.io.IOException;
 import java.io.InputStream;
 import java.lang.instrument.Instrumentation;
@@ -24,13 +23,9 @@ final class BridgeDefinition {
     instrumentation.redefineModule(
         base, Set.of(), Map.of(), Map.of("java.lang", Set.of(agent)), Set.of(), Map.of());
     try {
-      Class<?> earlier = Class.forName(base, "java.lang.FuseboxBridge");
-      if (earlier == null) {
-        define("java/lang/FuseboxTicket.class");
-        define("java/lang/FuseboxBridge.class");
-      } else if (earlier.getField("SHAPE").getInt(null) != Bridge.SHAPE) {
-        throw new IllegalArgumentException(
-            "this JVM has run another version of Fusebox, and needs a restart to run this one");
+      if (Class.forName(base, "java.lang.FuseboxBridge2") == null) {
+        define("java/lang/FuseboxTicket2.class");
+        define("java/lang/FuseboxBridge2.class");
       }
     } catch (IOException | ReflectiveOperationException e) {
       throw new IllegalStateException("Cannot define the bridge", e);

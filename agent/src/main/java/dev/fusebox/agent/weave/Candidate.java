@@ -3,7 +3,7 @@ package dev.fusebox.agent.weave;
 import dev.fusebox.agent.settings.Declaration;
 import dev.fusebox.agent.settings.MethodSettings;
 import dev.fusebox.agent.settings.Rule;
-import dev.fusebox.agent.weave.check.Interceptors;
+import dev.fusebox.agent.weave.annotation.Interceptors;
 import dev.fusebox.control.text.TargetPattern;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -138,7 +138,7 @@ public final class Candidate {
   }
 
   public MethodSettings settings(List<Rule> rules) {
-    return new MethodSettings(signature, aliases, declarations, rules);
+    return new MethodSettings(signature, aliases, declarations, rules, hierarchy.application);
   }
 
   /** Stands for its class loader. */

@@ -1,9 +1,11 @@
 package dev.fusebox.agent.weave;
 
+import dev.fusebox.agent.kind.Attribute;
+import dev.fusebox.agent.kind.GuardKind;
+import dev.fusebox.agent.kind.ValueType;
 import dev.fusebox.agent.settings.Declaration;
-import dev.fusebox.agent.settings.Section;
 import dev.fusebox.agent.weave.annotation.AnnotationUse;
-import dev.fusebox.agent.weave.check.Interceptors;
+import dev.fusebox.agent.weave.annotation.Interceptors;
 import dev.fusebox.agent.weave.kotlin.KotlinClass;
 import dev.fusebox.agent.weave.kotlin.KotlinMethod.Role;
 import dev.fusebox.control.Status.Problem;
@@ -128,8 +130,11 @@ public final class Candidates {
       all.addAll(method.declarations);
     }
     for (Declaration declaration : all) {
-      String attribute = declaration.section() == Section.FALLBACK ? "value" : "failWhen";
-      helpers.add(declaration.attributes().getOrDefault(attribute, "").strip());
+      for (Attribute<?> attribute : declaration.kind().attributes()) {
+        if (attribute.type() == ValueType.METHOD) {
+          helpers.add(declaration.attributes().getOrDefault(attribute.name(), "").strip());
+        }
+      }
     }
   }
 
@@ -288,12 +293,12 @@ public final class Candidates {
   }
 
   private static void addNewKinds(Candidate candidate, List<Declaration> declarations) {
-    List<Section> present = new ArrayList<>();
+    List<GuardKind> present = new ArrayList<>();
     for (Declaration declaration : candidate.declarations) {
-      present.add(declaration.section());
+      present.add(declaration.kind());
     }
     for (Declaration declaration : declarations) {
-      if (!present.contains(declaration.section())) {
+      if (!present.contains(declaration.kind())) {
         candidate.declarations.add(declaration);
       }
     }
@@ -307,7 +312,7 @@ public final class Candidates {
     if (!covers) {
       problem(
           type.binaryName(),
-          type.declarations.get(0).section().annotation()
+          type.declarations.get(0).kind().annotation()
               + " on a class covers the public methods that it declares, and it declares none;"
               + " annotate the methods");
     }

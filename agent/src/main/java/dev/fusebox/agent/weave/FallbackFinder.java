@@ -1,8 +1,7 @@
 package dev.fusebox.agent.weave;
 
-import dev.fusebox.agent.pipeline.Links.FallbackMethod;
-import dev.fusebox.agent.pipeline.Links.Returns;
-import dev.fusebox.agent.settings.GuardSettings;
+import dev.fusebox.agent.invoke.Links.FallbackMethod;
+import dev.fusebox.agent.invoke.Links.Returns;
 import dev.fusebox.control.text.Names;
 import dev.fusebox.control.text.ShortNames;
 import java.util.ArrayList;
@@ -17,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 /** Chooses the overloads that can stand in for a method, or says why there is none. */
 final class FallbackFinder {
   private final Candidate candidate;
-  private final GuardSettings settings;
+  private final @Nullable String declaredIn;
   private final MethodDescription guarded;
   private final TypeList parameters;
   private final TypeDescription home;
@@ -28,13 +27,17 @@ final class FallbackFinder {
   /** An overload, with how well it fits. */
   private record Fit(FallbackMethod method, int exceptionDepth, int closeness) {}
 
-  FallbackFinder(Candidate candidate, GuardSettings settings, Descriptions types) {
+  FallbackFinder(
+      Candidate candidate,
+      String name,
+      String in,
+      @Nullable String declaredIn,
+      Descriptions types) {
     this.candidate = candidate;
-    this.settings = settings;
+    this.declaredIn = declaredIn;
     this.guarded = types.method(candidate);
     this.parameters = guarded.getParameters().asTypeList().asErasures();
-    this.name = settings.text("value");
-    String in = settings.text("in");
+    this.name = name;
     this.home = types.type(in.isEmpty() ? candidate.owner : binaryName(in, types));
     this.overloads = types.named(home, name);
     this.mustBeStatic = guarded.isStatic() || !in.isEmpty();
@@ -150,7 +153,7 @@ final class FallbackFinder {
     TypeDescription owner = overload.getDeclaringType().asErasure();
     return !overload.isPrivate()
         || owner.equals(home)
-        || owner.getInternalName().equals(settings.declaredIn());
+        || owner.getInternalName().equals(declaredIn);
   }
 
   private boolean returns(TypeDescription.Generic given) {

@@ -28,12 +28,7 @@ final class GuardAdvice {
       @Advice.Local("ticket") @Nullable Ticket ticket,
       @Advice.Local("start") long start) {
     Bridge site = Bridge.site(id);
-    ticket = site.usual;
-    start = ticket.enter(self);
-    if ((start & Ticket.DECLINED) == 0) {
-      return false;
-    }
-    start -= Ticket.DECLINED;
+    start = site.now();
     ticket = site.enter(self, start);
     if (ticket == null) {
       ticket = site.begin(MethodHandles.lookup(), self, args, start);

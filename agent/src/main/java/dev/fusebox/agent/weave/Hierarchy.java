@@ -1,5 +1,6 @@
 package dev.fusebox.agent.weave;
 
+import dev.fusebox.agent.settings.Application;
 import dev.fusebox.agent.weave.annotation.Declarations;
 import dev.fusebox.agent.weave.annotation.MetaAnnotations;
 import java.io.IOException;
@@ -82,6 +83,7 @@ public final class Hierarchy implements MetaAnnotations.Source {
 
   private final long id = IDS.incrementAndGet();
   private final WeakReference<ClassLoader> loader;
+  final Application application;
   private final Map<String, Optional<ClassScan>> scans = new ConcurrentHashMap<>();
 
   /** Kept for annotated classes, since a generated one cannot be read again as a resource. */
@@ -97,6 +99,8 @@ public final class Hierarchy implements MetaAnnotations.Source {
 
   private Hierarchy(ClassLoader loader) {
     this.loader = new WeakReference<>(loader);
+    this.application =
+        new Application(loader.getParent() == null ? null : of(loader.getParent()).application);
   }
 
   /** The hierarchy of a loader, which it does not keep alive. Null is the bootstrap loader. */

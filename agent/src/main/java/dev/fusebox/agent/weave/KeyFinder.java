@@ -1,8 +1,7 @@
 package dev.fusebox.agent.weave;
 
-import dev.fusebox.agent.pipeline.Links;
-import dev.fusebox.agent.pipeline.Links.Member;
-import dev.fusebox.agent.weave.check.KeyCheck;
+import dev.fusebox.agent.invoke.Links;
+import dev.fusebox.agent.invoke.Links.Member;
 import dev.fusebox.control.text.Names;
 import java.util.ArrayList;
 import java.util.List;

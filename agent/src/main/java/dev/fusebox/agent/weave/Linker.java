@@ -1,17 +1,16 @@
 package dev.fusebox.agent.weave;
 
-import dev.fusebox.agent.pipeline.Links;
-import dev.fusebox.agent.pipeline.Links.FallbackMethod;
-import dev.fusebox.agent.pipeline.Links.Member;
-import dev.fusebox.agent.pipeline.Links.Returns;
+import dev.fusebox.agent.invoke.Links;
+import dev.fusebox.agent.invoke.Links.FallbackMethod;
+import dev.fusebox.agent.invoke.Links.Member;
+import dev.fusebox.agent.invoke.Links.Returns;
+import dev.fusebox.agent.kind.Attribute;
+import dev.fusebox.agent.kind.GuardKind;
+import dev.fusebox.agent.kind.GuardedMethod;
+import dev.fusebox.agent.kind.ValueType;
 import dev.fusebox.agent.settings.Declaration;
 import dev.fusebox.agent.settings.GuardSettings;
 import dev.fusebox.agent.settings.MethodSettings;
-import dev.fusebox.agent.settings.Section;
-import dev.fusebox.agent.weave.check.BulkheadCheck;
-import dev.fusebox.agent.weave.check.FallbackCheck;
-import dev.fusebox.agent.weave.check.RateLimitCheck;
-import dev.fusebox.agent.weave.check.RetryCheck;
 import dev.fusebox.control.text.Names;
 import dev.fusebox.control.text.ShortNames;
 import java.util.ArrayList;
@@ -23,12 +22,13 @@ import net.bytebuddy.description.method.MethodDescription;
 import net.bytebuddy.description.type.TypeDescription;
 import net.bytebuddy.jar.asm.Opcodes;
 import net.bytebuddy.jar.asm.Type;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Checks that a method's settings can work, and finds the parameters and methods that they name.
  * The agent and {@code fusebox check} both decide here what is unusable.
  */
-final class Linker {
+final class Linker implements GuardedMethod {
   private static final Type LEVEL = Type.getObjectType("dev/fusebox/Priority$Level");
 
   private final Candidate candidate;
@@ -36,8 +36,9 @@ final class Linker {
   private final Descriptions types;
   private final Returns returns;
   private final KeyFinder keys;
+  private @Nullable String warning;
   private final List<FallbackMethod> fallbacks = new ArrayList<>();
-  private final List<Member> judges = new ArrayList<>();
+  private final List<Member> predicates = new ArrayList<>();
 
   Linker(Candidate candidate, MethodSettings settings, Descriptions types) {
     this.candidate = candidate;
@@ -78,65 +79,124 @@ final class Linker {
         cost(parameters),
         parameters.indexOf(LEVEL),
         fallbacks,
-        judges);
+        predicates);
   }
 
   private void check(GuardSettings guard) {
     guard.checkValues();
     if (guard.isKeyed()) {
-      keys.require(guard.text("per"));
+      keys.require(guard.get(Attribute.PER));
     }
-    switch (guard.section()) {
-      case RATE_LIMITED -> RateLimitCheck.check(guard);
-      case CIRCUIT_BREAKER -> checkBreaker(guard);
-      case RETRY -> {
-        checkExceptions(guard);
-        RetryCheck.check(guard, candidate.around);
+    for (Attribute<?> attribute : guard.kind().attributes()) {
+      // The compiler has checked the classes in an annotation; those in a rule are only text.
+      if (attribute.type() == ValueType.EXCEPTIONS && guard.isOverridden(attribute.name())) {
+        checkExceptions(attribute.name(), ValueType.EXCEPTIONS.read(guard.text(attribute)));
       }
-      case BULKHEAD ->
-          BulkheadCheck.check(
-              guard, candidate.around, candidate.method.is(Opcodes.ACC_SYNCHRONIZED));
-      case FALLBACK -> checkFallback(guard);
-      case SWITCHABLE -> require(!guard.text("value").isEmpty(), "value: name the feature");
-      default -> {}
     }
+    guard.kind().check(guard, this);
   }
 
   /** Refuses two composed annotations that give one guard different settings. */
   private void checkUnambiguous() {
-    Set<Section> seen = new HashSet<>();
+    Set<GuardKind> seen = new HashSet<>();
     for (Declaration declared : candidate.declarations) {
       require(
-          seen.add(declared.section()) || declared.section() == Section.RATE_LIMITED,
+          seen.add(declared.kind()) || declared.kind().isRepeatable(),
           "its annotations carry "
-              + declared.section().annotation()
+              + declared.kind().annotation()
               + " twice, with different attributes; write the one that you mean beside them");
     }
   }
 
-  private void checkBreaker(GuardSettings guard) {
-    var unused = guard.breaker(0);
-    checkExceptions(guard);
-    String judge = guard.text("failWhen");
-    if (judge.isEmpty()) {
-      return;
+  @Override
+  public Returns returns() {
+    return returns;
+  }
+
+  @Override
+  public boolean isVoid() {
+    return candidate.method.descriptor.endsWith(")V");
+  }
+
+  @Override
+  public boolean isSynchronized() {
+    return candidate.method.is(Opcodes.ACC_SYNCHRONIZED);
+  }
+
+  @Override
+  public List<String> parameterTypes() {
+    List<String> names = new ArrayList<>();
+    for (Type parameter : Type.getArgumentTypes(candidate.method.descriptor)) {
+      Type type = parameter.getSort() == Type.ARRAY ? parameter.getElementType() : parameter;
+      if (type.getSort() == Type.OBJECT) {
+        names.add(type.getClassName());
+      }
     }
+    return names;
+  }
+
+  @Override
+  public List<String> withSupertypes(String className) {
+    List<String> names = new ArrayList<>(List.of(className));
+    ClassScan scan = candidate.hierarchy.scan(className.replace('.', '/'));
+    if (scan != null) {
+      for (String supertype : candidate.hierarchy.supertypes(scan)) {
+        names.add(supertype.replace('/', '.'));
+      }
+    }
+    return names;
+  }
+
+  @Override
+  public void warn(String problem) {
+    warning = problem;
+  }
+
+  /** After {@link #link}: what a guard has warned of, if anything. */
+  @Nullable String warning() {
+    return warning;
+  }
+
+  @Override
+  public boolean hasKey() {
+    return !candidate.keys.isEmpty();
+  }
+
+  @Override
+  public @Nullable String writingTransaction() {
+    return candidate.around.writingTransaction();
+  }
+
+  @Override
+  public @Nullable String resultCache() {
+    return candidate.around.resultCache();
+  }
+
+  @Override
+  public void linkFallback(String name, String in, @Nullable String declaredIn) {
+    fallbacks.addAll(new FallbackFinder(candidate, name, in, declaredIn, types).find());
+  }
+
+  @Override
+  public void linkPredicate(Attribute<String> attribute, String name) {
+    int known = predicates.size();
     MethodDescription guarded = types.method(candidate);
-    for (MethodDescription method : types.named(types.type(candidate.owner), judge)) {
+    for (MethodDescription method : types.named(types.type(candidate.owner), name)) {
       if (method.getParameters().size() == 1
           && method.getReturnType().represents(boolean.class)
           && (method.isStatic() || !guarded.isStatic())
           && !method.equals(guarded)
           && canJudge(method.getParameters().get(0).getType().asErasure(), guarded)) {
-        judges.add(Descriptions.member(method));
+        predicates.add(Descriptions.member(method));
       }
     }
     require(
-        !judges.isEmpty(),
-        "failWhen: declare "
+        predicates.size() > known,
+        attribute.name()
+            + ": declare "
             + (guarded.isStatic() ? "static " : "")
             + "boolean "
-            + judge
+            + name
             + "(...) with one parameter: the result, or a Throwable");
   }
 
@@ -147,28 +207,15 @@ final class Linker {
         || Descriptions.isThrowable(taken);
   }
 
-  private void checkFallback(GuardSettings guard) {
-    checkExceptions(guard);
-    boolean hasOneResult = returns != Returns.FLUX && !candidate.method.descriptor.endsWith(")V");
-    FallbackCheck.check(guard, candidate.around, !candidate.keys.isEmpty(), hasOneResult);
-    if (!guard.text("value").isEmpty()) {
-      fallbacks.addAll(new FallbackFinder(candidate, guard, types).find());
-    }
-  }
-
-  /** The compiler has checked the classes in an annotation; those in a rule are only text. */
-  private void checkExceptions(GuardSettings guard) {
-    for (String attribute : List.of("on", "ignore")) {
-      for (String name :
-          guard.isOverridden(attribute) ? guard.classes(attribute) : List.<String>of()) {
-        require(
-            ShortNames.binaryNames(name).stream()
-                .anyMatch(each -> types.exists(each) && Descriptions.isThrowable(types.type(each))),
-            attribute
-                + ": "
-                + Names.quote(name)
-                + " is no exception class; write its full name, such as java.io.IOException");
-      }
+  private void checkExceptions(String attribute, List<String> names) {
+    for (String name : names) {
+      require(
+          ShortNames.binaryNames(name).stream()
+              .anyMatch(each -> types.exists(each) && Descriptions.isThrowable(types.type(each))),
+          attribute
+              + ": "
+              + Names.quote(name)
+              + " is no exception class; write its full name, such as java.io.IOException");
     }
   }
 

@@ -1,6 +1,6 @@
 package dev.fusebox.agent.weave;
 
-import dev.fusebox.agent.pipeline.Links;
+import dev.fusebox.agent.invoke.Links;
 import dev.fusebox.agent.settings.GuardSettings;
 import dev.fusebox.agent.settings.MethodSettings;
 import dev.fusebox.agent.settings.NameClaims;
@@ -22,9 +22,9 @@ public record Resolution(
 
   static Resolution of(Candidate method, MethodSettings settings, Descriptions types) {
     try {
-      Links links = new Linker(method, settings, types).link();
-      return new Resolution(
-          settings, links, null, false, SingleUseParameters.problem(method, settings));
+      Linker linker = new Linker(method, settings, types);
+      Links links = linker.link();
+      return new Resolution(settings, links, null, false, linker.warning());
     } catch (IllegalArgumentException e) {
       return new Resolution(settings, null, e.getMessage(), false, null);
     } catch (TypePool.Resolution.NoSuchTypeException e) {
@@ -40,7 +40,7 @@ public record Resolution(
     }
     for (GuardSettings guard : settings.enabled()) {
       try {
-        claims.claim(method.hierarchy, method.name(), guard);
+        claims.claim(method.name(), guard);
       } catch (IllegalArgumentException e) {
         return new Resolution(settings, null, guard.describe() + " " + e.getMessage(), false, null);
       }

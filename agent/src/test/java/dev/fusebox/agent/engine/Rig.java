@@ -1,14 +1,15 @@
 package dev.fusebox.agent.engine;
 
 import dev.fusebox.agent.fault.Faults;
+import dev.fusebox.agent.guard.switchable.Switchboard;
+import dev.fusebox.agent.kind.GuardStore;
 import dev.fusebox.agent.metrics.EventLog;
-import dev.fusebox.agent.pipeline.AsyncType;
-import dev.fusebox.agent.pipeline.GuardStore;
-import dev.fusebox.agent.pipeline.Surroundings;
-import dev.fusebox.agent.pipeline.Switchboard;
-import dev.fusebox.agent.pipeline.reactor.Fluxes;
-import dev.fusebox.agent.pipeline.reactor.Monos;
 import dev.fusebox.agent.settings.LiveRules;
+import dev.fusebox.agent.site.AsyncType;
+import dev.fusebox.agent.site.LingeringSlots;
+import dev.fusebox.agent.site.Surroundings;
+import dev.fusebox.agent.site.reactor.Fluxes;
+import dev.fusebox.agent.site.reactor.Monos;
 import dev.fusebox.agent.target.Targets;
 import dev.fusebox.control.Event;
 import dev.fusebox.control.SettingsChange;
@@ -34,11 +35,14 @@ public final class Rig {
   public final Faults faults = new Faults(time, events);
   public final Switchboard switchboard = new Switchboard(time, events);
   private final Targets targets = new Targets(time, faults);
+  private final LingeringSlots lingeringSlots = new LingeringSlots();
   private final GuardStore guards =
-      new GuardStore(time, events, switchboard, new RedisSharing(null, time, events));
+      new GuardStore(
+          time, events, switchboard, new RedisSharing(null, time, events), lingeringSlots);
   final WovenMethods methods =
       new WovenMethods(
-          new Surroundings(time, guards, new Host()),
+          new Surroundings(time, new Host(), lingeringSlots),
+          guards,
           new MethodRows(targets, time),
           new Configurer(events, true, () -> {}));
   private LiveRules live = LiveRules.NONE;
@@ -148,7 +152,7 @@ public final class Rig {
     }
 
     @Override
-    public AsyncType reactor(Class<?> publisherType) {
+    public AsyncType of(Class<?> publisherType) {
       return publisherType.getSimpleName().equals("Mono") ? new Monos() : new Fluxes();
     }
   }

@@ -2,6 +2,8 @@ package dev.fusebox.agent.settings;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.fusebox.agent.guard.limiter.LimiterKind;
+import dev.fusebox.agent.guard.timeout.TimeoutKind;
 import dev.fusebox.control.SettingsChange;
 import dev.fusebox.control.yaml.YamlNode;
 import java.util.ArrayList;
@@ -12,9 +14,9 @@ import org.junit.jupiter.api.Test;
 
 class ConfigExportTest {
   private static final Declaration NAMED_LIMIT =
-      new Declaration(Section.RATE_LIMITED, Map.of("value", "9/s", "name", "api"), "a/B");
+      new Declaration(LimiterKind.KIND, Map.of("value", "9/s", "name", "api"), "a/B");
   private static final Declaration TIMEOUT =
-      new Declaration(Section.TIMEOUT, Map.of("value", "9s"), "a/B");
+      new Declaration(TimeoutKind.KIND, Map.of("value", "9s"), "a/B");
   private static final List<ConfigExport.Method> METHODS =
       List.of(
           method("a.B#c(int)", "a.B#c(int)", NAMED_LIMIT),

@@ -8,6 +8,10 @@ import com.networknt.schema.InputFormat;
 import com.networknt.schema.Schema;
 import com.networknt.schema.SchemaRegistry;
 import com.networknt.schema.SpecificationVersion;
+import dev.fusebox.agent.guard.GuardKinds;
+import dev.fusebox.agent.guard.limiter.LimiterKind;
+import dev.fusebox.agent.kind.Attribute;
+import dev.fusebox.agent.kind.GuardKind;
 import dev.fusebox.control.Json;
 import dev.fusebox.control.Setting;
 import dev.fusebox.control.SettingsChange;
@@ -172,11 +176,11 @@ class ConfigFileTest {
   @Test
   void theSchemaHasExactlyTheAttributesThatAreRead() throws IOException {
     JsonNode definitions = Json.mapper().readTree(SCHEMA.toFile()).get("$defs");
-    for (Section section : Section.values()) {
-      assertThat(definitions.get(section.key()).findValue("properties").fieldNames())
+    for (GuardKind kind : GuardKinds.ALL) {
+      assertThat(definitions.get(kind.key()).findValue("properties").fieldNames())
           .toIterable()
           .containsExactlyInAnyOrderElementsOf(
-              section.attributes().stream().map(Attribute::name).toList());
+              kind.attributes().stream().map(Attribute::name).toList());
     }
   }
 
@@ -188,24 +192,26 @@ class ConfigFileTest {
   @Test
   void aDerivedValueFollowsARuleThatReachesItsGuardByName() {
     Declaration limit =
-        new Declaration(Section.RATE_LIMITED, Map.of("value", "5/s", "name", "api"), "a/B");
+        new Declaration(LimiterKind.KIND, Map.of("value", "5/s", "name", "api"), "a/B");
     List<Rule> rules = read("targets: {a.B#c: {rateLimited: 9/s}}");
-    MethodSettings other = new MethodSettings("a.B#d()", List.of(limit), rules);
-    assertThat(other.enabled().get(0).whole("burst")).isEqualTo(5);
+    Application application = new Application(null);
+    MethodSettings other =
+        new MethodSettings("a.B#d()", List.of(), List.of(limit), rules, application);
+    assertThat(other.enabled().get(0).text(LimiterKind.KIND.find("burst"))).isEqualTo("5");
 
     SharedRules.NONE
-        .with(List.of(new MethodSettings("a.B#c()", List.of(limit), rules)))
+        .with(List.of(new MethodSettings("a.B#c()", List.of(), List.of(limit), rules, application)))
         .applyTo(other);
 
-    assertThat(other.enabled().get(0).whole("burst")).isEqualTo(9);
+    assertThat(other.enabled().get(0).text(LimiterKind.KIND.find("burst"))).isEqualTo("9");
   }
 
   @Test
   void eachSectionHasItsAnnotationsAttributesAndDefaults() throws ClassNotFoundException {
-    for (Section section : Section.values()) {
+    for (GuardKind kind : GuardKinds.ALL) {
       for (Method element :
-          Class.forName("dev.fusebox." + section.annotation().substring(1)).getDeclaredMethods()) {
-        Attribute attribute = section.attribute(element.getName());
+          Class.forName("dev.fusebox." + kind.annotation().substring(1)).getDeclaredMethods()) {
+        Attribute<?> attribute = kind.find(element.getName());
         if (attribute.initial() != null && element.getDefaultValue() != void.class) {
           assertThat(attribute.type().tidy(text(element.getDefaultValue())))
               .as(element.toString())

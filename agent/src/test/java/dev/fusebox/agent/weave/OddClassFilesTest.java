@@ -52,8 +52,7 @@ class OddClassFilesTest {
   @ValueSource(ints = {Opcodes.V1_1, Opcodes.V1_5, Opcodes.V1_6, Opcodes.V17})
   void aMethodOfAnyAgeIsWovenThoughItsTypesAreMissing(int version) throws Exception {
     AtomicInteger calls = new AtomicInteger();
-    Bridge site = new Bridge() {};
-    site.usual =
+    Ticket ticket =
         new Ticket(false) {
           @Override
           protected boolean returned(long start) {
@@ -61,7 +60,14 @@ class OddClassFilesTest {
             return true;
           }
         };
-    int id = Bridge.add(site);
+    int id =
+        Bridge.add(
+            new Bridge() {
+              @Override
+              protected Ticket admit(Object self, long now) {
+                return ticket;
+              }
+            });
     byte[] woven = Inliner.GUARDS.weave(classFile(version), Map.of("echo" + ECHO, id));
     ClassLoader loader =
         new ClassLoader(getClass().getClassLoader()) {

@@ -1,8 +1,7 @@
 package dev.fusebox.agent.engine.family;
 
 import dev.fusebox.agent.bridge.Bridge;
-import dev.fusebox.agent.pipeline.Overriders;
-import dev.fusebox.agent.time.Clock;
+import dev.fusebox.agent.site.Overriders;
 import dev.fusebox.agent.weave.Candidate;
 import dev.fusebox.control.text.TargetPattern;
 import java.util.ArrayList;
@@ -18,16 +17,14 @@ public final class Member implements Overriders {
   final List<List<Member>> relatives = new ArrayList<>();
 
   private final List<Member> overrides;
-  private final Clock clock;
   private volatile Set<TargetPattern> namedBy = Set.of();
   private volatile boolean usable;
   private volatile boolean mockable;
   private @Nullable ScreenedSite screened;
   private int id;
 
-  public Member(Candidate candidate, Families families, Clock clock) {
+  public Member(Candidate candidate, Families families) {
     this.candidate = candidate;
-    this.clock = clock;
     boolean open = candidate.canBeOverridden() && !candidate.isProxy();
     this.overrides = open ? families.of(candidate.reference()) : List.of();
     for (String reference : candidate.implemented()) {
@@ -57,7 +54,7 @@ public final class Member implements Overriders {
   /** From now on, has each call looked at first, since it may not be this method's to guard. */
   void screen() {
     if (screened == null) {
-      screened = new ScreenedSite(Bridge.site(id), this, clock);
+      screened = new ScreenedSite(Bridge.site(id), this);
       Bridge.replace(id, screened);
     }
   }

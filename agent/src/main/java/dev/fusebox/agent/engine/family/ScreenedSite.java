@@ -3,7 +3,6 @@ package dev.fusebox.agent.engine.family;
 import dev.fusebox.agent.bridge.Bridge;
 import dev.fusebox.agent.bridge.Ticket;
 import dev.fusebox.agent.scope.Scope;
-import dev.fusebox.agent.time.Clock;
 import java.lang.invoke.MethodHandles.Lookup;
 import org.jspecify.annotations.Nullable;
 
@@ -21,16 +20,14 @@ final class ScreenedSite extends Bridge {
   private final Member member;
   private volatile boolean hasHadCalls;
 
-  ScreenedSite(Bridge site, Member member, Clock clock) {
+  ScreenedSite(Bridge site, Member member) {
     this.site = site;
     this.member = member;
-    usual =
-        new Ticket(false) {
-          @Override
-          protected long admit(@Nullable Object self) {
-            return clock.nanoTime() | DECLINED;
-          }
-        };
+  }
+
+  @Override
+  public long now() {
+    return site.now();
   }
 
   /** Whether any call has been its own. */

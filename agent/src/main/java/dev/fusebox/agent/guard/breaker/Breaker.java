@@ -2,6 +2,7 @@ package dev.fusebox.agent.guard.breaker;
 
 import dev.fusebox.agent.guard.breaker.Phase.HalfOpen;
 import dev.fusebox.agent.guard.breaker.Phase.Open;
+import dev.fusebox.agent.kind.GuardState;
 import dev.fusebox.control.BreakerState;
 import java.util.ArrayList;
 import java.util.List;
@@ -13,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * A circuit breaker: one {@link Phase}, swapped by CAS. It has no timer. What time alone brings
  * about is noticed by the next call, so an open breaker stays open until a call comes to probe.
  */
-public final class Breaker {
+public final class Breaker implements GuardState {
   /** Hears of each change of state once, on the thread that made it, with no lock held. */
   public interface Listener {
     void changed(BreakerState from, BreakerState to, String reason);
@@ -21,6 +22,8 @@ public final class Breaker {
 
   private static final AtomicReferenceFieldUpdater<Breaker, Phase> PHASE =
       AtomicReferenceFieldUpdater.newUpdater(Breaker.class, Phase.class, "phase");
+
+  private static final long LEAST_PATIENCE_NANOS = 1_000_000_000L;
 
   private final Listener listener;
   private final LongPredicate wasPausedAt;
@@ -39,17 +42,16 @@ public final class Breaker {
     this.phase = new Closed(this, Window.of(settings, now), false);
   }
 
-  /** The permit that all calls share while the breaker is closed; otherwise null. */
-  public @Nullable Permit whileClosed() {
-    return phase instanceof Closed closed ? closed : null;
+  /**
+   * Leave for one call; null if it is refused. All calls share one permit while it is closed.
+   *
+   * @param timeoutNanos the call's own time limit, which it is always given as a probe; 0 if none
+   */
+  public @Nullable BreakerPermit tryAcquire(long timeoutNanos, long now) {
+    return phase instanceof Closed closed ? closed : tryProbe(timeoutNanos, now);
   }
 
-  /** Leave for one call; null if it is refused. */
-  public @Nullable Permit tryAcquire(long now) {
-    return phase instanceof Closed closed ? closed : tryProbe(now);
-  }
-
-  private @Nullable Permit tryProbe(long now) {
+  private @Nullable BreakerPermit tryProbe(long timeoutNanos, long now) {
     while (true) {
       Phase current = phase(now);
       HalfOpen trial;
@@ -67,7 +69,7 @@ public final class Breaker {
       } else {
         return (Closed) current;
       }
-      Probe probe = new Probe(this, now);
+      Probe probe = new Probe(this, now, patienceNanos(timeoutNanos, trial.after().expiries()));
       List<Probe> running = new ArrayList<>(trial.running());
       running.add(probe);
       HalfOpen next = new HalfOpen(trial.after(), running, trial.succeeded());
@@ -84,26 +86,34 @@ public final class Breaker {
       if (!(current instanceof HalfOpen trial) || trial.running().isEmpty()) {
         return current;
       }
-      int expiries = trial.after().expiries();
-      long admittedAt = trial.running().get(0).admittedAt;
-      long patience = patienceNanos(expiries);
-      if (now - admittedAt < patience) {
+      Probe expired = null;
+      for (Probe probe : trial.running()) {
+        if (probe.timeLeft(now) <= (expired == null ? 0 : expired.timeLeft(now))) {
+          expired = probe;
+        }
+      }
+      if (expired == null) {
         return current;
       }
-      if (wasPausedAt.test(admittedAt + patience)) {
-        probeReleased(trial.running().get(0));
+      long expiredAt = now + expired.timeLeft(now);
+      if (wasPausedAt.test(expiredAt)) {
+        probeReleased(expired);
         continue;
       }
-      Open reopened = new Open(admittedAt + patience, trial.after().cause(), expiries + 1, false);
+      Open reopened =
+          new Open(expiredAt, trial.after().cause(), trial.after().expiries() + 1, false);
       move(current, reopened, "a probe did not answer in time");
     }
   }
 
-  private long patienceNanos(int expiries) {
+  /** How long a probe may take. It doubles with each probe in a row that has taken longer. */
+  private long patienceNanos(long timeoutNanos, int expiries) {
     BreakerSettings current = settings;
     long first =
-        Math.max(current.openNanos(), Math.max(current.timeoutNanos(), current.slowCallNanos()));
-    return expiries < Long.numberOfLeadingZeros(first) ? first << expiries : Long.MAX_VALUE;
+        Math.max(
+            Math.max(LEAST_PATIENCE_NANOS, timeoutNanos),
+            Math.max(current.openNanos(), current.slowCallNanos()));
+    return expiries < Long.numberOfLeadingZeros(first) - 1 ? first << expiries : Long.MAX_VALUE / 2;
   }
 
   void probeSucceeded(Probe probe, long now) {
@@ -170,6 +180,7 @@ public final class Breaker {
   }
 
   /** Closes the breaker, with an empty window, and lets it judge again. */
+  @Override
   public void reset(long now) {
     replace(closed(false, now), "it was reset");
   }

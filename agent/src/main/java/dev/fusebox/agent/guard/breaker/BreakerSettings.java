@@ -11,7 +11,6 @@ package dev.fusebox.agent.guard.breaker;
  * @param slowRate the per cent of slow calls that opens it
  * @param openNanos for how long it refuses every call
  * @param probes how many trial calls must then succeed
- * @param timeoutNanos the calls' own time limit, which a probe is always given; 0 if none
  */
 public record BreakerSettings(
     int failureRate,
@@ -21,8 +20,7 @@ public record BreakerSettings(
     long slowCallNanos,
     int slowRate,
     long openNanos,
-    int probes,
-    long timeoutNanos) {
+    int probes) {
   private static final int MOST_CALLS = 1_000_000;
   private static final int MOST_PROBES = 1_000;
 
@@ -50,8 +48,8 @@ public record BreakerSettings(
     if (openNanos <= 0) {
       throw new IllegalArgumentException("openFor must be longer than 0, such as 10s");
     }
-    if (slowCallNanos < 0 || timeoutNanos < 0) {
-      throw new IllegalArgumentException("slowCall and the timeout cannot be negative");
+    if (slowCallNanos < 0) {
+      throw new IllegalArgumentException("slowCall cannot be negative");
     }
   }
 

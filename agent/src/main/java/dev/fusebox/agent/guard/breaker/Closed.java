@@ -1,7 +1,7 @@
 package dev.fusebox.agent.guard.breaker;
 
 /** The phase that admits every call. It is also the one permit that all those calls share. */
-final class Closed extends Permit implements Phase {
+final class Closed extends BreakerPermit implements Phase {
   private final Breaker breaker;
   private final Window window;
 
@@ -32,7 +32,7 @@ final class Closed extends Permit implements Phase {
   public void released() {}
 
   @Override
-  public Permit overdue(long now) {
+  public BreakerPermit overdue(long now) {
     return new Overdue(addBad(false, true, now));
   }
 
@@ -67,7 +67,7 @@ final class Closed extends Permit implements Phase {
   }
 
   /** A call that is in the window already, as a slow one. */
-  private final class Overdue extends Permit {
+  private final class Overdue extends BreakerPermit {
     private final long place;
 
     Overdue(long place) {
@@ -89,7 +89,7 @@ final class Closed extends Permit implements Phase {
     public void released() {}
 
     @Override
-    public Permit overdue(long now) {
+    public BreakerPermit overdue(long now) {
       return this;
     }
   }

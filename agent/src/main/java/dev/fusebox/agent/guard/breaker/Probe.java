@@ -1,13 +1,20 @@
 package dev.fusebox.agent.guard.breaker;
 
 /** A trial call of a half-open breaker. A slow probe has failed, as slowness may be the trouble. */
-final class Probe extends Permit {
+final class Probe extends BreakerPermit {
   private final Breaker breaker;
-  final long admittedAt;
+  private final long admittedAt;
+  private final long patienceNanos;
 
-  Probe(Breaker breaker, long admittedAt) {
+  Probe(Breaker breaker, long admittedAt, long patienceNanos) {
     this.breaker = breaker;
     this.admittedAt = admittedAt;
+    this.patienceNanos = patienceNanos;
+  }
+
+  /** The time until the probe counts as failed for not having answered. */
+  long timeLeft(long now) {
+    return patienceNanos - (now - admittedAt);
   }
 
   @Override
@@ -30,7 +37,7 @@ final class Probe extends Permit {
   }
 
   @Override
-  public Permit overdue(long now) {
+  public BreakerPermit overdue(long now) {
     succeeded(true, now);
     return this;
   }

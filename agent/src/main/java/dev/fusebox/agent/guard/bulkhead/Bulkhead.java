@@ -1,6 +1,8 @@
 package dev.fusebox.agent.guard.bulkhead;
 
+import dev.fusebox.agent.call.Slot;
 import dev.fusebox.agent.guard.key.Keys;
+import dev.fusebox.agent.kind.GuardState;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
@@ -9,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  * A limit on calls at once, with a first-come, first-served queue. A key is kept only while one of
  * its calls holds a slot or waits. There is nothing to reset: a slot belongs to running work.
  */
-public final class Bulkhead {
+public final class Bulkhead implements GuardState {
   private final Compartment whole = new Compartment(this, null, 0);
   private final ConcurrentHashMap<Object, Compartment> byKey = new ConcurrentHashMap<>();
   private volatile BulkheadSettings settings;

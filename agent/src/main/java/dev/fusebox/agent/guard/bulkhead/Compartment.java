@@ -1,5 +1,6 @@
 package dev.fusebox.agent.guard.bulkhead;
 
+import dev.fusebox.agent.call.Slot;
 import java.util.Iterator;
 import java.util.LinkedHashSet;
 import java.util.Set;

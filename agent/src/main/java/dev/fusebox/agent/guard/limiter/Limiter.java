@@ -1,5 +1,6 @@
 package dev.fusebox.agent.guard.limiter;
 
+import dev.fusebox.agent.kind.GuardState;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -7,7 +8,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>All times are readings of one monotonic clock, which may wrap, and may arrive out of order.
  */
-public sealed class Limiter {
+public sealed class Limiter implements GuardState {
   private volatile Bucket bucket;
   private volatile @Nullable KeyTable keys;
 
@@ -71,6 +72,7 @@ public sealed class Limiter {
   }
 
   /** Forgets keys that have refilled. Call it about once a second. */
+  @Override
   public synchronized void sweep(long now) {
     KeyTable table = keys;
     if (table != null) {
@@ -98,6 +100,7 @@ public sealed class Limiter {
   }
 
   /** Forgets every key, and restores all permits. */
+  @Override
   public synchronized void reset(long now) {
     Quota quota = new Quota(settings(), now);
     bucket = quota.bucket(0, now);

@@ -1,5 +1,6 @@
 package dev.fusebox.agent.guard.limiter;
 
+import dev.fusebox.agent.kind.GuardState;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
@@ -7,7 +8,13 @@ import org.jspecify.annotations.Nullable;
  * A rate limit that several instances draw on. Parameters and answers are those of {@link
  * Limiter#acquire}. Permits are never given back.
  */
-public interface SharedLimiter {
+public interface SharedLimiter extends GuardState {
+  /** Where shared limiters come from. */
+  interface Source {
+    /** The limiter of this name in every instance, or null if this instance must act alone. */
+    @Nullable SharedLimiter limiter(String name, LimiterSettings settings);
+  }
+
   /** The answer when this instance cannot decide alone. */
   long ASK = Long.MIN_VALUE;
 
@@ -30,9 +37,11 @@ public interface SharedLimiter {
   void update(LimiterSettings settings, long now);
 
   /** Forgets what this instance knows. What the instances have spent together stays spent. */
+  @Override
   void reset(long now);
 
   /** Forgets idle keys. Call it about once a second. */
+  @Override
   void sweep(long now);
 
   /** The keys that this instance keeps anything for. */

@@ -1,6 +1,7 @@
 package dev.fusebox.agent.guard.retry;
 
 import dev.fusebox.agent.guard.window.RecentCount;
+import dev.fusebox.agent.kind.GuardState;
 
 /**
  * Keeps retries to a share of the last second's calls, so that retrying cannot multiply the load on
@@ -9,7 +10,7 @@ import dev.fusebox.agent.guard.window.RecentCount;
  * <p>The memory is short on purpose: credit saved up while all was well would be spent in the first
  * moments of an outage, when it does most harm.
  */
-public final class RetryBudget {
+public final class RetryBudget implements GuardState {
   private static final int FLOOR = 10;
   private static final int SLICES = 10;
   private static final long SLICE_NANOS = 100_000_000;
@@ -55,6 +56,7 @@ public final class RetryBudget {
   }
 
   /** Forgets all calls and retries. */
+  @Override
   public synchronized void reset(long now) {
     calls = new RecentCount(SLICE_NANOS, SLICES, now);
     retries = new RecentCount(SLICE_NANOS, SLICES + 1, now);

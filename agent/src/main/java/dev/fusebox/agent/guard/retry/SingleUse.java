@@ -1,5 +1,7 @@
 package dev.fusebox.agent.guard.retry;
 
+import dev.fusebox.agent.invoke.Invocation;
+import dev.fusebox.agent.kind.GuardedMethod;
 import dev.fusebox.agent.reflect.Fields;
 import dev.fusebox.agent.reflect.TypeNames;
 import java.lang.invoke.MethodHandles.Lookup;
@@ -109,12 +111,12 @@ public final class SingleUse {
   }
 
   /** Whether every object of the class with this binary name can be used only once. */
-  public static boolean isNamed(String binaryName) {
+  private static boolean isNamed(String binaryName) {
     return STREAMS.names(binaryName) || SINKS.names(binaryName);
   }
 
   /** Says what an argument of this class means for a method, and what to do about it. */
-  public static String explain(String className) {
+  private static String explain(String className) {
     return "it takes a "
         + className
         + ", which can be used only once, so a call whose body has run is neither retried nor"
@@ -128,14 +130,39 @@ public final class SingleUse {
     return STREAMS.includes(type);
   }
 
+  /** Whether a body that has run may have used up an argument. If so, that is listed. */
+  public static boolean isAmongArguments(Invocation invocation) {
+    Class<?> found = find(invocation.args, invocation.links.body().descriptor(), invocation.caller);
+    if (found != null) {
+      invocation.method.listProblem(explain(found.getName()));
+    }
+    return found != null;
+  }
+
+  /**
+   * Warns of a parameter whose declared type can be used only once. The method stays usable, since
+   * a retry and a fallback still act on a call that has not reached its body.
+   */
+  public static void warnOfParameters(GuardedMethod method) {
+    for (String type : method.parameterTypes()) {
+      // The commonest parameter is spared the reading of class files.
+      for (String name :
+          type.equals("java.lang.String") ? List.<String>of() : method.withSupertypes(type)) {
+        if (isNamed(name)) {
+          method.warn(explain(type));
+          return;
+        }
+      }
+    }
+  }
+
   /**
    * The class of something among the arguments that can be used only once, or null.
    *
    * @param descriptor the method's, as in a class file
    * @param guarded the access of the method's class
    */
-  public static @Nullable Class<?> find(
-      @Nullable Object[] args, String descriptor, Lookup guarded) {
+  static @Nullable Class<?> find(@Nullable Object[] args, String descriptor, Lookup guarded) {
     // A LinkedList is mostly just a list, so for it the declared type decides.
     String parameters = descriptor.substring(0, descriptor.indexOf(')'));
     boolean takesQueue =

@@ -1,7 +1,8 @@
 package dev.fusebox.agent.weave.annotation;
 
+import dev.fusebox.agent.guard.GuardKinds;
+import dev.fusebox.agent.kind.GuardKind;
 import dev.fusebox.agent.settings.Declaration;
-import dev.fusebox.agent.settings.Section;
 import dev.fusebox.agent.weave.annotation.MetaAnnotations.Found;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -29,15 +30,14 @@ public final class Declarations {
   public static List<Declaration> guards(
       List<AnnotationUse> written, String owner, MetaAnnotations meta) {
     List<Declaration> guards = new ArrayList<>();
-    Map<Section, Integer> nearest = new HashMap<>();
+    Map<GuardKind, Integer> nearest = new HashMap<>();
     for (Found found : meta.towardsOurs(written)) {
       AnnotationUse use = found.use();
-      Section section = isOurs(use.type()) ? Section.ofAnnotation(use.simpleName()) : null;
-      if (section != null
-          && (section == Section.RATE_LIMITED
-              || nearest.getOrDefault(section, found.depth()) == found.depth())) {
-        nearest.putIfAbsent(section, found.depth());
-        guards.add(new Declaration(section, use.attributes(), owner));
+      GuardKind kind = isOurs(use.type()) ? GuardKinds.ofAnnotation(use.simpleName()) : null;
+      if (kind != null
+          && (kind.isRepeatable() || nearest.getOrDefault(kind, found.depth()) == found.depth())) {
+        nearest.putIfAbsent(kind, found.depth());
+        guards.add(new Declaration(kind, use.attributes(), owner));
       }
     }
     return guards;

@@ -33,7 +33,7 @@ class BreakerDifferentialTest {
     return IntStream.range(0, 40);
   }
 
-  private static void report(Permit permit, Call call) {
+  private static void report(BreakerPermit permit, Call call) {
     if (call.failed()) {
       permit.failed(call.slow(), call.at());
     } else {
@@ -62,14 +62,13 @@ class BreakerDifferentialTest {
             SECOND,
             20 + random.nextInt(50),
             5 * SECOND / 2,
-            Math.min(minCalls, 1 + random.nextInt(3)),
-            1000 * SECOND);
+            Math.min(minCalls, 1 + random.nextInt(3)));
     Breaker breaker = new Breaker(settings, (from, to, reason) -> {}, now);
     CircuitBreaker peer = peer(settings, timed, size);
     int refused = 0;
     for (int i = 0; i < CALLS; i++) {
       now += random.nextInt(4) == 0 ? SECOND : 0;
-      Permit permit = breaker.tryAcquire(now);
+      BreakerPermit permit = breaker.tryAcquire(1000 * SECOND, now);
       assertEquals(peer.tryAcquirePermission(), permit != null, "call " + i);
       if (permit == null) {
         refused++;
@@ -118,7 +117,7 @@ class BreakerDifferentialTest {
     long slice = SECOND / 50;
     Breaker breaker =
         new Breaker(
-            new BreakerSettings(50, timed ? 0 : size, timed ? SECOND : 0, 1, 1, 50, 1, 1, 0),
+            new BreakerSettings(50, timed ? 0 : size, timed ? SECOND : 0, 1, 1, 50, 1, 1),
             (from, to, reason) -> {},
             now);
     breaker.force(BreakerState.CLOSED, now);
@@ -127,7 +126,7 @@ class BreakerDifferentialTest {
       now += random.nextLong(random.nextInt(200) == 0 ? 2 * SECOND : slice);
       int bad = i / 200 % 2 == 0 ? 1 : 30;
       Call call = new Call(now, random.nextInt(100) < bad, random.nextInt(100) < bad);
-      report(breaker.tryAcquire(now), call);
+      report(breaker.tryAcquire(1000 * SECOND, now), call);
       calls.add(call);
       while (timed ? now / slice - calls.get(0).at() / slice >= 50 : calls.size() > size) {
         calls.remove(0);

@@ -30,9 +30,10 @@ class BreakerTest {
   private long now = Long.MAX_VALUE - SECOND / 2;
 
   private Breaker breaker;
+  private long timeoutNanos;
 
   private static BreakerSettings counting(int minCalls, long openNanos, int probes) {
-    return new BreakerSettings(50, 10, 0, minCalls, 0, 50, openNanos, probes, 0);
+    return new BreakerSettings(50, 10, 0, minCalls, 0, 50, openNanos, probes);
   }
 
   private void start(BreakerSettings settings) {
@@ -46,8 +47,8 @@ class BreakerTest {
             now);
   }
 
-  private Permit admitted() {
-    return Objects.requireNonNull(breaker.tryAcquire(now), "refused");
+  private BreakerPermit admitted() {
+    return Objects.requireNonNull(breaker.tryAcquire(timeoutNanos, now), "refused");
   }
 
   private void fail(int calls) {
@@ -75,8 +76,7 @@ class BreakerTest {
     fail(4);
     assertThat(breaker.state(now)).isEqualTo(CLOSED);
     fail(1);
-    assertThat(breaker.tryAcquire(now + SECOND - 1)).isNull();
-    assertThat(breaker.whileClosed()).isNull();
+    assertThat(breaker.tryAcquire(timeoutNanos, now + SECOND - 1)).isNull();
     assertThat(breaker.retryAfterNanos(now + 1)).isEqualTo(SECOND - 1);
     assertThat(reasons).containsExactly("5 of the last 10 calls failed");
   }
@@ -84,7 +84,7 @@ class BreakerTest {
   @ParameterizedTest
   @ValueSource(booleans = {false, true})
   void theSuccessThatMakesTheCallsEnoughCanOpenIt(boolean timed) {
-    start(new BreakerSettings(50, timed ? 0 : 100, timed ? SECOND : 0, 10, 0, 50, SECOND, 1, 0));
+    start(new BreakerSettings(50, timed ? 0 : 100, timed ? SECOND : 0, 10, 0, 50, SECOND, 1));
     fail(5);
     succeed(4);
     assertThat(changes).isEmpty();
@@ -95,8 +95,8 @@ class BreakerTest {
   @Test
   void aProbeWithNoVerdictGivesItsPlaceToTheNextCall() {
     readyToProbe(1);
-    Permit first = admitted();
-    assertThat(breaker.tryAcquire(now)).isNull();
+    BreakerPermit first = admitted();
+    assertThat(breaker.tryAcquire(timeoutNanos, now)).isNull();
     first.released();
     succeed(1);
     assertThat(changes).containsExactly(OPEN, HALF_OPEN, CLOSED);
@@ -107,9 +107,9 @@ class BreakerTest {
   void allProbesMustSucceedAndTheFirstFailureReopens() {
     readyToProbe(3);
     succeed(1);
-    Permit second = admitted();
-    Permit third = admitted();
-    assertThat(breaker.tryAcquire(now)).isNull();
+    BreakerPermit second = admitted();
+    BreakerPermit third = admitted();
+    assertThat(breaker.tryAcquire(timeoutNanos, now)).isNull();
     second.failed(false, now);
     third.succeeded(false, now);
     assertThat(changes).containsExactly(OPEN, HALF_OPEN, OPEN);
@@ -118,9 +118,9 @@ class BreakerTest {
   @Test
   void aProbeThatNeverAnswersIsReplacedAndItsLateResultChangesNothing() {
     readyToProbe(1);
-    Permit stuck = admitted();
+    BreakerPermit stuck = admitted();
     now += SECOND;
-    assertThat(breaker.tryAcquire(now)).isNull();
+    assertThat(breaker.tryAcquire(timeoutNanos, now)).isNull();
     now += SECOND;
     succeed(1);
     stuck.failed(false, now);
@@ -132,7 +132,7 @@ class BreakerTest {
     readyToProbe(1);
     int probes = 0;
     while (breaker.state(now) != CLOSED && probes++ < 10) {
-      Permit probe = admitted();
+      BreakerPermit probe = admitted();
       now += 5 * SECOND;
       probe.succeeded(false, now);
     }
@@ -141,10 +141,31 @@ class BreakerTest {
 
   @Test
   void aProbeIsGivenItsWholeTimeout() {
-    start(new BreakerSettings(50, 10, 0, 1, 0, 50, SECOND, 1, 30 * SECOND));
+    timeoutNanos = 30 * SECOND;
+    start(new BreakerSettings(50, 10, 0, 1, 0, 50, SECOND, 1));
     fail(1);
     now += SECOND;
     admitted().succeeded(false, now + 29 * SECOND);
+    assertThat(changes).endsWith(CLOSED);
+  }
+
+  @Test
+  void aProbeIsNotHeldToTheTimeoutOfAnotherMethodThatProbes() {
+    readyToProbe(2);
+    timeoutNanos = 30 * SECOND;
+    BreakerPermit patient = admitted();
+    timeoutNanos = SECOND / 10;
+    admitted().succeeded(false, now);
+    patient.succeeded(false, now + 29 * SECOND);
+    assertThat(changes).endsWith(CLOSED);
+  }
+
+  @Test
+  void aProbeIsGivenASecondHoweverShortTheWaitWas() {
+    start(counting(1, SECOND / 100, 1));
+    fail(1);
+    now += SECOND;
+    admitted().succeeded(false, now + SECOND - 1);
     assertThat(changes).endsWith(CLOSED);
   }
 
@@ -153,16 +174,16 @@ class BreakerTest {
     ExecutorService threads = Executors.newFixedThreadPool(32);
     try {
       CyclicBarrier together = new CyclicBarrier(32);
-      Callable<Permit> call =
+      Callable<BreakerPermit> call =
           () -> {
             together.await();
-            return breaker.tryAcquire(now);
+            return breaker.tryAcquire(timeoutNanos, now);
           };
       for (int round = 0; round < 1000; round++) {
         changes.clear();
         readyToProbe(2);
         int probes = 0;
-        for (Future<Permit> permit :
+        for (Future<BreakerPermit> permit :
             threads.invokeAll(Stream.generate(() -> call).limit(32).toList())) {
           probes += permit.get() == null ? 0 : 1;
         }
@@ -177,7 +198,7 @@ class BreakerTest {
   @Test
   void lateFailuresNeitherProlongTheWaitNorActOnALaterState() {
     start(counting(5, 10 * SECOND, 1));
-    List<Permit> calls = Stream.generate(this::admitted).limit(30).toList();
+    List<BreakerPermit> calls = Stream.generate(this::admitted).limit(30).toList();
     calls.subList(0, 5).forEach(call -> call.failed(false, now));
     calls.subList(5, 20).forEach(call -> call.failed(false, now + 8 * SECOND));
     now += 10 * SECOND;
@@ -188,7 +209,7 @@ class BreakerTest {
 
   @Test
   void callsThatHangOpenItAndASlowProbeReopensIt() {
-    start(new BreakerSettings(50, 10, 0, 2, SECOND, 50, SECOND, 1, 0));
+    start(new BreakerSettings(50, 10, 0, 2, SECOND, 50, SECOND, 1));
     admitted().overdue(now);
     admitted().overdue(now);
     now += SECOND;
@@ -200,8 +221,8 @@ class BreakerTest {
   @ParameterizedTest
   @ValueSource(booleans = {false, true})
   void anOverdueCallCountsOnceAndCanStillFail(boolean timed) {
-    start(new BreakerSettings(50, timed ? 0 : 10, timed ? 10 * SECOND : 0, 9, 1, 50, SECOND, 1, 0));
-    Permit failing = admitted().overdue(now);
+    start(new BreakerSettings(50, timed ? 0 : 10, timed ? 10 * SECOND : 0, 9, 1, 50, SECOND, 1));
+    BreakerPermit failing = admitted().overdue(now);
     admitted().overdue(now).succeeded(true, now);
     now += 5 * SECOND;
     succeed(1);
@@ -217,7 +238,7 @@ class BreakerTest {
     start(counting(1, SECOND, 1));
     breaker.force(OPEN, now);
     now += 1000 * SECOND;
-    assertThat(breaker.tryAcquire(now)).isNull();
+    assertThat(breaker.tryAcquire(timeoutNanos, now)).isNull();
     breaker.force(CLOSED, now);
     fail(20);
     assertThat(breaker.forced()).isTrue();
@@ -245,7 +266,7 @@ class BreakerTest {
   void theLongestWaitDoesNotWrap() {
     start(counting(1, Long.MAX_VALUE, 1));
     fail(1);
-    assertThat(breaker.tryAcquire(now + 1000 * SECOND)).isNull();
+    assertThat(breaker.tryAcquire(timeoutNanos, now + 1000 * SECOND)).isNull();
   }
 
   @Test
@@ -260,7 +281,7 @@ class BreakerTest {
         .isThrownBy(() -> counting(1, SECOND, 0))
         .withMessageContaining("probes is 0");
     assertThatIllegalArgumentException()
-        .isThrownBy(() -> new BreakerSettings(101, 10, 0, 1, 0, 50, SECOND, 1, 0))
+        .isThrownBy(() -> new BreakerSettings(101, 10, 0, 1, 0, 50, SECOND, 1))
         .withMessageContaining("failureRate is 101");
   }
 }

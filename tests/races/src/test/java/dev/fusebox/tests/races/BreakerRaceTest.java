@@ -3,8 +3,8 @@ package dev.fusebox.tests.races;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
 import dev.fusebox.agent.guard.breaker.Breaker;
+import dev.fusebox.agent.guard.breaker.BreakerPermit;
 import dev.fusebox.agent.guard.breaker.BreakerSettings;
-import dev.fusebox.agent.guard.breaker.Permit;
 import dev.fusebox.control.BreakerState;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
@@ -15,9 +15,9 @@ class BreakerRaceTest {
   private static final long OPEN_FOR = 1000;
 
   private static Breaker readyToProbe(int probes, AtomicInteger changes) {
-    BreakerSettings settings = new BreakerSettings(50, 1, 0, 1, 0, 50, OPEN_FOR, probes, 0);
+    BreakerSettings settings = new BreakerSettings(50, 1, 0, 1, 0, 50, OPEN_FOR, probes);
     Breaker breaker = new Breaker(settings, (from, to, why) -> changes.incrementAndGet(), 0);
-    breaker.tryAcquire(0).failed(false, 0);
+    breaker.tryAcquire(0, 0).failed(false, 0);
     changes.set(0);
     return breaker;
   }
@@ -26,12 +26,12 @@ class BreakerRaceTest {
   @ValueSource(booleans = {false, true})
   void resultsThatReachTheThresholdTogetherOpenItOnce(boolean timed) {
     BreakerSettings settings =
-        new BreakerSettings(50, timed ? 0 : 4, timed ? 1_000_000_000 : 0, 3, 0, 50, OPEN_FOR, 1, 0);
+        new BreakerSettings(50, timed ? 0 : 4, timed ? 1_000_000_000 : 0, 3, 0, 50, OPEN_FOR, 1);
     Race.explore(
         () -> {
           AtomicInteger changes = new AtomicInteger();
           Breaker breaker = new Breaker(settings, (from, to, why) -> changes.incrementAndGet(), 0);
-          Permit permit = breaker.tryAcquire(0);
+          BreakerPermit permit = breaker.tryAcquire(0, 0);
           Runnable fail = () -> permit.failed(false, 0);
           Race.together(fail, fail, () -> permit.succeeded(false, 0));
           assertEquals(BreakerState.OPEN, breaker.state(0));
@@ -46,7 +46,7 @@ class BreakerRaceTest {
           AtomicInteger changes = new AtomicInteger();
           AtomicInteger probes = new AtomicInteger();
           Breaker breaker = readyToProbe(2, changes);
-          Runnable call = () -> probes.addAndGet(breaker.tryAcquire(OPEN_FOR) == null ? 0 : 1);
+          Runnable call = () -> probes.addAndGet(breaker.tryAcquire(0, OPEN_FOR) == null ? 0 : 1);
           Race.together(call, call, call);
           assertEquals(2, probes.get());
           assertEquals(1, changes.get());
@@ -60,8 +60,8 @@ class BreakerRaceTest {
         () -> {
           AtomicInteger changes = new AtomicInteger();
           Breaker breaker = readyToProbe(2, changes);
-          Permit first = breaker.tryAcquire(OPEN_FOR);
-          Permit second = breaker.tryAcquire(OPEN_FOR);
+          BreakerPermit first = breaker.tryAcquire(0, OPEN_FOR);
+          BreakerPermit second = breaker.tryAcquire(0, OPEN_FOR);
           Race.together(
               () -> first.succeeded(false, OPEN_FOR),
               oneFails
@@ -78,7 +78,7 @@ class BreakerRaceTest {
         () -> {
           AtomicInteger changes = new AtomicInteger();
           Breaker breaker = readyToProbe(1, changes);
-          Permit probe = breaker.tryAcquire(OPEN_FOR);
+          BreakerPermit probe = breaker.tryAcquire(0, OPEN_FOR);
           Race.together(
               () -> probe.succeeded(false, 2 * OPEN_FOR - 1), () -> breaker.state(2 * OPEN_FOR));
           assertEquals(2, changes.get());

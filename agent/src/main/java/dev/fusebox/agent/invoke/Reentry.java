@@ -1,0 +1,22 @@
+package dev.fusebox.agent.invoke;
+
+import dev.fusebox.agent.scope.Scope;
+
+/** Lets the agent's own call of a woven method through to its body, once. */
+final class Reentry extends Scope {
+  private final MethodAccess method;
+  private boolean taken;
+
+  Reentry(MethodAccess method) {
+    this.method = method;
+  }
+
+  /** Whether the call that is entering this method is that one. No further call is. */
+  static boolean take(MethodAccess method) {
+    if (innermost() instanceof Reentry entry && entry.method == method && !entry.taken) {
+      entry.taken = true;
+      return true;
+    }
+    return false;
+  }
+}
