@@ -1,6 +1,5 @@
 package dev.fusebox.clients;
 
-
 import feign.Feign;
 import feign.FeignException;
 import feign.Param;

@@ -1,6 +1,5 @@
 package dev.fusebox.clients;
 
-
 import org.junit.jupiter.api.Test;
 import org.springframework.http.client.HttpComponentsClientHttpRequestFactory;
 import org.springframework.http.client.JdkClientHttpRequestFactory;
