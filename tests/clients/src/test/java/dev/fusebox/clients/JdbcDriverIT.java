@@ -220,7 +220,7 @@ class JdbcDriverIT {
       Future<Boolean> slow = THREADS.submit(() -> statement.execute(slowInsert));
       Agent.eventually(() -> assertThat(database.running(slowInsert)).isOne());
       statement.cancel();
-      String real = failureOf(() -> Futures.get(slow));
+      String real = cancellationOf(slow);
 
       Agent.Lease hang = Agent.inject(fault().hang(true));
       try (hang) {
@@ -230,12 +230,14 @@ class JdbcDriverIT {
         Agent.eventually(() -> assertThat(subject.received()).isOne());
         statement.cancel();
 
-        // Connector/J has a type of its own for a cancel that the server did not act on.
-        assertThat(failureOf(() -> Futures.get(hung)))
-            .satisfiesAnyOf(
-                injected -> assertThat(injected).isEqualTo(real),
-                injected -> assertThat(injected).contains("MySQLStatementCancelledException"));
+        assertThat(cancellationOf(hung)).isEqualTo(real);
       }
     }
+  }
+
+  /** Connector/J has two types for a cancel, and a race within it decides which one it throws. */
+  private static String cancellationOf(Future<?> query) {
+    return failureOf(() -> Futures.get(query))
+        .replace("MySQLStatementCancelledException null", "MySQLQueryInterruptedException 70100");
   }
 }
