@@ -10,9 +10,14 @@ import java.lang.annotation.Target;
  * Ends a call that takes too long with a {@link TimedOutException}.
  *
  * <p>The body stays on the caller's thread, so transactions and other thread-locals keep working.
- * At the deadline the agent interrupts the thread, closes the socket that it is blocked in, cancels
- * its JDBC statement, and keeps it from sending anything new until the method exits. A body that
- * ignores all this runs on, and counts as timed out when it ends; {@link
+ * At the deadline the agent ends the wait that the body is in: it interrupts the thread, cancels
+ * its JDBC statement, or closes the socket on which it awaits a reply. Files, channels and sockets
+ * that other threads share stay open.
+ *
+ * <p>Clean-up, such as a rollback or giving a lock back, then has one second. A commit, an insert,
+ * a {@code POST}, a message and a repeat of the request that was cut are refused.
+ *
+ * <p>A body that ignores all this runs on, and counts as timed out when it ends; {@link
  * Bulkhead.Isolation#THREAD_POOL} lets the caller walk away from such a body.
  */
 @Documented

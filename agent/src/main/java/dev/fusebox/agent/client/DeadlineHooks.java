@@ -50,6 +50,12 @@ final class DeadlineHooks {
             lends("org.apache.tomcat.dbcp.dbcp2.PoolingDataSource"),
             Hook.onSubtypes("java.sql.Driver", "connect(Ljava/lang/String;", "open")),
         HookSet.of(
+            "Derby",
+            RESOURCES,
+            // Derby closes a connection whose thread is interrupted while it reads rows.
+            Hook.on("org.apache.derby.impl.jdbc.EmbedResultSet", "movePosition", "uninterrupted")
+                .optional()),
+        HookSet.of(
             "Commons Pool",
             RESOURCES,
             borrows("org.apache.commons.pool2.impl.GenericObjectPool"),

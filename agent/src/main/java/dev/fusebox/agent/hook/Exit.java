@@ -10,4 +10,12 @@ import org.jspecify.annotations.Nullable;
 public interface Exit {
   /** Returns what the caller gets instead, or null to let the body's result or exception stand. */
   @Nullable Answer exit(@Nullable Object returned, @Nullable Throwable thrown) throws Throwable;
+
+  /** An exit that closes something, and lets the body's result stand. */
+  static Exit closing(AutoCloseable held) {
+    return (returned, thrown) -> {
+      held.close();
+      return null;
+    };
+  }
 }

@@ -38,6 +38,7 @@ public final class ResourceHandlers implements Handlers {
               : (returned, thrown) -> note(deadline, returned, self);
       case "borrowObject" ->
           isOutOfTime(deadline) ? Answer.throwing(new NoSuchElementException(refusal())) : null;
+      case "uninterrupted" -> Exit.closing(deadline.holdInterrupt());
       case "openSelf" -> (returned, thrown) -> note(deadline, self, null);
       case "part" ->
           deadline.activity().openings(self).isEmpty()

@@ -8,7 +8,6 @@ import dev.fusebox.agent.hook.Exit;
 import dev.fusebox.agent.hook.Handler;
 import dev.fusebox.agent.hook.Handlers;
 import dev.fusebox.agent.hook.Internals;
-import dev.fusebox.agent.scope.Blocker;
 import dev.fusebox.agent.scope.Cancelling;
 import dev.fusebox.agent.scope.Deadline;
 import dev.fusebox.agent.scope.Scope;
@@ -100,7 +99,7 @@ public final class ChannelHandlers implements Handlers {
       return operation;
     }
     if (operation == null && deadline != null) {
-      operation = releasing(deadline.holdInterrupt());
+      operation = Exit.closing(deadline.holdInterrupt());
     }
     Exit task = cancelled.enterChannel();
     if (operation != null || task != null) {
@@ -112,13 +111,6 @@ public final class ChannelHandlers implements Handlers {
   private static boolean isNetwork(Channel channel) {
     return (channel instanceof SocketChannel || channel instanceof DatagramChannel)
         && channel.getClass().getClassLoader() == null;
-  }
-
-  private static Exit releasing(Blocker hold) {
-    return (returned, thrown) -> {
-      hold.close();
-      return null;
-    };
   }
 
   /** Null if there is no deadline, or the thread waits for something that it did not ask for. */
