@@ -14,6 +14,7 @@
     <module>harness</module>
     <module>boot</module>
     <module>guards</module>
+    <module>frameworks</module>
     <module>races</module>
     <module>api</module>
     <module>page</module>

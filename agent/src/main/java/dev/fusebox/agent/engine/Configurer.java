@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Puts settings in force on woven methods, and decides what becomes of one whose settings cannot
@@ -89,8 +90,9 @@ final class Configurer {
           own.problem() == null
               ? problem(Problem.Kind.CONFIG, candidate, resolution)
               : problem(Problem.Kind.ANNOTATION, candidate, own);
-      if (!method.isConfigured() && !method.configure(own) && strict) {
-        method.site.failEveryCall(problem.subject() + ": " + problem.message());
+      String failure = failureOf(problem);
+      if (!method.isConfigured() && !method.configure(own) && failure != null) {
+        method.site.failEveryCall(failure);
       }
       if (!problem.equals(method.problem)) {
         announce(problem);
@@ -100,6 +102,11 @@ final class Configurer {
     }
     method.problem = problem;
     namesMet.addAll(method.settings.sharedNames());
+  }
+
+  /** The message that a method throws for an unusable annotation; null if it runs unguarded. */
+  @Nullable String failureOf(Problem problem) {
+    return strict ? problem.subject() + ": " + problem.message() : null;
   }
 
   /** Why an annotated native method is unusable. */

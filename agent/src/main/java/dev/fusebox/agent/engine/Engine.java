@@ -2,8 +2,10 @@ package dev.fusebox.agent.engine;
 
 import dev.fusebox.agent.client.Hooks;
 import dev.fusebox.agent.edge.EdgeHooks;
+import dev.fusebox.agent.engine.family.TestDoubles;
 import dev.fusebox.agent.fault.Faults;
 import dev.fusebox.agent.guard.switchable.Switchboard;
+import dev.fusebox.agent.hook.HookSet;
 import dev.fusebox.agent.kind.GuardStore;
 import dev.fusebox.agent.metrics.EventLog;
 import dev.fusebox.agent.site.LingeringSlots;
@@ -66,7 +68,9 @@ public final class Engine implements AutoCloseable {
             guards,
             new MethodRows(targets, timer),
             new Configurer(events, !options.attached(), wiring));
-    hooks = new Hooks(instrumentation, targets, timer, wiring, EdgeHooks.sets());
+    List<HookSet> sets = new ArrayList<>(EdgeHooks.sets());
+    sets.addAll(TestDoubles.hooks());
+    hooks = new Hooks(instrumentation, targets, timer, wiring, sets);
     weaving = new Weaving(instrumentation, loaded, methods, hooks.installation());
     search = new MethodSearch(loaded);
     shortNames = new ShortNameSearch(loaded, search);

@@ -71,6 +71,8 @@ final class WovenMethods {
    */
   Map<String, Integer> admit(
       Hierarchy loader, String className, Candidates candidates, Descriptions types) {
+    // It reads class files, so it is first asked here, without the lock.
+    var unused = candidates.unusableInherited();
     while (true) {
       Wanted seen = wanted;
       SharedRules known = shared;
@@ -101,6 +103,10 @@ final class WovenMethods {
     WovenClass before = of(loader).getOrDefault(className, new WovenClass());
     WovenClass woven = new WovenClass();
     woven.problems.addAll(candidates.problems());
+    for (Map.Entry<String, Problem> inherited : candidates.unusableInherited().entrySet()) {
+      woven.problems.add(inherited.getValue());
+      families.disable(inherited.getKey(), className, configurer.failureOf(inherited.getValue()));
+    }
     for (Candidate candidate : candidates.methods()) {
       WovenMethod method = before.methods.remove(candidate.key());
       if (method != null && !method.candidate.declarations().equals(candidate.declarations())) {

@@ -3,12 +3,17 @@ package dev.fusebox.agent.invoke;
 import dev.fusebox.agent.scope.Scope;
 
 /** Lets the agent's own call of a woven method through to its body, once. */
-final class Reentry extends Scope {
+public final class Reentry extends Scope {
   private final MethodAccess method;
   private boolean taken;
 
   Reentry(MethodAccess method) {
     this.method = method;
+  }
+
+  /** Whether the agent is calling a woven method, and the call has not yet reached its site. */
+  public static boolean isUnderWay() {
+    return innermost() instanceof Reentry entry && !entry.taken;
   }
 
   /** Whether the call that is entering this method is that one. No further call is. */

@@ -72,6 +72,7 @@ public record BuildCheck(
         byte[] bytes = files.bytes(scan.name());
         Candidates candidates = new Candidates(hierarchy, scan, bytes);
         problems.addAll(candidates.problems());
+        problems.addAll(candidates.unusableInherited().values());
         named.addAll(candidates.nameable());
         candidates.methods().stream()
             .filter(method -> method.isAnnotated() || !method.isNative())

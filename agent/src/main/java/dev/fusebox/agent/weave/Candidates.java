@@ -4,13 +4,10 @@ import dev.fusebox.agent.kind.Attribute;
 import dev.fusebox.agent.kind.GuardKind;
 import dev.fusebox.agent.kind.ValueType;
 import dev.fusebox.agent.settings.Declaration;
-import dev.fusebox.agent.weave.annotation.AnnotationUse;
-import dev.fusebox.agent.weave.annotation.Interceptors;
 import dev.fusebox.agent.weave.kotlin.KotlinClass;
 import dev.fusebox.agent.weave.kotlin.KotlinMethod.Role;
 import dev.fusebox.control.Status.Problem;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -29,26 +26,25 @@ public final class Candidates {
   private final Hierarchy hierarchy;
   private final ClassScan scan;
   private final TypeOutline type;
-  private final List<TypeOutline> supertypes = new ArrayList<>();
-
-  /** The names of each supertype and of all above it. */
-  private final Map<String, Set<String>> ancestries = new HashMap<>();
+  private final Supertypes supertypes;
 
   /** The names of fallbacks and judges, which an annotation on their class does not cover. */
   private final Set<String> helpers = new HashSet<>();
 
   private final List<Candidate> methods = new ArrayList<>();
   private final List<Problem> problems = new ArrayList<>();
+  private @Nullable Map<String, Problem> unusableInherited;
 
   public Candidates(Hierarchy hierarchy, ClassScan scan, byte[] bytes) {
     this.hierarchy = hierarchy;
     this.scan = scan;
     this.type = TypeOutline.of(bytes, hierarchy.meta);
+    this.supertypes = new Supertypes(hierarchy, scan);
     if (scan.isAnnotation() || GeneratedClasses.isMock(scan, hierarchy)) {
       return;
     }
-    for (String name : hierarchy.supertypes(scan)) {
-      addSupertype(name);
+    for (TypeOutline supertype : supertypes.all) {
+      noteHelpers(supertype);
     }
     noteHelpers(type);
     boolean proxy = GeneratedClasses.isProxy(scan);
@@ -65,21 +61,12 @@ public final class Candidates {
     }
   }
 
-  private void addSupertype(String name) {
-    ClassScan known = name.startsWith("java/") ? null : hierarchy.scan(name);
-    // The JDK implements an annotation by a proxy, whose methods only give its attributes.
-    TypeOutline supertype = known == null || known.isAnnotation() ? null : hierarchy.outline(name);
-    if (known != null && supertype != null) {
-      supertypes.add(supertype);
-      noteHelpers(supertype);
-      Set<String> ancestry = hierarchy.supertypes(known);
-      ancestry.add(name);
-      ancestries.put(name, ancestry);
-    }
-  }
-
-  private boolean isSubtype(String name, TypeOutline supertype) {
-    return ancestries.getOrDefault(name, Set.of()).contains(supertype.name);
+  /** The methods of the class with this internal name; none if its bytes cannot be had. */
+  static List<Candidate> of(Hierarchy hierarchy, String name) {
+    byte[] bytes = hierarchy.bytes(name);
+    return bytes == null
+        ? List.of()
+        : new Candidates(hierarchy, ClassScan.of(bytes), bytes).methods;
   }
 
   /** The class by whose name the source calls this one's methods: for a companion, the outer. */
@@ -99,22 +86,34 @@ public final class Candidates {
   }
 
   /**
+   * The inherited methods whose guards cannot work on this class's objects, by their references.
+   */
+  public Map<String, Problem> unusableInherited() {
+    if (unusableInherited == null) {
+      boolean inherits =
+          !GeneratedClasses.isProxy(scan)
+              && !scan.isInterface()
+              && hierarchy.hasAnnotatedSupertype(scan);
+      unusableInherited =
+          inherits ? InheritedBodies.unusable(hierarchy, scan, type, supertypes) : Map.of();
+    }
+    return unusableInherited;
+  }
+
+  /**
    * All that users may name as methods of this class: its own, those that an interface inherits,
    * and the functions of a Kotlin companion.
    */
   public List<Candidate> nameable() {
     List<Candidate> all = new ArrayList<>(methods);
     for (String part : type.parts) {
-      byte[] bytes = hierarchy.bytes(part);
-      if (bytes != null) {
-        all.addAll(new Candidates(hierarchy, ClassScan.of(bytes), bytes).methods);
-      }
+      all.addAll(of(hierarchy, part));
     }
     Set<String> seen = new HashSet<>();
     for (MethodOutline method : type.methods) {
       seen.add(method.overrideKey());
     }
-    for (TypeOutline supertype : scan.isInterface() ? supertypes : List.<TypeOutline>of()) {
+    for (TypeOutline supertype : scan.isInterface() ? supertypes.all : List.<TypeOutline>of()) {
       for (MethodOutline method : supertype.methods) {
         if (seen.add(method.overrideKey()) && method.is(Opcodes.ACC_ABSTRACT)) {
           all.add(inheritedAs(type.name, method, supertype.overloads(method.sourceName()) > 1));
@@ -163,7 +162,7 @@ public final class Candidates {
     }
     // An abstract method has no body for a framework's proxy to surround.
     if (!candidate.isAbstract()) {
-      candidate.around = around(method, candidate.overrideKeys, type.annotations, supertypes);
+      candidate.around = supertypes.around(candidate, type.annotations, supertypes.all);
     }
     if (candidate.isAnnotated() && method.kotlin != null && method.kotlin.isInline()) {
       problem(
@@ -179,15 +178,15 @@ public final class Candidates {
    * method is named for the interface that it was made for, which may only inherit that method.
    */
   private @Nullable Candidate proxied(MethodOutline method) {
-    for (TypeOutline supertype : supertypes) {
-      MethodOutline declared = overridden(supertype, method.name, List.of(method.overrideKey()));
+    for (TypeOutline supertype : supertypes.all) {
+      MethodOutline declared = supertype.overridable(method.name, List.of(method.overrideKey()));
       if (declared == null) {
         continue;
       }
       method.kotlin = declared.kotlin;
       for (String direct :
           declared.is(Opcodes.ACC_ABSTRACT) ? scan.supertypes() : List.<String>of()) {
-        if (isSubtype(direct, supertype)) {
+        if (supertypes.isSubtype(direct, supertype)) {
           return inheritedAs(direct, method, isOverloaded(method));
         }
       }
@@ -212,10 +211,10 @@ public final class Candidates {
   }
 
   private void inherit(Candidate candidate) {
-    for (TypeOutline supertype : supertypes) {
+    for (TypeOutline supertype : supertypes.all) {
       MethodOutline declared =
           candidate.method.canBeOverridden()
-              ? overridden(supertype, candidate.method.name, candidate.overrideKeys)
+              ? supertype.overridable(candidate.method.name, candidate.overrideKeys)
               : null;
       if (declared != null) {
         candidate.inheritsAnnotations |= cover(candidate, supertype, declared);
@@ -229,45 +228,13 @@ public final class Candidates {
 
   /** Names a method for the type that declares it, and for each interface that inherits it. */
   private void addAliases(Candidate candidate, TypeOutline declaring, MethodOutline declared) {
-    for (TypeOutline heir : supertypes) {
-      if (isSubtype(heir.name, declaring)
+    for (TypeOutline heir : supertypes.all) {
+      if (supertypes.isSubtype(heir.name, declaring)
           && (heir.is(Opcodes.ACC_INTERFACE) || heir.name.equals(declaring.name))) {
         candidate.addAlias(heir.name, declared.sourceName(), declared);
         candidate.addAlias(heir.name, declared.sourceName(), candidate.method);
       }
     }
-  }
-
-  /** The annotations of other frameworks that may apply to a method, among some supertypes. */
-  private Interceptors around(
-      MethodOutline method,
-      List<String> keys,
-      List<AnnotationUse> ofClass,
-      List<TypeOutline> among) {
-    List<List<AnnotationUse>> places = new ArrayList<>(List.of(method.annotations));
-    if (method.canBeOverridden()) {
-      for (TypeOutline supertype : among) {
-        MethodOutline declared = overridden(supertype, method.name, keys);
-        if (declared != null) {
-          places.add(declared.annotations);
-        }
-      }
-      places.add(ofClass);
-      for (TypeOutline supertype : among) {
-        places.add(supertype.annotations);
-      }
-    }
-    return new Interceptors(places, hierarchy.meta);
-  }
-
-  private static @Nullable MethodOutline overridden(
-      TypeOutline supertype, String name, List<String> keys) {
-    for (MethodOutline method : supertype.named(name)) {
-      if (method.isWritten() && method.canBeOverridden() && keys.contains(method.overrideKey())) {
-        return method;
-      }
-    }
-    return null;
   }
 
   /** Adds the annotations of one declaration of the method. False if it has none. */
@@ -316,7 +283,7 @@ public final class Candidates {
               + " on a class covers the public methods that it declares, and it declares none;"
               + " annotate the methods");
     }
-    for (TypeOutline supertype : supertypes) {
+    for (TypeOutline supertype : supertypes.all) {
       if (supertype.is(Opcodes.ACC_INTERFACE) && !scan.isInterface()) {
         checkInheritedImplementations(supertype);
       }

@@ -89,7 +89,7 @@ public final class Descriptions implements ClassFileLocator {
       }
       try {
         for (MethodDescription method : owner.getDeclaredMethods()) {
-          if (!method.isBridge() && isNamed(method, name)) {
+          if (!(method.isBridge() && method.isSynthetic()) && isNamed(method, name)) {
             found.add(method);
           }
         }

@@ -50,8 +50,7 @@ final class MethodOutline {
 
   /** Whether somebody wrote it: no constructor, bridge, stub or lambda body. */
   boolean isWritten() {
-    return (kotlin == null ? !is(Opcodes.ACC_SYNTHETIC) : !has(Role.STUB))
-        && !is(Opcodes.ACC_BRIDGE)
+    return (kotlin == null ? !is(Opcodes.ACC_SYNTHETIC | Opcodes.ACC_BRIDGE) : !has(Role.STUB))
         && name.charAt(0) != '<'
         && !name.contains("$lambda");
   }

@@ -118,6 +118,16 @@ public final class TypeOutline extends ClassVisitor {
     return byName.getOrDefault(methodName, List.of());
   }
 
+  /** Its method that one of this name overrides, given that one's override keys. */
+  @Nullable MethodOutline overridable(String methodName, List<String> keys) {
+    for (MethodOutline method : named(methodName)) {
+      if (method.isWritten() && method.canBeOverridden() && keys.contains(method.overrideKey())) {
+        return method;
+      }
+    }
+    return null;
+  }
+
   String binaryName() {
     return name.replace('/', '.');
   }

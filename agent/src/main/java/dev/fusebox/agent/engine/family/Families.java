@@ -1,10 +1,12 @@
 package dev.fusebox.agent.engine.family;
 
 import dev.fusebox.agent.weave.Candidate;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The family of a method is all the woven methods that override or implement it. Families are
@@ -12,9 +14,17 @@ import java.util.concurrent.CopyOnWriteArrayList;
  */
 public final class Families {
   private final Map<String, List<Member>> byReference = new HashMap<>();
+  private final Map<String, List<Member>> woven = new HashMap<>();
+  private final Map<String, List<Member.Unusable>> unusable = new HashMap<>();
 
   /** Adds a method to its families. In one that has a proxy, every member is screened. */
   public void add(Member method) {
+    String reference = method.candidate.reference();
+    woven.putIfAbsent(reference, new ArrayList<>(1));
+    woven.get(reference).add(method);
+    for (Member.Unusable heir : unusable.getOrDefault(reference, List.of())) {
+      method.disable(heir);
+    }
     for (List<Member> family : method.relatives) {
       family.add(method);
       boolean hasProxy = false;
@@ -28,8 +38,23 @@ public final class Families {
   }
 
   public void remove(Member method) {
+    woven.getOrDefault(method.candidate.reference(), new ArrayList<>()).remove(method);
     for (List<Member> family : method.relatives) {
       family.remove(method);
+    }
+  }
+
+  /**
+   * Takes a method's guards away on the objects of one subclass. Either class may be woven first.
+   *
+   * @param failure the message that their calls throw; null if they run unguarded
+   */
+  public void disable(String reference, String subclass, @Nullable String failure) {
+    Member.Unusable heir = new Member.Unusable(subclass, failure);
+    List<Member.Unusable> known = unusable.computeIfAbsent(reference, unused -> new ArrayList<>());
+    if (!known.contains(heir)) {
+      known.add(heir);
+      woven.getOrDefault(reference, List.of()).forEach(method -> method.disable(heir));
     }
   }
 

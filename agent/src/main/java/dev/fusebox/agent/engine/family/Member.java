@@ -7,6 +7,7 @@ import dev.fusebox.control.text.TargetPattern;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.CopyOnWriteArrayList;
 import org.jspecify.annotations.Nullable;
 
 /** A woven method, among those that it overrides and those that override it. */
@@ -17,11 +18,15 @@ public final class Member implements Overriders {
   final List<List<Member>> relatives = new ArrayList<>();
 
   private final List<Member> overrides;
+  private final List<Unusable> unusable = new CopyOnWriteArrayList<>();
   private volatile Set<TargetPattern> namedBy = Set.of();
   private volatile boolean usable;
   private volatile boolean mockable;
   private @Nullable ScreenedSite screened;
   private int id;
+
+  /** A subclass on whose objects the method's guards cannot work, and what their calls throw. */
+  record Unusable(String subclass, @Nullable String failure) {}
 
   public Member(Candidate candidate, Families families) {
     this.candidate = candidate;
@@ -63,6 +68,20 @@ public final class Member implements Overriders {
   public void markMockable() {
     mockable = true;
     screen();
+  }
+
+  void disable(Unusable heir) {
+    unusable.add(heir);
+    screen();
+  }
+
+  @Nullable Unusable unusableOn(Object self) {
+    for (Unusable heir : unusable) {
+      if (isSubtype(self.getClass(), heir.subclass, false)) {
+        return heir;
+      }
+    }
+    return null;
   }
 
   boolean isMockable() {

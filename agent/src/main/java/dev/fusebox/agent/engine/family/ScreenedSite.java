@@ -7,8 +7,8 @@ import java.lang.invoke.MethodHandles.Lookup;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Stands in front of a site whose calls may not all be its own to guard. Only the methods of
- * proxies, their relatives and mocked classes have one, so that no other call pays for it.
+ * Stands in front of a site whose calls may not all be its own to guard. A method gets one only
+ * when the need shows, so that no other call pays for it.
  *
  * <p>A proxy may answer a call itself, as Feign's does, or pass it to a class that implements the
  * same method; and a decorator may pass its call to a proxy. That cannot be known beforehand, so
@@ -43,6 +43,13 @@ final class ScreenedSite extends Bridge {
   @Override
   protected Ticket admit(Lookup caller, @Nullable Object self, @Nullable Object[] args, long now) {
     if (isLeftAlone(caller.lookupClass(), self)) {
+      return Ticket.UNGUARDED;
+    }
+    Member.Unusable unusable = self == null ? null : member.unusableOn(self);
+    if (unusable != null) {
+      if (unusable.failure() != null) {
+        throw new IllegalStateException(unusable.failure());
+      }
       return Ticket.UNGUARDED;
     }
     Mark outer = Scope.find(Mark.class);

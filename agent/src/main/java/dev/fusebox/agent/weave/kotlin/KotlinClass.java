@@ -29,6 +29,9 @@ public final class KotlinClass extends ClassVisitor {
   /** A function that takes or returns a value class ends in a hash, and one of it in "-impl". */
   private static final Pattern VALUE_CLASS_SUFFIX = Pattern.compile("-(impl|[\\w-]{7})$");
 
+  private static final Pattern HELPER_SUFFIX =
+      Pattern.compile("\\$(default|annotations|suspendImpl|jd)$");
+  private static final String DEFAULT_IMPLS = "$DefaultImpls";
   private static final String MULTIFILE_FACADE = "4";
 
   private final String name;
@@ -96,13 +99,21 @@ public final class KotlinClass extends ClassVisitor {
   }
 
   private boolean isStub(MethodCode method) {
-    if (method.is(Opcodes.ACC_SYNTHETIC)) {
-      // A function may be hidden from Java on purpose, and a reified one always is.
-      return !method.annotations.contains("Lkotlin/jvm/JvmSynthetic;") && !method.isInline();
+    if (method.is(Opcodes.ACC_BRIDGE)) {
+      // Since Kotlin 2.2, the method by which a class calls an interface's body is a bridge.
+      return method.is(Opcodes.ACC_SYNTHETIC)
+          || method.calls.size() != 1
+          || !method.calls.get(0).owner().endsWith(DEFAULT_IMPLS)
+          || name.endsWith(DEFAULT_IMPLS);
+    }
+    if (method.is(Opcodes.ACC_SYNTHETIC)
+        && (!method.isAnnotated() || HELPER_SUFFIX.matcher(method.name).find())) {
+      // Any other is a function that is hidden from Java, by @JvmSynthetic or by being reified.
+      return true;
     }
     // The body of an interface's function is guarded where a class calls it, in a method that has
     // the object as its receiver. A private function has no such method.
-    if (isFacade || (name.endsWith("$DefaultImpls") && !method.is(Opcodes.ACC_PRIVATE))) {
+    if (isFacade || (name.endsWith(DEFAULT_IMPLS) && !method.is(Opcodes.ACC_PRIVATE))) {
       return true;
     }
     return method.calls.size() == 1 && leadsToOwnFunction(method, method.calls.get(0));
@@ -126,8 +137,7 @@ public final class KotlinClass extends ClassVisitor {
     }
     // A value class implements an interface twice: for its box, and statically. Only the box's
     // method inherits annotations, so it is a stub only where it has copies of some.
-    return called.name.equals(method.name + "-impl")
-        && method.annotations.stream().anyMatch(type -> !type.startsWith("Lorg/jetbrains/"));
+    return called.name.equals(method.name + "-impl") && method.isAnnotated();
   }
 
   private boolean isDefaultAccessor(MethodCode method) {

@@ -41,6 +41,11 @@ final class MethodCode extends MethodVisitor {
     return (access & modifiers) != 0;
   }
 
+  /** Whether it has an annotation other than the compiler's marks of what may be null. */
+  boolean isAnnotated() {
+    return annotations.stream().anyMatch(type -> !type.startsWith("Lorg/jetbrains/"));
+  }
+
   List<String> parameterNames() {
     List<String> names = new ArrayList<>();
     int slot = is(Opcodes.ACC_STATIC) ? 0 : 1;
