@@ -84,7 +84,7 @@ public final class PhaseRecord implements Load.Listener {
 
   /** How long it has run. */
   public double seconds() {
-    return samples.get(samples.size() - 1).at() - start;
+    return Math.max(0, samples.get(samples.size() - 1).at() - start);
   }
 
   @Override

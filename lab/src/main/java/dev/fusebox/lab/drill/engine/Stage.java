@@ -85,7 +85,8 @@ public final class Stage implements AutoCloseable {
   /** Settles and then sends nothing, so that any call in the span is somebody else's. */
   public Span listen(double seconds) {
     Sample before = settle();
-    while (elapsed() < before.at() + seconds) {
+    double end = elapsed() + seconds;
+    while (elapsed() < end) {
       tick(TICK);
     }
     return Span.between(before, sample(true));
