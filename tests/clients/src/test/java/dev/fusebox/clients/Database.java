@@ -8,6 +8,7 @@ import java.sql.SQLException;
 import java.sql.Statement;
 
 /** A JDBC driver, its dialect, and the one server that the tests share for it. */
+@SuppressWarnings("ImmutableEnumChecker") // Each starts its server once, under its own lock.
 enum Database {
   POSTGRESQL(
       "jdbc:postgresql://127.0.0.1:%d/postgres?user=postgres",
