@@ -93,7 +93,7 @@ final class CallKey {
     private final Allowance allowance;
 
     /** The objects that are being written, with where each began, so that a cycle ends. */
-    private final Map<Object, Integer> open = new IdentityHashMap<>(4);
+    private final IdentityHashMap<Object, Integer> open = new IdentityHashMap<>(4);
 
     Writer(Layouts layouts, Allowance allowance) {
       this.layouts = layouts;

@@ -35,7 +35,7 @@ import org.jspecify.annotations.Nullable;
 final class DeepCopy {
   private final Layouts layouts;
   private final Allowance allowance;
-  private final Map<Object, Object> copies = new IdentityHashMap<>();
+  private final IdentityHashMap<Object, Object> copies = new IdentityHashMap<>();
   private final List<Check> checks = new ArrayList<>();
 
   private record Check(Class<?> type, BooleanSupplier passes) {}

@@ -140,12 +140,26 @@ final class Layout {
             .toArray(Class<?>[]::new));
   }
 
+  private Constructor<?> constructorWithoutParameters() {
+    try {
+      return type.getDeclaredConstructor();
+    } catch (NoSuchMethodException e) {
+      throw new Uncopyable(
+          type, "needs a constructor without parameters, or --add-modules jdk.unsupported");
+    }
+  }
+
   /**
    * A constructor that runs none of the application's code, such as deserialization uses. The JDK
    * exports this factory for libraries, but javac warns of any direct use.
    */
   private Constructor<?> bypassingConstructor() throws ReflectiveOperationException {
-    Class<?> factory = Class.forName("sun.reflect.ReflectionFactory");
+    Class<?> factory;
+    try {
+      factory = Class.forName("sun.reflect.ReflectionFactory");
+    } catch (ClassNotFoundException modularApplication) {
+      return constructorWithoutParameters();
+    }
     return (Constructor<?>)
         factory
             .getMethod("newConstructorForSerialization", Class.class, Constructor.class)
