@@ -35,7 +35,7 @@ import org.junit.jupiter.api.extension.ExtendWith;
 import reactor.core.publisher.Mono;
 
 @ExtendWith(Woven.class)
-@SuppressWarnings({"UnusedMethod", "UnusedVariable", "JdkObsolete"})
+@SuppressWarnings({"UnusedMethod", "UnusedVariable", "JdkObsolete", "UnnecessaryStringBuilder"})
 class SingleUseArgumentsTest {
   static class Uploads {
     int attempts;

@@ -112,6 +112,7 @@ final class DeepCopy {
     return copy;
   }
 
+  @SuppressWarnings("UnnecessaryStringBuilder") // The copy must have the same class.
   private Object copyJdkObject(Object original) throws ReflectiveOperationException {
     if (original instanceof Collection || original instanceof Map) {
       return copyCollection(original, JdkCollections.emptyLike(original));

@@ -66,6 +66,7 @@ final class Values {
   }
 
   /** A copy of an array of primitives, a date or the like; null for any other object. */
+  @SuppressWarnings("JavaUtilDate") // The application chooses the types.
   static @Nullable Object copy(Object object) {
     Class<?> type = object.getClass();
     if (type.isArray() && type.getComponentType().isPrimitive()) {
@@ -103,7 +104,7 @@ final class Values {
     } else if (object instanceof BigInteger number) {
       contents = number.bitLength() / 8;
     } else if (object instanceof BigDecimal number) {
-      contents = OBJECT_BYTES + number.precision();
+      contents = (long) OBJECT_BYTES + number.precision();
     } else if (object instanceof BitSet bits) {
       contents = bits.size() / 8;
     } else if (object instanceof Calendar) {
