@@ -9,7 +9,7 @@ import java.lang.annotation.Target;
 /**
  * Marks a parameter that says who or what a call is for. {@link RateLimited#per} and {@link
  * Bulkhead#per} refer to it by name, and {@link Fallback#lastGood} needs one. Values are compared
- * with {@code equals}.
+ * with {@code equals}, so their class must override it and {@code hashCode}.
  *
  * <pre>
  * &#64;RateLimited(value = "5/s", per = "user")

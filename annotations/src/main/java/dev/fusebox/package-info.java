@@ -22,8 +22,9 @@
  * <p>Private, static, final and self-called methods are all guarded. On a class, an annotation
  * covers the public methods that it declares, other than {@code Object}'s and fallbacks, and a
  * method's own replaces it. On a method of an interface or superclass, it covers the
- * implementations. A guard belongs to its method, across all objects, unless it has a {@code name}:
- * guards with the same name share their state, and must have the same settings.
+ * implementations. On an annotation of your own, it applies wherever that one is used. A guard
+ * belongs to its method, across all objects, unless it has a {@code name}: guards with the same
+ * name share their state, and must have the same settings.
  *
  * <p>A method that returns a {@code CompletionStage}, {@code Mono} or {@code Flux} is judged when
  * that completes, and reports refusals through it.

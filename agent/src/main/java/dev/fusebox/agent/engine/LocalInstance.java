@@ -137,7 +137,7 @@ final class LocalInstance implements Instance {
     List<Candidate> unloaded = engine.expected.find();
     TargetPattern wanted = amongTargets(pattern);
     for (Candidate method : unloaded) {
-      if (wanted.matches(method.signature())) {
+      if (method.isNamedBy(wanted)) {
         MethodSettings settings = method.settings(engine.methods.wanted().rules);
         byTarget.put(method.name(), settings.view(method.name(), now));
       }

@@ -57,6 +57,7 @@ final class WovenMethods {
     this.surroundings = surroundings;
     this.rows = rows;
     this.configurer = configurer;
+    IdentityKeys.forget();
   }
 
   Wanted wanted() {
@@ -392,7 +393,6 @@ final class WovenMethods {
       drop(method);
     }
     classes.clear();
-    IdentityKeys.forget();
     return woven;
   }
 }
