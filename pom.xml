@@ -18,8 +18,11 @@
   <modules>
     <module>annotations</module>
     <module>control</module>
+    <module>core</module>
+    <module>integrations</module>
     <module>lab</module>
     <module>dashboard</module>
+    <module>cli</module>
     <module>agent</module>
     <module>junit</module>
     <module>samples/shop</module>

@@ -31,7 +31,7 @@
     <dependency>
       <!-- For Recording alone. The other benchmarks see only the packaged agent, as users do. -->
       <groupId>dev.fusebox</groupId>
-      <artifactId>fusebox-agent</artifactId>
+      <artifactId>fusebox-core</artifactId>
       <version>${project.version}</version>
       <scope>provided</scope>
       <exclusions>

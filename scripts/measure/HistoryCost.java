@@ -1,8 +1,8 @@
-import dev.fusebox.agent.fault.Faults;
-import dev.fusebox.agent.metrics.EventLog;
-import dev.fusebox.agent.target.Target;
-import dev.fusebox.agent.target.Targets;
 import dev.fusebox.control.Outcome;
+import dev.fusebox.core.fault.Faults;
+import dev.fusebox.core.metrics.EventLog;
+import dev.fusebox.core.target.Target;
+import dev.fusebox.core.target.Targets;
 import java.util.SplittableRandom;
 import java.util.concurrent.atomic.AtomicLong;
 

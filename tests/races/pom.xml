@@ -17,7 +17,7 @@
   <dependencies>
     <dependency>
       <groupId>dev.fusebox</groupId>
-      <artifactId>fusebox-agent</artifactId>
+      <artifactId>fusebox-core</artifactId>
       <version>${project.version}</version>
       <scope>test</scope>
     </dependency>

@@ -8,7 +8,9 @@ import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.sli
 import com.tngtech.archunit.ArchConfiguration;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
-import dev.fusebox.agent.time.AgentThread;
+import com.tngtech.archunit.core.importer.ImportOption;
+import dev.fusebox.core.AgentThread;
+import java.util.List;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 
@@ -17,6 +19,37 @@ class ArchitectureTest {
   private static final String JDK = "java..";
   private static final String NULLNESS = "org.jspecify..";
 
+  /** Each of these packages, with all beneath it, may use only those before it. */
+  private static final List<String> LAYERS =
+      List.of(
+          "core.bridge",
+          "core.time",
+          "core.reflect",
+          "core.scope",
+          "core.context",
+          "core.metrics",
+          "core.fault",
+          "core.target",
+          "core.invoke",
+          "core.call",
+          "core.kind",
+          "core.guard",
+          "core.settings",
+          "core.site",
+          "integrations.hook",
+          "integrations.client",
+          "integrations.edge",
+          "integrations.reactor",
+          "integrations.spy",
+          "integrations.redis",
+          "cli",
+          "agent.weave",
+          "agent.hook",
+          "agent.engine",
+          "agent.start",
+          "agent.boot",
+          "agent.pack");
+
   private static JavaClasses agent;
 
   @BeforeAll
@@ -24,11 +57,16 @@ class ArchitectureTest {
     ArchConfiguration.get().setResolveMissingDependenciesFromClassPath(false);
     agent =
         new ClassFileImporter()
-            .importUrl(Log.class.getProtectionDomain().getCodeSource().getLocation());
+            .withImportOption(new ImportOption.DoNotIncludeTests())
+            .importPackages(
+                "dev.fusebox.core",
+                "dev.fusebox.integrations",
+                "dev.fusebox.cli",
+                "dev.fusebox.agent");
   }
 
   private static String own(String name) {
-    return "dev.fusebox.agent." + name + "..";
+    return "dev.fusebox." + name + "..";
   }
 
   private static void mayUseOnly(String user, String... used) {
@@ -53,47 +91,70 @@ class ArchitectureTest {
 
   @Test
   void whatApplicationsCanSeeUsesOnlyTheJdk() {
-    mayUseOnly(own("boot"));
-    mayUseOnly(own("bridge"));
+    mayUseOnly(own("agent.boot"));
+    mayUseOnly(own("core.bridge"));
   }
 
   @Test
   void thePrivateClassesDoNotReachBackToBoot() {
-    isUsedOnlyBy(own("boot"), own("boot"), own("pack"));
-    isUsedOnlyBy(own("pack"), own("pack"));
+    isUsedOnlyBy(own("agent.boot"), own("agent.boot"), own("agent.pack"));
+    isUsedOnlyBy(own("agent.pack"), own("agent.pack"));
   }
 
   @Test
-  void guardsAndMetricsKnowNothingOfWeavingHttpOrJson() {
+  void theCoreKnowsNothingOfWeavingHttpOrJson() {
+    mayUseOnly(
+        own("core"),
+        "dev.fusebox",
+        "dev.fusebox.control",
+        own("control.text"),
+        own("control.yaml"),
+        "org.HdrHistogram");
     noClasses()
         .that()
-        .resideInAnyPackage(
-            own("guard"), own("pipeline"), own("metrics"), own("fault"), own("target"))
+        .resideInAPackage(own("core"))
         .should()
         .dependOnClassesThat()
-        .resideInAnyPackage(
-            "net.bytebuddy..",
-            "java.net.http..",
-            "com.fasterxml..",
-            "dev.fusebox.dashboard..",
-            own("client"),
-            own("edge"))
+        .resideInAPackage("java.net.http..")
         .check(agent);
   }
 
   @Test
   void eachLibraryStaysInItsPackage() {
-    isUsedOnlyBy("net.bytebuddy..", own("weave"), own("hook"), own("pack"));
+    isUsedOnlyBy(
+        "net.bytebuddy..",
+        own("agent.weave"),
+        own("agent.hook"),
+        own("integrations.hook"),
+        own("agent.pack"));
     isUsedOnlyBy("picocli..", own("cli"));
     isUsedOnlyBy("com.sun.tools.attach..", own("cli"));
-    isUsedOnlyBy("redis.clients..", own("redis"), own("client.jedis"));
-    isUsedOnlyBy("dev.fusebox.dashboard..", own("start"), own("cli"));
-    isUsedOnlyBy(own("cli"), own("cli"));
+    isUsedOnlyBy("redis.clients..", own("integrations.redis"), own("integrations.client.jedis"));
+    isUsedOnlyBy("dev.fusebox.dashboard..", own("agent.start"), own("cli"));
   }
 
   @Test
-  void packagesFormNoCycle() {
-    slices().matching("dev.fusebox.agent.(*)..").should().beFreeOfCycles().check(agent);
+  void eachLayerUsesOnlyThoseBeforeIt() {
+    for (int layer = 0; layer < LAYERS.size(); layer++) {
+      isUsedOnlyBy(
+          own(LAYERS.get(layer)),
+          LAYERS.stream().skip(layer).map(ArchitectureTest::own).toArray(String[]::new));
+    }
+  }
+
+  @Test
+  void everyPackageIsInALayer() {
+    classes()
+        .that()
+        .resideOutsideOfPackages("dev.fusebox.core", "dev.fusebox.agent")
+        .should()
+        .resideInAnyPackage(LAYERS.stream().map(ArchitectureTest::own).toArray(String[]::new))
+        .check(agent);
+  }
+
+  @Test
+  void guardsFormNoCycle() {
+    slices().matching("dev.fusebox.core.guard.(*)..").should().beFreeOfCycles().check(agent);
   }
 
   @Test
@@ -101,7 +162,7 @@ class ArchitectureTest {
     noClasses()
         .that()
         // The command line has its JVM to itself.
-        .resideOutsideOfPackage("dev.fusebox.agent.cli..")
+        .resideOutsideOfPackage("dev.fusebox.cli..")
         .should()
         .dependOnClassesThat()
         .resideInAnyPackage("java.util.logging..", "java.lang.management..", "javax.management..")

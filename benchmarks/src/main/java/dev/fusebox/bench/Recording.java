@@ -1,8 +1,8 @@
 package dev.fusebox.bench;
 
-import dev.fusebox.agent.metrics.Counts;
-import dev.fusebox.agent.metrics.Meter;
 import dev.fusebox.control.EncodedHistogram;
+import dev.fusebox.core.metrics.Counts;
+import dev.fusebox.core.metrics.Meter;
 import java.util.SplittableRandom;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.LongStream;

@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Launcher {
   private static final String AGENT = "dev.fusebox.agent.start.Agent";
-  private static final String COMMAND_LINE = "dev.fusebox.agent.cli.Main";
+  private static final String COMMAND_LINE = "dev.fusebox.agent.start.CommandLine";
 
   /** Takes an argument and whether the JVM is already running; tells whether the agent runs. */
   private static @Nullable BiPredicate<String, Boolean> agent;

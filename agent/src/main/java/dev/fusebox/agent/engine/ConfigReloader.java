@@ -1,12 +1,12 @@
 package dev.fusebox.agent.engine;
 
-import dev.fusebox.agent.Log;
-import dev.fusebox.agent.metrics.EventLog;
-import dev.fusebox.agent.settings.ConfigFile;
-import dev.fusebox.agent.settings.ConfigWatch;
-import dev.fusebox.agent.settings.Rule;
 import dev.fusebox.control.Event;
 import dev.fusebox.control.Status.Problem;
+import dev.fusebox.core.Log;
+import dev.fusebox.core.metrics.EventLog;
+import dev.fusebox.core.settings.ConfigFile;
+import dev.fusebox.core.settings.ConfigWatch;
+import dev.fusebox.core.settings.Rule;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;

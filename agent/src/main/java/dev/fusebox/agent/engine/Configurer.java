@@ -1,14 +1,14 @@
 package dev.fusebox.agent.engine;
 
-import dev.fusebox.agent.guard.timeout.TimeoutKind;
-import dev.fusebox.agent.metrics.EventLog;
-import dev.fusebox.agent.settings.NameClaims;
-import dev.fusebox.agent.settings.Rule;
 import dev.fusebox.agent.weave.Candidate;
 import dev.fusebox.agent.weave.Resolution;
 import dev.fusebox.agent.weave.Resolutions;
 import dev.fusebox.control.Event;
 import dev.fusebox.control.Status.Problem;
+import dev.fusebox.core.guard.timeout.TimeoutKind;
+import dev.fusebox.core.metrics.EventLog;
+import dev.fusebox.core.settings.NameClaims;
+import dev.fusebox.core.settings.Rule;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashSet;

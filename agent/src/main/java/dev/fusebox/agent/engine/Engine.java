@@ -1,20 +1,19 @@
 package dev.fusebox.agent.engine;
 
-import dev.fusebox.agent.client.Hooks;
-import dev.fusebox.agent.edge.EdgeHooks;
 import dev.fusebox.agent.engine.family.TestDoubles;
-import dev.fusebox.agent.fault.Faults;
-import dev.fusebox.agent.guard.switchable.Switchboard;
-import dev.fusebox.agent.hook.HookSet;
-import dev.fusebox.agent.kind.GuardStore;
-import dev.fusebox.agent.metrics.EventLog;
-import dev.fusebox.agent.site.LingeringSlots;
-import dev.fusebox.agent.site.Surroundings;
-import dev.fusebox.agent.target.Targets;
-import dev.fusebox.agent.time.SystemTimer;
 import dev.fusebox.control.Event;
 import dev.fusebox.control.Instance;
 import dev.fusebox.control.Status.Problem;
+import dev.fusebox.core.fault.Faults;
+import dev.fusebox.core.guard.switchable.Switchboard;
+import dev.fusebox.core.kind.GuardStore;
+import dev.fusebox.core.metrics.EventLog;
+import dev.fusebox.core.site.LingeringSlots;
+import dev.fusebox.core.site.Surroundings;
+import dev.fusebox.core.target.Targets;
+import dev.fusebox.core.time.SystemTimer;
+import dev.fusebox.integrations.edge.EdgeHooks;
+import dev.fusebox.integrations.hook.HookSet;
 import java.lang.instrument.Instrumentation;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -170,7 +169,7 @@ public final class Engine implements AutoCloseable {
       return hooks
           .installation()
           .librarySide()
-          .load(publisherType, "dev.fusebox.agent.site.reactor." + support)
+          .load(publisherType, "dev.fusebox.integrations.reactor." + support)
           .getConstructor()
           .newInstance();
     }

@@ -1,18 +1,18 @@
 package dev.fusebox.agent.engine;
 
-import dev.fusebox.agent.guard.breaker.BreakerKind;
-import dev.fusebox.agent.guard.switchable.SwitchableKind;
-import dev.fusebox.agent.guard.switchable.Switchboard;
-import dev.fusebox.agent.settings.GuardSettings;
-import dev.fusebox.agent.settings.MethodSettings;
-import dev.fusebox.agent.target.GuardView;
-import dev.fusebox.agent.target.Targets;
 import dev.fusebox.agent.weave.Candidate;
 import dev.fusebox.agent.weave.ClassFilter;
 import dev.fusebox.agent.weave.ClassScan;
 import dev.fusebox.agent.weave.Hierarchy;
 import dev.fusebox.control.BreakerState;
 import dev.fusebox.control.BreakerStats;
+import dev.fusebox.core.guard.breaker.BreakerKind;
+import dev.fusebox.core.guard.switchable.SwitchableKind;
+import dev.fusebox.core.guard.switchable.Switchboard;
+import dev.fusebox.core.settings.GuardSettings;
+import dev.fusebox.core.settings.MethodSettings;
+import dev.fusebox.core.target.GuardView;
+import dev.fusebox.core.target.Targets;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

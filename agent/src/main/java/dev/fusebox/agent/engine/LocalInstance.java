@@ -1,9 +1,5 @@
 package dev.fusebox.agent.engine;
 
-import dev.fusebox.agent.guard.breaker.Breaker;
-import dev.fusebox.agent.guard.breaker.BreakerGuard;
-import dev.fusebox.agent.settings.MethodSettings;
-import dev.fusebox.agent.target.Target;
 import dev.fusebox.agent.weave.Candidate;
 import dev.fusebox.control.BreakerChange;
 import dev.fusebox.control.BreakerState;
@@ -26,6 +22,10 @@ import dev.fusebox.control.TargetStats;
 import dev.fusebox.control.text.Names;
 import dev.fusebox.control.text.ShortNames;
 import dev.fusebox.control.text.TargetPattern;
+import dev.fusebox.core.guard.breaker.Breaker;
+import dev.fusebox.core.guard.breaker.BreakerGuard;
+import dev.fusebox.core.settings.MethodSettings;
+import dev.fusebox.core.target.Target;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;

@@ -1,11 +1,11 @@
 package dev.fusebox.agent.engine;
 
-import dev.fusebox.agent.site.Site;
-import dev.fusebox.agent.target.GuardView;
-import dev.fusebox.agent.target.Target;
-import dev.fusebox.agent.target.Targets;
-import dev.fusebox.agent.time.Clock;
 import dev.fusebox.agent.weave.Candidate;
+import dev.fusebox.core.site.Site;
+import dev.fusebox.core.target.GuardView;
+import dev.fusebox.core.target.Target;
+import dev.fusebox.core.target.Targets;
+import dev.fusebox.core.time.Clock;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;

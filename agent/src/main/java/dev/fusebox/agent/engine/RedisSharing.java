@@ -1,12 +1,12 @@
 package dev.fusebox.agent.engine;
 
-import dev.fusebox.agent.guard.limiter.LimiterSettings;
-import dev.fusebox.agent.guard.limiter.SharedLimiter;
-import dev.fusebox.agent.metrics.EventLog;
-import dev.fusebox.agent.redis.SharedLimits;
-import dev.fusebox.agent.time.Timer;
 import dev.fusebox.control.Event;
 import dev.fusebox.control.Status;
+import dev.fusebox.core.guard.limiter.LimiterSettings;
+import dev.fusebox.core.guard.limiter.SharedLimiter;
+import dev.fusebox.core.metrics.EventLog;
+import dev.fusebox.core.time.Timer;
+import dev.fusebox.integrations.redis.SharedLimits;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;

@@ -1,12 +1,5 @@
 package dev.fusebox.agent.engine;
 
-import dev.fusebox.agent.guard.switchable.Switchboard;
-import dev.fusebox.agent.metrics.EventLog;
-import dev.fusebox.agent.settings.ConfigExport;
-import dev.fusebox.agent.settings.LiveRules;
-import dev.fusebox.agent.settings.MethodSettings;
-import dev.fusebox.agent.settings.Rule;
-import dev.fusebox.agent.time.Clock;
 import dev.fusebox.agent.weave.Candidate;
 import dev.fusebox.agent.weave.Inliner;
 import dev.fusebox.control.Event;
@@ -18,6 +11,13 @@ import dev.fusebox.control.text.Durations;
 import dev.fusebox.control.text.Names;
 import dev.fusebox.control.text.ShortNames;
 import dev.fusebox.control.text.TargetPattern;
+import dev.fusebox.core.guard.switchable.Switchboard;
+import dev.fusebox.core.metrics.EventLog;
+import dev.fusebox.core.settings.ConfigExport;
+import dev.fusebox.core.settings.LiveRules;
+import dev.fusebox.core.settings.MethodSettings;
+import dev.fusebox.core.settings.Rule;
+import dev.fusebox.core.time.Clock;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;

@@ -1,9 +1,9 @@
 package dev.fusebox.agent.engine;
 
-import dev.fusebox.agent.metrics.EventLog;
-import dev.fusebox.agent.time.AgentThread;
 import dev.fusebox.control.Event;
 import dev.fusebox.control.Status.Problem;
+import dev.fusebox.core.AgentThread;
+import dev.fusebox.core.metrics.EventLog;
 import java.util.List;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;

@@ -1,8 +1,8 @@
 package dev.fusebox.agent.engine;
 
-import dev.fusebox.agent.settings.Rule;
 import dev.fusebox.agent.weave.Candidate;
 import dev.fusebox.control.text.TargetPattern;
+import dev.fusebox.core.settings.Rule;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;

@@ -1,10 +1,10 @@
 package dev.fusebox.agent.engine;
 
-import dev.fusebox.agent.Log;
 import dev.fusebox.agent.hook.Installation;
-import dev.fusebox.agent.settings.Rule;
 import dev.fusebox.agent.weave.Hierarchy;
 import dev.fusebox.control.text.TargetPattern;
+import dev.fusebox.core.Log;
+import dev.fusebox.core.settings.Rule;
 import java.lang.instrument.Instrumentation;
 import java.util.ArrayList;
 import java.util.Comparator;

@@ -1,14 +1,14 @@
 package dev.fusebox.agent.engine;
 
-import dev.fusebox.agent.bridge.Bridge;
 import dev.fusebox.agent.engine.family.Member;
-import dev.fusebox.agent.kind.ChainBuilder;
-import dev.fusebox.agent.kind.GuardStore;
-import dev.fusebox.agent.settings.MethodSettings;
-import dev.fusebox.agent.site.Site;
 import dev.fusebox.agent.weave.Candidate;
 import dev.fusebox.agent.weave.Resolution;
 import dev.fusebox.control.Status.Problem;
+import dev.fusebox.core.bridge.Bridge;
+import dev.fusebox.core.kind.ChainBuilder;
+import dev.fusebox.core.kind.GuardStore;
+import dev.fusebox.core.settings.MethodSettings;
+import dev.fusebox.core.site.Site;
 import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;

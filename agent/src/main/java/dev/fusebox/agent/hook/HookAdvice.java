@@ -2,8 +2,8 @@ package dev.fusebox.agent.hook;
 
 import static net.bytebuddy.implementation.bytecode.assign.Assigner.Typing.DYNAMIC;
 
-import dev.fusebox.agent.bridge.Bridge;
 import dev.fusebox.agent.weave.SiteId;
+import dev.fusebox.core.bridge.Bridge;
 import net.bytebuddy.asm.Advice;
 
 /** The code that Byte Buddy copies into every hooked method. */

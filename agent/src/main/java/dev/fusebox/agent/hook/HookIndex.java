@@ -1,5 +1,7 @@
 package dev.fusebox.agent.hook;
 
+import dev.fusebox.integrations.hook.Hook;
+import dev.fusebox.integrations.hook.HookSet;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashSet;

@@ -1,6 +1,12 @@
 package dev.fusebox.agent.hook;
 
-import dev.fusebox.agent.bridge.Bridge;
+import dev.fusebox.core.bridge.Bridge;
+import dev.fusebox.integrations.hook.Answer;
+import dev.fusebox.integrations.hook.Exit;
+import dev.fusebox.integrations.hook.Handler;
+import dev.fusebox.integrations.hook.Hook;
+import dev.fusebox.integrations.hook.HookSet;
+import dev.fusebox.integrations.hook.Libraries;
 import java.lang.ref.WeakReference;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;

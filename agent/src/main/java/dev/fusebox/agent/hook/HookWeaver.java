@@ -1,9 +1,13 @@
 package dev.fusebox.agent.hook;
 
-import dev.fusebox.agent.bridge.Bridge;
 import dev.fusebox.agent.weave.Hierarchy;
 import dev.fusebox.agent.weave.Inliner;
 import dev.fusebox.agent.weave.TypeOutline;
+import dev.fusebox.core.bridge.Bridge;
+import dev.fusebox.integrations.hook.Attachments;
+import dev.fusebox.integrations.hook.Hook;
+import dev.fusebox.integrations.hook.HookSet;
+import dev.fusebox.integrations.hook.Libraries;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;

@@ -1,5 +1,11 @@
 package dev.fusebox.agent.hook;
 
+import dev.fusebox.integrations.hook.Anchors;
+import dev.fusebox.integrations.hook.HookSet;
+import dev.fusebox.integrations.hook.HookedSockets;
+import dev.fusebox.integrations.hook.Internals;
+import dev.fusebox.integrations.hook.Libraries;
+import dev.fusebox.integrations.hook.LibrarySide;
 import java.lang.instrument.Instrumentation;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,7 +1,5 @@
 /**
- * Hooks into the methods of libraries and of the JDK. A {@link dev.fusebox.agent.hook.HookSet}
- * names the methods, and its {@link dev.fusebox.agent.hook.Handlers} are plain Java, written
- * against the library's own types. It may use the weaving and the bridge, and knows no library.
+ * Weaves the hooks that the integrations declare into libraries and the JDK, as their classes load.
  */
 @NullMarked
 package dev.fusebox.agent.hook;

@@ -1,8 +1,8 @@
 package dev.fusebox.agent.pack;
 
-import dev.fusebox.agent.bridge.Bridge;
-import dev.fusebox.agent.bridge.OutOfLine;
-import dev.fusebox.agent.bridge.Ticket;
+import dev.fusebox.core.bridge.Bridge;
+import dev.fusebox.core.bridge.OutOfLine;
+import dev.fusebox.core.bridge.Ticket;
 import java.nio.ByteBuffer;
 import java.util.List;
 import net.bytebuddy.jar.asm.ClassReader;

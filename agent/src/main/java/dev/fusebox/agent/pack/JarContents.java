@@ -57,7 +57,7 @@ final class JarContents {
       entries.put(name, ClassRewrites.forJava8(bytes));
     } else if (name.startsWith(BOOT)) {
       entries.put(name, bytes);
-    } else if (name.endsWith(".class")) {
+    } else if (name.startsWith("dev/fusebox/") && name.endsWith(".class")) {
       addPrivate(ClassRewrites.renameBridge(name), ClassRewrites.renameBridge(bytes));
     } else {
       addPrivate(name, bytes);
@@ -82,7 +82,7 @@ final class JarContents {
         } else if (REWRITTEN.matcher(name).matches()) {
           addPrivate(name, LibraryClass.rewrite(bytes));
         } else {
-          addPrivate(name, bytes);
+          addAgentFile(name, bytes);
         }
       }
     }

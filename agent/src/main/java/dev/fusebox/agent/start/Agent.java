@@ -1,12 +1,16 @@
 package dev.fusebox.agent.start;
 
-import dev.fusebox.agent.Log;
 import dev.fusebox.agent.engine.Engine;
 import dev.fusebox.agent.engine.EngineOptions;
-import dev.fusebox.agent.start.AttachFile.Reply;
-import dev.fusebox.agent.start.AttachFile.Request;
-import dev.fusebox.agent.start.AttachFile.Result;
+import dev.fusebox.cli.options.AttachFile;
+import dev.fusebox.cli.options.AttachFile.Reply;
+import dev.fusebox.cli.options.AttachFile.Request;
+import dev.fusebox.cli.options.AttachFile.Result;
+import dev.fusebox.cli.options.OptionSources;
+import dev.fusebox.cli.options.Options;
+import dev.fusebox.cli.options.Version;
 import dev.fusebox.control.Status;
+import dev.fusebox.core.Log;
 import java.io.IOException;
 import java.lang.instrument.Instrumentation;
 import java.nio.file.Path;

@@ -1,8 +1,9 @@
 package dev.fusebox.agent.start;
 
-import dev.fusebox.agent.Log;
-import dev.fusebox.agent.time.AgentThread;
+import dev.fusebox.cli.options.DashboardPort;
 import dev.fusebox.control.remote.InstanceFile;
+import dev.fusebox.core.AgentThread;
+import dev.fusebox.core.Log;
 import java.io.Console;
 import java.io.IOException;
 import java.nio.file.Path;

@@ -1,9 +1,11 @@
 package dev.fusebox.agent.start;
 
-import dev.fusebox.agent.Log;
-import dev.fusebox.agent.time.AgentThread;
+import dev.fusebox.cli.options.DashboardPort;
+import dev.fusebox.cli.options.Options;
 import dev.fusebox.control.Instance;
 import dev.fusebox.control.Json;
+import dev.fusebox.core.AgentThread;
+import dev.fusebox.core.Log;
 import dev.fusebox.dashboard.Dashboard;
 import dev.fusebox.dashboard.DashboardOptions;
 import java.io.IOException;

@@ -3,8 +3,8 @@ package dev.fusebox.agent.start;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import dev.fusebox.agent.time.AgentThread;
 import dev.fusebox.agent.weave.Inliner;
+import dev.fusebox.core.AgentThread;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;

@@ -1,10 +1,10 @@
 package dev.fusebox.agent.weave;
 
-import dev.fusebox.agent.settings.MethodSettings;
-import dev.fusebox.agent.settings.Rule;
 import dev.fusebox.control.Status.Problem;
 import dev.fusebox.control.text.ShortNames;
 import dev.fusebox.control.text.TargetPattern;
+import dev.fusebox.core.settings.MethodSettings;
+import dev.fusebox.core.settings.Rule;
 import java.lang.ref.Reference;
 import java.nio.file.Path;
 import java.util.ArrayList;

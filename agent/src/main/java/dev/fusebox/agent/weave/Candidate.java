@@ -1,10 +1,10 @@
 package dev.fusebox.agent.weave;
 
-import dev.fusebox.agent.settings.Declaration;
-import dev.fusebox.agent.settings.MethodSettings;
-import dev.fusebox.agent.settings.Rule;
 import dev.fusebox.agent.weave.annotation.Interceptors;
 import dev.fusebox.control.text.TargetPattern;
+import dev.fusebox.core.settings.Declaration;
+import dev.fusebox.core.settings.MethodSettings;
+import dev.fusebox.core.settings.Rule;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;

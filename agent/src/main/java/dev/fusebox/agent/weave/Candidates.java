@@ -1,12 +1,12 @@
 package dev.fusebox.agent.weave;
 
-import dev.fusebox.agent.kind.Attribute;
-import dev.fusebox.agent.kind.GuardKind;
-import dev.fusebox.agent.kind.ValueType;
-import dev.fusebox.agent.settings.Declaration;
 import dev.fusebox.agent.weave.kotlin.KotlinClass;
 import dev.fusebox.agent.weave.kotlin.KotlinMethod.Role;
 import dev.fusebox.control.Status.Problem;
+import dev.fusebox.core.kind.Attribute;
+import dev.fusebox.core.kind.GuardKind;
+import dev.fusebox.core.kind.ValueType;
+import dev.fusebox.core.settings.Declaration;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;

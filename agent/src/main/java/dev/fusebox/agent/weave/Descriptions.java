@@ -1,6 +1,6 @@
 package dev.fusebox.agent.weave;
 
-import dev.fusebox.agent.invoke.Links.Member;
+import dev.fusebox.core.invoke.Links.Member;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;

@@ -1,9 +1,9 @@
 package dev.fusebox.agent.weave;
 
-import dev.fusebox.agent.invoke.Links.FallbackMethod;
-import dev.fusebox.agent.invoke.Links.Returns;
 import dev.fusebox.control.text.Names;
 import dev.fusebox.control.text.ShortNames;
+import dev.fusebox.core.invoke.Links.FallbackMethod;
+import dev.fusebox.core.invoke.Links.Returns;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;

@@ -2,8 +2,8 @@ package dev.fusebox.agent.weave;
 
 import static net.bytebuddy.implementation.bytecode.assign.Assigner.Typing.DYNAMIC;
 
-import dev.fusebox.agent.bridge.Bridge;
-import dev.fusebox.agent.bridge.Ticket;
+import dev.fusebox.core.bridge.Bridge;
+import dev.fusebox.core.bridge.Ticket;
 import java.lang.invoke.MethodHandles;
 import net.bytebuddy.asm.Advice;
 import org.jspecify.annotations.Nullable;

@@ -1,8 +1,8 @@
 package dev.fusebox.agent.weave;
 
-import dev.fusebox.agent.settings.Application;
 import dev.fusebox.agent.weave.annotation.Declarations;
 import dev.fusebox.agent.weave.annotation.MetaAnnotations;
+import dev.fusebox.core.settings.Application;
 import java.io.IOException;
 import java.io.InputStream;
 import java.lang.ref.WeakReference;

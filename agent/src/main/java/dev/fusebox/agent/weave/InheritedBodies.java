@@ -1,9 +1,9 @@
 package dev.fusebox.agent.weave;
 
-import dev.fusebox.agent.settings.MethodSettings;
 import dev.fusebox.agent.weave.annotation.AnnotationUse;
 import dev.fusebox.agent.weave.annotation.Interceptors;
 import dev.fusebox.control.Status.Problem;
+import dev.fusebox.core.settings.MethodSettings;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;

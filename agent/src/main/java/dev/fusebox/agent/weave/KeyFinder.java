@@ -1,8 +1,8 @@
 package dev.fusebox.agent.weave;
 
-import dev.fusebox.agent.invoke.Links;
-import dev.fusebox.agent.invoke.Links.Member;
 import dev.fusebox.control.text.Names;
+import dev.fusebox.core.invoke.Links;
+import dev.fusebox.core.invoke.Links.Member;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

@@ -1,9 +1,9 @@
 package dev.fusebox.agent.weave;
 
-import dev.fusebox.agent.settings.Declaration;
 import dev.fusebox.agent.weave.annotation.AnnotationUse;
 import dev.fusebox.agent.weave.kotlin.KotlinMethod;
 import dev.fusebox.agent.weave.kotlin.KotlinMethod.Role;
+import dev.fusebox.core.settings.Declaration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

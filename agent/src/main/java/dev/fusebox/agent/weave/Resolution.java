@@ -1,9 +1,9 @@
 package dev.fusebox.agent.weave;
 
-import dev.fusebox.agent.invoke.Links;
-import dev.fusebox.agent.settings.GuardSettings;
-import dev.fusebox.agent.settings.MethodSettings;
-import dev.fusebox.agent.settings.NameClaims;
+import dev.fusebox.core.invoke.Links;
+import dev.fusebox.core.settings.GuardSettings;
+import dev.fusebox.core.settings.MethodSettings;
+import dev.fusebox.core.settings.NameClaims;
 import net.bytebuddy.pool.TypePool;
 import org.jspecify.annotations.Nullable;
 

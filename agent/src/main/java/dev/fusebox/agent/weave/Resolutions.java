@@ -1,9 +1,9 @@
 package dev.fusebox.agent.weave;
 
-import dev.fusebox.agent.settings.MethodSettings;
-import dev.fusebox.agent.settings.NameClaims;
-import dev.fusebox.agent.settings.Rule;
-import dev.fusebox.agent.settings.SharedRules;
+import dev.fusebox.core.settings.MethodSettings;
+import dev.fusebox.core.settings.NameClaims;
+import dev.fusebox.core.settings.Rule;
+import dev.fusebox.core.settings.SharedRules;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.LinkedHashMap;

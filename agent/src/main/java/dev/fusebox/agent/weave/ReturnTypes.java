@@ -1,6 +1,6 @@
 package dev.fusebox.agent.weave;
 
-import dev.fusebox.agent.invoke.Links.Returns;
+import dev.fusebox.core.invoke.Links.Returns;
 import java.util.ArrayList;
 import java.util.List;
 import net.bytebuddy.jar.asm.Type;

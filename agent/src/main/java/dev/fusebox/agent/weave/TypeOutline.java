@@ -1,10 +1,10 @@
 package dev.fusebox.agent.weave;
 
-import dev.fusebox.agent.settings.Declaration;
 import dev.fusebox.agent.weave.annotation.AnnotationUse;
 import dev.fusebox.agent.weave.annotation.Declarations;
 import dev.fusebox.agent.weave.annotation.MetaAnnotations;
 import dev.fusebox.agent.weave.kotlin.KotlinClass;
+import dev.fusebox.core.settings.Declaration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.Iterator;

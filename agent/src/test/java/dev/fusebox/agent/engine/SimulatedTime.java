@@ -1,7 +1,7 @@
 package dev.fusebox.agent.engine;
 
-import dev.fusebox.agent.time.Alarm;
-import dev.fusebox.agent.time.Timer;
+import dev.fusebox.core.time.Alarm;
+import dev.fusebox.core.time.Timer;
 import java.util.Comparator;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;

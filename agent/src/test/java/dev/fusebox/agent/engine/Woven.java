@@ -1,6 +1,7 @@
 package dev.fusebox.agent.engine;
 
 import dev.fusebox.agent.hook.Installation;
+import dev.fusebox.core.invoke.Invocation;
 import java.io.IOException;
 import java.io.InputStream;
 import java.lang.reflect.Constructor;

@@ -3,8 +3,8 @@ package dev.fusebox.agent.weave;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
-import dev.fusebox.agent.bridge.Bridge;
-import dev.fusebox.agent.bridge.Ticket;
+import dev.fusebox.core.bridge.Bridge;
+import dev.fusebox.core.bridge.Ticket;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;

@@ -14,6 +14,7 @@ import org.junit.jupiter.api.extension.ExtendWith;
 /** A call earns retry budget in the same way, whichever other guards its method has. */
 @ExtendWith(Woven.class)
 class RetryBudgetPathsTest {
+  @SuppressWarnings("DoNotCallSuggester")
   static class Service {
     @Retry(backoff = "0")
     @RateLimited(value = "1/h", burst = 1, cost = 1)

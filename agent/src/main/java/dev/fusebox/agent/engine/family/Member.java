@@ -1,9 +1,9 @@
 package dev.fusebox.agent.engine.family;
 
-import dev.fusebox.agent.bridge.Bridge;
-import dev.fusebox.agent.site.Overriders;
 import dev.fusebox.agent.weave.Candidate;
 import dev.fusebox.control.text.TargetPattern;
+import dev.fusebox.core.bridge.Bridge;
+import dev.fusebox.core.site.Overriders;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;

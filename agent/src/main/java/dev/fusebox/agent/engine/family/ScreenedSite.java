@@ -1,8 +1,8 @@
 package dev.fusebox.agent.engine.family;
 
-import dev.fusebox.agent.bridge.Bridge;
-import dev.fusebox.agent.bridge.Ticket;
-import dev.fusebox.agent.scope.Scope;
+import dev.fusebox.core.bridge.Bridge;
+import dev.fusebox.core.bridge.Ticket;
+import dev.fusebox.core.scope.Scope;
 import java.lang.invoke.MethodHandles.Lookup;
 import org.jspecify.annotations.Nullable;
 

@@ -2,8 +2,8 @@ package dev.fusebox.agent.engine.family;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
-import dev.fusebox.agent.hook.Hook;
-import dev.fusebox.agent.hook.HookSet;
+import dev.fusebox.integrations.hook.Hook;
+import dev.fusebox.integrations.hook.HookSet;
 import java.lang.reflect.Proxy;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -23,7 +23,7 @@ public final class TestDoubles {
 
   /** The hooks by which a spy sees a call once, however often the guards run its method. */
   public static List<HookSet> hooks() {
-    String handlers = "dev.fusebox.agent.engine.spy.SpyHandlers";
+    String handlers = "dev.fusebox.integrations.spy.SpyHandlers";
     String mockito = "org.mockito.internal.creation.bytebuddy.MockMethodAdvice";
     return List.of(
         HookSet.of(

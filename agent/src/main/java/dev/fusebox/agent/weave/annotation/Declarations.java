@@ -1,9 +1,9 @@
 package dev.fusebox.agent.weave.annotation;
 
-import dev.fusebox.agent.guard.GuardKinds;
-import dev.fusebox.agent.kind.GuardKind;
-import dev.fusebox.agent.settings.Declaration;
 import dev.fusebox.agent.weave.annotation.MetaAnnotations.Found;
+import dev.fusebox.core.guard.GuardKinds;
+import dev.fusebox.core.kind.GuardKind;
+import dev.fusebox.core.settings.Declaration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;

@@ -2,10 +2,10 @@ package dev.fusebox.tests.races;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
-import dev.fusebox.agent.guard.breaker.Breaker;
-import dev.fusebox.agent.guard.breaker.BreakerPermit;
-import dev.fusebox.agent.guard.breaker.BreakerSettings;
 import dev.fusebox.control.BreakerState;
+import dev.fusebox.core.guard.breaker.Breaker;
+import dev.fusebox.core.guard.breaker.BreakerPermit;
+import dev.fusebox.core.guard.breaker.BreakerSettings;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;

@@ -3,9 +3,9 @@ package dev.fusebox.tests.races;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
-import dev.fusebox.agent.call.Slot;
-import dev.fusebox.agent.guard.bulkhead.Bulkhead;
-import dev.fusebox.agent.guard.bulkhead.BulkheadSettings;
+import dev.fusebox.core.call.Slot;
+import dev.fusebox.core.guard.bulkhead.Bulkhead;
+import dev.fusebox.core.guard.bulkhead.BulkheadSettings;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;

@@ -1,14 +1,14 @@
 package dev.fusebox.tests.races;
 
-import static dev.fusebox.agent.scope.Blocker.Kind.INTERRUPTIBLE;
+import static dev.fusebox.core.scope.Blocker.Kind.INTERRUPTIBLE;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
-import dev.fusebox.agent.scope.Blocker;
-import dev.fusebox.agent.scope.Deadline;
-import dev.fusebox.agent.time.Alarm;
-import dev.fusebox.agent.time.Timer;
+import dev.fusebox.core.scope.Blocker;
+import dev.fusebox.core.scope.Deadline;
+import dev.fusebox.core.time.Alarm;
+import dev.fusebox.core.time.Timer;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;

@@ -4,9 +4,9 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.fusebox.RateLimited.Algorithm;
-import dev.fusebox.agent.guard.limiter.Limiter;
-import dev.fusebox.agent.guard.limiter.LimiterSettings;
 import dev.fusebox.control.text.Rate;
+import dev.fusebox.core.guard.limiter.Limiter;
+import dev.fusebox.core.guard.limiter.LimiterSettings;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;

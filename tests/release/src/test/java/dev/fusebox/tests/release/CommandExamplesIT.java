@@ -9,7 +9,7 @@ import dev.fusebox.Fallback;
 import dev.fusebox.RateLimited;
 import dev.fusebox.Retry;
 import dev.fusebox.Timeout;
-import dev.fusebox.agent.cli.RealCommandLine;
+import dev.fusebox.cli.RealCommandLine;
 import dev.fusebox.harness.App;
 import dev.fusebox.harness.Build;
 import dev.fusebox.harness.Cli;

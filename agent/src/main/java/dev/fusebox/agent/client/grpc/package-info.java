@@ -1,8 +1,0 @@
-/**
- * Calls on gRPC channels, beneath the application's interceptors. It is loaded beside the
- * application's gRPC, and never blocks.
- */
-@NullMarked
-package dev.fusebox.agent.client.grpc;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,8 +1,0 @@
-/**
- * The JDK's {@code java.net.http.HttpClient}. Faults act through its public types, by standing
- * between a response and the application's body handler.
- */
-@NullMarked
-package dev.fusebox.agent.client.jdkhttp;
-
-import org.jspecify.annotations.NullMarked;

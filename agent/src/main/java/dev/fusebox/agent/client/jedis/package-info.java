@@ -1,5 +1,0 @@
-/** Commands sent through Jedis, pipelines included. It is loaded beside the application's Jedis. */
-@NullMarked
-package dev.fusebox.agent.client.jedis;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,7 +1,0 @@
-/**
- * Keeps the checks that a JDBC pool makes of its connections apart from the application's calls.
- */
-@NullMarked
-package dev.fusebox.agent.client.pool;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,8 +1,0 @@
-/**
- * The JDK's blocking sockets, beneath every blocking client. Here a deadline ends blocked I/O, a
- * reply is held or reset, and sockets that belong to no known client become {@code tcp:} targets.
- */
-@NullMarked
-package dev.fusebox.agent.client.socket;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,8 +1,0 @@
-/**
- * The edge in Javalin, whose requests get their scope from Jetty. It is loaded beside the
- * application's Javalin.
- */
-@NullMarked
-package dev.fusebox.agent.edge.javalin;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,8 +1,0 @@
-/**
- * The circuit breaker and the windows of calls that it judges. It is plain Java that is told the
- * time, and never sleeps or starts a thread.
- */
-@NullMarked
-package dev.fusebox.agent.guard.breaker;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,8 +1,0 @@
-/**
- * Limits on calls at once, for a whole method or for each key. It is plain Java that never blocks:
- * waiting is left to the holder of a future.
- */
-@NullMarked
-package dev.fusebox.agent.guard.bulkhead;
-
-import org.jspecify.annotations.NullMarked;

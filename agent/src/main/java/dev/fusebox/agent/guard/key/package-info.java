@@ -1,8 +1,0 @@
-/**
- * Turns the application's arguments into keys that are safe to keep in a table. It uses the JDK
- * alone.
- */
-@NullMarked
-package dev.fusebox.agent.guard.key;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** {@code @Observed}: a method that is recorded, and not guarded. */
-@NullMarked
-package dev.fusebox.agent.guard.observed;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** The list of all kinds of guard. Each has a package of its own beneath this one. */
-@NullMarked
-package dev.fusebox.agent.guard;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,7 +1,0 @@
-/**
- * {@code @Switchable}, and the switches by which an operator turns features off or sheds traffic.
- */
-@NullMarked
-package dev.fusebox.agent.guard.switchable;
-
-import org.jspecify.annotations.NullMarked;

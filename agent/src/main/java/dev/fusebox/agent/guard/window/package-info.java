@@ -1,5 +1,0 @@
-/** Counts of recent events, for the guards that judge by time. It uses the JDK alone. */
-@NullMarked
-package dev.fusebox.agent.guard.window;
-
-import org.jspecify.annotations.NullMarked;

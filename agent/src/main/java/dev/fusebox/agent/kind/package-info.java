@@ -1,8 +1,0 @@
-/**
- * What a kind of guard declares, and what it is given to build itself from. A guard extends {@link
- * dev.fusebox.agent.kind.GuardKind}; docs/architecture.md walks through adding one.
- */
-@NullMarked
-package dev.fusebox.agent.kind;
-
-import org.jspecify.annotations.NullMarked;

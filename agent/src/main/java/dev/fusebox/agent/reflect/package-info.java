@@ -1,8 +1,0 @@
-/**
- * Looks at the types and fields of the application's objects without running their code. It uses
- * only the JDK.
- */
-@NullMarked
-package dev.fusebox.agent.reflect;
-
-import org.jspecify.annotations.NullMarked;

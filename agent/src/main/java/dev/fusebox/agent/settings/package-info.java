@@ -1,8 +1,0 @@
-/**
- * Lays the config file and live changes over annotations, giving one effective value for each
- * attribute. Values are text here; the guards' own records say which combinations can work.
- */
-@NullMarked
-package dev.fusebox.agent.settings;
-
-import org.jspecify.annotations.NullMarked;

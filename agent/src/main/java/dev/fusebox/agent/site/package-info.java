@@ -1,9 +1,0 @@
-/**
- * Where a woven method's calls arrive, and the threads that they run on. {@link
- * dev.fusebox.agent.site.Site} admits each call. If it needs state, {@code BlockingCall} or {@code
- * AsyncCall} drives it through its waits and runs its body.
- */
-@NullMarked
-package dev.fusebox.agent.site;
-
-import org.jspecify.annotations.NullMarked;

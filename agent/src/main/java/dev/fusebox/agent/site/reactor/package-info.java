@@ -1,8 +1,0 @@
-/**
- * Reactor's {@code Mono} and {@code Flux} as return types. It is loaded beside the application's
- * own copy of Reactor, so it may use only the public types of the rest of the agent.
- */
-@NullMarked
-package dev.fusebox.agent.site.reactor;
-
-import org.jspecify.annotations.NullMarked;

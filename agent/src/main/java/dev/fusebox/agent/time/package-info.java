@@ -1,5 +1,0 @@
-/** The clock and the timer, which tests replace. It uses the JDK and the log alone. */
-@NullMarked
-package dev.fusebox.agent.time;
-
-import org.jspecify.annotations.NullMarked;

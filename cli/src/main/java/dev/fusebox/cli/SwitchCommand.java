@@ -1,0 +1,35 @@
+package dev.fusebox.cli;
+
+import dev.fusebox.control.FeatureChange;
+import dev.fusebox.control.Instance;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Parameters;
+
+@Command(name = "switch", description = "Turn a @Switchable feature off or on.")
+final class SwitchCommand extends ChangeCommand {
+  enum Position {
+    ON,
+    OFF
+  }
+
+  @Parameters(index = "0", paramLabel = "FEATURE", description = "The name in its @Switchable.")
+  private String feature = "";
+
+  @Parameters(
+      index = "1",
+      paramLabel = "on|off",
+      description = "Off refuses its calls, or gives them to their fallback.")
+  private Position position = Position.ON;
+
+  @Mixin private LeaseOptions lease = new LeaseOptions();
+
+  @Override
+  Done change(Instance instance) {
+    boolean on = position == Position.ON;
+    FeatureChange change = new FeatureChange(feature, on, lease.duration, lease.note);
+    instance.switchFeature(change);
+    return new Done(
+        feature + (on ? " is on." : " is off" + lease.until("switch " + feature + " on")), change);
+  }
+}

@@ -1,0 +1,19 @@
+package dev.fusebox.cli;
+
+import dev.fusebox.control.Instance;
+import dev.fusebox.control.TargetStats;
+import dev.fusebox.control.text.Names;
+
+/** What to say of a pattern that matches no target. */
+final class Unmatched {
+  private Unmatched() {}
+
+  static String warning(String pattern, Instance instance) {
+    return pattern
+        + " matches nothing yet; "
+        + Names.nearest(pattern, instance.targets().stream().map(TargetStats::name).toList())
+            .filter(name -> !name.equals(pattern))
+            .map(name -> "did you mean " + name + "?")
+            .orElse("see 'fusebox status' and 'fusebox methods'");
+  }
+}

@@ -1,0 +1,29 @@
+package dev.fusebox.core.call;
+
+import dev.fusebox.core.invoke.Invocation;
+import dev.fusebox.core.target.GuardView;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One guard of one method: its step on a call's way in. Its {@link Permit} is its step on the way
+ * out. Many threads use a guard at once, so whatever belongs to one call goes in the decision.
+ */
+public abstract class Guard implements GuardView {
+  /**
+   * Decides about one call, without blocking. Returning the same {@linkplain Decision#isShared
+   * shared} permit each time lets calls pass without allocating.
+   *
+   * @param invocation never null if the guard {@link #readsArguments}
+   */
+  public abstract Decision enter(@Nullable Invocation invocation, long now);
+
+  /** Whether {@link #enter} needs the call's arguments, which must then be boxed. */
+  public boolean readsArguments() {
+    return false;
+  }
+
+  /** Whether the guard would refuse any call at this time, so that a retry would be pointless. */
+  public boolean refusesAll(long now) {
+    return false;
+  }
+}

@@ -1,0 +1,103 @@
+package dev.fusebox.core.context;
+
+import dev.fusebox.core.scope.RequestScope;
+import java.lang.invoke.MethodHandle;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What follows a call to another thread: its request, its context class loader, and the context of
+ * each {@link ContextLibrary}. An empty context is carried like any other, so it hides whatever the
+ * other thread has.
+ */
+public final class CallerContext {
+  /** For a call that will run none of the application's code later. It changes nothing. */
+  public static final CallerContext NONE = new CallerContext(null, null, List.of());
+
+  @SuppressWarnings("ArrayRecordComponent") // It is never compared.
+  private record Captured(
+      ContextLibrary library, MethodHandle[] handles, @Nullable Object context) {}
+
+  private final @Nullable RequestScope request;
+  private final @Nullable ClassLoader loader;
+  private final List<Captured> captured;
+
+  private CallerContext(
+      @Nullable RequestScope request, @Nullable ClassLoader loader, List<Captured> captured) {
+    this.request = request;
+    this.loader = loader;
+    this.captured = captured;
+  }
+
+  /** The context of this thread, which is calling a method of the given class. */
+  public static CallerContext capture(Class<?> guarded) {
+    ClassLoader loader = Thread.currentThread().getContextClassLoader();
+    List<VisibleLibraries.Copy> copies = VisibleLibraries.of(guarded.getClassLoader(), loader);
+    List<Captured> captured = copies.isEmpty() ? List.of() : new ArrayList<>(copies.size());
+    for (VisibleLibraries.Copy copy : copies) {
+      Class<?> type = copy.type().get();
+      MethodHandle[] handles = type == null ? null : copy.library().handles(type);
+      try {
+        if (handles != null && handles.length > 0) {
+          captured.add(new Captured(copy.library(), handles, copy.library().capture(handles)));
+        }
+      } catch (Throwable e) {
+        copy.library().failed(e);
+      }
+    }
+    return new CallerContext(RequestScope.current(), loader, captured);
+  }
+
+  /** Runs work in this context, and then gives the thread its own back. */
+  public void run(Runnable work) {
+    if (this == NONE) {
+      work.run();
+      return;
+    }
+    ClassLoader own = Thread.currentThread().getContextClassLoader();
+    try (RequestScope forked = request == null ? null : request.fork()) {
+      if (forked != null) {
+        forked.open();
+      }
+      setLoader(loader);
+      enterFrom(0, work);
+    } finally {
+      setLoader(own);
+    }
+  }
+
+  private void enterFrom(int index, Runnable work) {
+    if (index == captured.size()) {
+      work.run();
+      return;
+    }
+    Captured next = captured.get(index);
+    ContextLibrary.Restore restore = () -> {};
+    try {
+      restore = next.library.enter(next.handles, next.context);
+    } catch (Throwable e) {
+      next.library.failed(e);
+    }
+    try {
+      enterFrom(index + 1, work);
+    } finally {
+      try {
+        restore.run();
+      } catch (Throwable e) {
+        next.library.failed(e);
+      }
+    }
+  }
+
+  private static void setLoader(@Nullable ClassLoader loader) {
+    Thread thread = Thread.currentThread();
+    try {
+      if (thread.getContextClassLoader() != loader) {
+        thread.setContextClassLoader(loader);
+      }
+    } catch (SecurityException fixed) {
+      // Some of the JDK's own threads refuse any other loader.
+    }
+  }
+}

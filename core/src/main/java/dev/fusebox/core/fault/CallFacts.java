@@ -1,0 +1,28 @@
+package dev.fusebox.core.fault;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a fault can match in a client's call, beyond its target. Make one only when the target has
+ * faults. Letter case matters in the path alone.
+ *
+ * @param path as sent, without the query
+ */
+public record CallFacts(
+    @Nullable String method,
+    @Nullable String path,
+    @Nullable String verb,
+    @Nullable String command) {
+
+  public static CallFacts http(String method, String path) {
+    return new CallFacts(method, path, null, null);
+  }
+
+  public static CallFacts sql(String verb) {
+    return new CallFacts(null, null, verb, null);
+  }
+
+  public static CallFacts redis(String command) {
+    return new CallFacts(null, null, null, command);
+  }
+}

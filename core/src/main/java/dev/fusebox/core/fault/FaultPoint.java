@@ -1,0 +1,119 @@
+package dev.fusebox.core.fault;
+
+import dev.fusebox.core.metrics.Meter;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A place where faults can hit. {@link Faults} hands each point the rules that cover it, so a call
+ * pays nothing for the faults on other targets.
+ */
+public class FaultPoint {
+  private final String name;
+  private final String signature;
+  private final List<String> aliases;
+  private final Meter meter;
+
+  /** Oldest first, and null when there is none. Replaced under the lock of {@link Faults}. */
+  private volatile ActiveFault @Nullable [] rules;
+
+  protected FaultPoint(String name, String signature, Meter meter) {
+    this(name, signature, List.of(), meter);
+  }
+
+  protected FaultPoint(String name, String signature, List<String> aliases, Meter meter) {
+    this.name = name;
+    this.signature = signature;
+    this.aliases = aliases;
+    this.meter = meter;
+  }
+
+  public final String name() {
+    return name;
+  }
+
+  /** A method's name with its parameter types; for a client, the name again. */
+  public final String signature() {
+    return signature;
+  }
+
+  /** The other signatures by which a pattern may name a method. */
+  public final List<String> aliases() {
+    return aliases;
+  }
+
+  public final Meter meter() {
+    return meter;
+  }
+
+  /** Whether {@link #inject} is worth calling. */
+  public boolean hasFaults() {
+    return rules != null;
+  }
+
+  /**
+   * Decides the fate of one attempt, and counts it as injected if a fault hits. Call it on the
+   * thread that serves the incoming request, whose headers a fault may be held to.
+   */
+  public @Nullable Injection inject(@Nullable CallFacts facts) {
+    return injectAs(null, facts);
+  }
+
+  /** As {@link #inject}; with a name, for one of the targets that this point stands in for. */
+  public final @Nullable Injection injectAs(@Nullable String member, @Nullable CallFacts facts) {
+    ActiveFault[] current = rules;
+    if (current == null) {
+      return null;
+    }
+    ActiveFault delaying = null;
+    ActiveFault replacing = null;
+    long delay = 0;
+    for (ActiveFault rule : current) {
+      boolean moot = replacing != null && rule.replaces();
+      if (moot || (member != null && !rule.matcher.covers(member, List.of())) || !rule.hit(facts)) {
+        continue;
+      }
+      long drawn = rule.drawDelayNanos();
+      if (delaying == null || drawn > delay) {
+        delaying = rule;
+        delay = drawn;
+      }
+      replacing = rule.replaces() ? rule : replacing;
+    }
+    if (delaying == null) {
+      return null;
+    }
+    meter.injected();
+    return new Injection(delaying, delay, replacing);
+  }
+
+  /** Whether this point stands in for many targets, and so takes every rule. */
+  protected boolean standsIn() {
+    return false;
+  }
+
+  final void offer(ActiveFault rule) {
+    if (standsIn() || rule.matcher.covers(signature, aliases)) {
+      ActiveFault[] current = rules;
+      ActiveFault[] next =
+          current == null ? new ActiveFault[1] : Arrays.copyOf(current, current.length + 1);
+      next[next.length - 1] = rule;
+      rules = next;
+    }
+  }
+
+  final void dropEnded() {
+    ActiveFault[] current = rules;
+    if (current != null) {
+      ActiveFault[] left =
+          Arrays.stream(current).filter(rule -> !rule.hasEnded()).toArray(ActiveFault[]::new);
+      rules = left.length == 0 ? null : left;
+    }
+  }
+
+  final ActiveFault[] rules() {
+    ActiveFault[] current = rules;
+    return current == null || standsIn() ? new ActiveFault[0] : current;
+  }
+}

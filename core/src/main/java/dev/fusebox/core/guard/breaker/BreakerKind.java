@@ -1,0 +1,146 @@
+package dev.fusebox.core.guard.breaker;
+
+import dev.fusebox.control.BreakerState;
+import dev.fusebox.control.BreakerStats;
+import dev.fusebox.control.Event;
+import dev.fusebox.core.guard.timeout.TimeoutKind;
+import dev.fusebox.core.invoke.MethodAccess;
+import dev.fusebox.core.kind.Attribute;
+import dev.fusebox.core.kind.Attributes;
+import dev.fusebox.core.kind.ChainBuilder;
+import dev.fusebox.core.kind.GuardKind;
+import dev.fusebox.core.kind.GuardedMethod;
+import dev.fusebox.core.kind.ValueType;
+import dev.fusebox.core.metrics.EventLog;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Declares {@code @CircuitBreaker}. */
+public final class BreakerKind extends GuardKind {
+  private static final ValueType<Long> THRESHOLD = ValueType.percent(1, 100);
+
+  private static final Attribute<Long> FAILURE_RATE =
+      Attribute.common(
+          "failureRate", THRESHOLD, "50", "The per cent of failed calls that opens it.");
+  private static final Attribute<WindowSize> WINDOW =
+      Attribute.common("window", new WindowType(), "100", "A number of calls, or a duration.");
+  private static final Attribute<Long> MIN_CALLS =
+      Attribute.common("minCalls", ValueType.POSITIVE, null, "It judges no fewer calls than this.");
+  static final Attribute<Long> SLOW_CALL =
+      Attribute.common(
+          "slowCall", ValueType.OPTIONAL_DURATION, "", "A call that takes longer is slow.");
+  private static final Attribute<Long> SLOW_RATE =
+      Attribute.common("slowRate", THRESHOLD, "50", "The per cent of slow calls that opens it.");
+  private static final Attribute<Long> OPEN_FOR =
+      Attribute.common("openFor", ValueType.DURATION, "10s", "How long it refuses every call.");
+  private static final Attribute<Long> PROBES =
+      Attribute.common("probes", ValueType.POSITIVE, "3", "The trial calls that must succeed.");
+  static final Attribute<String> FAIL_WHEN =
+      Attribute.own(
+          "failWhen", ValueType.METHOD, "", "A method that judges the result or the exception.");
+
+  public static final BreakerKind KIND = new BreakerKind();
+
+  private static final int USUAL_MIN_CALLS = 10;
+
+  /** One of the two is 0. */
+  private record WindowSize(int calls, long nanos) {}
+
+  private static final class WindowType extends ValueType<WindowSize> {
+    @Override
+    protected String normalise(String text) {
+      return (isCount(text) ? POSITIVE : DURATION).tidy(text);
+    }
+
+    @Override
+    public WindowSize read(String tidy) {
+      return isCount(tidy)
+          ? new WindowSize(Integer.parseInt(tidy), 0)
+          : new WindowSize(0, DURATION.read(tidy));
+    }
+  }
+
+  private BreakerKind() {
+    super(
+        "CircuitBreaker",
+        FAILURE_RATE,
+        WINDOW,
+        MIN_CALLS,
+        SLOW_CALL,
+        SLOW_RATE,
+        OPEN_FOR,
+        PROBES,
+        Attribute.ON,
+        Attribute.IGNORE,
+        FAIL_WHEN,
+        Attribute.NAME,
+        Attribute.OBSERVE_ONLY);
+  }
+
+  @Override
+  public @Nullable String derive(Attribute<?> attribute, Attributes guard) {
+    int calls = guard.get(WINDOW).calls();
+    return Integer.toString(calls > 0 ? Math.min(USUAL_MIN_CALLS, calls) : USUAL_MIN_CALLS);
+  }
+
+  @Override
+  public void check(Attributes guard, GuardedMethod method) {
+    var unused = settings(guard);
+    if (!guard.get(FAIL_WHEN).isEmpty()) {
+      method.linkPredicate(FAIL_WHEN, guard.get(FAIL_WHEN));
+    }
+  }
+
+  /** What the page shows of a breaker whose method has not been loaded yet. */
+  public static BreakerStats unused(Attributes guard) {
+    return new BreakerStats(
+        BreakerState.CLOSED, false, 0, guard.get(MIN_CALLS).intValue(), 0, 0, 0);
+  }
+
+  private static BreakerSettings settings(Attributes guard) {
+    return new BreakerSettings(
+        guard.get(FAILURE_RATE).intValue(),
+        guard.get(WINDOW).calls(),
+        guard.get(WINDOW).nanos(),
+        guard.get(MIN_CALLS).intValue(),
+        guard.get(SLOW_CALL),
+        guard.get(SLOW_RATE).intValue(),
+        guard.get(OPEN_FOR),
+        guard.get(PROBES).intValue());
+  }
+
+  @Override
+  protected void install(Attributes guard, ChainBuilder chain) {
+    String key = chain.keyOf(guard);
+    Breaker breaker = chain.state(key, Breaker.class);
+    if (breaker == null) {
+      Announcer announcer = new Announcer(chain.users(key), chain.service(EventLog.class));
+      breaker =
+          chain.keep(
+              key,
+              new Breaker(settings(guard), announcer, chain.clock()::wasPausedAt, chain.now()));
+    } else {
+      breaker.update(settings(guard), chain.now());
+    }
+    chain.countIgnoredOnly(guard.filter());
+    long timeoutNanos = TimeoutKind.enforcedNanos(chain.guard(TimeoutKind.KIND));
+    chain.add(new BreakerGuard(breaker, guard, timeoutNanos, chain.target()));
+  }
+
+  /** Logs a breaker's transitions under each method that uses it. */
+  private record Announcer(Set<MethodAccess> users, EventLog events) implements Breaker.Listener {
+    @Override
+    public void changed(BreakerState from, BreakerState to, String reason) {
+      Event.Type type =
+          switch (to) {
+            case OPEN -> Event.Type.BREAKER_OPENED;
+            case HALF_OPEN -> Event.Type.BREAKER_HALF_OPENED;
+            case CLOSED -> Event.Type.BREAKER_CLOSED;
+          };
+      users.stream()
+          .map(MethodAccess::name)
+          .distinct()
+          .forEach(method -> events.add(method, type, reason));
+    }
+  }
+}

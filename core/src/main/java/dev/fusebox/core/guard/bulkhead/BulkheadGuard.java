@@ -1,0 +1,120 @@
+package dev.fusebox.core.guard.bulkhead;
+
+import dev.fusebox.control.BulkheadStats;
+import dev.fusebox.control.Outcome;
+import dev.fusebox.core.call.Call;
+import dev.fusebox.core.call.Decision;
+import dev.fusebox.core.call.Deferred;
+import dev.fusebox.core.call.Guard;
+import dev.fusebox.core.call.Permit;
+import dev.fusebox.core.call.Refusal;
+import dev.fusebox.core.call.Slot;
+import dev.fusebox.core.guard.priority.Headroom;
+import dev.fusebox.core.invoke.Invocation;
+import dev.fusebox.core.kind.Attribute;
+import dev.fusebox.core.kind.Attributes;
+import dev.fusebox.core.kind.ChainBuilder;
+import dev.fusebox.core.metrics.Meter;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
+/** A bulkhead as one method uses it: takes a slot for each attempt, or queues for one. */
+final class BulkheadGuard extends Guard {
+  private final Bulkhead bulkhead;
+  private final Headroom headroom;
+  private final int key;
+  private final long maxWaitNanos;
+  private final boolean observeOnly;
+  private final Meter meter;
+  private final Refusal full;
+
+  /** The permit that calls share if the bulkhead has no keys. An unsynchronised cache. */
+  private @Nullable Occupying unkeyed;
+
+  BulkheadGuard(Bulkhead bulkhead, Attributes guard, ChainBuilder chain) {
+    this.bulkhead = bulkhead;
+    this.headroom = new Headroom(guard, chain);
+    this.key = chain.links().keyIndex(guard.get(Attribute.PER));
+    this.maxWaitNanos = BulkheadKind.maxWaitNanos(guard);
+    this.observeOnly = guard.get(Attribute.OBSERVE_ONLY);
+    this.meter = chain.target().meter();
+    this.full =
+        new Refusal(Outcome.FULL, chain.target().name() + " has no free slot in its bulkhead", 0);
+  }
+
+  @Override
+  public boolean readsArguments() {
+    return key >= 0;
+  }
+
+  @Override
+  public Decision enter(@Nullable Invocation invocation, long now) {
+    int reserve = headroom.percent(invocation);
+    Slot slot = bulkhead.tryAcquire(Invocation.key(invocation, key), reserve);
+    if (slot != null) {
+      return permit(slot);
+    } else if (observeOnly) {
+      meter.wouldRefuse(reserve > 0 ? Outcome.SHED : Outcome.FULL);
+      return Permit.FREE;
+    } else if (reserve > 0) {
+      // A call that must leave room for others does not queue.
+      return headroom.shed();
+    }
+    CompletableFuture<Slot> place =
+        maxWaitNanos > 0 ? bulkhead.enqueue(Invocation.key(invocation, key)) : null;
+    return place == null ? full : new Queued(place);
+  }
+
+  private Permit permit(Slot slot) {
+    Occupying last = unkeyed;
+    if (last != null && last.slot == slot) {
+      return last;
+    }
+    Occupying made = new Occupying(slot, key < 0);
+    if (made.isShared()) {
+      unkeyed = made;
+    }
+    return made;
+  }
+
+  @Override
+  public BulkheadStats bulkhead() {
+    return new BulkheadStats(bulkhead.settings().size(), bulkhead.inUse(), bulkhead.waiting());
+  }
+
+  private static final class Occupying extends Permit {
+    private final Slot slot;
+
+    Occupying(Slot slot, boolean shared) {
+      super(shared);
+      this.slot = slot;
+    }
+
+    @Override
+    public Slot slot() {
+      return slot;
+    }
+  }
+
+  /** A place in the queue. If cancelling it fails, the slot has been granted. */
+  private final class Queued extends Deferred {
+    private final CompletableFuture<Slot> place;
+
+    Queued(CompletableFuture<Slot> place) {
+      super(place, maxWaitNanos);
+      this.place = place;
+    }
+
+    @Override
+    public Decision resume(Call call) {
+      return place.cancel(false) ? full : permit(place.join());
+    }
+
+    @Override
+    public void cancel(Call call) {
+      if (!place.cancel(false)) {
+        place.join().release();
+      }
+    }
+  }
+}

@@ -1,0 +1,67 @@
+package dev.fusebox.core.guard.retry;
+
+import dev.fusebox.control.text.Durations;
+import dev.fusebox.core.kind.Attribute;
+import dev.fusebox.core.kind.Attributes;
+import dev.fusebox.core.kind.ChainBuilder;
+import dev.fusebox.core.kind.GuardKind;
+import dev.fusebox.core.kind.GuardedMethod;
+import dev.fusebox.core.kind.ValueType;
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+
+/** Declares {@code @Retry}. */
+public final class RetryKind extends GuardKind {
+  static final Attribute<Long> ATTEMPTS =
+      Attribute.own("attempts", ValueType.POSITIVE, "3", "Attempts, the first included.");
+  static final Attribute<Long> BACKOFF =
+      Attribute.own("backoff", ValueType.WAIT, "100ms", "The first pause. It doubles.");
+  static final Attribute<Long> MAX_BACKOFF =
+      Attribute.own("maxBackoff", ValueType.WAIT, null, "The longest pause.");
+  private static final Attribute<Long> BUDGET =
+      Attribute.own(
+          "budget",
+          ValueType.percent(0, 10_000),
+          "20",
+          "Retries stay under this per cent of recent calls.");
+
+  public static final RetryKind KIND = new RetryKind();
+
+  private static final long USUAL_MAX_BACKOFF_NANOS = 2_000_000_000L;
+
+  private RetryKind() {
+    super("Retry", ATTEMPTS, BACKOFF, MAX_BACKOFF, BUDGET, Attribute.ON, Attribute.IGNORE);
+  }
+
+  @Override
+  public @Nullable String derive(Attribute<?> attribute, Attributes guard) {
+    return Durations.format(
+        Duration.ofNanos(Math.max(USUAL_MAX_BACKOFF_NANOS, guard.get(BACKOFF))));
+  }
+
+  @Override
+  public void check(Attributes guard, GuardedMethod method) {
+    method.requireNoWritingTransaction();
+    require(
+        guard.get(MAX_BACKOFF) >= guard.get(BACKOFF),
+        "maxBackoff: it is shorter than backoff; raise it, or leave it out");
+    SingleUse.warnOfParameters(method);
+  }
+
+  @Override
+  protected void install(Attributes guard, ChainBuilder chain) {
+    int percent = guard.get(BUDGET).intValue();
+    RetryBudget budget = chain.state(chain.keyOf(guard), RetryBudget.class);
+    if (budget == null) {
+      budget = chain.keep(chain.keyOf(guard), new RetryBudget(percent, chain.now()));
+    } else {
+      budget.update(percent);
+    }
+    GivenUp givenUp = chain.state(key(), GivenUp.class);
+    if (givenUp == null) {
+      givenUp = chain.keep(key(), new GivenUp());
+    }
+    chain.countIgnored(guard.filter());
+    chain.add(new RetryGuard(guard, budget, givenUp));
+  }
+}

@@ -1,0 +1,76 @@
+package dev.fusebox.core.invoke;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The parts of the application that a method's guards use, by name, so that holding them keeps no
+ * class loader alive.
+ *
+ * @param costParameter the index of the {@code @Cost} parameter, or -1
+ * @param priorityParameter the index of the {@code Priority.Level} parameter, or -1
+ * @param fallbacks the most specific exception type first
+ * @param predicates the overloads of methods that judge a result or an exception
+ */
+public record Links(
+    Member body,
+    Returns returns,
+    List<Key> keys,
+    int costParameter,
+    int priorityParameter,
+    List<FallbackMethod> fallbacks,
+    List<Member> predicates) {
+  /** The links of a method that has no settings. */
+  public static final Links NONE =
+      new Links(
+          new Member("", "", "", false), Returns.VALUE, List.of(), -1, -1, List.of(), List.of());
+
+  /** How a method hands over its result. */
+  public enum Returns {
+    VALUE,
+    STAGE,
+    MONO,
+    FLUX
+  }
+
+  /** A method, or a field if the descriptor has no parentheses. The owner is a binary name. */
+  public record Member(String owner, String name, String descriptor, boolean isStatic) {}
+
+  /** A parameter that is a key, or whose accessor gives one. */
+  public record Key(String name, int parameter, @Nullable Member accessor) {}
+
+  /** One overload of a fallback. */
+  public record FallbackMethod(Member member, boolean takesArguments, boolean takesException) {}
+
+  /** Whether the method's work finishes after it has returned. */
+  public boolean isAsync() {
+    return returns != Returns.VALUE;
+  }
+
+  /** Whether it returns a publisher, whose work begins with each subscription. */
+  public boolean isLazy() {
+    return isAsync() && returns != Returns.STAGE;
+  }
+
+  boolean hasAccessors() {
+    for (int i = 0; i < keys.size(); i++) {
+      if (keys.get(i).accessor != null) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /**
+   * The position of a key among a call's keys, or -1 for the empty name. Unless some need
+   * accessors, the arguments themselves serve as the keys.
+   */
+  public int keyIndex(String name) {
+    for (int i = 0; i < keys.size() && !name.isEmpty(); i++) {
+      if (keys.get(i).name.equals(name)) {
+        return hasAccessors() ? i : keys.get(i).parameter;
+      }
+    }
+    return -1;
+  }
+}

@@ -1,0 +1,98 @@
+package dev.fusebox.core.kind;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A kind of guard: its annotation's attributes, the checks on them, and how it joins a method's
+ * chain. The config file, live changes, the schemas and the page's form all follow from this.
+ */
+public abstract class GuardKind {
+  private final String annotation;
+  private final String key;
+  private final List<Attribute<?>> attributes;
+
+  /**
+   * Declares a kind.
+   *
+   * @param annotation the simple name of its annotation in {@code dev.fusebox}
+   */
+  protected GuardKind(String annotation, Attribute<?>... attributes) {
+    this.annotation = "@" + annotation;
+    this.key = Character.toLowerCase(annotation.charAt(0)) + annotation.substring(1);
+    List<Attribute<?>> all = new ArrayList<>(Arrays.asList(attributes));
+    all.add(Attribute.ENABLED);
+    this.attributes = List.copyOf(all);
+  }
+
+  /** Adds the method's guard of this kind to its chain. */
+  protected void install(Attributes guard, ChainBuilder chain) {}
+
+  /** Adds all the method's guards of this kind that are turned on, which may be none. */
+  public void installAll(List<Attributes> guards, ChainBuilder chain) {
+    for (Attributes guard : guards) {
+      install(guard, chain);
+    }
+  }
+
+  /**
+   * Checks that the guard can work on a method, and links what it names there. Each attribute has
+   * been checked against its type already.
+   *
+   * @throws IllegalArgumentException naming the attribute and the fix
+   */
+  public void check(Attributes guard, GuardedMethod method) {}
+
+  /** The default of an attribute that depends on the others; null if it must be given. */
+  public @Nullable String derive(Attribute<?> attribute, Attributes guard) {
+    return null;
+  }
+
+  /** Whether one method may have several guards of this kind. */
+  public boolean isRepeatable() {
+    return false;
+  }
+
+  /** Whether a setting gives this guard to a method that has none, or only adjusts one. */
+  public boolean isAddedBy(Attribute<?> attribute, String value) {
+    if (find("value") != null) {
+      return attribute.name().equals("value") && !value.isEmpty();
+    }
+    return attribute == Attribute.ENABLED
+        ? value.equals("true")
+        : attribute != Attribute.OBSERVE_ONLY;
+  }
+
+  /** The name in settings, such as {@code circuitBreaker}. */
+  public final String key() {
+    return key;
+  }
+
+  /** The annotation as it is written, such as {@code @CircuitBreaker}. */
+  public final String annotation() {
+    return annotation;
+  }
+
+  public final List<Attribute<?>> attributes() {
+    return attributes;
+  }
+
+  /** The attribute with exactly this name. */
+  public final @Nullable Attribute<?> find(String name) {
+    for (Attribute<?> attribute : attributes) {
+      if (attribute.name().equals(name)) {
+        return attribute;
+      }
+    }
+    return null;
+  }
+
+  /** For {@link #check}. */
+  protected static void require(boolean condition, String otherwise) {
+    if (!condition) {
+      throw new IllegalArgumentException(otherwise);
+    }
+  }
+}

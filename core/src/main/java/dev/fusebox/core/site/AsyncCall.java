@@ -1,0 +1,199 @@
+package dev.fusebox.core.site;
+
+import dev.fusebox.core.call.Admission;
+import dev.fusebox.core.call.Call;
+import dev.fusebox.core.call.Chain;
+import dev.fusebox.core.call.Deferred;
+import dev.fusebox.core.call.Driver;
+import dev.fusebox.core.call.Failure;
+import dev.fusebox.core.invoke.Causes;
+import dev.fusebox.core.invoke.Invocation;
+import dev.fusebox.core.scope.Deadline;
+import dev.fusebox.core.time.Alarm;
+import dev.fusebox.core.time.Timer;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Drives a call without ever blocking. Each wait is ended by the awaited event, the timer or the
+ * caller's giving up; only the first of them goes on with the call.
+ */
+@SuppressWarnings("FutureReturnValueIgnored") // The callbacks only complete other futures.
+final class AsyncCall implements Driver {
+  private final Site site;
+  private final Call call;
+  private final Caller caller;
+
+  /** What the body returned, if it has run already and only its subscriptions are recorded. */
+  private @Nullable Object publisher;
+
+  AsyncCall(
+      Site site,
+      Chain chain,
+      Admission admission,
+      Invocation invocation,
+      Caller caller,
+      long start) {
+    this.call = new Call(chain, admission, invocation, this, start);
+    this.site = site;
+    this.caller = caller;
+  }
+
+  /** A publisher that runs the body for each subscriber whom the guards admit. */
+  static Object forEachSubscriber(Site site, Chain chain, Invocation invocation) {
+    return type(site, invocation).wrap(caller -> subscribe(site, chain, invocation, caller));
+  }
+
+  private static void subscribe(Site site, Chain made, Invocation arguments, Caller caller) {
+    // A publisher may be kept, and subscribed to long after the settings have changed.
+    Chain current = site.chain();
+    Chain chain = current.links.isLazy() ? current : made;
+    Invocation invocation = arguments.again(chain.links);
+    caller.context = Site.context(chain, invocation);
+    long start = chain.timer.nanoTime();
+    try {
+      if (chain.readsArguments) {
+        invocation.readKeys();
+      }
+    } catch (RuntimeException badArgument) {
+      caller.answer(null, badArgument);
+      return;
+    }
+    new AsyncCall(site, chain, chain.entry, invocation, caller, start).drive();
+  }
+
+  /** Records each subscription to the publisher of a method that is only observed. */
+  static Object observe(Site site, Chain chain, Invocation invocation, @Nullable Object publisher) {
+    return type(site, invocation)
+        .wrap(
+            caller -> {
+              caller.context = Site.context(chain, invocation);
+              AsyncCall call =
+                  new AsyncCall(
+                      site, chain, chain.entry, invocation, caller, chain.timer.nanoTime());
+              call.publisher = publisher;
+              call.drive();
+            });
+  }
+
+  private static AsyncType type(Site site, Invocation invocation) {
+    return invocation.handles().adapter(AsyncType.class, site.surroundings.host());
+  }
+
+  /** Goes on with a call that was admitted at once, and has failed. */
+  void takeOver(Throwable failure) {
+    call.bodyStarted();
+    call.readClock();
+    call.bodyEnded(null, Causes.peel(failure));
+    drive();
+  }
+
+  void drive() {
+    Call.Next next = call.advance();
+    if (next == Call.Next.WAIT) {
+      await(call.waitsFor(), call.waitNanos());
+    } else if (next == Call.Next.RUN) {
+      runAttempt();
+    } else if (caller.failedElsewhere && call.mayRecover()) {
+      // A fallback must not see that thread's own thread-locals, nor block it.
+      site.workers.execute(() -> caller.context.run(this::deliver));
+    } else {
+      deliver();
+    }
+  }
+
+  private void await(@Nullable CompletableFuture<?> wake, long nanos) {
+    Timer timer = call.timer();
+    CompletableFuture<@Nullable Void> gate = new CompletableFuture<>();
+    Runnable open = () -> gate.complete(null);
+    if (wake != null) {
+      wake.whenComplete((value, failure) -> open.run());
+    }
+    caller.whenGivenUp(open);
+    if (nanos < Deferred.FOREVER) {
+      Alarm alarm = timer.after(nanos, open);
+      gate.thenRun(() -> timer.disarm(alarm));
+    }
+    // Whoever frees a slot, or hears from Redis, must not be made to run the application's code.
+    gate.thenRunAsync(() -> caller.context.run(this::waited), site.workers);
+  }
+
+  private void waited() {
+    caller.failedElsewhere = false;
+    call.waited();
+    drive();
+  }
+
+  private void runAttempt() {
+    new DetachedBody(site, call, caller) {
+      @Override
+      @Nullable Object body() throws Throwable {
+        return publisher != null ? publisher : call.invocation().runBody();
+      }
+
+      @Override
+      void goOn() {
+        attemptEnded(this);
+      }
+    }.start(caller.context);
+  }
+
+  private void attemptEnded(DetachedBody attempt) {
+    call.readClock();
+    if (attempt.hasResult() && call.timeLeft() > 0) {
+      call.bodyEnded(attempt.value, attempt.failure == null ? null : Causes.peel(attempt.failure));
+    } else if (isAbandoned()) {
+      var unused = attempt.abandon(call.invocation());
+      attempt.cancel();
+      call.bodyEnded(null, new CancellationException());
+    } else {
+      call.bodyOverran(attempt.abandon(call.invocation()));
+      attempt.expire(site.surroundings.lingeringSlots());
+      call.bodyEnded(null, null);
+    }
+    drive();
+  }
+
+  private void deliver() {
+    Failure failed = call.toFailure();
+    if (failed == null) {
+      caller.answer(call.value(), null);
+      return;
+    }
+    try {
+      Object given = failed.answer(call.invocation());
+      if (failed.fellBack()) {
+        caller.whenGivenUp(
+            caller.follow(given, (value, thrown) -> fellBack(failed, value, thrown)));
+      } else {
+        caller.answer(given, null);
+      }
+    } catch (Throwable thrown) {
+      caller.answer(null, thrown);
+    }
+  }
+
+  private void fellBack(Failure failed, @Nullable Object value, @Nullable Throwable thrown) {
+    caller.answer(
+        value,
+        thrown == null
+            ? null
+            : Causes.suppressing(Causes.peel(thrown), failed.exception(call.invocation(), false)));
+  }
+
+  @Override
+  public boolean isAbandoned() {
+    return caller.hasGivenUp();
+  }
+
+  @Override
+  public @Nullable Deadline enclosingDeadline() {
+    return null;
+  }
+
+  @Override
+  public boolean mayBlock() {
+    return false;
+  }
+}

@@ -1,0 +1,115 @@
+package dev.fusebox.core.site;
+
+import dev.fusebox.core.bridge.Ticket;
+import dev.fusebox.core.call.Admission;
+import dev.fusebox.core.call.Chain;
+import dev.fusebox.core.call.Slot;
+import dev.fusebox.core.invoke.Invocation;
+import dev.fusebox.core.metrics.Counts;
+import dev.fusebox.core.time.Timer;
+import java.lang.invoke.MethodHandles.Lookup;
+import java.util.concurrent.CompletionStage;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The ticket with which a call leaves its {@link Site}. If every guard gave its permit at once, the
+ * woven method runs its body, and a result ends the call here: it never needed any state, and its
+ * start time stayed in the method's own frame. In every other case a {@link Call} takes over.
+ */
+final class EntryTicket extends Ticket {
+  final Site site;
+  final Chain chain;
+  final Admission admission;
+  private final @Nullable Invocation invocation;
+
+  // Copies, each of which saves a call a load from memory.
+  private final Timer timer;
+  private final Counts successes;
+  private final boolean async;
+
+  /**
+   * Makes a ticket.
+   *
+   * @param skips whether the body must wait for a {@code Call}
+   * @param invocation the one whose keys the guards were given, if the {@code Call} will need it
+   */
+  EntryTicket(
+      Site site, Chain chain, Admission admission, boolean skips, @Nullable Invocation invocation) {
+    super(skips);
+    this.site = site;
+    this.chain = chain;
+    this.admission = admission;
+    this.invocation = invocation;
+    this.timer = chain.timer;
+    this.successes = chain.target.meter().successes();
+    this.async = chain.links.isAsync();
+  }
+
+  @Override
+  protected boolean returned(long start) {
+    if (async) {
+      return false;
+    }
+    succeeded(start);
+    return true;
+  }
+
+  void succeeded(long start) {
+    Slot slot = admission.slot();
+    if (slot != null) {
+      slot.release();
+    }
+    long now = timer.nanoTime();
+    admission.succeeded(now);
+    successes.record(now - start);
+  }
+
+  @Override
+  protected @Nullable Object answer(
+      long start,
+      Lookup caller,
+      @Nullable Object self,
+      @Nullable Object[] args,
+      @Nullable Object returned,
+      @Nullable Throwable thrown)
+      throws Throwable {
+    if (!skips && thrown == null && StageCaller.hasSucceeded(returned)) {
+      succeeded(start);
+      return returned;
+    }
+    Invocation call =
+        invocation != null
+            ? invocation
+            : new Invocation(site.method, chain.links, caller, self, args);
+    // A method that is only observed throws as it always did.
+    if (!async || (thrown != null && chain.onlyObserves())) {
+      BlockingCall blocking = new BlockingCall(site, chain, admission, call, start);
+      return skips ? blocking.drive() : blocking.takeOver(thrown);
+    }
+    return follow(call, start, returned, thrown);
+  }
+
+  /** What an asynchronous method returns. */
+  @SuppressWarnings("FutureReturnValueIgnored") // The reply is what goes on.
+  private Object follow(
+      Invocation call, long start, @Nullable Object returned, @Nullable Throwable thrown) {
+    if (chain.links.isLazy()) {
+      return skips
+          ? AsyncCall.forEachSubscriber(site, chain, call)
+          : AsyncCall.observe(site, chain, call, returned);
+    }
+    if (returned instanceof CompletionStage<?> work) {
+      PendingReply reply = new PendingReply(this, call, start, work);
+      reply.follow();
+      return chain.onlyObserves() ? work : reply;
+    }
+    StageCaller caller = new StageCaller(new Reply(), Site.context(chain, call));
+    AsyncCall driver = new AsyncCall(site, chain, admission, call, caller, start);
+    if (thrown == null) {
+      driver.drive();
+    } else {
+      driver.takeOver(thrown);
+    }
+    return caller.reply;
+  }
+}

@@ -1,0 +1,141 @@
+package dev.fusebox.core.site;
+
+import dev.fusebox.core.bridge.Bridge;
+import dev.fusebox.core.bridge.Ticket;
+import dev.fusebox.core.call.Admission;
+import dev.fusebox.core.call.Chain;
+import dev.fusebox.core.context.CallerContext;
+import dev.fusebox.core.invoke.Invocation;
+import dev.fusebox.core.invoke.MethodAccess;
+import dev.fusebox.core.target.Target;
+import dev.fusebox.core.time.Timer;
+import java.lang.invoke.MethodHandles.Lookup;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import org.jspecify.annotations.Nullable;
+
+/** One woven method. Each of its calls starts here, and gets the ticket that it will end on. */
+public final class Site extends Bridge {
+  final MethodAccess method;
+  final Surroundings surroundings;
+
+  /** Where asynchronous calls go on after a wait, and where their fallbacks run. */
+  final Executor workers;
+
+  /** Where their timeouts are delivered, which must not queue behind the bodies that they end. */
+  final Executor timeouts;
+
+  private final Target target;
+  private final Timer timer;
+  private final @Nullable Overriders overriders;
+  private volatile Chain chain;
+
+  /** Why the method's annotations cannot work, if its calls must throw for that. */
+  private volatile @Nullable String unusable;
+
+  /** The ticket of the last call, if others can share it. An unsynchronised cache. */
+  private @Nullable EntryTicket usual;
+
+  /**
+   * A site with no guards yet.
+   *
+   * @param overriders null if no other woven method can override this one
+   */
+  public Site(Target target, @Nullable Overriders overriders, Surroundings surroundings) {
+    this.method = new MethodAccess(target.name(), surroundings.host());
+    this.surroundings = surroundings;
+    this.target = target;
+    this.timer = surroundings.timer();
+    this.workers = timer.lane(1);
+    this.timeouts = timer.lane(1);
+    this.overriders = overriders;
+    this.chain = Chain.empty(target, timer);
+  }
+
+  /** Puts guards in force. Calls in flight finish under the old ones. */
+  public void configure(Chain next) {
+    chain = next;
+    unusable = null;
+    usual = null;
+  }
+
+  /** Makes every call throw this message, until the site is configured. */
+  public void failEveryCall(String message) {
+    unusable = message;
+  }
+
+  public Target target() {
+    return target;
+  }
+
+  public Chain chain() {
+    return chain;
+  }
+
+  public MethodAccess method() {
+    return method;
+  }
+
+  @Override
+  public long now() {
+    return timer.nanoTime();
+  }
+
+  @Override
+  protected @Nullable Ticket admit(@Nullable Object self, long now) {
+    if (method.takeReentry() || (overriders != null && overriders.hasGuarded(self))) {
+      return Ticket.UNGUARDED;
+    }
+    Chain chain = this.chain;
+    if (chain.readsArguments || chain.links.isLazy() || unusable != null) {
+      return null;
+    }
+    return ticket(chain, chain.entry.advance(null, now), null);
+  }
+
+  @Override
+  protected Ticket admit(Lookup caller, @Nullable Object self, @Nullable Object[] args, long now) {
+    if (unusable != null) {
+      return new ImmediateAnswer(null, new IllegalStateException(unusable));
+    }
+    Chain chain = this.chain;
+    Invocation invocation = new Invocation(method, chain.links, caller, self, args);
+    if (chain.links.isLazy() && (target.hasFaults() || !chain.onlyObserves())) {
+      return new ImmediateAnswer(AsyncCall.forEachSubscriber(this, chain, invocation), null);
+    }
+    try {
+      if (chain.readsArguments) {
+        invocation.readKeys();
+      }
+    } catch (RuntimeException badArgument) {
+      return chain.links.isAsync()
+          ? new ImmediateAnswer(CompletableFuture.failedFuture(badArgument), null)
+          : new ImmediateAnswer(null, badArgument);
+    }
+    return ticket(chain, chain.entry.advance(invocation, now), invocation);
+  }
+
+  /** This thread's context, unless the method is only observed and has nothing to run later. */
+  static CallerContext context(Chain chain, Invocation invocation) {
+    return chain.onlyObserves() && !chain.target.hasFaults()
+        ? CallerContext.NONE
+        : CallerContext.capture(invocation.owner());
+  }
+
+  private Ticket ticket(Chain chain, Admission admission, @Nullable Invocation invocation) {
+    boolean faults = target.hasFaults();
+    EntryTicket last = usual;
+    if (last != null
+        && last.admission == admission
+        && !faults
+        && (invocation == null || !last.skips)) {
+      return last;
+    }
+    boolean skips = faults || !admission.isGranted();
+    EntryTicket made = new EntryTicket(this, chain, admission, skips, skips ? invocation : null);
+    if (admission.isShared() && !faults && (invocation == null || !skips)) {
+      usual = made;
+    }
+    return made;
+  }
+}

@@ -1,0 +1,35 @@
+package dev.fusebox.core.target;
+
+import dev.fusebox.control.BreakerState;
+import dev.fusebox.control.BreakerStats;
+import dev.fusebox.control.BulkheadStats;
+import dev.fusebox.control.LimiterStats;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The guards on a target, as readers see them. The defaults describe a target that has none. */
+public interface GuardView {
+  GuardView NONE = new GuardView() {};
+
+  /** The settings sections in force, such as {@code circuitBreaker}. */
+  default List<String> sections() {
+    return List.of();
+  }
+
+  /** Read for every target every 100 ms, so it must be cheap. */
+  default @Nullable BreakerState breakerState(long now) {
+    return null;
+  }
+
+  default @Nullable BreakerStats breaker(long now) {
+    return null;
+  }
+
+  default List<LimiterStats> limiters(long now) {
+    return List.of();
+  }
+
+  default @Nullable BulkheadStats bulkhead() {
+    return null;
+  }
+}

@@ -1,0 +1,134 @@
+package dev.fusebox.core.target;
+
+import dev.fusebox.control.BreakerState;
+import dev.fusebox.control.EncodedHistogram;
+import dev.fusebox.control.Histograms;
+import dev.fusebox.control.History;
+import dev.fusebox.control.Outcomes;
+import dev.fusebox.control.TargetStats;
+import dev.fusebox.core.fault.FaultPoint;
+import dev.fusebox.core.metrics.CountIndex;
+import dev.fusebox.core.metrics.HistoryClock;
+import dev.fusebox.core.metrics.Meter;
+import dev.fusebox.core.metrics.ReadBuffers;
+import dev.fusebox.core.metrics.Timeline;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** A method or a dependency: its meter, its faults, its guards and its history. */
+public class Target extends FaultPoint {
+  private static final int MAX_DEPENDENCIES = 50;
+
+  private final TargetStats.Kind kind;
+  private volatile GuardView guards = GuardView.NONE;
+  private volatile @Nullable Timeline timeline;
+  private volatile List<String> dependencies = List.of();
+  private volatile List<String> fallbackDependencies = List.of();
+
+  /** How many more of its calls {@link CallerSampler} samples. A race only adds a sample or two. */
+  int samplesLeft = CallerSampler.FIRST_SAMPLES;
+
+  Target(String name, String signature, Meter meter) {
+    this(name, signature, List.of(), meter);
+  }
+
+  Target(String name, String signature, List<String> aliases, Meter meter) {
+    super(name, signature, aliases, meter);
+    kind = TargetStats.Kind.of(name);
+  }
+
+  public final TargetStats.Kind kind() {
+    return kind;
+  }
+
+  public final void guards(GuardView view) {
+    guards = view;
+  }
+
+  /**
+   * The listed target under which this one's calls are shown: itself, or an {@link OverflowTarget}.
+   */
+  Target row() {
+    return this;
+  }
+
+  final void addDependency(String name, boolean ofFallback) {
+    List<String> known = ofFallback ? fallbackDependencies : dependencies;
+    if (known.size() >= MAX_DEPENDENCIES || known.contains(name)) {
+      return;
+    }
+    synchronized (this) {
+      if (ofFallback) {
+        fallbackDependencies = with(fallbackDependencies, name);
+      } else {
+        dependencies = with(dependencies, name);
+      }
+    }
+  }
+
+  private static List<String> with(List<String> names, String name) {
+    return Stream.concat(names.stream(), Stream.of(name)).distinct().toList();
+  }
+
+  final void tick(HistoryClock clock, long now, ReadBuffers buffers) {
+    BreakerState breaker = guards.breakerState(now);
+    Timeline past = timeline(clock, breaker != null && breaker != BreakerState.CLOSED);
+    if (past != null) {
+      past.tick(breaker, buffers);
+    }
+  }
+
+  /** The timeline, which is made once there is something to put in it. */
+  private @Nullable Timeline timeline(HistoryClock clock, boolean tripped) {
+    if (timeline == null && (tripped || meter().isUsed())) {
+      synchronized (this) {
+        if (timeline == null) {
+          timeline = new Timeline(meter(), clock);
+        }
+      }
+    }
+    return timeline;
+  }
+
+  final TargetStats stats(HistoryClock clock, long now, ReadBuffers buffers) {
+    long[] totals = meter().totals();
+    Outcomes outcomes = Outcomes.of(totals);
+    Timeline past = timeline(clock, false);
+    Timeline.Summary summary =
+        past == null ? Timeline.Summary.NONE : past.summarize(totals, now, buffers);
+    GuardView view = guards;
+    return new TargetStats(
+        name(),
+        kind,
+        signature(),
+        outcomes.total(),
+        outcomes,
+        totals[CountIndex.FALLBACKS],
+        totals[CountIndex.STALE],
+        totals[CountIndex.RETRIES],
+        totals[CountIndex.INJECTED],
+        totals[CountIndex.ATTEMPTS],
+        totals[CountIndex.SENT],
+        totals[CountIndex.WOULD_REFUSE],
+        summary.latency(),
+        summary.recent(),
+        view.sections(),
+        view.breaker(now),
+        view.limiters(now),
+        view.bulkhead(),
+        dependencies,
+        fallbackDependencies);
+  }
+
+  final Histograms histograms(HistoryClock clock, ReadBuffers buffers) {
+    Timeline past = timeline(clock, false);
+    EncodedHistogram recent = past == null ? EncodedHistogram.EMPTY : past.recentLatencies(buffers);
+    return meter().latencies(name(), recent, buffers);
+  }
+
+  final History history(long after) {
+    Timeline past = timeline;
+    return past == null ? new History(List.of(), List.of()) : past.history(after);
+  }
+}

@@ -1,0 +1,194 @@
+package dev.fusebox.core.target;
+
+import dev.fusebox.control.Histograms;
+import dev.fusebox.control.History;
+import dev.fusebox.control.NotFoundException;
+import dev.fusebox.control.TargetStats;
+import dev.fusebox.control.text.TargetPattern;
+import dev.fusebox.core.fault.Faults;
+import dev.fusebox.core.metrics.HistoryClock;
+import dev.fusebox.core.metrics.Meter;
+import dev.fusebox.core.metrics.ReadBuffers;
+import dev.fusebox.core.time.Clock;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+
+/** Every target of this JVM, in the order in which they appeared. Finding one takes no lock. */
+public final class Targets {
+  /** Further client targets share one row for each kind, such as {@code http:(other)}. */
+  public static final int MAX_CLIENTS = 500;
+
+  private static final String OVERFLOW = "(other)";
+  private static final int TICKS_BETWEEN_SAMPLES = 32;
+
+  private final Clock clock;
+  private final Faults faults;
+  private final HistoryClock historyClock;
+  private final Map<String, Target> byName = new ConcurrentHashMap<>();
+  private final CallerSampler callers = new CallerSampler(byName);
+  private final Set<Target> inOrder = new LinkedHashSet<>();
+  private volatile @Nullable List<Target> listed;
+  private volatile int clients;
+  private @Nullable ReadBuffers tickBuffers;
+  private int ticks;
+
+  public Targets(Clock clock, Faults faults) {
+    this.clock = clock;
+    this.faults = faults;
+    this.historyClock = new HistoryClock(clock.nanoTime());
+  }
+
+  /** The target of a method that has no aliases. */
+  public Target method(String name, String signature) {
+    return method(name, signature, List.of());
+  }
+
+  /**
+   * The target of a method, which is added if it is new.
+   *
+   * @param name such as {@code A#find}, or the signature if it is overloaded
+   * @param signature such as {@code A#find(long)}
+   * @param aliases the other signatures by which a pattern may name it
+   */
+  public synchronized Target method(String name, String signature, List<String> aliases) {
+    Target target = byName.get(name);
+    if (target == null) {
+      target = add(new Target(name, signature, aliases, new Meter()));
+      callers.add(target);
+    }
+    return target;
+  }
+
+  /** The target of a dependency, such as {@code redis:cache:6379}, which is added if it is new. */
+  public Target client(String name) {
+    Target target = byName.get(name);
+    if (target == null && clients < MAX_CLIENTS) {
+      target = addClient(name);
+    }
+    return target == null ? overflow(name).member(name) : target;
+  }
+
+  private synchronized @Nullable Target addClient(String name) {
+    Target target = byName.get(name);
+    if (target == null && clients < MAX_CLIENTS) {
+      target = add(new Target(name, name, new Meter()));
+      clients++;
+    }
+    return target;
+  }
+
+  private OverflowTarget overflow(String member) {
+    String name = member.substring(0, member.indexOf(':') + 1) + OVERFLOW;
+    if (byName.get(name) instanceof OverflowTarget known) {
+      return known;
+    }
+    synchronized (this) {
+      return byName.get(name) instanceof OverflowTarget known
+          ? known
+          : add(new OverflowTarget(name));
+    }
+  }
+
+  private <T extends Target> T add(T target) {
+    faults.register(target);
+    inOrder.add(target);
+    listed = null;
+    byName.put(target.name(), target);
+    return target;
+  }
+
+  /** Forgets a method that is no longer woven. */
+  public synchronized void remove(Target method) {
+    if (byName.remove(method.name(), method)) {
+      faults.unregister(method);
+      callers.remove(method);
+      inOrder.remove(method);
+      listed = null;
+    }
+  }
+
+  /**
+   * Records which method is calling a dependency. That is the method whose fallback this thread is
+   * running or, for a sample of calls, the guarded methods on its stack. Call it once for each
+   * call, on the caller's thread.
+   */
+  public void noteCall(Target dependency) {
+    callers.note(dependency.row());
+  }
+
+  public @Nullable Target find(String name) {
+    return byName.get(name);
+  }
+
+  public List<Target> all() {
+    List<Target> all = listed;
+    if (all == null) {
+      synchronized (this) {
+        all = List.copyOf(inOrder);
+        listed = all;
+      }
+    }
+    return all;
+  }
+
+  public List<Target> matching(TargetPattern pattern) {
+    return pattern.toString().equals("*")
+        ? all()
+        : all().stream()
+            .filter(target -> pattern.matches(target.signature(), target.aliases()))
+            .toList();
+  }
+
+  /** Ends a step of history. One thread calls it, every 100 ms at a fixed rate. */
+  public void tick(long now) {
+    if (!historyClock.advance(now)) {
+      return;
+    }
+    if (tickBuffers == null) {
+      tickBuffers = new ReadBuffers();
+    }
+    int turn = ticks++;
+    for (Target target : all()) {
+      target.tick(historyClock, now, tickBuffers);
+      if (turn++ % TICKS_BETWEEN_SAMPLES == 0 && target.samplesLeft <= 0) {
+        target.samplesLeft = 1;
+      }
+    }
+  }
+
+  /** The figures of every target. */
+  public List<TargetStats> stats() {
+    return stats(all());
+  }
+
+  /** The figures of the matching targets, at no cost for the others'. */
+  public List<TargetStats> stats(TargetPattern pattern) {
+    return stats(matching(pattern));
+  }
+
+  private List<TargetStats> stats(List<Target> wanted) {
+    long now = clock.nanoTime();
+    ReadBuffers buffers = new ReadBuffers();
+    return wanted.stream().map(target -> target.stats(historyClock, now, buffers)).toList();
+  }
+
+  public List<Histograms> histograms(TargetPattern pattern) {
+    ReadBuffers buffers = new ReadBuffers();
+    return matching(pattern).stream()
+        .map(target -> target.histograms(historyClock, buffers))
+        .toList();
+  }
+
+  /** The completed steps of one target that began after a time, in milliseconds since the epoch. */
+  public History history(String name, long after) {
+    Target target = byName.get(name);
+    if (target == null) {
+      throw new NotFoundException("there is no target named " + name);
+    }
+    return target.history(after);
+  }
+}

@@ -1,0 +1,327 @@
+package dev.fusebox.integrations.client;
+
+import dev.fusebox.control.Outcome;
+import dev.fusebox.core.fault.Injection;
+import dev.fusebox.core.guard.fallback.DependencyWatch;
+import dev.fusebox.core.scope.Activity;
+import dev.fusebox.core.scope.Deadline;
+import dev.fusebox.core.scope.Request;
+import dev.fusebox.core.scope.Scope;
+import dev.fusebox.core.target.Target;
+import dev.fusebox.core.time.Timer;
+import dev.fusebox.integrations.hook.Exit;
+import dev.fusebox.integrations.hook.Handler;
+import java.io.IOException;
+import java.io.InterruptedIOException;
+import java.net.ConnectException;
+import java.net.UnknownHostException;
+import java.util.Objects;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import java.util.concurrent.atomic.AtomicIntegerFieldUpdater;
+import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One attempt to reach a dependency: its target, the fault that it drew, and its record.
+ *
+ * <p>An error or a status takes the place of the request. A delay or a reset lets the request go
+ * and acts on the reply. A blocking client leaves those two to the socket beneath it: it opens the
+ * call as a scope around its I/O, and says {@link #sending} where it writes its request, so that no
+ * handshake or liveness check uses the fault up. While the scope is open, other hooked layers see
+ * {@link #current} and stay out, and the socket does not become a target of its own.
+ */
+public final class ClientCall extends Scope {
+  private static final AtomicIntegerFieldUpdater<ClientCall> ENDED =
+      AtomicIntegerFieldUpdater.newUpdater(ClientCall.class, "ended");
+
+  private final Target target;
+  private final @Nullable Injection injection;
+  private final @Nullable Hold hold;
+  private final Timer timer;
+  private final long start;
+  private final @Nullable DependencyWatch watch = DependencyWatch.callBegins();
+
+  @SuppressWarnings("UnusedVariable") // Read through ENDED.
+  private volatile int ended;
+
+  private volatile boolean unsent;
+  private boolean armed;
+  private boolean multiplexed;
+  private boolean cleanUp;
+  private boolean usedSocket;
+  private @Nullable Activity activity;
+  private @Nullable Request request;
+
+  ClientCall(Target target, @Nullable Injection injection, Timer timer) {
+    this.target = target;
+    this.injection = injection;
+    this.hold = injection == null ? null : new Hold(injection, timer);
+    this.timer = timer;
+    this.start = timer.nanoTime();
+  }
+
+  /** The call whose I/O this thread is doing. */
+  public static @Nullable ClientCall current() {
+    return find(ClientCall.class);
+  }
+
+  /** The fault that this call drew. */
+  public @Nullable Injection injection() {
+    return injection;
+  }
+
+  /** The fault's delay, for blocking clients; null exactly when {@link #injection} is. */
+  public @Nullable Hold hold() {
+    return hold;
+  }
+
+  /** Whether an error or a status takes the place of the request. */
+  public boolean isReplaced() {
+    return injection != null && injection.replaces() && !injection.reset();
+  }
+
+  /**
+   * For a blocking client whose call {@link #isReplaced}: waits out any delay, and returns what the
+   * client must throw, or null if it must answer with the fault's status.
+   *
+   * @param timeoutMillis the client's own timeout; 0 for none
+   * @param aborted as for {@link Hold#await}
+   * @param natural makes what the client throws when the server is down
+   */
+  public @Nullable Throwable replace(
+      long timeoutMillis, BooleanSupplier aborted, Supplier<Throwable> natural) {
+    Throwable cutShort = awaitDelay(timeoutMillis, aborted);
+    return cutShort != null ? cutShort : error(natural);
+  }
+
+  /** Waits out the delay. Returns what a socket would have thrown had it been cut short, if so. */
+  public @Nullable InterruptedIOException awaitDelay(long timeoutMillis, BooleanSupplier aborted) {
+    long timeout = TimeUnit.MILLISECONDS.toNanos(timeoutMillis);
+    return switch (hold == null ? Hold.Wake.PASSED : hold.await(timeout, aborted)) {
+      case PASSED -> null;
+      case TIMED_OUT -> WireErrors.readTimedOut();
+      case ABORTED -> new InterruptedIOException("interrupted");
+    };
+  }
+
+  /**
+   * For a blocking client that has read the reply and cannot leave the fault to its socket: waits
+   * as the read would have, and returns what it would have thrown, if anything.
+   *
+   * @param waitedMillis how much of the client's timeout the read has used
+   */
+  public @Nullable IOException awaitReply(
+      long timeoutMillis, long waitedMillis, BooleanSupplier aborted) {
+    IOException cutShort = awaitDelay(Hold.timeLeft(timeoutMillis, waitedMillis), aborted);
+    return cutShort == null && resets() ? WireErrors.reset() : cutShort;
+  }
+
+  /**
+   * For an asynchronous client: acts once the delay has passed, or at the client's own timeout if
+   * that comes first. It acts at once if there is no delay, and else on a thread of the agent.
+   *
+   * @param timeoutMillis counted from the start of the call; 0 for none
+   * @return cancel it when the call gives up
+   */
+  @SuppressWarnings("FutureReturnValueIgnored") // The actions report through the client.
+  public Future<?> afterDelay(long timeoutMillis, Runnable passed, Runnable timedOut) {
+    if (injection == null || injection.delayNanos() == 0) {
+      passed.run();
+      return CompletableFuture.completedFuture(null);
+    }
+    Injection fault = injection;
+    long left = TimeUnit.MILLISECONDS.toNanos(timeoutMillis) - (timer.nanoTime() - start);
+    boolean tooSlow = timeoutMillis > 0 && left < fault.delayNanos();
+    CompletableFuture<Void> held =
+        fault.hold(timer, tooSlow ? Math.max(0, left) : fault.delayNanos());
+    held.thenRun(() -> (tooSlow && !fault.hasEnded() ? timedOut : passed).run());
+    return held;
+  }
+
+  /** As {@link #afterDelay(long, Runnable, Runnable)}, for a client that times itself out. */
+  public Future<?> afterDelay(Runnable passed) {
+    return afterDelay(0, passed, passed);
+  }
+
+  /** Says what is being sent, so that the thread's deadline can judge it. */
+  public void describe(Deadline deadline, Request request) {
+    this.activity = deadline.activity();
+    this.request = request;
+  }
+
+  /**
+   * What to throw in place of sending anything, if this thread's deadline has passed and the
+   * request is not clean-up. One that was not {@linkplain #describe described} never is.
+   */
+  public @Nullable InterruptedIOException refusedByDeadline() {
+    Deadline deadline = Deadline.current();
+    if (deadline == null) {
+      return null;
+    }
+    if (request == null ? deadline.expired() : !deadline.activity().admit(request)) {
+      unsent();
+      return WireErrors.deadlinePassed();
+    }
+    cleanUp = deadline.expired();
+    return null;
+  }
+
+  /** Whether the request was let through after the deadline. */
+  public boolean isCleanUp() {
+    return cleanUp;
+  }
+
+  /** Whether an error takes the place of the request. */
+  public boolean fails() {
+    return injection != null && injection.hasError();
+  }
+
+  /** Whether the fault acts on the reply, with a delay or a reset. */
+  public boolean holdsReply() {
+    return injection != null && !isReplaced();
+  }
+
+  /** Whether the fault resets the connection once any delay has passed. */
+  public boolean resets() {
+    return injection != null && injection.reset();
+  }
+
+  /** The exception that the fault names, or the natural one; null if the fault has no error. */
+  public @Nullable Throwable error(Supplier<Throwable> natural) {
+    return injection == null || !injection.hasError()
+        ? null
+        : injection.error(Thread.currentThread().getContextClassLoader(), natural);
+  }
+
+  /** The response to give in the server's place, if the call is replaced and has no error. */
+  public InjectedReply reply(String method) {
+    return new InjectedReply(Objects.requireNonNull(injection), method);
+  }
+
+  /** Says that this thread's next write to a socket is the request, or its start. */
+  public void sending() {
+    armed = !isReplaced();
+  }
+
+  /** The handler for a method that writes the request of whichever call is current. */
+  public static Handler sendingHandler() {
+    return (self, args) -> {
+      ClientCall call = current();
+      if (call != null) {
+        call.sending();
+      }
+      return null;
+    };
+  }
+
+  /** For the socket beneath: the hold for the reply to this write, once for each request. */
+  public @Nullable Hold takeReplyHold() {
+    Hold taken = armed ? hold : null;
+    armed = false;
+    usedSocket = true;
+    return taken;
+  }
+
+  /** Whether the call has written to a socket, as a call to an embedded database has not. */
+  public boolean usedSocket() {
+    return usedSocket;
+  }
+
+  /** Says that the call's connection carries other threads' calls too, so it must stay open. */
+  public void multiplexed() {
+    multiplexed = true;
+  }
+
+  public boolean isMultiplexed() {
+    return multiplexed;
+  }
+
+  /** Says that the request did not reach the wire, for another reason than {@link #isReplaced}. */
+  public void unsent() {
+    unsent = true;
+  }
+
+  /** Records the call as a success, or by its exception. */
+  public void end(@Nullable Throwable thrown) {
+    if (watch != null && thrown != null) {
+      if (fails()) {
+        watch.failed();
+      } else {
+        watch.threw(thrown);
+      }
+    }
+    end(thrown == null ? Outcome.OK : outcomeOf(thrown), timer.nanoTime());
+  }
+
+  /** The exit of a method that only starts the call: it records the call if that method throws. */
+  public Exit endingIfThrown() {
+    return (returned, thrown) -> {
+      if (thrown != null) {
+        end(thrown);
+      }
+      return null;
+    };
+  }
+
+  /** Records an HTTP call that was answered. A server error is a failure. */
+  public void endWithStatus(int status) {
+    if (watch != null) {
+      watch.answered(status);
+    }
+    end(status >= 500 ? Outcome.FAILED : Outcome.OK, timer.nanoTime());
+  }
+
+  /**
+   * Runs a task that arranges for the call to be ended. A guard that must know how the call ended
+   * runs it again, since a future may wake the application before it runs the hook's callback.
+   */
+  public void endBy(Runnable task) {
+    task.run();
+    if (watch != null) {
+      watch.beforeVerdict(task);
+    }
+  }
+
+  /** Records the call, from any thread. Only the first end counts; none closes the scope. */
+  public void end(Outcome outcome) {
+    if (watch != null && (outcome == Outcome.FAILED || outcome == Outcome.TIMED_OUT)) {
+      watch.failed();
+    }
+    end(outcome, timer.nanoTime());
+  }
+
+  /** As {@link #end(Outcome)}, for a call that turns out to have ended earlier. */
+  public void end(Outcome outcome, long when) {
+    if (ENDED.compareAndSet(this, 0, 1)) {
+      if (unsent || isReplaced()) {
+        target.meter().unsent();
+      }
+      target.meter().record(outcome, when - start);
+      if (activity != null && request != null) {
+        activity.ended(request, outcome == Outcome.OK);
+      }
+    }
+  }
+
+  private Outcome outcomeOf(Throwable thrown) {
+    Deadline deadline = Deadline.current();
+    Outcome outcome = deadline != null && deadline.expired() ? Outcome.TIMED_OUT : Outcome.FAILED;
+    Throwable cause = thrown;
+    for (int depth = 0; cause != null && depth < 8; depth++, cause = cause.getCause()) {
+      if (cause instanceof ConnectException || cause instanceof UnknownHostException) {
+        unsent();
+      }
+      if (cause instanceof TimeoutException || cause.getClass().getName().contains("Timeout")) {
+        outcome = Outcome.TIMED_OUT;
+      } else if (cause instanceof CancellationException && outcome == Outcome.FAILED) {
+        outcome = Outcome.CANCELLED;
+      }
+    }
+    return outcome;
+  }
+}

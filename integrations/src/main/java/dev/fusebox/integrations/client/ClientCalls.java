@@ -1,0 +1,83 @@
+package dev.fusebox.integrations.client;
+
+import dev.fusebox.core.fault.CallFacts;
+import dev.fusebox.core.scope.Deadline;
+import dev.fusebox.core.target.Target;
+import dev.fusebox.core.target.Targets;
+import dev.fusebox.core.time.Timer;
+import java.net.InetSocketAddress;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+
+/** Begins calls to dependencies. Handlers ask for it in their constructors. */
+public final class ClientCalls {
+  private final Targets targets;
+  private final Timer timer;
+  private final HttpNames httpNames;
+
+  public ClientCalls(Targets targets, Timer timer) {
+    this.targets = targets;
+    this.timer = timer;
+    this.httpNames = new HttpNames(targets);
+  }
+
+  /** The target with this name, which must hold no credentials, query string or SQL value. */
+  public Target target(String name) {
+    return targets.client(name);
+  }
+
+  /**
+   * Begins a call, on the caller's thread: draws its fault and notes who is calling.
+   *
+   * @param facts may be null if the target has no faults
+   */
+  public ClientCall begin(Target target, @Nullable CallFacts facts) {
+    targets.noteCall(target);
+    return new ClientCall(target, target.hasFaults() ? target.inject(facts) : null, timer);
+  }
+
+  /**
+   * Begins an HTTP request, unless it is part of another client's call or is Fusebox's own.
+   *
+   * @param port negative for the scheme's own
+   * @param uri as sent: a path or a whole URL, with or without its query, and with no fragment
+   */
+  public @Nullable ClientCall beginHttp(
+      String method,
+      @Nullable String scheme,
+      String host,
+      int port,
+      @Nullable String uri,
+      @Nullable String userAgent) {
+    if ("fusebox".equals(userAgent) || ClientCall.current() != null) {
+      return null;
+    }
+    String sent = uri == null ? "" : uri;
+    Target target = httpNames.target(host, port < 0 ? usualPort(scheme) : port, sent);
+    ClientCall call =
+        begin(target, target.hasFaults() ? CallFacts.http(method, HttpNames.path(sent)) : null);
+    Deadline deadline = Deadline.current();
+    if (deadline != null) {
+      call.describe(deadline, Requests.http(target, method, sent));
+    }
+    return call;
+  }
+
+  private static int usualPort(@Nullable String scheme) {
+    return "https".equalsIgnoreCase(scheme) || "wss".equalsIgnoreCase(scheme) ? 443 : 80;
+  }
+
+  /** A host and port as targets spell them: in lower case, and an IPv6 address in brackets. */
+  public static String address(String host, int port) {
+    String name = host.toLowerCase(Locale.ROOT);
+    return (name.contains(":") && !name.startsWith("[") ? "[" + name + "]" : name) + ":" + port;
+  }
+
+  public static String address(InetSocketAddress server) {
+    return address(server.getHostString(), server.getPort());
+  }
+
+  public Timer timer() {
+    return timer;
+  }
+}

@@ -1,0 +1,138 @@
+package dev.fusebox.integrations.client.apache4;
+
+import dev.fusebox.integrations.client.ClientCall;
+import dev.fusebox.integrations.client.InjectedReply;
+import dev.fusebox.integrations.client.WireErrors;
+import java.io.IOException;
+import java.net.SocketTimeoutException;
+import java.util.concurrent.Future;
+import org.apache.http.HttpException;
+import org.apache.http.HttpResponse;
+import org.apache.http.client.protocol.HttpClientContext;
+import org.apache.http.concurrent.BasicFuture;
+import org.apache.http.concurrent.FutureCallback;
+import org.apache.http.nio.protocol.HttpAsyncResponseConsumer;
+import org.jspecify.annotations.Nullable;
+
+/** The application's future for a request that meets a fault or a deadline. */
+final class HeldRequest implements FutureCallback<Object> {
+  private final ClientCall call;
+  private final HttpClientContext context;
+  private final long timeoutMillis;
+  private final BasicFuture<Object> result;
+  private volatile @Nullable Future<?> exchange;
+  private volatile @Nullable Future<?> held;
+
+  HeldRequest(
+      ClientCall call,
+      HttpClientContext context,
+      long timeoutMillis,
+      FutureCallback<Object> callback) {
+    this.call = call;
+    this.context = context;
+    this.timeoutMillis = timeoutMillis;
+    this.result =
+        new BasicFuture<>(callback) {
+          @Override
+          public boolean cancel(boolean interrupt) {
+
+            stop(held);
+            stop(exchange);
+            return super.cancel(interrupt);
+          }
+        };
+  }
+
+  private static void stop(@Nullable Future<?> work) {
+    if (work != null && !work.isDone()) {
+      work.cancel(true);
+    }
+  }
+
+  Future<Object> result() {
+    return result;
+  }
+
+  void started(Future<?> exchange) {
+    this.exchange = exchange;
+  }
+
+  /** Answers without sending anything: with the deadline's exception, or else as the fault says. */
+  void replace(
+      String method, @Nullable Exception late, HttpAsyncResponseConsumer<Object> consumer) {
+    if (late != null) {
+      fail(consumer, late);
+      return;
+    }
+    Throwable error = call.error(WireErrors::refused);
+    held =
+        call.afterDelay(
+            timeoutMillis,
+            () -> {
+              if (error == null) {
+                respond(call.reply(method), consumer);
+              } else {
+                fail(consumer, WireErrors.asException(error));
+              }
+            },
+            () -> fail(consumer, timeout()));
+  }
+
+  private void respond(InjectedReply reply, HttpAsyncResponseConsumer<Object> consumer) {
+    try (consumer) {
+      HttpResponse response = new InjectedResponse(reply);
+      context.setAttribute(HttpClientContext.HTTP_RESPONSE, response);
+      consumer.responseReceived(response);
+      InjectedContent content = new InjectedContent(reply.body());
+      // A consumer that takes nothing is waiting for room, which a body this small cannot need.
+      for (int left = -1; !content.isCompleted() && left != content.remaining(); ) {
+        left = content.remaining();
+        consumer.consumeContent(content, content);
+      }
+      consumer.responseCompleted(context);
+
+      if (consumer.getException() == null) {
+        result.completed(consumer.getResult());
+      } else {
+        result.failed(consumer.getException());
+      }
+    } catch (IOException | HttpException | RuntimeException e) {
+      fail(consumer, e);
+    }
+  }
+
+  private void fail(HttpAsyncResponseConsumer<Object> consumer, Exception failure) {
+    consumer.failed(failure);
+    failed(failure);
+  }
+
+  @Override
+  public void completed(Object value) {
+    held =
+        call.afterDelay(
+            timeoutMillis,
+            () -> {
+              if (call.resets()) {
+                failed(WireErrors.reset());
+              } else {
+                result.completed(value);
+              }
+            },
+            () -> failed(timeout()));
+  }
+
+  private Exception timeout() {
+    return new SocketTimeoutException(timeoutMillis + " milliseconds timeout on connection");
+  }
+
+  @Override
+  public void failed(Exception failure) {
+
+    result.failed(failure);
+  }
+
+  @Override
+  public void cancelled() {
+    result.cancel();
+  }
+}

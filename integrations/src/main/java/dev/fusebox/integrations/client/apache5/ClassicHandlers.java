@@ -1,0 +1,72 @@
+package dev.fusebox.integrations.client.apache5;
+
+import dev.fusebox.integrations.client.BlockingRequest;
+import dev.fusebox.integrations.client.ClientCall;
+import dev.fusebox.integrations.client.ClientCalls;
+import dev.fusebox.integrations.client.InjectedReply;
+import dev.fusebox.integrations.hook.Exit;
+import dev.fusebox.integrations.hook.Handler;
+import dev.fusebox.integrations.hook.Handlers;
+import org.apache.hc.client5.http.classic.ExecChain;
+import org.apache.hc.core5.http.ClassicHttpResponse;
+import org.apache.hc.core5.http.ContentType;
+import org.apache.hc.core5.http.HttpRequest;
+import org.apache.hc.core5.http.HttpResponse;
+import org.apache.hc.core5.http.HttpVersion;
+import org.apache.hc.core5.http.io.entity.ByteArrayEntity;
+import org.apache.hc.core5.http.message.BasicClassicHttpResponse;
+import org.jspecify.annotations.Nullable;
+
+/** The blocking client. */
+public final class ClassicHandlers implements Handlers {
+  private final ClientCalls calls;
+
+  public ClassicHandlers(ClientCalls calls) {
+    this.calls = calls;
+  }
+
+  @Override
+  public Handler handler(String role, Class<?> hooked) {
+    return role.equals("sending")
+        ? ClientCall.sendingHandler()
+        : (self, args) -> connect((HttpRequest) args[0], (ExecChain.Scope) args[1]);
+  }
+
+  private @Nullable Exit connect(HttpRequest request, ExecChain.Scope scope) {
+    ClientCall call = Routes.begin(calls, scope.route, request);
+    if (call == null) {
+      return null;
+    }
+    return new BlockingRequest(call, request.getMethod()) {
+      @Override
+      protected long timeoutMillis() {
+        return Routes.timeoutMillis(scope.clientContext);
+      }
+
+      @Override
+      protected boolean isCancelled() {
+        return scope.execRuntime.isExecutionAborted();
+      }
+
+      @Override
+      protected Throwable refused() {
+        return Routes.refused(scope.route);
+      }
+
+      @Override
+      protected Object response(InjectedReply reply) {
+        ClassicHttpResponse response = new BasicClassicHttpResponse(reply.status());
+        response.setVersion(HttpVersion.HTTP_1_1);
+        reply.headers().forEach(response::addHeader);
+        response.setEntity(
+            new ByteArrayEntity(reply.body(), ContentType.parse(reply.contentType())));
+        return response;
+      }
+
+      @Override
+      protected int statusOf(Object response) {
+        return ((HttpResponse) response).getCode();
+      }
+    }.enter();
+  }
+}

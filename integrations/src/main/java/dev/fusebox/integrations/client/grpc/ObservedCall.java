@@ -1,0 +1,114 @@
+package dev.fusebox.integrations.client.grpc;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.fusebox.core.fault.Injection;
+import dev.fusebox.core.target.Target;
+import dev.fusebox.integrations.client.ClientCall;
+import dev.fusebox.integrations.client.ClientCalls;
+import io.grpc.CallOptions;
+import io.grpc.Context;
+import io.grpc.ForwardingClientCall;
+import io.grpc.ForwardingClientCallListener;
+import io.grpc.Metadata;
+import io.grpc.Status;
+import org.jspecify.annotations.Nullable;
+
+/** A gRPC call that is recorded from its start to its close, and that meets its fault. */
+final class ObservedCall<Q, R> extends ForwardingClientCall<Q, R> {
+  private final Target target;
+  private final CallOptions options;
+  private final ClientCalls calls;
+  private final Context context = Context.current();
+  private volatile io.grpc.ClientCall<Q, R> delegate;
+  private volatile @Nullable HeldListener<R> held;
+
+  ObservedCall(
+      io.grpc.ClientCall<Q, R> real, Target target, CallOptions options, ClientCalls calls) {
+    this.delegate = real;
+    this.target = target;
+    this.options = options;
+    this.calls = calls;
+  }
+
+  @Override
+  protected io.grpc.ClientCall<Q, R> delegate() {
+    return delegate;
+  }
+
+  @Override
+  public void start(Listener<R> listener, Metadata headers) {
+    ClientCall call = calls.begin(target, null);
+    Listener<R> recording = recording(listener, call);
+    Injection injection = call.injection();
+    Exception late = call.refusedByDeadline();
+    if (injection == null && late == null) {
+      delegate.start(recording, headers);
+      return;
+    }
+    HeldListener<R> holding =
+        new HeldListener<>(recording, delegate, context, options, calls.timer());
+    held = holding;
+    if (late != null) {
+      withhold();
+      holding.abort(Status.CANCELLED.withDescription(late.getMessage()));
+    } else if (call.isReplaced()) {
+      withhold();
+      holding.answerWith(requireNonNull(injection), Statuses.replacing(call, injection));
+    } else {
+      holding.delayBy(requireNonNull(injection));
+      delegate.start(holding, headers);
+    }
+  }
+
+  private void withhold() {
+    // A channel that is still resolving its name has already queued the real call.
+    delegate.cancel("not sent", null);
+    delegate = new Unsent<>();
+  }
+
+  private static <R> Listener<R> recording(Listener<R> listener, ClientCall call) {
+    return new ForwardingClientCallListener.SimpleForwardingClientCallListener<>(listener) {
+      @Override
+      public void onClose(Status status, Metadata trailers) {
+        if (Statuses.neverConnected(status)) {
+          call.unsent();
+        }
+        call.end(Statuses.outcome(status));
+        super.onClose(status, trailers);
+      }
+    };
+  }
+
+  @Override
+  public void cancel(@Nullable String message, @Nullable Throwable cause) {
+    HeldListener<R> holding = held;
+    if (holding != null) {
+      holding.abort(Status.CANCELLED.withDescription(message).withCause(cause));
+    }
+    super.cancel(message, cause);
+  }
+
+  /** Takes whatever a stub does with a call, and sends none of it. */
+  private static final class Unsent<Q, R> extends io.grpc.ClientCall<Q, R> {
+    @Override
+    public void start(Listener<R> listener, Metadata headers) {}
+
+    @Override
+    public void request(int messages) {}
+
+    @Override
+    public void cancel(@Nullable String message, @Nullable Throwable cause) {}
+
+    @Override
+    public void halfClose() {}
+
+    @Override
+    public void sendMessage(Q message) {}
+
+    @Override
+    public boolean isReady() {
+      return false;
+    }
+  }
+}

@@ -1,0 +1,179 @@
+package dev.fusebox.integrations.client.jedis;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import dev.fusebox.core.fault.CallFacts;
+import dev.fusebox.core.scope.Deadline;
+import dev.fusebox.integrations.client.ClientCall;
+import dev.fusebox.integrations.client.ClientCalls;
+import dev.fusebox.integrations.client.Requests;
+import dev.fusebox.integrations.client.WireErrors;
+import dev.fusebox.integrations.hook.Answer;
+import dev.fusebox.integrations.hook.Attachments;
+import dev.fusebox.integrations.hook.Exit;
+import dev.fusebox.integrations.hook.Handler;
+import dev.fusebox.integrations.hook.Handlers;
+import dev.fusebox.integrations.hook.Internals;
+import java.io.IOException;
+import java.lang.invoke.VarHandle;
+import java.net.InetSocketAddress;
+import java.net.Socket;
+import java.net.SocketException;
+import java.util.Locale;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import redis.clients.jedis.CommandArguments;
+import redis.clients.jedis.Connection;
+import redis.clients.jedis.DefaultJedisSocketFactory;
+import redis.clients.jedis.HostAndPort;
+import redis.clients.jedis.Protocol;
+import redis.clients.jedis.commands.ProtocolCommand;
+import redis.clients.jedis.exceptions.JedisConnectionException;
+import redis.clients.jedis.exceptions.JedisDataException;
+
+/** A call begins where a connection writes a command, and ends where it reads that reply. */
+public final class JedisHandlers implements Handlers {
+  /** These set a connection up. They would use up faults that are meant for the first command. */
+  private static final Set<String> HANDSHAKE =
+      Set.of("HELLO", "AUTH", "CLIENT", "SELECT", "READONLY");
+
+  private final ClientCalls calls;
+  private final VarHandle socket;
+  private final VarHandle socketFactory;
+  private final VarHandle hostAndPort;
+  private final Attachments<Connection, Replies> replies = new Attachments<>();
+
+  public JedisHandlers(ClientCalls calls, Internals internals) throws ReflectiveOperationException {
+    this.calls = calls;
+    socket = internals.field(Connection.class, "socket");
+    socketFactory = internals.field(Connection.class, "socketFactory");
+    hostAndPort = internals.field(DefaultJedisSocketFactory.class, "hostAndPort");
+  }
+
+  @Override
+  public Handler handler(String role, Class<?> hooked) {
+    return switch (role) {
+      case "send" -> (self, args) -> send((Connection) self, (CommandArguments) args[0]);
+      case "read" -> (self, args) -> read((Connection) self);
+      default -> (self, args) -> (returned, thrown) -> flushed((Connection) self, thrown);
+    };
+  }
+
+  private @Nullable Exit send(Connection connection, CommandArguments arguments) {
+    Replies awaited = awaited(connection);
+    String command = name(arguments.getCommand());
+    if (command.endsWith("SUBSCRIBE") || command.equals("MONITOR")) {
+      // What comes back is a stream of messages, not a reply.
+      return null;
+    }
+    if (HANDSHAKE.contains(command)) {
+      awaited.expectUncounted();
+      return awaited;
+    }
+    ClientCall call =
+        calls.begin(awaited.target, awaited.target.hasFaults() ? CallFacts.redis(command) : null);
+    Deadline deadline = Deadline.current();
+    if (deadline != null) {
+      call.describe(deadline, Requests.redis(awaited.target, command, () -> text(arguments)));
+    }
+    IOException late = deadline == null ? null : call.refusedByDeadline();
+    if (late == null && !call.isReplaced()) {
+      awaited.expect(call);
+      return awaited;
+    }
+
+    IOException cutShort =
+        late != null ? late : call.awaitDelay(connection.getSoTimeout(), () -> false);
+    Throwable error =
+        cutShort == null
+            ? call.error(() -> serverDown(awaited))
+            : new JedisConnectionException(cutShort);
+    call.end(error);
+    // Its pool must not lend out a connection that has unread replies, an open transaction, or
+    // clean-up that was refused.
+    boolean unclean = deadline != null && late != null && !deadline.useGrace();
+    if (unclean || awaited.any() || command.equals("EXEC") || command.equals("DISCARD")) {
+      connection.setBroken();
+      awaited.fail(error);
+    }
+    return error == null ? null : Answer.throwing(error);
+  }
+
+  private @Nullable Answer flushed(Connection connection, @Nullable Throwable thrown) {
+    Replies awaited = thrown == null ? null : replies.get(connection);
+    return awaited == null ? null : awaited.exit(null, thrown);
+  }
+
+  private static String name(ProtocolCommand command) {
+    return command instanceof Protocol.Command known
+        ? known.name()
+        : new String(command.getRaw(), ISO_8859_1).toUpperCase(Locale.ROOT);
+  }
+
+  private static String text(CommandArguments arguments) {
+    StringBuilder text = new StringBuilder();
+    arguments.forEach(word -> text.append(new String(word.getRaw(), ISO_8859_1)).append(' '));
+    return text.toString();
+  }
+
+  private static Throwable serverDown(Replies awaited) {
+    String address = awaited.target.name().substring("redis:".length());
+    return new JedisConnectionException(
+        "Failed to connect to " + address + ".", WireErrors.refused());
+  }
+
+  /** The replies of the connection's present socket; a connection may close and open another. */
+  private Replies awaited(Connection connection) {
+    Replies known = replies.get(connection);
+    if (known == null || (known.any() && !connection.isConnected())) {
+      known = new Replies(calls.target("redis:" + address(connection)));
+      replies.put(connection, known);
+    }
+    return known;
+  }
+
+  private String address(Connection connection) {
+    if (socketFactory.get(connection) instanceof DefaultJedisSocketFactory factory
+        && hostAndPort.get(factory) instanceof HostAndPort server) {
+      return ClientCalls.address(server.getHost(), server.getPort());
+    }
+    return socket.get(connection) instanceof Socket open
+            && open.getRemoteSocketAddress() instanceof InetSocketAddress server
+        ? ClientCalls.address(server)
+        : "unknown";
+  }
+
+  private @Nullable Exit read(Connection connection) {
+    Replies awaited = replies.get(connection);
+    ClientCall call = awaited == null ? null : awaited.next();
+    if (awaited == null || call == null) {
+      return awaited;
+    }
+    long start = call.holdsReply() ? calls.timer().nanoTime() : 0;
+    return (returned, thrown) -> {
+      boolean arrived = thrown == null || thrown instanceof JedisDataException;
+      IOException lost = call.holdsReply() && arrived ? holdReply(call, connection, start) : null;
+      if (lost == null) {
+        call.end(thrown);
+        return awaited.exit(returned, thrown);
+      }
+      JedisConnectionException error = new JedisConnectionException(lost);
+      connection.setBroken();
+      call.end(error);
+      awaited.fail(error);
+      return Answer.throwing(error);
+    };
+  }
+
+  /** Waits as the read would have for a slow server. Returns what the socket would have thrown. */
+  private @Nullable IOException holdReply(ClientCall call, Connection connection, long start) {
+    Socket open = (Socket) socket.get(connection);
+    try {
+
+      long waited = (calls.timer().nanoTime() - start) / 1_000_000;
+      return call.awaitReply(open.getSoTimeout(), waited, open::isClosed);
+    } catch (SocketException closed) {
+      return closed;
+    }
+  }
+}

@@ -1,0 +1,160 @@
+package dev.fusebox.integrations.client.lettuce;
+
+import dev.fusebox.core.fault.CallFacts;
+import dev.fusebox.core.fault.Injection;
+import dev.fusebox.core.scope.Deadline;
+import dev.fusebox.core.target.Target;
+import dev.fusebox.integrations.client.ClientCall;
+import dev.fusebox.integrations.client.ClientCalls;
+import dev.fusebox.integrations.client.Requests;
+import dev.fusebox.integrations.client.WireErrors;
+import dev.fusebox.integrations.hook.Answer;
+import dev.fusebox.integrations.hook.Attachments;
+import dev.fusebox.integrations.hook.Exit;
+import dev.fusebox.integrations.hook.Handler;
+import dev.fusebox.integrations.hook.Handlers;
+import dev.fusebox.integrations.hook.Internals;
+import io.lettuce.core.RedisCommandInterruptedException;
+import io.lettuce.core.RedisConnectionException;
+import io.lettuce.core.codec.StringCodec;
+import io.lettuce.core.output.StatusOutput;
+import io.lettuce.core.protocol.Command;
+import io.lettuce.core.protocol.CommandArgs;
+import io.lettuce.core.protocol.CommandType;
+import io.lettuce.core.protocol.CompleteableCommand;
+import io.lettuce.core.protocol.DefaultEndpoint;
+import io.lettuce.core.protocol.RedisCommand;
+import io.lettuce.core.protocol.TransactionalCommand;
+import io.netty.channel.Channel;
+import java.lang.invoke.VarHandle;
+import java.net.InetSocketAddress;
+import java.net.SocketAddress;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.Future;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The hooks where a command is handed to one server's connection: beneath Lettuce's timeouts and
+ * cluster routing, and above its handshake.
+ */
+public final class LettuceHandlers implements Handlers {
+  /** Where an endpoint was last connected. */
+  private record Server(SocketAddress address, Target target) {}
+
+  private final ClientCalls calls;
+  private final VarHandle channel;
+  private final Attachments<DefaultEndpoint, Server> servers = new Attachments<>();
+
+  public LettuceHandlers(ClientCalls calls, Internals internals)
+      throws ReflectiveOperationException {
+    this.calls = calls;
+    this.channel = internals.field(DefaultEndpoint.class, "channel");
+  }
+
+  @Override
+  public Handler handler(String role, Class<?> hooked) {
+    return role.equals("one")
+        ? (self, args) -> writeOne((DefaultEndpoint) self, args)
+        : (self, args) -> writeMany((DefaultEndpoint) self, args);
+  }
+
+  private @Nullable Exit writeOne(DefaultEndpoint endpoint, Object[] args) {
+    RedisCommand<?, ?, ?> command = (RedisCommand<?, ?, ?>) args[0];
+    RedisCommand<?, ?, ?> written = begin(endpoint, command);
+    return written == command ? null : instead(args, written);
+  }
+
+  private Exit writeMany(DefaultEndpoint endpoint, Object[] args) {
+    List<RedisCommand<?, ?, ?>> written = new ArrayList<>();
+    for (Object command : (Collection<?>) args[0]) {
+      RedisCommand<?, ?, ?> next = begin(endpoint, (RedisCommand<?, ?, ?>) command);
+      if (next != null) {
+        written.add(next);
+      }
+    }
+    return instead(args, written.isEmpty() ? null : written);
+  }
+
+  /** Writes something else, or with null nothing; the caller gets back what it passed. */
+  private static Exit instead(Object[] args, @Nullable Object written) {
+    Answer passed = Answer.returning(args[0]);
+    if (written == null) {
+      return passed;
+    }
+    args[0] = written;
+    return (returned, thrown) -> thrown == null ? passed : null;
+  }
+
+  /** Begins a call, and returns what to write for it, if anything. */
+  private @Nullable RedisCommand<?, ?, ?> begin(
+      DefaultEndpoint endpoint, RedisCommand<?, ?, ?> command) {
+    Target target = target(endpoint);
+    // A queued command has no reply of its own: its transaction is one call, the EXEC.
+    // If the MULTI alone failed, the commands that follow it would run outside any transaction.
+    if (target == null
+        || command.getType() == CommandType.MULTI
+        || command instanceof TransactionalCommand
+        || !(command instanceof CompleteableCommand<?> observable)) {
+      return command;
+    }
+    CallFacts facts = target.hasFaults() ? CallFacts.redis(command.getType().toString()) : null;
+    ClientCall call = calls.begin(target, facts);
+    observable.onComplete((result, thrown) -> call.end(thrown));
+    Injection injection = call.injection();
+    Deadline deadline = Deadline.current();
+    if (deadline != null) {
+      String name = command.getType().toString();
+      call.describe(deadline, Requests.redis(target, name, () -> text(command.getArgs())));
+    }
+    if (deadline != null && call.refusedByDeadline() != null) {
+      command.completeExceptionally(
+          new RedisCommandInterruptedException(new InterruptedException()));
+    } else if (injection == null) {
+      return command;
+    } else if (call.isReplaced()) {
+      replace(command, call, target);
+    } else {
+      return new HeldCommand<>(command, injection, calls.timer());
+    }
+    // The server must leave the transaction that Lettuce now takes to be over.
+    return command.getType() == CommandType.EXEC || command.getType() == CommandType.DISCARD
+        ? new Command<>(CommandType.DISCARD, new StatusOutput<>(StringCodec.UTF8))
+        : null;
+  }
+
+  private static String text(@Nullable CommandArgs<?, ?> arguments) {
+    return arguments == null ? "" : arguments.toCommandString();
+  }
+
+  private void replace(RedisCommand<?, ?, ?> command, ClientCall call, Target target) {
+
+    Throwable error = Objects.requireNonNull(call.error(() -> serverDown(target)));
+    // Lettuce times its commands out by itself.
+    Future<?> delay = call.afterDelay(() -> command.completeExceptionally(error));
+    ((CompleteableCommand<?>) command).onComplete((result, thrown) -> delay.cancel(false));
+  }
+
+  private static Throwable serverDown(Target target) {
+    return new RedisConnectionException(
+        "Unable to connect to " + target.name().substring("redis:".length()), WireErrors.refused());
+  }
+
+  /** Null for an endpoint that has not been connected since the agent came. */
+  private @Nullable Target target(DefaultEndpoint endpoint) {
+    Server known = servers.get(endpoint);
+    SocketAddress address =
+        channel.getVolatile(endpoint) instanceof Channel open ? open.remoteAddress() : null;
+    if (address != null && (known == null || !address.equals(known.address()))) {
+      String name =
+          address instanceof InetSocketAddress server
+              ? ClientCalls.address(server)
+              : address.toString();
+      known = new Server(address, calls.target("redis:" + name));
+      servers.put(endpoint, known);
+    }
+    return known == null ? null : known.target();
+  }
+}

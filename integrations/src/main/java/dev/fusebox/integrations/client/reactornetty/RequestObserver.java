@@ -1,0 +1,76 @@
+package dev.fusebox.integrations.client.reactornetty;
+
+import dev.fusebox.control.Outcome;
+import dev.fusebox.core.fault.Injection;
+import dev.fusebox.core.time.Timer;
+import dev.fusebox.integrations.client.ClientCall;
+import io.netty.channel.ChannelHandlerContext;
+import io.netty.channel.ChannelPipeline;
+import io.netty.handler.ssl.SslHandler;
+import reactor.netty.Connection;
+import reactor.netty.ConnectionObserver;
+import reactor.netty.NettyPipeline;
+import reactor.netty.http.client.HttpClientResponse;
+import reactor.netty.http.client.HttpClientState;
+import reactor.util.context.Context;
+
+/**
+ * Follows one attempt on its connection or stream: puts its fault in place, and records its end.
+ */
+final class RequestObserver implements ConnectionObserver {
+  private final ConnectionObserver next;
+  private final ClientCall call;
+  private final Timer timer;
+  private boolean prepared;
+
+  RequestObserver(ConnectionObserver next, ClientCall call, Timer timer) {
+    this.next = next;
+    this.call = call;
+    this.timer = timer;
+  }
+
+  @Override
+  public Context currentContext() {
+    return next.currentContext();
+  }
+
+  @Override
+  public void onStateChange(Connection connection, State state) {
+    Injection injection = call.injection();
+    if (state == HttpClientState.REQUEST_PREPARED && injection != null && !prepared) {
+      prepared = true;
+      inject(injection, connection.channel().pipeline());
+    } else if (state == HttpClientState.RESPONSE_RECEIVED) {
+      call.endWithStatus(
+          connection instanceof HttpClientResponse response ? response.status().code() : 0);
+    } else if (state == State.DISCONNECTING) {
+      call.end(Outcome.CANCELLED);
+    }
+    next.onStateChange(connection, state);
+  }
+
+  private void inject(Injection injection, ChannelPipeline pipeline) {
+    if (call.isReplaced()) {
+
+      pipeline.addBefore(NettyPipeline.ReactiveBridge, null, new InjectedResponse(call));
+      return;
+    }
+    // Beneath every timeout handler, but above TLS, whose own messages are not the reply.
+    ChannelHandlerContext tls = pipeline.context(SslHandler.class);
+    if (tls == null) {
+      pipeline.addFirst(new HeldResponse(injection, timer));
+    } else {
+      pipeline.addAfter(tls.name(), null, new HeldResponse(injection, timer));
+    }
+  }
+
+  @Override
+  public void onUncaughtException(Connection connection, Throwable error) {
+    // The client signals a redirect or a challenge to itself as an exception.
+    String type = error.getClass().getSimpleName();
+    boolean answered =
+        type.equals("RedirectClientException") || type.equals("HttpClientAuthenticationException");
+    call.end(answered ? null : error);
+    next.onUncaughtException(connection, error);
+  }
+}

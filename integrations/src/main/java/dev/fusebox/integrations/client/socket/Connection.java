@@ -1,0 +1,22 @@
+package dev.fusebox.integrations.client.socket;
+
+import org.jspecify.annotations.Nullable;
+
+/** What is known of one socket. It does not refer to the socket, which it is attached to. */
+final class Connection {
+  final boolean agents;
+
+  /** Its calls, while it is a {@code tcp:} target. */
+  volatile @Nullable Exchanges exchanges;
+
+  final Usage usage = new Usage();
+
+  /** The fault that waits for the next reply. */
+  volatile @Nullable HeldReply reply;
+
+  Connection(boolean agents, @Nullable Exchanges exchanges) {
+    this.agents = agents;
+    this.exchanges = exchanges;
+    usage.multiplexed = agents;
+  }
+}

@@ -1,0 +1,219 @@
+package dev.fusebox.integrations.client.socket;
+
+import dev.fusebox.core.scope.Deadline;
+import dev.fusebox.integrations.client.ClientCall;
+import dev.fusebox.integrations.client.ClientCalls;
+import dev.fusebox.integrations.client.Hold;
+import dev.fusebox.integrations.client.WireErrors;
+import dev.fusebox.integrations.client.socket.Operation.Kind;
+import dev.fusebox.integrations.hook.Answer;
+import dev.fusebox.integrations.hook.Attachments;
+import dev.fusebox.integrations.hook.Exit;
+import dev.fusebox.integrations.hook.Handler;
+import dev.fusebox.integrations.hook.Handlers;
+import dev.fusebox.integrations.hook.HookedSockets;
+import dev.fusebox.integrations.hook.Internals;
+import java.lang.invoke.VarHandle;
+import java.net.InetSocketAddress;
+import java.net.Socket;
+import java.net.SocketAddress;
+import java.net.SocketException;
+import java.net.SocketImpl;
+import java.nio.ByteBuffer;
+import java.util.function.IntSupplier;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** The hooks on a socket's connect and on its two streams, which lie beneath TLS. */
+public final class SocketHandlers implements Handlers {
+  private final ClientCalls calls;
+  private final Internals internals;
+  private final HookedSockets hookedSockets;
+  private final SocketInternals sockets;
+  private final Attachments<Socket, Connection> connections = new Attachments<>();
+
+  /** A connect knows only the platform socket; its streams know the socket that wraps it. */
+  private final Attachments<SocketImpl, Connection> connected = new Attachments<>();
+
+  public SocketHandlers(ClientCalls calls, Internals internals, HookedSockets hookedSockets)
+      throws ReflectiveOperationException {
+    this.calls = calls;
+    this.internals = internals;
+    this.hookedSockets = hookedSockets;
+    this.sockets = new SocketInternals(internals);
+  }
+
+  @Override
+  public Handler handler(String role, Class<?> hooked) throws ReflectiveOperationException {
+    if (role.equals("connect")) {
+      return (self, args) -> connect((SocketImpl) self, (SocketAddress) args[0], (int) args[1]);
+    }
+    VarHandle parent = internals.field(hooked, "parent");
+    return switch (role) {
+      case "read" -> (self, args) -> read((Socket) parent.get(self), args);
+      case "write" -> (self, args) -> write((Socket) parent.get(self));
+      default -> (self, args) -> available((Socket) parent.get(self));
+    };
+  }
+
+  private @Nullable Exit connect(SocketImpl impl, SocketAddress address, int timeoutMillis)
+      throws Throwable {
+    Connection connection = connected.attach(impl, discover(address));
+    return underDeadline(
+        Kind.CONNECT,
+        connection,
+        impl,
+        () -> exchange(connection, impl, () -> timeoutMillis, WireErrors::refused));
+  }
+
+  private @Nullable Exit write(Socket socket) throws Throwable {
+    Connection connection = connection(socket);
+    ClientCall call = ClientCall.current();
+    if (call != null && !connection.agents) {
+      claim(connection, call);
+    }
+    boolean timed = Deadline.current() != null;
+    if (!timed) {
+      connection.usage.write(null, call);
+      if (connection.exchanges == null) {
+        return null;
+      }
+    }
+    SocketImpl impl = sockets.platformSocket(socket);
+    if (!connection.usage.multiplexed && sockets.isReadByAnotherThread(impl)) {
+      connection.usage.multiplexed = true;
+    }
+    return underDeadline(
+        Kind.WRITE,
+        connection,
+        impl,
+        () ->
+            exchange(
+                connection,
+                impl,
+                () -> SocketInternals.timeoutMillis(socket),
+                () -> new SocketException("Broken pipe")));
+  }
+
+  private static void claim(Connection connection, ClientCall call) {
+    if (connection.exchanges != null) {
+      connection.exchanges = null;
+    }
+    if (call.isMultiplexed() && !connection.usage.multiplexed) {
+      connection.usage.multiplexed = true;
+    }
+    expect(connection, call.takeReplyHold());
+  }
+
+  private static void expect(Connection connection, @Nullable Hold hold) {
+    if (hold != null) {
+      HeldReply earlier = connection.reply;
+      // Bytes that an earlier fault still keeps come first, and delay this reply too.
+      if (earlier == null || !earlier.hasArrived()) {
+        connection.reply = new HeldReply(hold);
+      }
+    }
+  }
+
+  /** Counts a connect or write of a {@code tcp:} target, and applies its fault. */
+  private @Nullable Exit exchange(
+      Connection connection,
+      SocketImpl impl,
+      IntSupplier timeoutMillis,
+      Supplier<Throwable> natural) {
+    Exchanges exchanges = connection.exchanges;
+    if (exchanges == null) {
+      return null;
+    }
+    ClientCall call = exchanges.writing();
+    if (call != null) {
+      Throwable error =
+          call.fails() ? call.replace(timeoutMillis.getAsInt(), () -> false, natural) : null;
+      if (error != null) {
+        exchanges.answered(error);
+        if (error instanceof SocketException) {
+          sockets.close(impl);
+        }
+        return Answer.throwing(error);
+      }
+      expect(connection, call.hold());
+    }
+    return (returned, thrown) -> {
+      exchanges.wrote(thrown);
+      return null;
+    };
+  }
+
+  private @Nullable Exit read(Socket socket, Object[] args) throws Throwable {
+    Connection connection = connection(socket);
+    connection.usage.read();
+    // A reader that waits before there is a request must still meet that request's fault.
+    boolean watched = connection.reply != null || connection.exchanges != null;
+    if ((!watched && Deadline.current() == null)
+        || !hasRoom((byte[]) args[0], (int) args[1], (int) args[2])) {
+      return null;
+    }
+    SocketImpl impl = sockets.platformSocket(socket);
+    if (!watched) {
+      return underDeadline(Kind.READ, connection, impl, () -> null);
+    }
+    ByteBuffer into = ByteBuffer.wrap((byte[]) args[0], (int) args[1], (int) args[2]);
+    Read read = new Read(socket, connection, into, calls.timer(), () -> sockets.close(impl));
+    return underDeadline(Kind.READ, connection, impl, read::begin);
+  }
+
+  /** Otherwise the read returns or throws at once. */
+  private static boolean hasRoom(byte @Nullable [] bytes, int offset, int length) {
+    return bytes != null && offset >= 0 && length > 0 && length <= bytes.length - offset;
+  }
+
+  private @Nullable Exit available(Socket socket) {
+    Connection connection = connections.get(socket);
+    HeldReply reply = connection == null ? null : connection.reply;
+    if (reply == null || !reply.hidesBytes()) {
+      return null;
+    }
+    return (returned, thrown) ->
+        reply.hasArrived() || (returned instanceof Integer waiting && waiting > 0)
+            ? Answer.returning(reply.available())
+            : null;
+  }
+
+  private @Nullable Exit underDeadline(
+      Kind kind, Connection connection, SocketImpl impl, Supplier<@Nullable Exit> hook)
+      throws Throwable {
+    Deadline deadline = Deadline.current();
+    if (deadline == null) {
+      return hook.get();
+    }
+    Exchanges exchanges = connection.exchanges;
+    SocketAddress server = exchanges == null ? null : exchanges.server();
+    return new Operation(deadline, kind, connection.usage, server, () -> sockets.close(impl))
+        .around(SocketInternals.isClosedByInterrupt(), hook);
+  }
+
+  private Connection connection(Socket socket) {
+    Connection known = connections.get(socket);
+    if (known != null) {
+      return known;
+    }
+    known = connected.get(sockets.platformSocket(socket));
+    if (known == null) {
+      known = discover(sockets.isOutgoing(socket) ? socket.getRemoteSocketAddress() : null);
+    }
+    return connections.attach(socket, known);
+  }
+
+  /** Meets a socket: one that connects to an address, or with null one that was accepted. */
+  private Connection discover(@Nullable SocketAddress remote) {
+    Owner owner =
+        remote == null || ClientCall.current() != null
+            ? Owner.KNOWN
+            : Owner.ofCaller(hookedSockets);
+    Exchanges exchanges =
+        owner == Owner.OTHER && remote instanceof InetSocketAddress address
+            ? new Exchanges(calls, address)
+            : null;
+    return new Connection(owner == Owner.AGENT, exchanges);
+  }
+}
