@@ -223,8 +223,11 @@ public final class ClientCall extends Scope {
   public @Nullable Hold takeReplyHold() {
     Hold taken = armed ? hold : null;
     armed = false;
-    usedSocket = true;
     return taken;
+  }
+
+  public void wroteToSocket() {
+    usedSocket = true;
   }
 
   /** Whether the call has written to a socket, as a call to an embedded database has not. */

@@ -14,6 +14,7 @@ import dev.fusebox.Retry;
 import dev.fusebox.TimedOutException;
 import dev.fusebox.Timeout;
 import java.sql.Connection;
+import java.sql.DriverManager;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
@@ -128,6 +129,20 @@ class JdbcCleanUpIT {
   }
 
   @Test
+  void anEmbeddedDatabasesOnlyConnectionStaysOpenThoughItsCleanUpFails() throws Exception {
+    try (Connection only = DriverManager.getConnection("jdbc:h2:mem:")) {
+      afterTheDeadline(
+          () -> {
+            run(only, "select 1");
+            assertThatThrownBy(() -> run(only, "delete from missing"))
+                .isInstanceOf(SQLException.class);
+          });
+
+      assertThat(only.isClosed()).isFalse();
+    }
+  }
+
+  @Test
   void nothingIsInsertedOrCommittedAfterTheDeadline() throws Exception {
     try (Connection connection = pool.getConnection()) {
       connection.setAutoCommit(false);
@@ -135,6 +150,7 @@ class JdbcCleanUpIT {
 
       afterTheDeadline(
           () -> {
+            run(connection, "update claims set n = 3");
             assertThatThrownBy(() -> run(connection, "commit")).isInstanceOf(SQLException.class);
             connection.setAutoCommit(true);
             assertThatThrownBy(() -> run(connection, "insert into claims values (2)"))
@@ -170,6 +186,18 @@ class JdbcCleanUpIT {
     returnedLate(pool::getConnection);
 
     assertThat(nextBorrowerSees("pg_backend_pid()")).isEqualTo(backend);
+  }
+
+  @Test
+  void soDoesOneFromAnyOtherPool() throws Exception {
+    try (BasicDataSource other = new BasicDataSource()) {
+      other.setUrl(URL);
+      other.getConnection().close();
+
+      returnedLate(other::getConnection);
+
+      Agent.eventually(() -> assertThat(other.getNumActive()).isZero());
+    }
   }
 
   @Timeout("50ms")

@@ -94,7 +94,7 @@ final class TimedStatement {
       activity.used(connection);
     }
     if (thrown == null) {
-      if (late) {
+      if (late && SqlEffect.changesSession(sql) && activity.hasUsed(connection)) {
         sessions.cleanedUp(connection);
       }
       return null;

@@ -102,6 +102,7 @@ public final class SocketHandlers implements Handlers {
     if (call.isMultiplexed() && !connection.usage.multiplexed) {
       connection.usage.multiplexed = true;
     }
+    call.wroteToSocket();
     expect(connection, call.takeReplyHold());
   }
 
