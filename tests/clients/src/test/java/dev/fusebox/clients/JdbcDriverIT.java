@@ -79,33 +79,34 @@ class JdbcDriverIT {
       Statement statement =
           connection.createStatement(ResultSet.TYPE_FORWARD_ONLY, ResultSet.CONCUR_READ_ONLY);
       PreparedStatement prepared = connection.prepareStatement(sql);
-      switch (this) {
-        case UPDATE:
-          return () -> statement.executeUpdate(sql);
-        case PREPARED:
-          return prepared::execute;
-        case BATCH:
+      Callable<?> execute = () -> statement.execute(sql);
+      return switch (this) {
+        case EXECUTE -> execute;
+        case UPDATE -> () -> statement.executeUpdate(sql);
+        case PREPARED -> prepared::execute;
+        case BATCH -> {
           prepared.addBatch();
-          return prepared::executeBatch;
-        case WITH_MAX_ROWS:
+          yield prepared::executeBatch;
+        }
+        case WITH_MAX_ROWS -> {
           statement.setMaxRows(1);
           statement.execute("select 1");
-          break;
-        case STREAMED:
-          statement.setFetchSize(
-              connection.getMetaData().getURL().startsWith("jdbc:mysql") ? Integer.MIN_VALUE : 1);
-          break;
-        case COMMIT:
+          yield execute;
+        }
+        case STREAMED -> {
+          boolean mysql = connection.getMetaData().getURL().startsWith("jdbc:mysql");
+          statement.setFetchSize(mysql ? Integer.MIN_VALUE : 1);
+          yield execute;
+        }
+        case COMMIT -> {
           connection.setAutoCommit(false);
           statement.execute(sql);
-          return () -> {
+          yield () -> {
             connection.commit();
             return null;
           };
-        default:
-          break;
-      }
-      return () -> statement.execute(sql);
+        }
+      };
     }
   }
 
