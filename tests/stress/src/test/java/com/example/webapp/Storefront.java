@@ -24,7 +24,7 @@ import java.util.concurrent.CompletableFuture;
 @WebServlet("/*")
 public final class Storefront extends HttpServlet {
   /** A key and a result of the application's own class. */
-  static final class Basket {}
+  record Basket() {}
 
   /** An exception of the application's own class. */
   public static final class OutOfStock extends RuntimeException {}
