@@ -26,6 +26,7 @@ class ArchitectureTest {
           "core.time",
           "core.reflect",
           "core.scope",
+          "core.request",
           "core.context",
           "core.metrics",
           "core.fault",

@@ -2,7 +2,7 @@ package dev.fusebox.core.call;
 
 import dev.fusebox.core.invoke.Binding;
 import dev.fusebox.core.invoke.Invocation;
-import dev.fusebox.core.scope.RequestScope;
+import dev.fusebox.core.request.InboundRequest;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -77,7 +77,7 @@ public final class Failure {
   public void answered(boolean stale) {
     fellBack = !stale;
     chain.target.meter().fallback(chain.timer.nanoTime() - endedAt, stale);
-    RequestScope request = RequestScope.current();
+    InboundRequest request = InboundRequest.current();
     if (request != null) {
       request.markDegraded();
     }

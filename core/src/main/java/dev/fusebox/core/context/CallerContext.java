@@ -1,6 +1,7 @@
 package dev.fusebox.core.context;
 
-import dev.fusebox.core.scope.RequestScope;
+import dev.fusebox.core.request.RequestContext;
+import dev.fusebox.core.scope.Scope;
 import java.lang.invoke.MethodHandle;
 import java.util.ArrayList;
 import java.util.List;
@@ -13,18 +14,18 @@ import org.jspecify.annotations.Nullable;
  */
 public final class CallerContext {
   /** For a call that will run none of the application's code later. It changes nothing. */
-  public static final CallerContext NONE = new CallerContext(null, null, List.of());
+  public static final CallerContext NONE = new CallerContext(RequestContext.NONE, null, List.of());
 
   @SuppressWarnings("ArrayRecordComponent") // It is never compared.
   private record Captured(
       ContextLibrary library, MethodHandle[] handles, @Nullable Object context) {}
 
-  private final @Nullable RequestScope request;
+  private final RequestContext request;
   private final @Nullable ClassLoader loader;
   private final List<Captured> captured;
 
   private CallerContext(
-      @Nullable RequestScope request, @Nullable ClassLoader loader, List<Captured> captured) {
+      RequestContext request, @Nullable ClassLoader loader, List<Captured> captured) {
     this.request = request;
     this.loader = loader;
     this.captured = captured;
@@ -46,7 +47,7 @@ public final class CallerContext {
         copy.library().failed(e);
       }
     }
-    return new CallerContext(RequestScope.current(), loader, captured);
+    return new CallerContext(RequestContext.capture(), loader, captured);
   }
 
   /** Runs work in this context, and then gives the thread its own back. */
@@ -56,13 +57,12 @@ public final class CallerContext {
       return;
     }
     ClassLoader own = Thread.currentThread().getContextClassLoader();
-    try (RequestScope forked = request == null ? null : request.fork()) {
-      if (forked != null) {
-        forked.open();
-      }
+    Scope entered = request.enter();
+    try {
       setLoader(loader);
       enterFrom(0, work);
     } finally {
+      entered.close();
       setLoader(own);
     }
   }

@@ -7,6 +7,7 @@ import dev.fusebox.control.NotFoundException;
 import dev.fusebox.control.text.Durations;
 import dev.fusebox.control.text.TargetPattern;
 import dev.fusebox.core.metrics.EventLog;
+import dev.fusebox.core.request.HeldHeaders;
 import dev.fusebox.core.time.Clock;
 import java.time.Duration;
 import java.util.ArrayDeque;
@@ -101,6 +102,18 @@ public final class Faults {
     for (FaultPoint point : points) {
       point.offer(rule);
     }
+    publishHeldHeaders();
+  }
+
+  private void publishHeldHeaders() {
+    Set<String> names = new LinkedHashSet<>();
+    for (ActiveFault rule : rules.values()) {
+      String name = rule.spec.headerName();
+      if (name != null) {
+        names.add(name);
+      }
+    }
+    HeldHeaders.set(names);
   }
 
   /** Starts a fault's lease again from now: the given one, or with null its own. */
@@ -168,6 +181,7 @@ public final class Faults {
       rule.end();
       rules.remove(rule.id);
     }
+    publishHeldHeaders();
     for (Fault fault : describe(ending, System.currentTimeMillis())) {
       if (ended.size() == MAX_ENDED) {
         ended.removeFirst();

@@ -3,7 +3,7 @@ package dev.fusebox.core.fault;
 import dev.fusebox.control.FaultSpec;
 import dev.fusebox.control.TargetStats.Kind;
 import dev.fusebox.control.text.TargetPattern;
-import dev.fusebox.core.scope.RequestScope;
+import dev.fusebox.core.request.InboundRequest;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -85,7 +85,7 @@ final class Matcher {
     if (headerName == null) {
       return true;
     }
-    RequestScope request = RequestScope.current();
+    InboundRequest request = InboundRequest.current();
     String value = request == null ? null : request.header(headerName);
     return value != null && value.strip().equals(headerValue);
   }

@@ -12,12 +12,13 @@ import dev.fusebox.core.metrics.HistoryClock;
 import dev.fusebox.core.metrics.Meter;
 import dev.fusebox.core.metrics.ReadBuffers;
 import dev.fusebox.core.metrics.Timeline;
+import dev.fusebox.core.request.CallGraphNode;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A method or a dependency: its meter, its faults, its guards and its history. */
-public class Target extends FaultPoint {
+public class Target extends FaultPoint implements CallGraphNode {
   private static final int MAX_DEPENDENCIES = 50;
 
   private final TargetStats.Kind kind;

@@ -11,7 +11,8 @@ import dev.fusebox.control.FaultSpec;
 import dev.fusebox.control.NotFoundException;
 import dev.fusebox.core.metrics.EventLog;
 import dev.fusebox.core.metrics.Meter;
-import dev.fusebox.core.scope.RequestScope;
+import dev.fusebox.core.request.InboundRequest;
+import dev.fusebox.core.scope.Scope;
 import dev.fusebox.core.time.SystemTimer;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -186,23 +187,14 @@ class FaultsTest {
 
     assertThat(hits(1)).as("outside any request").isZero();
     for (String tester : List.of("ada", "adam")) {
-      try (RequestScope request = requestFrom(tester)) {
-        request.open();
+      try (Scope request = requestFrom(tester).context().enter()) {
         assertThat(hits(1)).isEqualTo(tester.equals("ada") ? 1 : 0);
       }
     }
   }
 
-  private static RequestScope requestFrom(String tester) {
-    return new RequestScope() {
-      @Override
-      public String header(String name) {
-        return name.equals("X-Tester") ? tester : null;
-      }
-
-      @Override
-      protected void onDegraded() {}
-    };
+  private static InboundRequest requestFrom(String tester) {
+    return new InboundRequest(name -> name.equals("X-Tester") ? tester : null);
   }
 
   @Test

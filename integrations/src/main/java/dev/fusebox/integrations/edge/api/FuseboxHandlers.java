@@ -1,6 +1,6 @@
 package dev.fusebox.integrations.edge.api;
 
-import dev.fusebox.core.scope.RequestScope;
+import dev.fusebox.core.request.InboundRequest;
 import dev.fusebox.integrations.hook.Answer;
 import dev.fusebox.integrations.hook.Exit;
 import dev.fusebox.integrations.hook.Handler;
@@ -18,7 +18,8 @@ public final class FuseboxHandlers implements Handlers {
     return new Handler() {
       @Override
       public @Nullable Exit enter(Object self, Object[] args) {
-        return always || RequestScope.isDegraded() ? TRUE : null;
+        InboundRequest request = InboundRequest.current();
+        return always || (request != null && request.isDegraded()) ? TRUE : null;
       }
     };
   }

@@ -4,7 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.sun.net.httpserver.Headers;
 import com.sun.net.httpserver.HttpExchange;
-import dev.fusebox.core.scope.RequestScope;
+import dev.fusebox.core.request.InboundRequest;
+import dev.fusebox.core.scope.Scope;
 import dev.fusebox.integrations.edge.Refusal;
 import dev.fusebox.integrations.hook.Answer;
 import dev.fusebox.integrations.hook.Exit;
@@ -19,17 +20,12 @@ public final class HttpServerHandlers implements Handlers {
 
   @Override
   public Handler handler(String role, Class<?> hooked) {
-    return (self, args) -> RequestScope.current() == null ? serve((HttpExchange) args[0]) : null;
+    return (self, args) -> InboundRequest.current() == null ? serve((HttpExchange) args[0]) : null;
   }
 
   private static Exit serve(HttpExchange exchange) {
-    RequestScope request =
-        new RequestScope() {
-          @Override
-          public @Nullable String header(String name) {
-            return exchange.getRequestHeaders().getFirst(name);
-          }
-
+    InboundRequest request =
+        new InboundRequest(name -> exchange.getRequestHeaders().getFirst(name)) {
           @Override
           protected void onDegraded() {
             if (exchange.getResponseCode() == NOT_SENT) {
@@ -37,9 +33,10 @@ public final class HttpServerHandlers implements Handlers {
             }
           }
         };
-    request.open();
+    Scope scope = request.context().enter();
     return (returned, thrown) -> {
-      request.close();
+      scope.close();
+      request.end();
       Refusal refusal = Refusal.in(thrown);
       return refusal == null || exchange.getResponseCode() != NOT_SENT
           ? null

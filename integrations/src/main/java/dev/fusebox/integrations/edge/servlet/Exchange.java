@@ -1,6 +1,7 @@
 package dev.fusebox.integrations.edge.servlet;
 
-import dev.fusebox.core.scope.RequestScope;
+import dev.fusebox.core.request.InboundRequest;
+import dev.fusebox.core.scope.Scope;
 import dev.fusebox.integrations.edge.Refusal;
 import dev.fusebox.integrations.hook.Answer;
 import dev.fusebox.integrations.hook.Exit;
@@ -13,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * thread after the pass has ended. So both are touched only under this object's lock while the pass
  * lasts, and afterwards only through the request's {@code AsyncContext}.
  */
-final class Exchange extends RequestScope implements Exit {
+final class Exchange extends InboundRequest implements Exit {
   private final ServletApi api;
   private final ErrorPages errorPages;
   private final Object request;
@@ -21,6 +22,7 @@ final class Exchange extends RequestScope implements Exit {
 
   private @Nullable Refusal seen;
   private @Nullable Object asyncContext;
+  private @Nullable Scope scope;
   private boolean over;
 
   /** For each later link of the filter chain: notes a refusal that a filter may swallow. */
@@ -33,6 +35,7 @@ final class Exchange extends RequestScope implements Exit {
       };
 
   Exchange(ServletApi api, ErrorPages errorPages, Object request, Object response) {
+    super(name -> api.header(request, name));
     this.api = api;
     this.errorPages = errorPages;
     this.request = request;
@@ -40,17 +43,8 @@ final class Exchange extends RequestScope implements Exit {
   }
 
   Exit begin() {
-    open();
+    scope = context().enter();
     return this;
-  }
-
-  @Override
-  public synchronized @Nullable String header(String name) {
-    try {
-      return over ? null : api.header(request, name);
-    } catch (ReflectiveOperationException e) {
-      return null;
-    }
   }
 
   @Override
@@ -69,10 +63,10 @@ final class Exchange extends RequestScope implements Exit {
   @Override
   public @Nullable Answer exit(@Nullable Object returned, @Nullable Throwable thrown)
       throws ReflectiveOperationException {
-    close();
-    if (thrown == null && seen == null && !wasHandedOut()) {
-      return null;
+    if (scope != null) {
+      scope.close();
     }
+    end();
     synchronized (this) {
       over = true;
       asyncContext = api.asyncContext(request);

@@ -1,6 +1,6 @@
 package dev.fusebox.integrations.edge.servlet;
 
-import dev.fusebox.core.scope.Scope;
+import dev.fusebox.core.request.InboundRequest;
 import dev.fusebox.integrations.hook.Handler;
 import dev.fusebox.integrations.hook.Handlers;
 import dev.fusebox.integrations.hook.Internals;
@@ -20,8 +20,7 @@ public final class ServletHandlers implements Handlers {
   public Handler handler(String role, Class<?> hooked) throws ReflectiveOperationException {
     ServletApi api = new ServletApi(hooked);
     return (self, args) -> {
-      Exchange begun = Scope.find(Exchange.class);
-      if (begun != null) {
+      if (InboundRequest.current() instanceof Exchange begun) {
         return begun.link;
       }
       Object request = args[args.length - 2];

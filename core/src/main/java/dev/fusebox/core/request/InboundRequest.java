@@ -1,0 +1,92 @@
+package dev.fusebox.core.request;
+
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One request that this service is answering. Any thread may use it, also after the answer has been
+ * sent. A server's hook makes one, enters its {@link #context}, and calls {@link #end} when the
+ * answer is complete.
+ */
+public class InboundRequest {
+  private final Map<String, String> headers;
+  private final RequestContext context = new RequestContext(this);
+
+  private volatile @Nullable CallGraphNode route;
+  private volatile @Nullable Object mark;
+  private volatile boolean degraded;
+  private volatile boolean ended;
+
+  /** Starts a request. The source is read only within this constructor. */
+  public InboundRequest(HeldHeaders.Source source) {
+    headers = HeldHeaders.copy(source);
+  }
+
+  /** The request that this thread is working for. */
+  public static @Nullable InboundRequest current() {
+    RequestContext context = RequestContext.current();
+    return context == null ? null : context.request();
+  }
+
+  /** The context of work that the route's own code does. */
+  public final RequestContext context() {
+    return context;
+  }
+
+  /** A header's value, if a fault was held to that header when the request started. */
+  public final @Nullable String header(String name) {
+    return headers.get(name);
+  }
+
+  /** Whether the request carries any header that a fault is held to, with whatever value. */
+  public final boolean hasHeldHeaders() {
+    return !headers.isEmpty();
+  }
+
+  /** The route's target, once the server has found it. */
+  public final @Nullable CallGraphNode route() {
+    return route;
+  }
+
+  /** Names the route. A framework may replace the one that its server named, until the end. */
+  public final void route(CallGraphNode target) {
+    route = target;
+  }
+
+  /** What sets a tester's request apart from other requests. Null for an ordinary request. */
+  public final @Nullable Object mark() {
+    return mark;
+  }
+
+  public final void mark(@Nullable Object testers) {
+    mark = testers;
+  }
+
+  /** Whether a fallback or a stale value has gone into the answer. */
+  public final boolean isDegraded() {
+    return degraded;
+  }
+
+  /** Notes that a fallback or a stale value went into the answer. */
+  public final synchronized void markDegraded() {
+    if (!degraded) {
+      degraded = true;
+      onDegraded();
+    }
+  }
+
+  /**
+   * Runs once, on any thread and under this object's lock, when the first fallback answers. That
+   * may be after the server has reused its response.
+   */
+  protected void onDegraded() {}
+
+  /** Notes that the answer is complete. Only the first call counts. */
+  public final synchronized void end() {
+    ended = true;
+  }
+
+  public final boolean hasEnded() {
+    return ended;
+  }
+}
