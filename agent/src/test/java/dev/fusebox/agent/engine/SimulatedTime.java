@@ -63,7 +63,7 @@ final class SimulatedTime implements Timer {
   void pause(long nanos) {
     pausedFrom = now;
     pausedNanos = nanos;
-    now += nanos;
+    now = pausedFrom + nanos;
     advance(0);
   }
 

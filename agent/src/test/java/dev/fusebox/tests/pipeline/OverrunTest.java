@@ -131,8 +131,7 @@ class OverrunTest {
     return Deadline.current().activity().admit(new Request("db", () -> effect, () -> "sql"));
   }
 
-  private static Stream opened() {
-    Stream stream = new Stream();
+  private static Stream opened(Stream stream) {
     Deadline.current().activity().opened(new Resource(stream, stream, null));
     return stream;
   }
@@ -177,13 +176,15 @@ class OverrunTest {
   void aLateResultIsClosedOnlyIfTheCallOpenedItAndKeepsItNowhere() {
     for (String method : List.of("blocking", "pooled", "later")) {
       Stream shared = new Stream();
-      Stream[] own = new Stream[2];
+      Stream own = new Stream();
+      Stream kept = new Stream();
+      service.kept = kept;
 
       timesOut(method, () -> late(shared));
-      timesOut(method, () -> late(own[0] = opened()));
-      timesOut(method, () -> late(service.kept = own[1] = opened()));
+      timesOut(method, () -> late(opened(own)));
+      timesOut(method, () -> late(opened(kept)));
 
-      assertThat(List.of(shared.closed, own[0].closed, own[1].closed))
+      assertThat(List.of(shared.closed, own.closed, kept.closed))
           .containsExactly(false, true, false);
     }
   }
