@@ -27,6 +27,8 @@
     <module>junit</module>
     <module>samples/shop</module>
     <module>samples/spring-shop</module>
+    <module>samples/clinic/gateway</module>
+    <module>samples/clinic/visits</module>
     <module>tests</module>
   </modules>
 
@@ -60,6 +62,7 @@
     <slf4j.version>2.0.20</slf4j.version>
     <spring.version>7.1.0</spring.version>
     <spring-boot.version>4.2.0</spring-boot.version>
+    <spring-cloud.version>2026.0.1</spring-cloud.version>
     <tomcat.version>11.0.29</tomcat.version>
   </properties>
 
