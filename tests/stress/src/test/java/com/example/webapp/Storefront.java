@@ -24,7 +24,18 @@ import java.util.concurrent.CompletableFuture;
 @WebServlet("/*")
 public final class Storefront extends HttpServlet {
   /** A key and a result of the application's own class. */
-  record Basket() {}
+  static final class Basket {
+    // It is no record, since JDK 17 itself keeps the loader of the last record that it compared.
+    @Override
+    public boolean equals(Object other) {
+      return other instanceof Basket;
+    }
+
+    @Override
+    public int hashCode() {
+      return 1;
+    }
+  }
 
   /** An exception of the application's own class. */
   public static final class OutOfStock extends RuntimeException {}
