@@ -626,7 +626,7 @@ components:
       required: [name, calls, outcomes, fallbacks, retries, injected, latency]
       properties:
         name: {type: string}
-        kind: {enum: [METHOD, HTTP, JDBC, REDIS, GRPC, TCP]}
+        kind: {enum: [ROUTE, HTTP, GRPC, JDBC, REDIS, TCP, METHOD]}
         signature: {type: string}
         calls: {type: integer, description: 'The sum of the outcomes.'}
         outcomes: {$ref: '#/components/schemas/Outcomes'}

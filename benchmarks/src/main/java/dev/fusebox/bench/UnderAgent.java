@@ -2,6 +2,7 @@ package dev.fusebox.bench;
 
 import dev.fusebox.control.Instance;
 import dev.fusebox.control.Outcome;
+import dev.fusebox.control.TargetKind;
 import dev.fusebox.control.TargetStats;
 import dev.fusebox.control.remote.InstanceFile;
 import java.nio.file.Path;
@@ -92,7 +93,7 @@ public abstract class UnderAgent {
 
   private List<TargetStats> called() {
     return agent.targets().stream()
-        .filter(target -> target.kind() == TargetStats.Kind.METHOD && target.calls() > 0)
+        .filter(target -> target.kind() == TargetKind.METHOD && target.calls() > 0)
         .toList();
   }
 

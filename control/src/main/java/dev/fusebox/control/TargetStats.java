@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record TargetStats(
     String name,
-    Kind kind,
+    TargetKind kind,
     String signature,
     long calls,
     Outcomes outcomes,
@@ -42,7 +42,7 @@ public record TargetStats(
     List<String> dependencies,
     List<String> fallbackDependencies) {
 
-  /** What a target is: a method, or a dependency behind a client. */
+  /** The kinds as the matcher of faults still reads them; {@link TargetKind} replaces it. */
   public enum Kind {
     METHOD,
     HTTP,
@@ -51,15 +51,9 @@ public record TargetStats(
     GRPC,
     TCP;
 
-    /** The kind that a target's name or pattern shows by its prefix. */
     public static Kind of(String name) {
-      for (Kind kind : values()) {
-        String prefix = kind.name() + ":";
-        if (name.regionMatches(true, 0, prefix, 0, prefix.length())) {
-          return kind;
-        }
-      }
-      return METHOD;
+      TargetKind kind = TargetKind.of(name);
+      return kind == TargetKind.ROUTE ? HTTP : valueOf(kind.name());
     }
   }
 

@@ -8,6 +8,7 @@ import dev.fusebox.control.Latency;
 import dev.fusebox.control.LimiterStats;
 import dev.fusebox.control.Outcome;
 import dev.fusebox.control.Outcomes;
+import dev.fusebox.control.TargetKind;
 import dev.fusebox.control.TargetStats;
 import java.util.Arrays;
 import java.util.EnumMap;
@@ -89,7 +90,7 @@ final class SampleTarget {
     long attempts = counts.total() - counts.refused() + retries;
     return new TargetStats(
         name,
-        TargetStats.Kind.of(name),
+        TargetKind.of(name),
         name,
         counts.total(),
         counts,

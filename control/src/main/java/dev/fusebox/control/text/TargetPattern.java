@@ -1,5 +1,7 @@
 package dev.fusebox.control.text;
 
+import dev.fusebox.control.TargetKind;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
@@ -15,11 +17,12 @@ import org.jspecify.annotations.Nullable;
  *   <li>A class alone, such as {@code com.acme.Orders}, matches all its methods.
  *   <li>{@code http:points.internal:8080/points/*} matches client targets. The letter case of the
  *       kind and the host does not matter, and {@code http://} may stand for {@code http:}.
+ *   <li>{@code route:GET /owners/*} matches routes, and {@code route:/owners/*} those of any
+ *       method.
  * </ul>
  */
 public final class TargetPattern {
   private static final int MAX_LENGTH = 1_000;
-  private static final List<String> KINDS = List.of("http", "jdbc", "redis", "grpc", "tcp");
 
   private final String text;
   private final Glob name;
@@ -186,28 +189,56 @@ public final class TargetPattern {
     if (kind.indexOf('*') >= 0) {
       return new TargetPattern(typed, null);
     }
-    kind = kind.equals("https") ? "http" : kind;
-    if (!KINDS.contains(kind)) {
+    TargetKind known = TargetKind.of((kind.equals("https") ? "http" : kind) + ":");
+    if (known == TargetKind.METHOD) {
       throw invalid(
           typed,
-          "a method is written Class#method, and a client target starts with its kind; "
-              + Names.hint(kind, KINDS));
+          "a method is written Class#method, and any other target starts with its kind; "
+              + Names.hint(kind, prefixedKinds()));
     }
     String rest = typed.substring(colon + 1).strip();
     while (rest.startsWith("//")) {
       rest = rest.substring(2).strip();
     }
     if (rest.isEmpty()) {
-      throw invalid(typed, "write " + kind + ":* for all of that kind");
+      throw invalid(typed, "write " + known.prefix() + "* for all of that kind");
     }
+    if (known == TargetKind.ROUTE) {
+      rest = tidyRoute(rest);
+    } else if (known.has(TargetKind.Trait.HOST)) {
+      rest = withLowerCaseHost(rest);
+    }
+    return new TargetPattern(known.prefix() + rest, null);
+  }
+
+  private static List<String> prefixedKinds() {
+    List<String> kinds = new ArrayList<>();
+    for (TargetKind kind : TargetKind.values()) {
+      if (kind != TargetKind.METHOD) {
+        kinds.add(kind.prefix().replace(":", ""));
+      }
+    }
+    return kinds;
+  }
+
+  private static String withLowerCaseHost(String name) {
     int hostEnd = 0;
-    while (!kind.equals("grpc")
-        && hostEnd < rest.length()
-        && "/*".indexOf(rest.charAt(hostEnd)) < 0) {
+    while (hostEnd < name.length() && "/*".indexOf(name.charAt(hostEnd)) < 0) {
       hostEnd++;
     }
-    String host = rest.substring(0, hostEnd).toLowerCase(Locale.ROOT);
-    return new TargetPattern(kind + ":" + host + rest.substring(hostEnd), null);
+    return name.substring(0, hostEnd).toLowerCase(Locale.ROOT) + name.substring(hostEnd);
+  }
+
+  /** Puts the HTTP method in capitals, and a star in the place of a missing one. */
+  private static String tidyRoute(String route) {
+    if (route.startsWith("/")) {
+      return "* " + route;
+    }
+    int space = route.indexOf(' ');
+    String path = space < 0 ? "" : route.substring(space).strip();
+    return path.startsWith("/") || path.startsWith("*")
+        ? route.substring(0, space).toUpperCase(Locale.ROOT) + " " + path
+        : route;
   }
 
   /** Turns {@code Orders.find} into {@code Orders#find}, going by Java's use of capitals. */

@@ -5,6 +5,7 @@ import dev.fusebox.control.EncodedHistogram;
 import dev.fusebox.control.Histograms;
 import dev.fusebox.control.History;
 import dev.fusebox.control.Outcomes;
+import dev.fusebox.control.TargetKind;
 import dev.fusebox.control.TargetStats;
 import dev.fusebox.core.fault.FaultPoint;
 import dev.fusebox.core.metrics.CountIndex;
@@ -21,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 public class Target extends FaultPoint implements CallGraphNode {
   private static final int MAX_DEPENDENCIES = 50;
 
-  private final TargetStats.Kind kind;
+  private final TargetKind kind;
   private volatile GuardView guards = GuardView.NONE;
   private volatile @Nullable Timeline timeline;
   private volatile List<String> dependencies = List.of();
@@ -36,10 +37,10 @@ public class Target extends FaultPoint implements CallGraphNode {
 
   Target(String name, String signature, List<String> aliases, Meter meter) {
     super(name, signature, aliases, meter);
-    kind = TargetStats.Kind.of(name);
+    kind = TargetKind.of(name);
   }
 
-  public final TargetStats.Kind kind() {
+  public final TargetKind kind() {
     return kind;
   }
 

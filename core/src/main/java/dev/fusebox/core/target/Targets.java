@@ -22,6 +22,12 @@ public final class Targets {
   /** Further client targets share one row for each kind, such as {@code http:(other)}. */
   public static final int MAX_CLIENTS = 500;
 
+  /** Further routes share the row {@code route:(other)}. */
+  public static final int MAX_ROUTES = 1_000;
+
+  /** The row of the requests that match no route. */
+  public static final String UNMATCHED_ROUTE = "route:(unmatched)";
+
   private static final String OVERFLOW = "(other)";
   private static final int TICKS_BETWEEN_SAMPLES = 32;
 
@@ -32,7 +38,9 @@ public final class Targets {
   private final CallerSampler callers = new CallerSampler(byName);
   private final Set<Target> inOrder = new LinkedHashSet<>();
   private volatile @Nullable List<Target> listed;
-  private volatile int clients;
+  private final Room clients = new Room(MAX_CLIENTS);
+  private final Room routes = new Room(MAX_ROUTES);
+  private final OverflowTarget unlistedRoutes = new OverflowTarget("route:(unlisted)");
   private @Nullable ReadBuffers tickBuffers;
   private int ticks;
 
@@ -40,6 +48,16 @@ public final class Targets {
     this.clock = clock;
     this.faults = faults;
     this.historyClock = new HistoryClock(clock.nanoTime());
+    faults.register(unlistedRoutes);
+  }
+
+  /** How many more rows there may be of some kinds. It changes under the lock of the targets. */
+  private static final class Room {
+    volatile int left;
+
+    Room(int rows) {
+      left = rows;
+    }
   }
 
   /** The target of a method that has no aliases. */
@@ -65,20 +83,47 @@ public final class Targets {
 
   /** The target of a dependency, such as {@code redis:cache:6379}, which is added if it is new. */
   public Target client(String name) {
-    Target target = byName.get(name);
-    if (target == null && clients < MAX_CLIENTS) {
-      target = addClient(name);
-    }
-    return target == null ? overflow(name).member(name) : target;
+    return bounded(name, clients);
   }
 
-  private synchronized @Nullable Target addClient(String name) {
-    Target target = byName.get(name);
-    if (target == null && clients < MAX_CLIENTS) {
-      target = add(new Target(name, name, new Meter()));
-      clients++;
+  /** The target of a route, such as {@code route:GET /owners/{id}}, which is added if it is new. */
+  public Target route(String name) {
+    return bounded(name, routes);
+  }
+
+  /** The row that all unmatched requests share. */
+  public Target unmatchedRoute() {
+    Target known = byName.get(UNMATCHED_ROUTE);
+    return known != null ? known : addWithin(UNMATCHED_ROUTE, new Room(1));
+  }
+
+  /**
+   * A short-lived target through which faults reach a route that has no row yet. It is null while
+   * no fault is in force, and what it counts is not shown.
+   */
+  public @Nullable Target unlistedRoute(String name) {
+    return unlistedRoutes.hasFaults() ? unlistedRoutes.member(name) : null;
+  }
+
+  private Target bounded(String name, Room room) {
+    Target known = byName.get(name);
+    if (known != null) {
+      return known;
     }
-    return target;
+    return room.left > 0 ? addWithin(name, room) : overflow(name).member(name);
+  }
+
+  private synchronized Target addWithin(String name, Room room) {
+    Target known = byName.get(name);
+    if (known != null) {
+      return known;
+    }
+    int left = room.left;
+    if (left == 0) {
+      return overflow(name).member(name);
+    }
+    room.left = left - 1;
+    return add(new Target(name, name, new Meter()));
   }
 
   private OverflowTarget overflow(String member) {

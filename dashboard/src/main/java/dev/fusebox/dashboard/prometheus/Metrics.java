@@ -9,6 +9,7 @@ import dev.fusebox.control.LimiterStats;
 import dev.fusebox.control.Outcome;
 import dev.fusebox.control.Status;
 import dev.fusebox.control.Switches;
+import dev.fusebox.control.TargetKind;
 import dev.fusebox.control.TargetStats;
 import dev.fusebox.control.UnreachableException;
 import dev.fusebox.control.fleet.Fleet;
@@ -109,7 +110,7 @@ public final class Metrics {
   }
 
   private void addCounts(TargetStats target, Labels labels) {
-    boolean method = target.kind() == TargetStats.Kind.METHOD;
+    boolean method = target.kind() == TargetKind.METHOD;
     for (Outcome outcome : Outcome.values()) {
       long count = target.outcomes().get(outcome);
       if (method || !outcome.isRefusal() || count > 0) {

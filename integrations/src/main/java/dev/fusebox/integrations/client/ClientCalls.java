@@ -55,7 +55,7 @@ public final class ClientCalls {
     String sent = uri == null ? "" : uri;
     Target target = httpNames.target(host, port < 0 ? usualPort(scheme) : port, sent);
     ClientCall call =
-        begin(target, target.hasFaults() ? CallFacts.http(method, HttpNames.path(sent)) : null);
+        begin(target, target.hasFaults() ? CallFacts.http(method, PathTree.path(sent)) : null);
     Deadline deadline = Deadline.current();
     if (deadline != null) {
       call.describe(deadline, Requests.http(target, method, sent));

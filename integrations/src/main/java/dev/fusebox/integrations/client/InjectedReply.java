@@ -13,7 +13,7 @@ public final class InjectedReply {
   private final byte[] body;
   private final int length;
 
-  InjectedReply(Injection injection, String method) {
+  public InjectedReply(Injection injection, String method) {
     status = injection.status();
     text = status == 204 || status == 304 ? "" : injection.body();
     byte[] bytes = text.getBytes(UTF_8);

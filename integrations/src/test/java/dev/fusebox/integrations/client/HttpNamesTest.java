@@ -67,12 +67,12 @@ class HttpNamesTest {
       seen.add(name("h", 1, "/users/" + word + "/cart"));
     }
 
-    assertThat(seen).hasSize(HttpNames.MAX_SIBLINGS + 1).contains("http:h:1/users/*/cart");
+    assertThat(seen).hasSize(PathTree.MAX_SIBLINGS + 1).contains("http:h:1/users/*/cart");
   }
 
   @ParameterizedTest
   @CsvSource({"'', /", "/a/7?b, /a/7", "http://h:1/a/7, /a/7", "http://h?next=/a, /"})
   void aFaultSeesThePathAlone(String uri, String path) {
-    assertThat(HttpNames.path(uri)).isEqualTo(path);
+    assertThat(PathTree.path(uri)).isEqualTo(path);
   }
 }

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.tuple;
 import dev.fusebox.TimedOutException;
 import dev.fusebox.clients.DeadlineSuite.Guarded;
 import dev.fusebox.control.FaultSpec;
+import dev.fusebox.control.TargetKind;
 import dev.fusebox.control.TargetStats;
 import dev.fusebox.harness.App;
 import dev.fusebox.harness.Jvm;
@@ -166,8 +167,6 @@ class EmbeddedJdbcIT {
   }
 
   private static List<TargetStats> databases(App app) {
-    return app.instance().targets().stream()
-        .filter(t -> t.kind() == TargetStats.Kind.JDBC)
-        .toList();
+    return app.instance().targets().stream().filter(t -> t.kind() == TargetKind.JDBC).toList();
   }
 }

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.fusebox.control.FaultSpec;
 import dev.fusebox.control.Instance;
+import dev.fusebox.control.TargetKind;
 import dev.fusebox.control.TargetStats;
 import dev.fusebox.harness.App;
 import dev.fusebox.harness.Child;
@@ -86,9 +87,7 @@ class UnawareServiceIT {
   }
 
   private static List<TargetStats> dependencies(App app) {
-    return app.instance().targets().stream()
-        .filter(t -> t.kind() != TargetStats.Kind.METHOD)
-        .toList();
+    return app.instance().targets().stream().filter(t -> t.kind() != TargetKind.METHOD).toList();
   }
 
   private void callAll(App app, String expected) {

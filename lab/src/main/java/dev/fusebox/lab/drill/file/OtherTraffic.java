@@ -1,5 +1,6 @@
 package dev.fusebox.lab.drill.file;
 
+import dev.fusebox.control.TargetKind;
 import dev.fusebox.control.TargetStats;
 import dev.fusebox.lab.drill.engine.Condition;
 import dev.fusebox.lab.drill.engine.CouldNotRun;
@@ -76,8 +77,7 @@ final class OtherTraffic {
     Sample known = stage.settle();
     stage.prepare(
         patterns.stream()
-            .filter(
-                p -> TargetStats.Kind.of(p) == TargetStats.Kind.METHOD && known.names(p).isEmpty())
+            .filter(p -> TargetKind.of(p) == TargetKind.METHOD && known.names(p).isEmpty())
             .flatMap(p -> stage.trace(p).stream())
             .toList());
     Span first = stage.listen(LISTENING_SECONDS);

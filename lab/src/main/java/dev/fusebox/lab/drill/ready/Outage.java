@@ -2,6 +2,7 @@ package dev.fusebox.lab.drill.ready;
 
 import dev.fusebox.control.FaultBuilder;
 import dev.fusebox.control.FaultSpec;
+import dev.fusebox.control.TargetKind;
 import dev.fusebox.control.TargetStats;
 import dev.fusebox.lab.drill.engine.Condition;
 import dev.fusebox.lab.drill.engine.Counts;
@@ -21,14 +22,6 @@ import java.util.function.Predicate;
  * nothing else calls it. Otherwise the fault goes on the method, inside its guards.
  */
 final class Outage {
-  private static final List<TargetStats.Kind> MOST_REMOTE_FIRST =
-      List.of(
-          TargetStats.Kind.HTTP,
-          TargetStats.Kind.GRPC,
-          TargetStats.Kind.JDBC,
-          TargetStats.Kind.REDIS,
-          TargetStats.Kind.TCP,
-          TargetStats.Kind.METHOD);
   private static final Set<String> CATCH_ALLS =
       Set.of("java.lang.Throwable", "java.lang.Exception");
 
@@ -51,15 +44,11 @@ final class Outage {
             .filter(
                 name ->
                     !name.equals(method.name()) && healthy.counts(name).attempts() >= 0.8 * sent)
-            .sorted(
-                Comparator.comparingInt(
-                    name -> MOST_REMOTE_FIRST.indexOf(TargetStats.Kind.of(name))))
+            .sorted(Comparator.comparing(TargetKind::of))
             .toList();
     Predicate<String> exclusive = name -> healthy.counts(name).attempts() <= 1.2 * sent + 1;
     List<String> clients =
-        regular.stream()
-            .filter(name -> !isKind(name, TargetStats.Kind.METHOD, TargetStats.Kind.TCP))
-            .toList();
+        regular.stream().filter(name -> !isKind(name, TargetKind.METHOD, TargetKind.TCP)).toList();
     this.pattern =
         options
             .text(DrillOption.DEPENDENCY)
@@ -72,15 +61,12 @@ final class Outage {
     this.faulted = matching.isEmpty() ? List.of(pattern) : matching;
     this.failed =
         isOnMethod()
-            ? regular.stream()
-                .filter(name -> isKind(name, TargetStats.Kind.of(regular.get(0))))
-                .toList()
+            ? regular.stream().filter(name -> isKind(name, TargetKind.of(regular.get(0)))).toList()
             : faulted;
     // A database has one name for all its users, so others' calls would pass for a leak.
     this.downstream =
         failed.stream()
-            .filter(
-                exclusive.or(name -> isKind(name, TargetStats.Kind.HTTP, TargetStats.Kind.GRPC)))
+            .filter(exclusive.or(name -> isKind(name, TargetKind.HTTP, TargetKind.GRPC)))
             .toList();
     FaultBuilder fault = FaultSpec.on(pattern);
     if (options.text(DrillOption.STATUS).isPresent()) {
@@ -182,7 +168,7 @@ final class Outage {
         .toList();
   }
 
-  private static boolean isKind(String name, TargetStats.Kind... kinds) {
-    return List.of(kinds).contains(TargetStats.Kind.of(name));
+  private static boolean isKind(String name, TargetKind... kinds) {
+    return List.of(kinds).contains(TargetKind.of(name));
   }
 }

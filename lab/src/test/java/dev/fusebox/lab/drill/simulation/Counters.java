@@ -5,6 +5,7 @@ import dev.fusebox.control.Latency;
 import dev.fusebox.control.LimiterStats;
 import dev.fusebox.control.Outcome;
 import dev.fusebox.control.Outcomes;
+import dev.fusebox.control.TargetKind;
 import dev.fusebox.control.TargetStats;
 import java.util.List;
 import org.HdrHistogram.Histogram;
@@ -42,7 +43,7 @@ final class Counters {
     long attempts = all.total() - all.refused();
     return new TargetStats(
         name,
-        TargetStats.Kind.of(name),
+        TargetKind.of(name),
         name,
         all.total(),
         all,

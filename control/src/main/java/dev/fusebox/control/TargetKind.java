@@ -1,0 +1,86 @@
+package dev.fusebox.control;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+
+/**
+ * What a target is: a route that the application serves, a dependency that it calls, or a method.
+ * Patterns, faults and drills read all that they know of a kind from here. The dependencies are
+ * listed with the most remote first.
+ */
+public enum TargetKind {
+  ROUTE(Trait.STATUS, Trait.METHOD_AND_PATH),
+  HTTP(Trait.HOST, Trait.CONNECTION, Trait.STATUS, Trait.METHOD_AND_PATH),
+  GRPC(Trait.CONNECTION, Trait.STATUS, Trait.GRPC_CODE),
+  JDBC(Trait.HOST, Trait.CONNECTION, Trait.SQL_VERB),
+  REDIS(Trait.HOST, Trait.CONNECTION, Trait.COMMAND),
+  TCP(Trait.HOST, Trait.CONNECTION),
+  METHOD;
+
+  /** Something that the targets of some kinds have, and that a pattern or a fault may need. */
+  public enum Trait {
+    /** The name starts with a host, whose letter case does not matter. */
+    HOST,
+    /** Calls go over a connection that can be reset. */
+    CONNECTION,
+    /** A call is answered with a status. */
+    STATUS,
+    /** The status may be a gRPC code. */
+    GRPC_CODE,
+    /** A call has an HTTP method and a path. */
+    METHOD_AND_PATH,
+    /** A call has an SQL verb. */
+    SQL_VERB,
+    /** A call has a command. */
+    COMMAND;
+
+    /** The prefixes of the kinds that have it, for a message: {@code route: or http:}. */
+    public String kinds() {
+      List<String> prefixes = new ArrayList<>();
+      for (TargetKind kind : ALL) {
+        if (kind.has(this)) {
+          prefixes.add(kind.prefix);
+        }
+      }
+      String last = prefixes.remove(prefixes.size() - 1);
+      return prefixes.isEmpty() ? last : String.join(", ", prefixes) + " or " + last;
+    }
+  }
+
+  private static final List<TargetKind> ALL = List.of(values());
+
+  private final String prefix;
+
+  @SuppressWarnings("ImmutableEnumChecker") // List.of makes an immutable list.
+  private final List<Trait> traits;
+
+  TargetKind(Trait... traits) {
+    this.prefix = name().equals("METHOD") ? "" : name().toLowerCase(Locale.ROOT) + ":";
+    this.traits = List.of(traits);
+  }
+
+  /** The kind that a target's name or pattern shows by its prefix. */
+  public static TargetKind of(String name) {
+    for (TargetKind kind : ALL) {
+      if (name.regionMatches(true, 0, kind.prefix, 0, kind.prefix.length())) {
+        return kind;
+      }
+    }
+    return METHOD;
+  }
+
+  /** What the names of this kind start with, such as {@code http:}. A method's is empty. */
+  public String prefix() {
+    return prefix;
+  }
+
+  public boolean has(Trait trait) {
+    return traits.contains(trait);
+  }
+
+  /** Whether the application calls targets of this kind through a client. */
+  public boolean isDependency() {
+    return this != ROUTE && this != METHOD;
+  }
+}
