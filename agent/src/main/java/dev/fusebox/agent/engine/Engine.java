@@ -1,6 +1,6 @@
 package dev.fusebox.agent.engine;
 
-import dev.fusebox.agent.engine.family.TestDoubles;
+import dev.fusebox.agent.weave.ReturnTypes;
 import dev.fusebox.control.Event;
 import dev.fusebox.control.Instance;
 import dev.fusebox.control.Status.Problem;
@@ -12,8 +12,6 @@ import dev.fusebox.core.site.LingeringSlots;
 import dev.fusebox.core.site.Surroundings;
 import dev.fusebox.core.target.Targets;
 import dev.fusebox.core.time.SystemTimer;
-import dev.fusebox.integrations.edge.EdgeHooks;
-import dev.fusebox.integrations.hook.HookSet;
 import java.lang.instrument.Instrumentation;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -67,9 +65,7 @@ public final class Engine implements AutoCloseable {
             guards,
             new MethodRows(targets, timer),
             new Configurer(events, !options.attached(), wiring));
-    List<HookSet> sets = new ArrayList<>(EdgeHooks.sets());
-    sets.addAll(TestDoubles.hooks());
-    hooks = new Hooks(instrumentation, targets, timer, wiring, sets);
+    hooks = new Hooks(instrumentation, targets, timer, wiring);
     weaving = new Weaving(instrumentation, loaded, methods, hooks.installation());
     search = new MethodSearch(loaded);
     shortNames = new ShortNameSearch(loaded, search);
@@ -165,11 +161,10 @@ public final class Engine implements AutoCloseable {
 
     @Override
     public Object of(Class<?> publisherType) throws ReflectiveOperationException {
-      String support = publisherType.getSimpleName().equals("Mono") ? "Monos" : "Fluxes";
       return hooks
           .installation()
           .librarySide()
-          .load(publisherType, "dev.fusebox.integrations.reactor." + support)
+          .load(publisherType, ReturnTypes.adapterOf(publisherType))
           .getConstructor()
           .newInstance();
     }

@@ -1,12 +1,28 @@
 package dev.fusebox.agent.weave;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.fusebox.core.invoke.Links.Returns;
 import java.util.ArrayList;
 import java.util.List;
 import net.bytebuddy.jar.asm.Type;
+import org.jspecify.annotations.Nullable;
 
 /** Tells from a method's descriptor when its work is finished. */
-final class ReturnTypes {
+public final class ReturnTypes {
+  /**
+   * A library's type whose work begins with each subscription.
+   *
+   * @param adapter the {@code AsyncType} that guards it, named from {@code integrations} on
+   */
+  private record Publisher(String type, Returns returns, String adapter) {}
+
+  /** The publishers that guards can follow. */
+  private static final List<Publisher> PUBLISHERS =
+      List.of(
+          new Publisher("reactor.core.publisher.Mono", Returns.SINGLE, "reactor.Monos"),
+          new Publisher("reactor.core.publisher.Flux", Returns.STREAM, "reactor.Fluxes"));
+
   /** Types, and packages of types, that finish later. */
   private static final List<String> DEFERRED =
       List.of(
@@ -25,28 +41,50 @@ final class ReturnTypes {
   private ReturnTypes() {}
 
   static Returns of(Candidate candidate) {
-    return switch (Type.getReturnType(candidate.method.descriptor).getClassName()) {
-      case "java.util.concurrent.CompletionStage", "java.util.concurrent.CompletableFuture" ->
-          Returns.STAGE;
-      case "reactor.core.publisher.Mono" -> Returns.MONO;
-      case "reactor.core.publisher.Flux" -> Returns.FLUX;
-      default -> Returns.VALUE;
-    };
+    String type = Type.getReturnType(candidate.method.descriptor).getClassName();
+    if (type.equals("java.util.concurrent.CompletionStage")
+        || type.equals("java.util.concurrent.CompletableFuture")) {
+      return Returns.STAGE;
+    }
+    Publisher publisher = publisher(type);
+    return publisher == null ? Returns.VALUE : publisher.returns;
+  }
+
+  /** The binary name of the adapter for a publisher that a guarded method returns. */
+  public static String adapterOf(Class<?> type) {
+    return "dev.fusebox.integrations." + requireNonNull(publisher(type.getName())).adapter;
+  }
+
+  private static @Nullable Publisher publisher(String type) {
+    for (Publisher publisher : PUBLISHERS) {
+      if (publisher.type.equals(type)) {
+        return publisher;
+      }
+    }
+    return null;
   }
 
   /** Refuses a method that finishes later in a way that guards cannot follow. */
   static void checkSupported(Candidate candidate) {
-    String fix = "; return a CompletableFuture, CompletionStage, Mono or Flux, or block";
     if (candidate.method.descriptor.contains("Lkotlin/coroutines/Continuation;)")) {
-      throw new IllegalArgumentException("a suspend function cannot be guarded" + fix);
+      throw new IllegalArgumentException("a suspend function cannot be guarded" + advice());
     }
     Type returned = Type.getReturnType(candidate.method.descriptor);
     if (returned.getSort() == Type.OBJECT
         && of(candidate) == Returns.VALUE
         && isDeferred(candidate.hierarchy, returned.getInternalName())) {
       throw new IllegalArgumentException(
-          "its return type " + returned.getClassName() + " finishes later, unseen" + fix);
+          "its return type " + returned.getClassName() + " finishes later, unseen" + advice());
     }
+  }
+
+  private static String advice() {
+    List<String> names = new ArrayList<>(List.of("CompletableFuture", "CompletionStage"));
+    for (Publisher publisher : PUBLISHERS) {
+      names.add(publisher.type.substring(publisher.type.lastIndexOf('.') + 1));
+    }
+    String last = names.remove(names.size() - 1);
+    return "; return a " + String.join(", ", names) + " or " + last + ", or block";
   }
 
   private static boolean isDeferred(Hierarchy hierarchy, String name) {

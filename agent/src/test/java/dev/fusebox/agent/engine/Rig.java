@@ -1,5 +1,6 @@
 package dev.fusebox.agent.engine;
 
+import dev.fusebox.agent.weave.ReturnTypes;
 import dev.fusebox.control.Event;
 import dev.fusebox.control.SettingsChange;
 import dev.fusebox.control.Status;
@@ -10,12 +11,9 @@ import dev.fusebox.core.guard.switchable.Switchboard;
 import dev.fusebox.core.kind.GuardStore;
 import dev.fusebox.core.metrics.EventLog;
 import dev.fusebox.core.settings.LiveRules;
-import dev.fusebox.core.site.AsyncType;
 import dev.fusebox.core.site.LingeringSlots;
 import dev.fusebox.core.site.Surroundings;
 import dev.fusebox.core.target.Targets;
-import dev.fusebox.integrations.reactor.Fluxes;
-import dev.fusebox.integrations.reactor.Monos;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -152,8 +150,8 @@ public final class Rig {
     }
 
     @Override
-    public AsyncType of(Class<?> publisherType) {
-      return publisherType.getSimpleName().equals("Mono") ? new Monos() : new Fluxes();
+    public Object of(Class<?> publisherType) throws ReflectiveOperationException {
+      return Class.forName(ReturnTypes.adapterOf(publisherType)).getConstructor().newInstance();
     }
   }
 }

@@ -27,10 +27,14 @@ public record Links(
 
   /** How a method hands over its result. */
   public enum Returns {
+    /** It returns when its work is done. */
     VALUE,
+    /** It returns a {@code CompletionStage} for work that has begun. */
     STAGE,
-    MONO,
-    FLUX
+    /** It returns a publisher of at most one value. */
+    SINGLE,
+    /** It returns a publisher of any number of values. */
+    STREAM
   }
 
   /** A method, or a field if the descriptor has no parentheses. The owner is a binary name. */

@@ -2,8 +2,6 @@ package dev.fusebox.agent.engine.family;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
-import dev.fusebox.integrations.hook.Hook;
-import dev.fusebox.integrations.hook.HookSet;
 import java.lang.reflect.Proxy;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -20,22 +18,6 @@ public final class TestDoubles {
       List.of("org.mockito.", "org.easymock.", "io.mockk.", "org.jmock.", "org.spockframework.");
 
   private TestDoubles() {}
-
-  /** The hooks by which a spy sees a call once, however often the guards run its method. */
-  public static List<HookSet> hooks() {
-    String handlers = "dev.fusebox.integrations.spy.SpyHandlers";
-    String mockito = "org.mockito.internal.creation.bytebuddy.MockMethodAdvice";
-    return List.of(
-        HookSet.of(
-            "Mockito",
-            handlers,
-            Hook.on(mockito, "handle", "dispatch"),
-            Hook.on(mockito, "handleStatic", "dispatch").optional()),
-        HookSet.of(
-            "MockK",
-            handlers,
-            Hook.on("io.mockk.proxy.jvm.advice.BaseAdvice", "handler", "dispatch")));
-  }
 
   /** Whether Mockito or MockK has put its code into a class file. */
   public static boolean areWovenInto(byte[] classFile) {

@@ -55,7 +55,7 @@ public final class FallbackKind extends GuardKind {
           "lastGood: one caller's result could be served to another; mark the parameter that says"
               + " who is asking with @Key, or set sameForAll = true");
       require(
-          method.returns() != Links.Returns.FLUX && !method.isVoid(),
+          method.returns() != Links.Returns.STREAM && !method.isVoid(),
           "lastGood: the method has no single result to keep; name a fallback method");
     }
     if (!guard.filter().acceptsOnlyRefusals()) {

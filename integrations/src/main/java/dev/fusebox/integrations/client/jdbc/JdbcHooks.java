@@ -1,21 +1,14 @@
-package dev.fusebox.integrations.client;
+package dev.fusebox.integrations.client.jdbc;
 
+import dev.fusebox.integrations.client.resource.ResourceHooks;
 import dev.fusebox.integrations.hook.Hook;
 import dev.fusebox.integrations.hook.HookSet;
 import java.util.List;
 
-/** Where JDBC drivers and Redis clients are hooked. */
-public final class DataHooks {
-  private static final String HERE = "dev.fusebox.integrations.client.";
+/** Where JDBC drivers and data sources are hooked. */
+public final class JdbcHooks {
   private static final String STATEMENT = "java.sql.Statement";
   private static final String CONNECTION = "java.sql.Connection";
-  private static final String HIKARI = "com.zaxxer.hikari.pool.PoolBase";
-  private static final String DRUID = "com.alibaba.druid.pool.DruidAbstractDataSource";
-  private static final String DBCP = "org.apache.commons.dbcp2.PoolableConnectionFactory";
-  private static final String TOMCAT_DBCP =
-      "org.apache.tomcat.dbcp.dbcp2.PoolableConnectionFactory";
-  private static final String JEDIS = "redis.clients.jedis.Connection";
-  private static final String LETTUCE = "io.lettuce.core.protocol.DefaultEndpoint";
 
   /** Pools and proxies. Others are recognised when called; these need not even be woven. */
   private static final String[] JDBC_WRAPPERS = {
@@ -34,13 +27,13 @@ public final class DataHooks {
     "com.sun.proxy."
   };
 
-  private DataHooks() {}
+  private JdbcHooks() {}
 
   public static List<HookSet> sets() {
     return List.of(
         HookSet.of(
             "JDBC",
-            HERE + "jdbc.JdbcHandlers",
+            "dev.fusebox.integrations.client.jdbc.JdbcHandlers",
             jdbc(STATEMENT, "execute", "execute"),
             jdbc(STATEMENT, "executeQuery", "execute"),
             jdbc(STATEMENT, "executeUpdate", "execute"),
@@ -70,45 +63,27 @@ public final class DataHooks {
             jdbc(CONNECTION, "setAutoCommit(Z)", "autoCommit"),
             jdbc(CONNECTION, "rollback", "rollback")),
         HookSet.of(
-            "JDBC pools",
-            HERE + "pool.PoolHandlers",
-            housekeeping(HIKARI, "isConnectionAlive"),
-            housekeeping(HIKARI, "isConnectionDead"),
-            housekeeping(HIKARI, "setupConnection"),
-            housekeeping(DRUID, "testConnectionInternal"),
-            housekeeping(DRUID, "validateConnection"),
-            housekeeping(DRUID, "createPhysicalConnection"),
-            housekeeping(DBCP, "validateConnection"),
-            housekeeping(DBCP, "initializeConnection"),
-            housekeeping(TOMCAT_DBCP, "validateConnection"),
-            housekeeping(TOMCAT_DBCP, "initializeConnection"),
-            housekeeping("org.apache.tomcat.jdbc.pool.PooledConnection", "validate"),
-            housekeeping(
-                "com.mchange.v2.c3p0.impl.DefaultConnectionTester", "activeCheckConnection"),
-            housekeeping("io.agroal.pool.ConnectionHandler", "isValid"),
-            housekeeping("io.agroal.pool.ConnectionFactory", "connectionSetup"),
-            housekeeping("com.mysql.jdbc.StatementImpl$CancelTask$1", "run"),
-            // The MariaDB driver prepares a statement on the server as it first executes it.
-            housekeeping("org.mariadb.jdbc.message.client.PreparePacket", "encode")),
+            "JDBC data sources",
+            ResourceHooks.HANDLERS,
+            Hook.onSubtypes("javax.sql.DataSource", "getConnection", "getConnection"),
+            // These lie in packages that are not searched for subtypes.
+            lends("com.zaxxer.hikari.HikariDataSource"),
+            lends("org.apache.tomcat.jdbc.pool.DataSourceProxy"),
+            lends("org.apache.tomcat.dbcp.dbcp2.PoolingDataSource"),
+            Hook.onSubtypes("java.sql.Driver", "connect(Ljava/lang/String;", "open")),
         HookSet.of(
-                "Jedis",
-                HERE + "jedis.JedisHandlers",
-                Hook.on(JEDIS, "sendCommand(Lredis/clients/jedis/CommandArguments;)", "send"),
-                Hook.on(JEDIS, "flush()", "flush"),
-                Hook.on(JEDIS, "readProtocolWithCheckingBroken()", "read"))
-            .usingSocketsIn("redis.clients."),
-        HookSet.of(
-            "Lettuce",
-            HERE + "lettuce.LettuceHandlers",
-            Hook.on(LETTUCE, "write(Lio/lettuce/core/protocol/RedisCommand;)", "one"),
-            Hook.on(LETTUCE, "write(Ljava/util/Collection;)", "many")));
+            "Derby",
+            ResourceHooks.HANDLERS,
+            // Derby closes a connection whose thread is interrupted while it reads rows.
+            Hook.on("org.apache.derby.impl.jdbc.EmbedResultSet", "movePosition", "uninterrupted")
+                .optional()));
   }
 
   private static Hook jdbc(String type, String method, String role) {
     return Hook.onSubtypes(type, method, role).except(JDBC_WRAPPERS);
   }
 
-  private static Hook housekeeping(String type, String method) {
-    return Hook.on(type, method, "housekeeping").optional();
+  private static Hook lends(String type) {
+    return Hook.on(type, "getConnection", "getConnection").optional();
   }
 }

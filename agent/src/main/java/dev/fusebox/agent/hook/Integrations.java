@@ -1,0 +1,49 @@
+package dev.fusebox.agent.hook;
+
+import dev.fusebox.integrations.client.apache4.Apache4Hooks;
+import dev.fusebox.integrations.client.apache5.Apache5Hooks;
+import dev.fusebox.integrations.client.grpc.GrpcHooks;
+import dev.fusebox.integrations.client.jdbc.JdbcHooks;
+import dev.fusebox.integrations.client.jdkhttp.JdkHttpHooks;
+import dev.fusebox.integrations.client.jedis.JedisHooks;
+import dev.fusebox.integrations.client.lettuce.LettuceHooks;
+import dev.fusebox.integrations.client.okhttp.OkHttpHooks;
+import dev.fusebox.integrations.client.pool.PoolHooks;
+import dev.fusebox.integrations.client.reactornetty.ReactorNettyHooks;
+import dev.fusebox.integrations.client.resource.ResourceHooks;
+import dev.fusebox.integrations.client.socket.SocketHooks;
+import dev.fusebox.integrations.client.urlconnection.UrlConnectionHooks;
+import dev.fusebox.integrations.edge.EdgeHooks;
+import dev.fusebox.integrations.hook.HookSet;
+import dev.fusebox.integrations.spy.SpyHooks;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * Every library that the agent hooks, with one line for each folder of {@code integrations}. The
+ * classes named here load at start-up, so they hold only names: they must not refer to their
+ * library's types, or to their own handlers, except in strings.
+ */
+public final class Integrations {
+  private Integrations() {}
+
+  public static List<HookSet> hookSets() {
+    List<HookSet> sets = new ArrayList<>();
+    sets.addAll(SocketHooks.sets());
+    sets.addAll(UrlConnectionHooks.sets());
+    sets.addAll(JdkHttpHooks.sets());
+    sets.addAll(OkHttpHooks.sets());
+    sets.addAll(Apache4Hooks.sets());
+    sets.addAll(Apache5Hooks.sets());
+    sets.addAll(ReactorNettyHooks.sets());
+    sets.addAll(GrpcHooks.sets());
+    sets.addAll(JdbcHooks.sets());
+    sets.addAll(PoolHooks.sets());
+    sets.addAll(JedisHooks.sets());
+    sets.addAll(LettuceHooks.sets());
+    sets.addAll(ResourceHooks.sets());
+    sets.addAll(EdgeHooks.sets());
+    sets.addAll(SpyHooks.sets());
+    return sets;
+  }
+}

@@ -1,0 +1,30 @@
+package dev.fusebox.integrations.client.okhttp;
+
+import dev.fusebox.integrations.client.resource.ResourceHooks;
+import dev.fusebox.integrations.hook.Hook;
+import dev.fusebox.integrations.hook.HookSet;
+import java.util.List;
+
+/** Where OkHttp is hooked. */
+public final class OkHttpHooks {
+
+  private OkHttpHooks() {}
+
+  public static List<HookSet> sets() {
+    return List.of(
+        HookSet.of(
+                "OkHttp",
+                "dev.fusebox.integrations.client.okhttp.OkHttpHandlers",
+                Hook.on("okhttp3.internal.connection.ConnectInterceptor", "intercept", "connect"),
+                Hook.on("okhttp3.internal.http.CallServerInterceptor", "intercept", "exchange"))
+            .recognizedBy("okhttp3.OkHttpClient")
+            .usingSocketsIn("okhttp3."),
+        HookSet.of(
+            "OkHttp's responses",
+            ResourceHooks.HANDLERS,
+            ResourceHooks.opens("okhttp3.RealCall", "execute()"),
+            ResourceHooks.opens("okhttp3.internal.connection.RealCall", "execute()"),
+            Hook.on("okhttp3.Response", "body()", "part").optional(),
+            Hook.on("okhttp3.ResponseBody", "byteStream()", "part").optional()));
+  }
+}
