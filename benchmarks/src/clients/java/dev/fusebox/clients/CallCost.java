@@ -1,5 +1,16 @@
 package dev.fusebox.clients;
 
+import dev.fusebox.clients.grpc.GrpcIT;
+import dev.fusebox.clients.http.Apache4AsyncIT;
+import dev.fusebox.clients.http.Apache4IT;
+import dev.fusebox.clients.http.Apache5AsyncIT;
+import dev.fusebox.clients.http.Apache5IT;
+import dev.fusebox.clients.http.HttpSuite;
+import dev.fusebox.clients.http.JdkHttpClientIT;
+import dev.fusebox.clients.http.OkHttpIT;
+import dev.fusebox.clients.http.OkHttpOverHttp2IT;
+import dev.fusebox.clients.http.ReactorNettyIT;
+import dev.fusebox.clients.http.UrlConnectionIT;
 import dev.fusebox.control.FaultSpec;
 import dev.fusebox.harness.PostgresServer;
 import dev.fusebox.harness.RedisServer;

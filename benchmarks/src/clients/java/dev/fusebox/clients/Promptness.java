@@ -2,6 +2,18 @@ package dev.fusebox.clients;
 
 import dev.fusebox.TimedOutException;
 import dev.fusebox.clients.DeadlineSuite.Guarded;
+import dev.fusebox.clients.http.Apache4IT;
+import dev.fusebox.clients.http.Apache5IT;
+import dev.fusebox.clients.http.JdkHttp2IT;
+import dev.fusebox.clients.http.JdkHttpClientIT;
+import dev.fusebox.clients.http.OkHttpIT;
+import dev.fusebox.clients.http.OkHttpOverHttp2IT;
+import dev.fusebox.clients.http.UrlConnectionIT;
+import dev.fusebox.clients.jdbc.Database;
+import dev.fusebox.clients.jdbc.JdbcIT;
+import dev.fusebox.clients.jdbc.Pool;
+import dev.fusebox.clients.redis.JedisIT;
+import dev.fusebox.clients.socket.PlainSocketIT;
 import dev.fusebox.control.FaultSpec;
 import java.util.ArrayList;
 import java.util.List;

@@ -12,38 +12,38 @@ import java.util.List;
 import java.util.concurrent.Callable;
 
 /** The packaged agent that this JVM runs under. */
-final class Agent {
+public final class Agent {
   /** A fault, until it is closed. */
-  record Lease(String id) implements AutoCloseable {
+  public record Lease(String id) implements AutoCloseable {
     @Override
     public void close() {
       INSTANCE.removeFault(id);
     }
   }
 
-  static final Instance INSTANCE = OwnAgent.connect();
+  public static final Instance INSTANCE = OwnAgent.connect();
 
   private Agent() {}
 
-  static Lease inject(FaultBuilder fault) {
+  public static Lease inject(FaultBuilder fault) {
     return new Lease(INSTANCE.addFault(fault.build()).id());
   }
 
   /** Runs a call under a fault. */
-  static <T> T under(FaultBuilder fault, Callable<T> call) throws Exception {
+  public static <T> T under(FaultBuilder fault, Callable<T> call) throws Exception {
     Lease lease = inject(fault);
     try (lease) {
       return call.call();
     }
   }
 
-  static List<TargetStats> targets(String pattern) {
+  public static List<TargetStats> targets(String pattern) {
     TargetPattern wanted = TargetPattern.parse(pattern);
     return INSTANCE.targets().stream().filter(target -> wanted.matches(target.name())).toList();
   }
 
   /** Waits until the assertion holds. Asynchronous clients record a call just after its end. */
-  static void eventually(Runnable assertion) {
+  public static void eventually(Runnable assertion) {
     await()
         .pollInSameThread()
         .pollDelay(Duration.ZERO)

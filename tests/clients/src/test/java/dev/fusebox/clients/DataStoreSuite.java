@@ -1,7 +1,7 @@
 package dev.fusebox.clients;
 
 /** What a blocking client of a database or of Redis passes. Their protocols have no status. */
-interface DataStoreSuite extends FidelitySuite {
+public interface DataStoreSuite extends FidelitySuite {
   @Override
   default boolean covers(Scenario scenario) {
     return scenario.trouble() != Trouble.STATUS;

@@ -19,18 +19,18 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestFactory;
 
 /** What every blocking client passes: a {@code @Timeout} really ends its blocked I/O. */
-interface DeadlineSuite extends Subject.Source {
+public interface DeadlineSuite extends Subject.Source {
   /** Marks the tests that also run on the newest JDK. */
   String TAG = "deadline";
 
   /** Runs work under a timeout that is far shorter than {@link Trouble#TOO_SLOW}. */
   final class Guarded {
-    static final long TIMEOUT_MILLIS = 400;
+    public static final long TIMEOUT_MILLIS = 400;
 
     private Guarded() {}
 
     @Timeout("400ms")
-    static <T> T call(Callable<T> work) throws Exception {
+    public static <T> T call(Callable<T> work) throws Exception {
       return work.call();
     }
   }

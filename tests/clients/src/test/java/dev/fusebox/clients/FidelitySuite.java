@@ -22,7 +22,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestFactory;
 
 /** What every client passes: each fault, beside a server that really misbehaves in that way. */
-interface FidelitySuite extends Subject.Source {
+public interface FidelitySuite extends Subject.Source {
   Duration PATIENT = Duration.ofSeconds(60);
   ExecutorService THREADS =
       Executors.newCachedThreadPool(

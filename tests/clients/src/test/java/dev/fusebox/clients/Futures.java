@@ -4,11 +4,11 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 
 /** Lets the suites use an asynchronous client as they use a blocking one. */
-final class Futures {
+public final class Futures {
   private Futures() {}
 
   /** The result, or else the client's own exception. */
-  static <T> T get(Future<T> future) throws Exception {
+  public static <T> T get(Future<T> future) throws Exception {
     try {
       return future.get();
     } catch (ExecutionException e) {

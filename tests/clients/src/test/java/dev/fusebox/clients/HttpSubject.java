@@ -3,18 +3,18 @@ package dev.fusebox.clients;
 import java.net.URI;
 
 /** An HTTP client and its own {@link WebServer}. */
-class HttpSubject implements Subject {
+public class HttpSubject implements Subject {
   /** The little that the suites need of an HTTP client. */
-  interface Client {
+  public interface Client {
     /** The status, a space and the body. */
     String get(URI uri) throws Exception;
   }
 
-  final WebServer server;
-  final Client client;
+  public final WebServer server;
+  public final Client client;
   private final AutoCloseable resources;
 
-  HttpSubject(WebServer server, Client client, AutoCloseable resources) {
+  public HttpSubject(WebServer server, Client client, AutoCloseable resources) {
     this.server = server;
     this.client = client;
     this.resources = resources;
@@ -30,7 +30,7 @@ class HttpSubject implements Subject {
     return get("/points/42?token=secret");
   }
 
-  String get(String path) throws Exception {
+  public String get(String path) throws Exception {
     return client.get(server.uri(path));
   }
 

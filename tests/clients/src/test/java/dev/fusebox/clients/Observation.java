@@ -7,23 +7,23 @@ package dev.fusebox.clients;
  * @param received the requests that reached the server
  * @param next the outcome of the next call, once the trouble is over
  */
-record Observation(String outcome, long millis, int received, String next) {
+public record Observation(String outcome, long millis, int received, String next) {
   /** Allows for the scheduler, and is well under the shortest delay that is compared. */
   private static final long TOLERANCE_MILLIS = 150;
 
-  Observation withOutcome(String other) {
+  public Observation withOutcome(String other) {
     return new Observation(other, millis, received, next);
   }
 
-  Observation withMillis(long other) {
+  public Observation withMillis(long other) {
     return new Observation(outcome, other, received, next);
   }
 
-  Observation withReceived(int other) {
+  public Observation withReceived(int other) {
     return new Observation(outcome, millis, other, next);
   }
 
-  boolean isLike(Observation other) {
+  public boolean isLike(Observation other) {
     return equals(other.withMillis(millis)) && Math.abs(millis - other.millis) <= TOLERANCE_MILLIS;
   }
 }

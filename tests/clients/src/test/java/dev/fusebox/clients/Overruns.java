@@ -16,9 +16,9 @@ import java.util.concurrent.locks.LockSupport;
 import org.junit.jupiter.api.DynamicTest;
 
 /** Bodies that outlast their deadlines. */
-final class Overruns {
+public final class Overruns {
   /** Work with no result. */
-  interface Work {
+  public interface Work {
     void run() throws Exception;
   }
 
@@ -36,7 +36,7 @@ final class Overruns {
   }
 
   /** Runs work on a thread whose deadline has just passed, and whose interrupt is still pending. */
-  static void afterTheDeadline(Work work) {
+  public static void afterTheDeadline(Work work) {
     Throwable thrown =
         catchThrowable(
             () ->
@@ -50,7 +50,7 @@ final class Overruns {
   }
 
   /** The same, in a bulkhead's pool, where the caller has walked away. */
-  static void afterTheDeadlineInAPool(Work work) throws Exception {
+  public static void afterTheDeadlineInAPool(Work work) throws Exception {
     CompletableFuture<Throwable> failure = new CompletableFuture<>();
     Callable<?> body =
         () -> {
@@ -62,14 +62,14 @@ final class Overruns {
   }
 
   /** Runs a body that must end in its timeout of 400 ms. Returns the body's own exception. */
-  static Throwable timesOut(Callable<?> body) {
+  public static Throwable timesOut(Callable<?> body) {
     Throwable thrown = catchThrowable(() -> DeadlineSuite.Guarded.call(body));
     assertThat(thrown).isInstanceOf(TimedOutException.class);
     return thrown.getCause();
   }
 
   /** Returns a result from a body once its deadline has passed, and gives it to the test too. */
-  static <T> T returnedLate(Callable<T> open) {
+  public static <T> T returnedLate(Callable<T> open) {
     List<T> result = new ArrayList<>();
     Throwable thrown =
         timesOut(
@@ -83,20 +83,21 @@ final class Overruns {
   }
 
   /** Waits as a computation would, which leaves the interrupt pending. */
-  static void awaitInterrupt() {
+  public static void awaitInterrupt() {
     while (!Thread.currentThread().isInterrupted()) {
       LockSupport.park();
     }
   }
 
   /** Once the grace has begun, waits for the interrupt that marks its end. */
-  static void awaitEndOfGrace() {
+  public static void awaitEndOfGrace() {
     Thread.interrupted();
     awaitInterrupt();
   }
 
   /** A test on a platform thread, and on a virtual one if this JDK has them. */
-  static List<DynamicTest> onEachKindOfThread(Work test) throws ReflectiveOperationException {
+  public static List<DynamicTest> onEachKindOfThread(Work test)
+      throws ReflectiveOperationException {
     List<DynamicTest> tests = new ArrayList<>();
     for (ExecutorService threads : DeadlineSuite.threads()) {
       Callable<?> run =

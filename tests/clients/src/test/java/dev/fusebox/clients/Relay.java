@@ -20,7 +20,7 @@ import java.util.function.IntSupplier;
  * Gives a shared server a port that is one subject's alone, and makes it really misbehave there. It
  * cannot read TLS, so it knows a reply from a handshake by the server's own count of requests.
  */
-final class Relay implements AutoCloseable {
+public final class Relay implements AutoCloseable {
   private record Spell(
       Trouble trouble, int receivedBefore, AtomicBoolean cast, CountDownLatch over) {}
 
@@ -31,13 +31,13 @@ final class Relay implements AutoCloseable {
   private volatile ServerSocketChannel listening;
   private volatile Spell spell;
 
-  Relay(int serverPort, IntSupplier received) throws IOException {
+  public Relay(int serverPort, IntSupplier received) throws IOException {
     this.serverPort = serverPort;
     this.received = received;
     listen();
   }
 
-  int port() {
+  public int port() {
     return port;
   }
 
@@ -102,14 +102,14 @@ final class Relay implements AutoCloseable {
     }
   }
 
-  void misbehave(Trouble trouble) {
+  public void misbehave(Trouble trouble) {
     spell = new Spell(trouble, received.getAsInt(), new AtomicBoolean(), new CountDownLatch(1));
     if (trouble == Trouble.DOWN) {
       close();
     }
   }
 
-  void recover() throws IOException {
+  public void recover() throws IOException {
     Spell ended = spell;
     spell = null;
     ended.over.countDown();

@@ -4,15 +4,15 @@ import java.io.IOException;
 import java.util.concurrent.atomic.AtomicInteger;
 
 /** A client that reaches a shared server through a {@link Relay} of its own. */
-abstract class RelayedSubject implements Subject {
+public abstract class RelayedSubject implements Subject {
   private static final AtomicInteger SUBJECTS = new AtomicInteger();
 
   /** A name under which the server counts this subject's requests. */
-  final String counter = "visits" + SUBJECTS.incrementAndGet();
+  public final String counter = "visits" + SUBJECTS.incrementAndGet();
 
-  final Relay relay;
+  public final Relay relay;
 
-  RelayedSubject(int serverPort) throws IOException {
+  public RelayedSubject(int serverPort) throws IOException {
     relay = new Relay(serverPort, this::received);
   }
 
@@ -26,7 +26,7 @@ abstract class RelayedSubject implements Subject {
     relay.recover();
   }
 
-  abstract void closeClient() throws Exception;
+  public abstract void closeClient() throws Exception;
 
   @Override
   public final void close() {

@@ -5,15 +5,15 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** The circumstances of one comparison between a fault and the real thing. */
-record Scenario(Trouble trouble, Connection connection, boolean tls) {
-  enum Connection {
+public record Scenario(Trouble trouble, Connection connection, boolean tls) {
+  public enum Connection {
     COLD,
     WARM,
     /** Unused for so long that pools check it before they lend it. */
     IDLE
   }
 
-  static List<Scenario> all() {
+  public static List<Scenario> all() {
     List<Scenario> all = new ArrayList<>();
     for (Connection connection : Connection.values()) {
       for (Trouble trouble : Trouble.values()) {
@@ -25,7 +25,7 @@ record Scenario(Trouble trouble, Connection connection, boolean tls) {
   }
 
   /** The client's own timeout. */
-  Duration timeout() {
+  public Duration timeout() {
     return trouble == Trouble.TOO_SLOW ? Duration.ofMillis(500) : Duration.ofSeconds(20);
   }
 

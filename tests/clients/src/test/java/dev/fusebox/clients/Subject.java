@@ -3,7 +3,7 @@ package dev.fusebox.clients;
 import java.time.Duration;
 
 /** A client that has not connected yet, and a loopback port that is its alone. */
-interface Subject extends AutoCloseable {
+public interface Subject extends AutoCloseable {
   /** Makes subjects of one client. */
   interface Source {
     /** A new subject, whose client gives up on a reply after this timeout of its own. */

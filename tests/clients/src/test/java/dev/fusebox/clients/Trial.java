@@ -6,7 +6,7 @@ import dev.fusebox.clients.Scenario.Connection;
 import java.util.concurrent.Semaphore;
 
 /** Runs one scenario on a new subject, with a real misbehaviour or with its fault. */
-final class Trial {
+public final class Trial {
   private static final long IDLE_MILLIS = 2_100;
 
   /** How long a client may take to notice that a server has closed its connection. */
@@ -17,7 +17,7 @@ final class Trial {
 
   private Trial() {}
 
-  static Observation run(FidelitySuite suite, Scenario scenario, boolean injected)
+  public static Observation run(FidelitySuite suite, Scenario scenario, boolean injected)
       throws Exception {
     TURNS.acquire();
     try (Subject subject = suite.open(scenario.tls(), scenario.timeout())) {

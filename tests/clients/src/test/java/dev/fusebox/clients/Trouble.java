@@ -5,7 +5,7 @@ import dev.fusebox.control.FaultSpec;
 import java.time.Duration;
 
 /** A way in which a server really misbehaves, and the fault that stands for it. */
-enum Trouble {
+public enum Trouble {
   /** It answers late, but within the client's timeout. */
   SLOW(Duration.ofMillis(400)),
   /** It answers long after the client's timeout. */
@@ -17,15 +17,15 @@ enum Trouble {
   /** It takes the request and resets the connection. */
   RESET(Duration.ZERO);
 
-  static final String BODY = "out of order";
+  public static final String BODY = "out of order";
 
-  final Duration delay;
+  public final Duration delay;
 
   Trouble(Duration delay) {
     this.delay = delay;
   }
 
-  FaultBuilder fault(String target, int status) {
+  public FaultBuilder fault(String target, int status) {
     FaultBuilder fault = FaultSpec.on(target);
     return switch (this) {
       case SLOW, TOO_SLOW -> fault.delay(delay);

@@ -31,7 +31,7 @@ import reactor.netty.tcp.SslProvider;
  * {@code /slow} only after {@link Trouble#TOO_SLOW}'s delay, and under {@code /drip} it starts the
  * body and never ends it.
  */
-final class WebServer implements AutoCloseable {
+public final class WebServer implements AutoCloseable {
   private static final File CERTIFICATE = TestCertificate.certificatePem().toFile();
   private static final File KEY = TestCertificate.keyPem().toFile();
   private static final SslProvider HTTP_1 = tls(Http11SslContextSpec.forServer(CERTIFICATE, KEY));
@@ -53,7 +53,7 @@ final class WebServer implements AutoCloseable {
   private DisposableServer listening;
   private volatile Trouble trouble;
 
-  WebServer(boolean tls, boolean http2) {
+  public WebServer(boolean tls, boolean http2) {
     this.tls = tls;
     HttpServer server =
         HttpServer.create()
@@ -72,40 +72,40 @@ final class WebServer implements AutoCloseable {
   }
 
   @SuppressWarnings("deprecation") // The one way to set up TLS that every version has.
-  static SslProvider tls(SslProvider.ProtocolSslContextSpec spec) {
+  public static SslProvider tls(SslProvider.ProtocolSslContextSpec spec) {
     return SslProvider.builder().sslContext(spec).build();
   }
 
-  int port() {
+  public int port() {
     return port;
   }
 
-  URI uri(String path) {
+  public URI uri(String path) {
     return URI.create((tls ? "https" : "http") + "://127.0.0.1:" + port + path);
   }
 
   /** A pattern for the {@code http:} targets of this server. */
-  String target() {
+  public String target() {
     return "http:127.0.0.1:" + port + "/*";
   }
 
-  int received() {
+  public int received() {
     return received.get();
   }
 
   /** How many connections it has accepted. */
-  int accepted() {
+  public int accepted() {
     return accepted.get();
   }
 
-  void misbehave(Trouble how) {
+  public void misbehave(Trouble how) {
     trouble = how;
     if (how == Trouble.DOWN) {
       close();
     }
   }
 
-  void recover() {
+  public void recover() {
     if (trouble == Trouble.DOWN) {
       listening = template.port(port).bindNow();
     }

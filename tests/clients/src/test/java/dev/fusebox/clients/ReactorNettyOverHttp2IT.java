@@ -1,8 +1,0 @@
-package dev.fusebox.clients;
-
-class ReactorNettyOverHttp2IT extends ReactorNettyIT {
-  @Override
-  boolean http2() {
-    return true;
-  }
-}

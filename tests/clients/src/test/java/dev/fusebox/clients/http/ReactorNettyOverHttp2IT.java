@@ -1,0 +1,8 @@
+package dev.fusebox.clients.http;
+
+class ReactorNettyOverHttp2IT extends ReactorNettyIT {
+  @Override
+  boolean http2() {
+    return true;
+  }
+}

@@ -1,0 +1,121 @@
+package dev.fusebox.clients.redis;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.fusebox.clients.Agent;
+import dev.fusebox.clients.DataStoreSuite;
+import dev.fusebox.clients.DeadlineSuite;
+import dev.fusebox.control.FaultSpec;
+import dev.fusebox.harness.TestCertificate;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import redis.clients.jedis.ConnectionPool;
+import redis.clients.jedis.DefaultJedisClientConfig;
+import redis.clients.jedis.HostAndPort;
+import redis.clients.jedis.Jedis;
+import redis.clients.jedis.Pipeline;
+import redis.clients.jedis.Transaction;
+import redis.clients.jedis.exceptions.JedisConnectionException;
+
+public class JedisIT implements DataStoreSuite, DeadlineSuite {
+  static final class Pooled extends RedisSubject {
+    private final ConnectionPool pool;
+
+    @SuppressWarnings("deprecation") // The one way to set up TLS that every version has.
+    Pooled(boolean tls, Duration timeout) throws IOException {
+      super(tls);
+      pool =
+          new ConnectionPool(
+              new HostAndPort("127.0.0.1", relay.port()),
+              DefaultJedisClientConfig.builder()
+                  .socketTimeoutMillis((int) timeout.toMillis())
+                  .ssl(tls)
+                  .sslSocketFactory(TestCertificate.sslContext().getSocketFactory())
+                  .build());
+    }
+
+    Jedis borrow() {
+      return new Jedis(pool.getResource());
+    }
+
+    @Override
+    public String call() {
+      try (Jedis jedis = borrow()) {
+        return (String) jedis.eval(SCRIPT, 1, counter);
+      }
+    }
+
+    @Override
+    public void closeClient() {
+      pool.close();
+    }
+  }
+
+  @Override
+  public Pooled open(boolean tls, Duration timeout) throws IOException {
+    return new Pooled(tls, timeout);
+  }
+
+  @Test
+  void aFaultCanBeHeldToACommand() throws Exception {
+    try (Pooled subject = open(false, PATIENT);
+        Jedis jedis = subject.borrow()) {
+      var fault = FaultSpec.on(subject.target()).naturalError().command("get");
+
+      assertThat(Agent.under(fault, () -> jedis.set("colour", "red"))).isEqualTo("OK");
+      assertThatThrownBy(() -> Agent.under(fault, () -> jedis.get("colour")))
+          .isInstanceOf(JedisConnectionException.class);
+      assertThat(jedis.get("colour")).isEqualTo("red");
+      assertThat(Agent.targets("tcp:*:" + subject.relay.port())).isEmpty();
+    }
+  }
+
+  @Test
+  void eachCommandOfAPipelineIsACallAndTheirDelaysOverlap() throws Exception {
+    try (Pooled subject = open(false, PATIENT);
+        Jedis jedis = subject.borrow()) {
+      Duration delay = Duration.ofSeconds(1);
+      Duration undelayed = timePipeline(jedis, subject.counter, 500);
+
+      Duration delayed =
+          Agent.under(
+              FaultSpec.on(subject.target()).delay(delay),
+              () -> timePipeline(jedis, subject.counter, 1000));
+
+      // The pipeline waits out the delay once, not once for each command or for each flush.
+      assertThat(delayed).isBetween(delay, delay.plus(undelayed).plusMillis(900));
+      assertThat(Agent.targets(subject.target()).get(0).outcomes().ok()).isEqualTo(1000);
+    }
+  }
+
+  private static Duration timePipeline(Jedis jedis, String counter, long lastCount) {
+    long start = System.nanoTime();
+    Pipeline pipeline = jedis.pipelined();
+    for (int i = 0; i < 500; i++) {
+      pipeline.incr(counter);
+    }
+    List<Object> replies = pipeline.syncAndReturnAll();
+    Duration taken = Duration.ofNanos(System.nanoTime() - start);
+    assertThat(replies).hasSize(500).endsWith(lastCount);
+    return taken;
+  }
+
+  @Test
+  void aFailedExecLeavesNoOpenTransactionInThePool() throws Exception {
+    try (Pooled subject = open(false, PATIENT)) {
+      try (Jedis jedis = subject.borrow()) {
+        Transaction transaction = jedis.multi();
+        transaction.incr(subject.counter);
+        var fault = FaultSpec.on(subject.target()).naturalError().command("EXEC");
+        assertThatThrownBy(() -> Agent.under(fault, transaction::exec))
+            .isInstanceOf(JedisConnectionException.class);
+      }
+
+      assertThat(subject.call()).isEqualTo("fine");
+      assertThat(subject.received()).isEqualTo(1);
+    }
+  }
+}
