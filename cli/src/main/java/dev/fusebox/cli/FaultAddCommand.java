@@ -1,18 +1,22 @@
 package dev.fusebox.cli;
 
 import dev.fusebox.control.Fault;
+import dev.fusebox.control.FaultBuilder;
+import dev.fusebox.control.FaultField;
 import dev.fusebox.control.FaultSpec;
 import dev.fusebox.control.Instance;
 import dev.fusebox.control.text.Durations;
+import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Stack;
-import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.IParameterPreprocessor;
 import picocli.CommandLine.Model.ArgSpec;
 import picocli.CommandLine.Model.CommandSpec;
-import picocli.CommandLine.Option;
+import picocli.CommandLine.Model.OptionSpec;
 import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
 
 @Command(name = "add", description = "Inject a fault. It ends by itself after its lease.")
 final class FaultAddCommand extends ChangeCommand {
@@ -21,65 +25,28 @@ final class FaultAddCommand extends ChangeCommand {
       description = "A pattern, such as 'com.acme.Orders#find' or%n'http:points.internal:*'.")
   private String target = "";
 
-  @Option(names = "--delay", paramLabel = "DURATION", description = "Delay each call.")
-  private @Nullable String delay;
+  private final Map<String, OptionSpec> flags = new LinkedHashMap<>();
 
-  @Option(names = "--jitter", paramLabel = "DURATION", description = "Vary the delay either way.")
-  private @Nullable String jitter;
-
-  @Option(
-      names = "--error",
-      arity = "0..1",
-      fallbackValue = FaultSpec.NATURAL_ERROR,
-      preprocessor = LeaveTarget.class,
-      paramLabel = "CLASS",
-      description = "Throw this exception, or else the target's natural error.")
-  private @Nullable String error;
-
-  @Option(names = "--status", paramLabel = "CODE", description = "Answer an HTTP or gRPC status.")
-  private @Nullable String status;
-
-  @Option(names = "--body", paramLabel = "TEXT", description = "The body that goes with it.")
-  private @Nullable String body;
-
-  @Option(names = "--reset", description = "Reset the connection.")
-  private boolean reset;
-
-  @Option(names = "--hang", description = "Hold each call until the fault ends.")
-  private boolean hang;
-
-  @Option(names = "--percent", paramLabel = "N", description = "The share of calls to hit (100).")
-  private @Nullable String percent;
-
-  @Option(names = "--first", paramLabel = "N", description = "Hit no more than so many calls.")
-  private @Nullable String first;
-
-  @Option(names = "--seed", paramLabel = "N", description = "Make percent and jitter repeatable.")
-  private @Nullable String seed;
-
-  @Option(names = "--method", paramLabel = "NAME", description = "Only this HTTP method.")
-  private @Nullable String method;
-
-  @Option(names = "--path", paramLabel = "PATTERN", description = "Only these HTTP paths.")
-  private @Nullable String path;
-
-  @Option(names = "--verb", paramLabel = "NAME", description = "Only this SQL verb.")
-  private @Nullable String verb;
-
-  @Option(names = "--command", paramLabel = "NAME", description = "Only this Redis command.")
-  private @Nullable String command;
-
-  @Option(
-      names = "--when-header",
-      paramLabel = "NAME=VALUE",
-      description = "Only while serving a request that came with this header.")
-  private @Nullable String whenHeader;
-
-  @Option(names = "--for", paramLabel = "DURATION", description = "The lease (5m; 24h at most).")
-  private @Nullable String lease;
-
-  @Option(names = "--note", paramLabel = "TEXT", description = "Why, for the log and the page.")
-  private @Nullable String note;
+  /** Gives the command a flag for each field of a fault. */
+  @Spec
+  void addFlags(CommandSpec command) {
+    for (FaultField field : FaultField.all()) {
+      if (field.key().equals("id") || field.key().equals("target")) {
+        continue;
+      }
+      OptionSpec.Builder flag =
+          OptionSpec.builder(FaultField.flag(field.key())).description(field.description());
+      if (field.type() != FaultField.Type.FLAG) {
+        flag.type(String.class).paramLabel(field.label());
+      }
+      if (field.type() == FaultField.Type.FLAG_OR_TEXT) {
+        flag.arity("0..1").fallbackValue("true").preprocessor(new LeaveTarget());
+      }
+      OptionSpec built = flag.build();
+      flags.put(field.key(), built);
+      command.addOption(built);
+    }
+  }
 
   /** In {@code --error TARGET}, the target is not the exception's class. */
   static final class LeaveTarget implements IParameterPreprocessor {
@@ -98,26 +65,9 @@ final class FaultAddCommand extends ChangeCommand {
 
   @Override
   Done change(Instance instance) {
-    FaultSpec spec =
-        FaultSpec.on(target)
-            .set("delay", delay)
-            .set("jitter", jitter)
-            .set("error", error)
-            .set("status", status)
-            .body(body)
-            .reset(reset)
-            .hang(hang)
-            .set("percent", percent)
-            .set("first", first)
-            .set("seed", seed)
-            .method(method)
-            .path(path)
-            .verb(verb)
-            .command(command)
-            .whenHeader(whenHeader)
-            .set("for", lease)
-            .note(note)
-            .build();
+    FaultBuilder builder = FaultSpec.on(target);
+    flags.forEach((key, flag) -> builder.set(key, Objects.toString(flag.getValue(), null)));
+    FaultSpec spec = builder.build();
     Fault fault = instance.addFault(spec);
     if (fault.matched().isEmpty()) {
       printer.warn(Unmatched.warning(target, instance));

@@ -1,12 +1,12 @@
 package dev.fusebox.control;
 
 import dev.fusebox.control.text.Durations;
-import dev.fusebox.control.text.Flags;
 import dev.fusebox.control.text.Names;
 import dev.fusebox.control.text.Numbers;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -15,58 +15,16 @@ import org.jspecify.annotations.Nullable;
 /** Builds a {@link FaultSpec}, from typed values or from text as people write it. */
 public final class FaultBuilder {
   /** The keys that {@link #set} takes. */
-  public static final List<String> KEYS =
-      List.of(
-          "id",
-          "target",
-          "delay",
-          "jitter",
-          "hang",
-          "error",
-          "status",
-          "body",
-          "reset",
-          "percent",
-          "first",
-          "seed",
-          "method",
-          "path",
-          "verb",
-          "command",
-          "whenHeader",
-          "for",
-          "note");
+  public static final List<String> KEYS = FaultField.all().stream().map(FaultField::key).toList();
 
-  /** In the order of their codes. */
-  private static final List<String> GRPC_STATUSES =
-      List.of(
-          "ok",
-          "cancelled",
-          "unknown",
-          "invalidargument",
-          "deadlineexceeded",
-          "notfound",
-          "alreadyexists",
-          "permissiondenied",
-          "resourceexhausted",
-          "failedprecondition",
-          "aborted",
-          "outofrange",
-          "unimplemented",
-          "internal",
-          "unavailable",
-          "dataloss",
-          "unauthenticated");
+  /** The kinds that were asked for, by key. More than one is refused when the fault is built. */
+  private final Map<String, FaultKind> kinds = new LinkedHashMap<>();
 
   private @Nullable String id;
   private String target = "";
   private Duration delay = Duration.ZERO;
   private Duration jitter = Duration.ZERO;
-  private boolean hang;
-  private @Nullable String error;
-  private @Nullable Integer status;
   private @Nullable String body;
-  private boolean reset;
   private double percent = 100;
   private @Nullable Long first;
   private @Nullable Long seed;
@@ -99,18 +57,15 @@ public final class FaultBuilder {
   }
 
   public FaultBuilder hang(boolean hang) {
-    this.hang = hang;
-    return this;
+    return set("hang", String.valueOf(hang));
   }
 
   public FaultBuilder error(@Nullable String error) {
-    this.error = error;
-    return this;
+    return choose("error", FaultKind.Throw.of(error));
   }
 
   public FaultBuilder status(int status) {
-    this.status = status;
-    return this;
+    return choose("status", new FaultKind.Status(status));
   }
 
   public FaultBuilder body(@Nullable String body) {
@@ -119,8 +74,7 @@ public final class FaultBuilder {
   }
 
   public FaultBuilder reset(boolean reset) {
-    this.reset = reset;
-    return this;
+    return set("reset", String.valueOf(reset));
   }
 
   public FaultBuilder percent(double percent) {
@@ -189,14 +143,7 @@ public final class FaultBuilder {
         case "target" -> target(text);
         case "delay" -> delay(Durations.parse(text));
         case "jitter" -> jitter(Durations.parse(text));
-        case "hang" -> hang(Flags.parse(text));
-        case "error" ->
-            Flags.isFlag(text)
-                ? error(Flags.parse(text) ? FaultSpec.NATURAL_ERROR : null)
-                : error(text);
-        case "status" -> status(statusCode(text));
         case "body" -> body(text);
-        case "reset" -> reset(Flags.parse(text));
         case "percent" -> percent(Numbers.parse(text.replace('%', ' ').strip()).doubleValue());
         case "first" -> first(whole(text));
         case "seed" -> seed(whole(text));
@@ -207,7 +154,7 @@ public final class FaultBuilder {
         case "whenheader" -> whenHeader(text);
         case "for" -> lease(Durations.parse(text));
         case "note" -> note(text);
-        default -> throw new IllegalArgumentException(Checks.unknownField(key, KEYS));
+        default -> setKind(key, text);
       };
     } catch (NumberFormatException e) {
       throw new IllegalArgumentException(
@@ -215,6 +162,20 @@ public final class FaultBuilder {
     } catch (IllegalArgumentException e) {
       throw new IllegalArgumentException(key + ": " + e.getMessage(), e);
     }
+  }
+
+  private FaultBuilder setKind(String key, String text) {
+    for (FaultKind.Choice choice : FaultKind.CHOICES) {
+      if (Names.canonical(choice.field().key()).equals(Names.canonical(key))) {
+        return choose(choice.field().key(), choice.parser().apply(text));
+      }
+    }
+    throw new IllegalArgumentException(Checks.unknownField(key, KEYS));
+  }
+
+  private FaultBuilder choose(String key, @Nullable FaultKind kind) {
+    kinds.compute(key, (same, earlier) -> kind);
+    return this;
   }
 
   FaultBuilder setAll(Map<String, Object> fields) {
@@ -244,31 +205,37 @@ public final class FaultBuilder {
 
   /** The fault, or an {@link IllegalArgumentException} that says what is wrong with it. */
   public FaultSpec build() {
-    return new FaultSpec(
-        id,
-        target,
-        delay,
-        jitter,
-        hang,
-        error,
-        status,
-        body,
-        reset,
-        percent,
-        first,
-        seed,
-        method,
-        path,
-        verb,
-        command,
-        whenHeader,
-        lease,
-        note);
-  }
-
-  private static int statusCode(String text) {
-    int code = GRPC_STATUSES.indexOf(Names.canonical(text));
-    return code >= 0 ? code : Integer.parseInt(text.strip());
+    String chosen = String.join(" and ", kinds.keySet());
+    if (kinds.size() > 1) {
+      throw new IllegalArgumentException("choose one of " + chosen);
+    }
+    FaultKind kind = kinds.getOrDefault(chosen, new FaultKind.Delay());
+    FaultSpec spec =
+        new FaultSpec(
+            id,
+            target,
+            delay,
+            jitter,
+            kind,
+            body,
+            percent,
+            first,
+            seed,
+            method,
+            path,
+            verb,
+            command,
+            whenHeader,
+            lease,
+            note);
+    Map<String, Object> given = spec.fields();
+    given.remove("percent", 100);
+    for (String key : kind.excludes()) {
+      if (given.containsKey(key)) {
+        throw new IllegalArgumentException("choose one of " + key + " and " + chosen);
+      }
+    }
+    return spec;
   }
 
   private static long whole(String text) {

@@ -2,6 +2,7 @@ package dev.fusebox.control;
 
 import com.fasterxml.jackson.annotation.JsonCreator;
 import com.fasterxml.jackson.annotation.JsonValue;
+import dev.fusebox.control.TargetKind.Trait;
 import dev.fusebox.control.text.Durations;
 import dev.fusebox.control.text.TargetPattern;
 import java.time.Duration;
@@ -13,19 +14,16 @@ import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A fault to inject. One that exists is valid: every way of asking for a fault ends in this
- * constructor. Make one with {@link #on}.
+ * A fault to inject. Make one with {@link #on}: every way of asking for a fault ends in {@link
+ * FaultBuilder#build}, which refuses one that is not valid.
  *
  * @param id the id that it should have, so that one fault has one id across a fleet; null lets the
  *     instance choose. An id that is in force is refused
  * @param target a pattern
  * @param delay zero for none
  * @param jitter each delay is drawn evenly from {@code delay - jitter} to {@code delay + jitter}
- * @param hang holds each call until the fault ends
- * @param error an exception's class name, {@link #NATURAL_ERROR}, or null for none
- * @param status an HTTP status, or a gRPC code from 1 to 16
+ * @param kind what it does once the delay has passed
  * @param body the body or description that goes with the status
- * @param reset resets the connection
  * @param percent the share of matching attempts that it hits
  * @param first it hits no more than this many
  * @param seed makes the draws for percent and jitter repeatable
@@ -41,11 +39,8 @@ public record FaultSpec(
     String target,
     Duration delay,
     Duration jitter,
-    boolean hang,
-    @Nullable String error,
-    @Nullable Integer status,
+    FaultKind kind,
     @Nullable String body,
-    boolean reset,
     double percent,
     @Nullable Long first,
     @Nullable Long seed,
@@ -68,7 +63,6 @@ public record FaultSpec(
     require(id == null || isId(id), "id must be 1 to 64 letters, digits, - or _");
     target = Checks.text("target", target);
     TargetPattern.parse(target);
-    error = Checks.optionalText("error", error);
     method = upperCase("method", method);
     path = Checks.optionalText("path", path);
     verb = upperCase("verb", verb);
@@ -81,17 +75,12 @@ public record FaultSpec(
     require(
         !jitter.isNegative() && jitter.compareTo(delay) <= 0,
         "jitter must be from 0 to the delay, as it is added or subtracted");
-    int endings =
-        (error != null ? 1 : 0) + (status != null ? 1 : 0) + (reset ? 1 : 0) + (hang ? 1 : 0);
     require(
-        endings > 0 || !delay.isZero(),
-        "a fault needs an effect: delay, error, status, reset or hang");
-    require(endings <= 1, "choose one of error, status, reset and hang");
-    require(!hang || delay.isZero(), "choose one of delay and hang");
-    require(
-        status == null || (status >= 1 && status <= 16) || (status >= 200 && status <= 599),
-        "status must be an HTTP status from 200 to 599, or a gRPC code from 1 to 16");
-    require(body == null || status != null, "body needs a status");
+        !(kind instanceof FaultKind.Delay) || !delay.isZero(),
+        "a fault needs an effect: delay, or one of "
+            + String.join(
+                ", ", FaultKind.CHOICES.stream().map(each -> each.field().key()).toList()));
+    require(body == null || kind instanceof FaultKind.Status, "body needs a status");
     require(body == null || body.length() <= MAX_BODY, "body is longer than 16,384 characters");
     require(first == null || first > 0, "first must be at least 1");
     require(whenHeader == null || whenHeader.indexOf('=') > 0, "whenHeader must be NAME=VALUE");
@@ -118,6 +107,33 @@ public record FaultSpec(
     return new FaultBuilder().setAll(fields());
   }
 
+  /** The class name of the exception that it throws, {@link #NATURAL_ERROR}, or null for none. */
+  public @Nullable String error() {
+    return kind instanceof FaultKind.Throw thrown ? thrown.error() : null;
+  }
+
+  /** The HTTP status or gRPC code that it answers with; null for none. */
+  public @Nullable Integer status() {
+    return kind instanceof FaultKind.Status status ? status.code() : null;
+  }
+
+  /** Why a target of this kind cannot take the fault, naming the field; null if it can. */
+  public @Nullable String misfit(TargetKind target) {
+    Map<String, @Nullable Trait> needs = new LinkedHashMap<>();
+    needs.put(words(kind.fields()), kind.needs());
+    needs.put("method", method == null ? null : Trait.METHOD_AND_PATH);
+    needs.put("path", path == null ? null : Trait.METHOD_AND_PATH);
+    needs.put("verb", verb == null ? null : Trait.SQL_VERB);
+    needs.put("command", command == null ? null : Trait.COMMAND);
+    for (Map.Entry<String, @Nullable Trait> need : needs.entrySet()) {
+      Trait trait = need.getValue();
+      if (trait != null && !target.has(trait)) {
+        return need.getKey() + " needs a target that starts with " + trait.kinds();
+      }
+    }
+    return null;
+  }
+
   /** The name in {@link #whenHeader}. */
   public @Nullable String headerName() {
     return whenHeader == null ? null : whenHeader.substring(0, whenHeader.indexOf('=')).strip();
@@ -136,11 +152,8 @@ public record FaultSpec(
     put(fields, "target", target);
     put(fields, "delay", delay.isZero() ? null : Durations.format(delay));
     put(fields, "jitter", jitter.isZero() ? null : Durations.format(jitter));
-    put(fields, "hang", hang ? true : null);
-    put(fields, "error", NATURAL_ERROR.equals(error) ? true : error);
-    put(fields, "status", status);
+    fields.putAll(kind.fields());
     put(fields, "body", body);
-    put(fields, "reset", reset ? true : null);
     put(fields, "percent", percent == (int) percent ? (Object) (int) percent : (Object) percent);
     put(fields, "first", first);
     put(fields, "seed", seed);
@@ -162,14 +175,15 @@ public record FaultSpec(
 
   /** What it does, for people: {@code delay 300ms, status 503, percent 50}. */
   public String effect() {
+    Map<String, Object> fields = fields();
+    fields.keySet().removeAll(Set.of("id", "target", "body", "for", "note"));
+    fields.remove("percent", 100);
+    return words(fields);
+  }
+
+  private static String words(Map<String, Object> fields) {
     StringJoiner words = new StringJoiner(", ");
-    for (Map.Entry<String, Object> field : fields().entrySet()) {
-      String key = field.getKey();
-      if (!Set.of("id", "target", "body", "for", "note").contains(key)
-          && !(key.equals("percent") && percent == 100)) {
-        words.add(field.getValue() instanceof Boolean ? key : key + " " + field.getValue());
-      }
-    }
+    fields.forEach((key, value) -> words.add(value instanceof Boolean ? key : key + " " + value));
     return words.toString();
   }
 

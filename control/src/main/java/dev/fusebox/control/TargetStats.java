@@ -42,21 +42,6 @@ public record TargetStats(
     List<String> dependencies,
     List<String> fallbackDependencies) {
 
-  /** The kinds as the matcher of faults still reads them; {@link TargetKind} replaces it. */
-  public enum Kind {
-    METHOD,
-    HTTP,
-    JDBC,
-    REDIS,
-    GRPC,
-    TCP;
-
-    public static Kind of(String name) {
-      TargetKind kind = TargetKind.of(name);
-      return kind == TargetKind.ROUTE ? HTTP : valueOf(kind.name());
-    }
-  }
-
   /**
    * The last 10 seconds.
    *

@@ -4,13 +4,28 @@ import { kindOf } from "./names.js";
 
 /** @import { Fault, FaultSpec, Kind } from "./model.js" */
 
+/** @type {Kind[]} */
+const CONNECTED = ["HTTP", "JDBC", "REDIS", "GRPC", "TCP"];
+
+/**
+ * The kinds of fault, under the fields that ask for them. One with `words` is a plain flag.
+ * @type {{ id: string, label: string, words?: string, kinds?: Kind[], excludes?: string[] }[]}
+ */
+export const EFFECTS = [
+  { id: "error", label: "Throw an exception" },
+  { id: "delay", label: "Only delay" },
+  { id: "hang", label: "Hang until the fault ends", words: "hang", excludes: ["delay"] },
+  { id: "status", label: "Answer with a status", kinds: ["ROUTE", "HTTP", "GRPC"] },
+  { id: "reset", label: "Reset the connection", words: "reset the connection", kinds: CONNECTED },
+];
+
 /** @typedef {{ label: string, effect: Omit<FaultSpec, "target">, kinds?: Kind[] }} Preset */
 
 /** @type {Preset[]} */
 const PRESETS = [
   { label: "503", effect: { status: 503 }, kinds: ["HTTP"] },
   { label: "Unavailable", effect: { status: 14 }, kinds: ["GRPC"] },
-  { label: "Reset", effect: { reset: true }, kinds: ["HTTP", "JDBC", "REDIS", "GRPC", "TCP"] },
+  { label: "Reset", effect: { reset: true }, kinds: CONNECTED },
   { label: "Fail", effect: { error: true } },
   { label: "Fail 30%", effect: { error: true, percent: 30 } },
   { label: "+300 ms", effect: { delay: "300ms", jitter: "50ms" } },
@@ -35,10 +50,9 @@ export const covers = (fault, target) => fault.target === target || fault.matche
 export function describe(fault) {
   const text = [
     fault.delay && `delay ${fault.delay}${fault.jitter ? ` ± ${fault.jitter}` : ""}`,
-    fault.hang && "hang",
     fault.error && (fault.error === true ? "fail" : `throw ${fault.error}`),
     fault.status && `status ${fault.status}`,
-    fault.reset && "reset the connection",
+    ...EFFECTS.map(({ id, words }) => Reflect.get(fault, id) && words),
     (fault.percent ?? 100) !== 100 && `${fault.percent}% of calls`,
     fault.first && `the first ${fault.first}`,
     ...[fault.method, fault.path, fault.verb, fault.command].map(

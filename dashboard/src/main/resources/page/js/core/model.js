@@ -5,7 +5,7 @@
  * @typedef {"ok" | "failed" | "timedOut" | "limited" | "open" | "full" | "shed" | "off" | "ignored" | "cancelled"} Outcome
  * @typedef {Record<Outcome, number>} Outcomes
  * @typedef {"CLOSED" | "OPEN" | "HALF_OPEN"} BreakerState
- * @typedef {"METHOD" | "HTTP" | "JDBC" | "REDIS" | "GRPC" | "TCP"} Kind
+ * @typedef {"METHOD" | "ROUTE" | "HTTP" | "JDBC" | "REDIS" | "GRPC" | "TCP"} Kind
  * @typedef {"good" | "bad" | "warn" | "info" | "fault" | "plain"} Tone
  */
 

@@ -7,6 +7,7 @@ import { icon } from "./icon.js";
 /** @type {Record<import("../core/model.js").Kind, import("./icon.js").IconName>} */
 const PICTURES = {
   METHOD: "method",
+  ROUTE: "arrow",
   HTTP: "globe",
   JDBC: "database",
   REDIS: "layers",

@@ -1,6 +1,7 @@
 /** The form for any fault. It offers only what fits the target; the agent checks the values. */
 
 import { addFault } from "../core/changes.js";
+import { EFFECTS } from "../core/faults.js";
 import { html } from "../core/html.js";
 import { kindOf, shortName } from "../core/names.js";
 import { ownHeader } from "../core/scope.js";
@@ -11,15 +12,6 @@ import { tellDone } from "../parts/toasts.js";
 
 /** @import { Kind } from "../core/model.js" */
 
-/** @type {{ id: string, label: string, kinds?: Kind[] }[]} */
-const EFFECTS = [
-  { id: "error", label: "Throw an exception" },
-  { id: "delay", label: "Only delay" },
-  { id: "hang", label: "Hang until the fault ends" },
-  { id: "status", label: "Answer with a status", kinds: ["HTTP", "GRPC"] },
-  { id: "reset", label: "Reset the connection", kinds: ["HTTP", "JDBC", "REDIS", "GRPC", "TCP"] },
-];
-
 /** @type {Partial<Record<Kind, import("../parts/fields.js").Field[]>>} */
 const MATCHERS = {
   HTTP: [
@@ -29,6 +21,14 @@ const MATCHERS = {
   JDBC: [{ name: "verb", label: "SQL verb", example: "Any, or such as INSERT" }],
   REDIS: [{ name: "command", label: "Redis command", example: "Any, or such as GET" }],
 };
+
+/**
+ * Whether an effect can go with a field.
+ * @param {string} effect
+ * @param {string} field
+ */
+const takes = (effect, field) =>
+  !EFFECTS.find(({ id }) => id === effect)?.excludes?.includes(field);
 
 /**
  * @param {string} effect
@@ -56,7 +56,7 @@ function effectFields(effect, kind) {
           linesField({ name: "body", label: "Body" }),
         ]
       : "",
-    effect === "hang"
+    !takes(effect, "delay")
       ? ""
       : [
           textField({
@@ -73,7 +73,8 @@ function effectFields(effect, kind) {
 
 /** @param {Record<string, string>} values */
 async function submit({ effect, ...spec }) {
-  const ending = ["error", "hang", "reset"].includes(effect) ? { [effect]: true } : {};
+  const isFlag = effect === "error" || EFFECTS.some(({ id, words }) => id === effect && words);
+  const ending = isFlag ? { [effect]: true } : {};
   await addFault({ ...ending, ...spec });
   tellDone(`The fault on ${shortName(spec.target)} is in force.`);
 }

@@ -89,7 +89,7 @@ class OpenApiTest {
   void itListsEveryFieldOfAFault() {
     assertThat(api.at("/components/schemas/FaultSpec/properties").fieldNames())
         .toIterable()
-        .containsExactlyElementsOf(FaultBuilder.KEYS);
+        .containsExactlyInAnyOrderElementsOf(FaultBuilder.KEYS);
   }
 
   @Test

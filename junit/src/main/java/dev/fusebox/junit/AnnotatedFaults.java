@@ -2,11 +2,13 @@ package dev.fusebox.junit;
 
 import dev.fusebox.control.FaultBuilder;
 import dev.fusebox.control.FaultSpec;
+import java.lang.reflect.Method;
+import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.extension.ExtensionContext;
 import org.junit.platform.commons.support.AnnotationSupport;
+import org.junit.platform.commons.support.ReflectionSupport;
 
 /** Reads the {@link InjectFault} annotations that apply to a test. */
 final class AnnotatedFaults {
@@ -25,33 +27,24 @@ final class AnnotatedFaults {
     return found.stream().map(AnnotatedFaults::describe).toList();
   }
 
+  /** An attribute that has the name of a fault's field sets that field, unless it is left out. */
   private static FaultBuilder describe(InjectFault fault) {
     FaultBuilder builder =
-        FaultSpec.on(fault.target())
-            .set("delay", given(fault.delay()))
-            .set("jitter", given(fault.jitter()))
-            .set("status", given(fault.status()))
-            .body(given(fault.body()))
-            .reset(fault.reset())
-            .hang(fault.hang())
-            .percent(fault.percent())
-            .seed(fault.seed())
-            .method(given(fault.method()))
-            .path(given(fault.path()))
-            .verb(given(fault.verb()))
-            .command(given(fault.command()))
-            .whenHeader(given(fault.whenHeader()))
-            .set("for", fault.lease());
-    if (fault.first() != Long.MAX_VALUE) {
-      builder.first(fault.first());
+        FaultSpec.on(fault.target()).seed(fault.seed()).set("for", fault.lease());
+    for (Method attribute : InjectFault.class.getDeclaredMethods()) {
+      Object value = ReflectionSupport.invokeMethod(attribute, fault);
+      if (FaultBuilder.KEYS.contains(attribute.getName())
+          && value != null
+          && !value.equals(attribute.getDefaultValue())) {
+        builder.set(
+            attribute.getName(),
+            value instanceof Double number
+                ? BigDecimal.valueOf(number).toPlainString()
+                : value.toString());
+      }
     }
-    if (fault.exception() != Throwable.class) {
-      return builder.error(fault.exception().getName());
-    }
-    return fault.error() ? builder.naturalError() : builder;
-  }
-
-  private static @Nullable String given(String text) {
-    return text.isEmpty() ? null : text;
+    return fault.exception() == Throwable.class
+        ? builder
+        : builder.error(fault.exception().getName());
   }
 }

@@ -1,5 +1,6 @@
 package dev.fusebox.core.fault;
 
+import dev.fusebox.control.FaultKind;
 import dev.fusebox.control.FaultSpec;
 import dev.fusebox.control.Lease;
 import dev.fusebox.core.time.Clock;
@@ -57,7 +58,7 @@ final class ActiveFault {
   }
 
   boolean replaces() {
-    return spec.error() != null || spec.status() != null || spec.reset();
+    return spec.kind().replacesAnswer();
   }
 
   /** Decides whether to hit this attempt, and counts it if so. */
@@ -78,7 +79,7 @@ final class ActiveFault {
   }
 
   long drawDelayNanos() {
-    if (spec.hang()) {
+    if (spec.kind() instanceof FaultKind.Hang) {
       return HANG_NANOS;
     }
     long jitter = spec.jitter().toNanos();

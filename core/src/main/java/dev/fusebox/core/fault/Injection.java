@@ -1,5 +1,6 @@
 package dev.fusebox.core.fault;
 
+import dev.fusebox.control.FaultKind;
 import dev.fusebox.core.time.Alarm;
 import dev.fusebox.core.time.Timer;
 import java.util.concurrent.CompletableFuture;
@@ -64,13 +65,18 @@ public final class Injection {
     return result;
   }
 
+  /** What happens once the delay has passed. */
+  public FaultKind kind() {
+    return (replacing == null ? delaying : replacing).spec.kind();
+  }
+
   /** Whether an error, a status or a reset takes the call's place. */
   public boolean replaces() {
     return replacing != null;
   }
 
   public boolean hasError() {
-    return replacing != null && replacing.spec.error() != null;
+    return kind() instanceof FaultKind.Throw;
   }
 
   /** Whether the error is one that the fault names, and not the target's natural one. */
@@ -92,8 +98,7 @@ public final class Injection {
 
   /** An HTTP status or a gRPC code; 0 for none. */
   public int status() {
-    Integer status = replacing == null ? null : replacing.spec.status();
-    return status == null ? 0 : status;
+    return kind() instanceof FaultKind.Status status ? status.code() : 0;
   }
 
   /** The text that goes with the status; empty for none. */
@@ -103,7 +108,7 @@ public final class Injection {
   }
 
   public boolean reset() {
-    return replacing != null && replacing.spec.reset();
+    return kind() instanceof FaultKind.Reset;
   }
 
   /** A sentence for the message of an exception that has no natural wording. */

@@ -216,10 +216,13 @@ class FaultsTest {
   void aFaultThatCannotHitItsKindOfTargetIsRefused() {
     assertThatIllegalArgumentException()
         .isThrownBy(() -> add(onFind().status(503)))
-        .withMessageContaining("status needs an http: or grpc: target");
+        .withMessageContaining("status 503 needs a target that starts with route:, http: or grpc:");
+    assertThatIllegalArgumentException()
+        .isThrownBy(() -> add(FaultSpec.on("route:GET /owners").reset(true)))
+        .withMessageContaining("reset needs a target that starts with http:, grpc:");
     assertThatIllegalArgumentException()
         .isThrownBy(() -> add(FaultSpec.on("redis:*").naturalError().verb("select")))
-        .withMessageContaining("verb needs a jdbc: target");
+        .withMessageContaining("verb needs a target that starts with jdbc:");
   }
 
   @Test

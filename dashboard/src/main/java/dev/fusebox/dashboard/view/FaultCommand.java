@@ -1,7 +1,7 @@
 package dev.fusebox.dashboard.view;
 
+import dev.fusebox.control.FaultField;
 import dev.fusebox.control.FaultSpec;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.StringJoiner;
@@ -24,7 +24,7 @@ final class FaultCommand {
     }
     fields.forEach(
         (key, value) -> {
-          String flag = "--" + key.replaceAll("([A-Z])", "-$1").toLowerCase(Locale.ROOT);
+          String flag = FaultField.flag(key);
           String text = value.toString();
           line.add(
               value instanceof Boolean

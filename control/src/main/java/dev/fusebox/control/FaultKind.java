@@ -1,0 +1,172 @@
+package dev.fusebox.control;
+
+import dev.fusebox.control.FaultField.Type;
+import dev.fusebox.control.TargetKind.Trait;
+import dev.fusebox.control.text.Flags;
+import dev.fusebox.control.text.Names;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a fault does to a call that it hits, after any delay. This file says how each kind is asked
+ * for and which targets can take it. Clients and servers interpret the kinds.
+ */
+public sealed interface FaultKind {
+  /** How each kind is asked for, as a flag and as a field. A fault with none is a {@link Delay}. */
+  List<Choice> CHOICES =
+      List.of(
+          Choice.flag("hang", "Hold each call until the fault ends.", new Hang()),
+          new Choice(
+              new FaultField(
+                  "error",
+                  Type.FLAG_OR_TEXT,
+                  "CLASS",
+                  "Throw this exception, or else the target's natural error."),
+              Throw::parse),
+          new Choice(
+              new FaultField("status", Type.CODE, "CODE", "Answer an HTTP or gRPC status."),
+              Status::parse),
+          Choice.flag("reset", "Reset the connection.", new Reset()));
+
+  /**
+   * The field that asks for a kind.
+   *
+   * @param parser reads the field's text, and gives null for a flag that is off
+   */
+  record Choice(FaultField field, Function<String, @Nullable FaultKind> parser) {
+    static Choice flag(String key, String description, FaultKind kind) {
+      return new Choice(
+          new FaultField(key, Type.FLAG, "", description), text -> Flags.parse(text) ? kind : null);
+    }
+  }
+
+  /** The fields that ask for it, in JSON and in drill files. */
+  Map<String, Object> fields();
+
+  /** What a target must have to take it; null if every target can. */
+  default @Nullable Trait needs() {
+    return null;
+  }
+
+  /** Whether the caller gets something other than the real answer. */
+  default boolean replacesAnswer() {
+    return true;
+  }
+
+  /** The fields that make no sense beside it. */
+  default List<String> excludes() {
+    return List.of();
+  }
+
+  /** Only delays the answer. */
+  record Delay() implements FaultKind {
+    @Override
+    public Map<String, Object> fields() {
+      return Map.of();
+    }
+
+    @Override
+    public boolean replacesAnswer() {
+      return false;
+    }
+  }
+
+  /** Holds the answer until the fault ends. */
+  record Hang() implements FaultKind {
+    @Override
+    public Map<String, Object> fields() {
+      return Map.of("hang", true);
+    }
+
+    @Override
+    public boolean replacesAnswer() {
+      return false;
+    }
+
+    @Override
+    public List<String> excludes() {
+      return List.of("delay");
+    }
+  }
+
+  /**
+   * Throws an exception in place of the call.
+   *
+   * @param error a class name, or {@link FaultSpec#NATURAL_ERROR}
+   */
+  record Throw(String error) implements FaultKind {
+    static @Nullable Throw parse(String text) {
+      if (Flags.isFlag(text)) {
+        return Flags.parse(text) ? new Throw(FaultSpec.NATURAL_ERROR) : null;
+      }
+      return of(text);
+    }
+
+    static @Nullable Throw of(@Nullable String error) {
+      String text = Checks.optionalText("error", error);
+      return text == null ? null : new Throw(text);
+    }
+
+    /** Whether the exception is whatever the target throws when it really fails. */
+    public boolean isNatural() {
+      return error.equals(FaultSpec.NATURAL_ERROR);
+    }
+
+    @Override
+    public Map<String, Object> fields() {
+      return Map.of("error", isNatural() ? true : error);
+    }
+  }
+
+  /**
+   * Answers in place of the server.
+   *
+   * @param code an HTTP status, or a gRPC code from 1 to 16
+   */
+  record Status(int code) implements FaultKind {
+    /** In the order of their codes. */
+    private static final List<String> GRPC_NAMES =
+        List.of(
+            ("ok cancelled unknown invalidargument deadlineexceeded notfound alreadyexists"
+                    + " permissiondenied resourceexhausted failedprecondition aborted outofrange"
+                    + " unimplemented internal unavailable dataloss unauthenticated")
+                .split(" "));
+
+    public Status {
+      if ((code < 1 || code >= GRPC_NAMES.size()) && (code < 200 || code > 599)) {
+        throw new IllegalArgumentException(
+            "status must be an HTTP status from 200 to 599, or a gRPC code from 1 to 16");
+      }
+    }
+
+    static Status parse(String text) {
+      int code = GRPC_NAMES.indexOf(Names.canonical(text));
+      return new Status(code >= 0 ? code : Integer.parseInt(text.strip()));
+    }
+
+    @Override
+    public Map<String, Object> fields() {
+      return Map.of("status", code);
+    }
+
+    @Override
+    public Trait needs() {
+      return code < GRPC_NAMES.size() ? Trait.GRPC_CODE : Trait.STATUS;
+    }
+  }
+
+  /** Sends the request, and loses the reply as a reset connection does. */
+  record Reset() implements FaultKind {
+    @Override
+    public Map<String, Object> fields() {
+      return Map.of("reset", true);
+    }
+
+    @Override
+    public Trait needs() {
+      return Trait.CONNECTION;
+    }
+  }
+}
