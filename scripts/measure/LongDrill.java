@@ -4,7 +4,7 @@ import dev.fusebox.lab.drill.result.DrillResult;
 import dev.fusebox.lab.drill.result.ReportFiles;
 import dev.fusebox.lab.drill.simulation.World;
 import dev.fusebox.lab.report.Report;
-import dev.fusebox.lab.report.TerminalReport;
+import dev.fusebox.lab.report.render.TerminalReport;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -1,6 +1,6 @@
 package dev.fusebox.cli;
 
-import dev.fusebox.lab.drill.ready.DrillOrder;
+import dev.fusebox.lab.drill.DrillOrder;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.concurrent.Callable;

@@ -2,11 +2,11 @@ package dev.fusebox.cli;
 
 import dev.fusebox.control.fleet.Fleet;
 import dev.fusebox.control.text.Names;
+import dev.fusebox.lab.drill.DrillOrder;
 import dev.fusebox.lab.drill.DrillRun;
 import dev.fusebox.lab.drill.engine.Script;
 import dev.fusebox.lab.drill.file.DrillFile;
 import dev.fusebox.lab.drill.ready.DrillOption;
-import dev.fusebox.lab.drill.ready.DrillOrder;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

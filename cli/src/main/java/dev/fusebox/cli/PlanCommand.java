@@ -5,12 +5,12 @@ import dev.fusebox.control.fleet.Fleet;
 import dev.fusebox.control.text.TargetPattern;
 import dev.fusebox.control.yaml.YamlNode;
 import dev.fusebox.lab.plan.CapacityPlan;
-import dev.fusebox.lab.plan.KneeReport;
-import dev.fusebox.lab.plan.LiveTraffic;
-import dev.fusebox.lab.plan.Measurement;
-import dev.fusebox.lab.report.HtmlReport;
-import dev.fusebox.lab.report.MarkdownReport;
+import dev.fusebox.lab.plan.input.KneeReport;
+import dev.fusebox.lab.plan.input.LiveTraffic;
+import dev.fusebox.lab.plan.input.MeasuredInput;
 import dev.fusebox.lab.report.Report;
+import dev.fusebox.lab.report.render.HtmlReport;
+import dev.fusebox.lab.report.render.MarkdownReport;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -93,8 +93,8 @@ final class PlanCommand implements Callable<Integer> {
     return plan.holds() ? Main.DONE : Main.FAILED;
   }
 
-  private List<Measurement> measurements() {
-    List<Measurement> measured = new ArrayList<>();
+  private List<MeasuredInput> measurements() {
+    List<MeasuredInput> measured = new ArrayList<>();
     if (knee != null) {
       measured.add(KneeReport.safeRate(knee));
     }

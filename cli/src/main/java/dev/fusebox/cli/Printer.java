@@ -3,7 +3,7 @@ package dev.fusebox.cli;
 import dev.fusebox.control.Json;
 import dev.fusebox.lab.report.PlainText;
 import dev.fusebox.lab.report.Report;
-import dev.fusebox.lab.report.TerminalReport;
+import dev.fusebox.lab.report.render.TerminalReport;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;

@@ -3,7 +3,7 @@ package dev.fusebox.dashboard;
 import dev.fusebox.control.Instance;
 import dev.fusebox.control.NotFoundException;
 import dev.fusebox.control.text.Names;
-import dev.fusebox.lab.drill.ready.DrillOrder;
+import dev.fusebox.lab.drill.DrillOrder;
 import io.javalin.http.ConflictResponse;
 import java.util.HashMap;
 import java.util.List;

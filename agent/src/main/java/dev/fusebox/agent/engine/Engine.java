@@ -1,5 +1,6 @@
 package dev.fusebox.agent.engine;
 
+import dev.fusebox.agent.engine.classes.LoadedClasses;
 import dev.fusebox.agent.weave.ReturnTypes;
 import dev.fusebox.control.Event;
 import dev.fusebox.control.Instance;
@@ -63,7 +64,7 @@ public final class Engine implements AutoCloseable {
         new WovenMethods(
             new Surroundings(timer, wiring, lingeringSlots),
             guards,
-            new MethodRows(targets, timer),
+            new MethodTargets(targets, timer),
             new Configurer(events, !options.attached(), wiring));
     hooks = new Hooks(instrumentation, targets, timer, wiring);
     weaving = new Weaving(instrumentation, loaded, methods, hooks.installation());

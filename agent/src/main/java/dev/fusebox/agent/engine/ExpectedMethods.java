@@ -1,9 +1,11 @@
 package dev.fusebox.agent.engine;
 
+import dev.fusebox.agent.engine.classes.LoadedClasses;
+import dev.fusebox.agent.engine.classes.MainPackage;
 import dev.fusebox.agent.weave.Candidate;
-import dev.fusebox.agent.weave.ClassFilter;
-import dev.fusebox.agent.weave.ClassScan;
-import dev.fusebox.agent.weave.Hierarchy;
+import dev.fusebox.agent.weave.classfile.ClassFilter;
+import dev.fusebox.agent.weave.classfile.ClassScan;
+import dev.fusebox.agent.weave.classfile.Hierarchy;
 import dev.fusebox.control.BreakerState;
 import dev.fusebox.control.BreakerStats;
 import dev.fusebox.core.guard.breaker.BreakerKind;

@@ -1,5 +1,6 @@
 package dev.fusebox.agent.engine;
 
+import dev.fusebox.agent.engine.classes.MainPackage;
 import dev.fusebox.agent.weave.Candidate;
 import dev.fusebox.control.BreakerChange;
 import dev.fusebox.control.BreakerState;

@@ -2,8 +2,9 @@ package dev.fusebox.agent.engine;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
+import dev.fusebox.agent.engine.classes.LoadedClasses;
 import dev.fusebox.agent.weave.Candidate;
-import dev.fusebox.agent.weave.Hierarchy;
+import dev.fusebox.agent.weave.classfile.Hierarchy;
 import dev.fusebox.control.text.Names;
 import dev.fusebox.control.text.TargetPattern;
 import java.util.ArrayList;
@@ -73,7 +74,7 @@ final class MethodSearch {
       List<Candidate> into) {
     int before = into.size();
     for (Candidate method : LoadedClasses.methods(loader, className)) {
-      if (Wanted.anyMatches(patterns, method)) {
+      if (RulesAndFaults.anyMatches(patterns, method)) {
         into.add(method);
       }
     }

@@ -1,7 +1,7 @@
 package dev.fusebox.agent.engine;
 
 import dev.fusebox.agent.weave.Candidate;
-import dev.fusebox.agent.weave.Inliner;
+import dev.fusebox.agent.weave.inline.Inliner;
 import dev.fusebox.control.Event;
 import dev.fusebox.control.NotFoundException;
 import dev.fusebox.control.Setting;
@@ -71,7 +71,7 @@ final class SettingsStore {
     List<Rule> next = concat(rules, live.rules());
     List<Candidate> candidates = search.matching(patternsOf(rules), Integer.MAX_VALUE);
     Inliner.prepare();
-    methods.check(new Wanted(next, methods.wanted().faults), candidates);
+    methods.check(new RulesAndFaults(next, methods.wanted().faults), candidates);
     commit(rules, live);
     idle = idleAmong(rules, candidates, next);
   }
@@ -107,7 +107,7 @@ final class SettingsStore {
     if (!useless.isEmpty()) {
       throw nothingToChange(useless.get(0), !reached.isEmpty());
     }
-    methods.check(new Wanted(all, methods.wanted().faults), reached);
+    methods.check(new RulesAndFaults(all, methods.wanted().faults), reached);
     boolean renewal = change.lease() != null && describe(added).equals(describe(live.notIn(next)));
     commit(fromFile, next);
     if (!renewal) {
@@ -137,7 +137,8 @@ final class SettingsStore {
     List<String> changed = live.rules().stream().map(rule -> rule.pattern().toString()).toList();
     LiveRules next =
         withoutLeftovers(live.without(ShortNames.among(pattern, changed), keys, layer));
-    methods.check(new Wanted(concat(fromFile, next.rules()), methods.wanted().faults), List.of());
+    methods.check(
+        new RulesAndFaults(concat(fromFile, next.rules()), methods.wanted().faults), List.of());
     end(next, ".");
   }
 

@@ -1,5 +1,7 @@
 package dev.fusebox.agent.engine;
 
+import dev.fusebox.agent.engine.classes.ClassPath;
+import dev.fusebox.agent.engine.classes.LoadedClasses;
 import dev.fusebox.control.NotFoundException;
 import dev.fusebox.control.text.Names;
 import dev.fusebox.control.text.ShortNames;

@@ -1,13 +1,14 @@
 package dev.fusebox.agent.engine;
 
+import dev.fusebox.agent.engine.classes.LoadedClasses;
 import dev.fusebox.agent.engine.family.TestDoubles;
 import dev.fusebox.agent.hook.Installation;
 import dev.fusebox.agent.weave.Candidates;
-import dev.fusebox.agent.weave.ClassFilter;
-import dev.fusebox.agent.weave.ClassScan;
 import dev.fusebox.agent.weave.Descriptions;
-import dev.fusebox.agent.weave.Hierarchy;
-import dev.fusebox.agent.weave.Inliner;
+import dev.fusebox.agent.weave.classfile.ClassFilter;
+import dev.fusebox.agent.weave.classfile.ClassScan;
+import dev.fusebox.agent.weave.classfile.Hierarchy;
+import dev.fusebox.agent.weave.inline.Inliner;
 import java.lang.instrument.ClassFileTransformer;
 import java.security.ProtectionDomain;
 import java.util.Map;

@@ -1,7 +1,8 @@
 package dev.fusebox.agent.engine;
 
+import dev.fusebox.agent.engine.classes.LoadedClasses;
 import dev.fusebox.agent.hook.Installation;
-import dev.fusebox.agent.weave.Hierarchy;
+import dev.fusebox.agent.weave.classfile.Hierarchy;
 import dev.fusebox.control.text.TargetPattern;
 import dev.fusebox.core.Log;
 import dev.fusebox.core.settings.Rule;
@@ -52,15 +53,15 @@ final class Weaving {
   }
 
   synchronized void setRules(List<Rule> rules) {
-    want(new Wanted(rules, methods.wanted().faults));
+    want(new RulesAndFaults(rules, methods.wanted().faults));
   }
 
   /** The patterns are read under the lock, so that the latest change is the one that stands. */
   synchronized void setFaults(Supplier<Set<TargetPattern>> patterns) {
-    want(new Wanted(methods.wanted().rules, patterns.get()));
+    want(new RulesAndFaults(methods.wanted().rules, patterns.get()));
   }
 
-  private void want(Wanted next) {
+  private void want(RulesAndFaults next) {
     Set<TargetPattern> added = new LinkedHashSet<>(next.patterns);
     added.removeAll(methods.wanted().patterns);
     Set<String> thinned = methods.want(next);

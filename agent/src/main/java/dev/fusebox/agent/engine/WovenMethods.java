@@ -5,8 +5,8 @@ import dev.fusebox.agent.engine.family.Member;
 import dev.fusebox.agent.weave.Candidate;
 import dev.fusebox.agent.weave.Candidates;
 import dev.fusebox.agent.weave.Descriptions;
-import dev.fusebox.agent.weave.Hierarchy;
 import dev.fusebox.agent.weave.Resolutions;
+import dev.fusebox.agent.weave.classfile.Hierarchy;
 import dev.fusebox.control.Status.Problem;
 import dev.fusebox.control.text.TargetPattern;
 import dev.fusebox.core.guard.key.IdentityKeys;
@@ -32,12 +32,12 @@ import org.jspecify.annotations.Nullable;
 final class WovenMethods {
   private final Surroundings surroundings;
   private final GuardStore guards;
-  private final MethodRows rows;
+  private final MethodTargets rows;
   private final Configurer configurer;
   private final Families families = new Families();
   private final Map<Hierarchy, Map<String, WovenClass>> classes = new LinkedHashMap<>();
 
-  private volatile Wanted wanted = new Wanted(List.of(), Set.of());
+  private volatile RulesAndFaults wanted = new RulesAndFaults(List.of(), Set.of());
   private volatile SharedRules shared = SharedRules.NONE;
   private boolean closed;
 
@@ -52,7 +52,7 @@ final class WovenMethods {
   }
 
   WovenMethods(
-      Surroundings surroundings, GuardStore guards, MethodRows rows, Configurer configurer) {
+      Surroundings surroundings, GuardStore guards, MethodTargets rows, Configurer configurer) {
     this.guards = guards;
     this.surroundings = surroundings;
     this.rows = rows;
@@ -60,7 +60,7 @@ final class WovenMethods {
     IdentityKeys.forget();
   }
 
-  Wanted wanted() {
+  RulesAndFaults wanted() {
     return wanted;
   }
 
@@ -75,7 +75,7 @@ final class WovenMethods {
     // It reads class files, so it is first asked here, without the lock.
     var unused = candidates.unusableInherited();
     while (true) {
-      Wanted seen = wanted;
+      RulesAndFaults seen = wanted;
       SharedRules known = shared;
       List<Candidate> coming = new ArrayList<>();
       for (Candidate candidate : candidates.methods()) {
@@ -226,7 +226,7 @@ final class WovenMethods {
    *
    * @return the binary names of the classes that have lost a site
    */
-  Set<String> want(Wanted next) {
+  Set<String> want(RulesAndFaults next) {
     unapplied.addAll(next.rulesChangedSince(wanted));
     Set<String> thinned = keepOnly(next);
     if (!unapplied.isEmpty()) {
@@ -236,7 +236,7 @@ final class WovenMethods {
     return thinned;
   }
 
-  private synchronized Set<String> keepOnly(Wanted next) {
+  private synchronized Set<String> keepOnly(RulesAndFaults next) {
     wanted = next;
     Set<String> thinned = new HashSet<>();
     for (WovenClass woven : allClasses()) {
@@ -265,7 +265,7 @@ final class WovenMethods {
    * @param kept rules of named guards that stand whether or not a woven method brings them
    */
   private boolean tryToResolveAgain(
-      Set<TargetPattern> changed, Wanted seen, SharedRules known, SharedRules kept) {
+      Set<TargetPattern> changed, RulesAndFaults seen, SharedRules known, SharedRules kept) {
     List<WovenMethod> affected = affectedBy(changed);
     Resolutions resolved =
         new Resolutions(Configurer.candidates(affected), seen.rules, kept, Map.of());
@@ -279,7 +279,7 @@ final class WovenMethods {
     }
   }
 
-  private boolean isCurrent(Wanted seen, SharedRules known) {
+  private boolean isCurrent(RulesAndFaults seen, SharedRules known) {
     return seen.equals(wanted) && known.equals(shared);
   }
 
@@ -289,7 +289,7 @@ final class WovenMethods {
     affected.removeIf(
         method ->
             method.settings.sharedNames().isEmpty()
-                && !Wanted.anyMatches(patterns, method.candidate));
+                && !RulesAndFaults.anyMatches(patterns, method.candidate));
     return affected;
   }
 
@@ -298,7 +298,7 @@ final class WovenMethods {
    *
    * @param others the methods that the changed rules match, woven or not
    */
-  void check(Wanted next, List<Candidate> others) {
+  void check(RulesAndFaults next, List<Candidate> others) {
     List<Candidate> methods = Configurer.candidates(affectedBy(next.rulesChangedSince(wanted)));
     for (Candidate other : others) {
       if (find(other) == null && !other.isNative() && next.names(other)) {

@@ -2,7 +2,7 @@ package dev.fusebox.agent.hook;
 
 import static net.bytebuddy.implementation.bytecode.assign.Assigner.Typing.DYNAMIC;
 
-import dev.fusebox.agent.weave.SiteId;
+import dev.fusebox.agent.weave.inline.SiteId;
 import dev.fusebox.core.bridge.Bridge;
 import net.bytebuddy.asm.Advice;
 

@@ -1,8 +1,8 @@
 package dev.fusebox.agent.hook;
 
-import dev.fusebox.agent.weave.Hierarchy;
-import dev.fusebox.agent.weave.Inliner;
-import dev.fusebox.agent.weave.TypeOutline;
+import dev.fusebox.agent.weave.classfile.Hierarchy;
+import dev.fusebox.agent.weave.classfile.TypeOutline;
+import dev.fusebox.agent.weave.inline.Inliner;
 import dev.fusebox.core.bridge.Bridge;
 import dev.fusebox.integrations.hook.Attachments;
 import dev.fusebox.integrations.hook.Hook;

@@ -3,7 +3,7 @@ package dev.fusebox.agent.start;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import dev.fusebox.agent.weave.Inliner;
+import dev.fusebox.agent.weave.inline.Inliner;
 import dev.fusebox.core.AgentThread;
 import java.io.BufferedReader;
 import java.io.IOException;

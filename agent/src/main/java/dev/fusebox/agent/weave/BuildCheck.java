@@ -1,5 +1,9 @@
 package dev.fusebox.agent.weave;
 
+import dev.fusebox.agent.weave.classfile.ClassFiles;
+import dev.fusebox.agent.weave.classfile.ClassFilter;
+import dev.fusebox.agent.weave.classfile.ClassScan;
+import dev.fusebox.agent.weave.classfile.Hierarchy;
 import dev.fusebox.control.Status.Problem;
 import dev.fusebox.control.text.ShortNames;
 import dev.fusebox.control.text.TargetPattern;

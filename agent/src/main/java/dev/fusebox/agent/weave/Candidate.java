@@ -1,6 +1,8 @@
 package dev.fusebox.agent.weave;
 
 import dev.fusebox.agent.weave.annotation.Interceptors;
+import dev.fusebox.agent.weave.classfile.Hierarchy;
+import dev.fusebox.agent.weave.classfile.MethodOutline;
 import dev.fusebox.control.text.TargetPattern;
 import dev.fusebox.core.settings.Declaration;
 import dev.fusebox.core.settings.MethodSettings;
@@ -88,11 +90,6 @@ public final class Candidate {
     methods.removeIf(
         method ->
             (method.isAbstract() || method.isProxy()) && implemented.contains(method.signature));
-  }
-
-  static String simpleName(String binaryName) {
-    return binaryName.substring(
-        Math.max(binaryName.lastIndexOf('.'), binaryName.lastIndexOf('$')) + 1);
   }
 
   /** Its name as a target, with the parameter types only if it is overloaded. */

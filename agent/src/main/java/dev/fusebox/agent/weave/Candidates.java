@@ -1,5 +1,10 @@
 package dev.fusebox.agent.weave;
 
+import dev.fusebox.agent.weave.classfile.ClassScan;
+import dev.fusebox.agent.weave.classfile.GeneratedClasses;
+import dev.fusebox.agent.weave.classfile.Hierarchy;
+import dev.fusebox.agent.weave.classfile.MethodOutline;
+import dev.fusebox.agent.weave.classfile.TypeOutline;
 import dev.fusebox.agent.weave.kotlin.KotlinClass;
 import dev.fusebox.agent.weave.kotlin.KotlinMethod.Role;
 import dev.fusebox.control.Status.Problem;

@@ -1,5 +1,6 @@
 package dev.fusebox.agent.weave;
 
+import dev.fusebox.agent.weave.classfile.MethodOutline;
 import dev.fusebox.control.text.Names;
 import dev.fusebox.control.text.ShortNames;
 import dev.fusebox.core.invoke.Links.FallbackMethod;
@@ -205,7 +206,7 @@ final class FallbackFinder {
   }
 
   private String wanted() {
-    String returned = Candidate.simpleName(guarded.getReturnType().asErasure().getActualName());
+    String returned = MethodOutline.simpleName(guarded.getReturnType().asErasure().getActualName());
     return (mustBeStatic ? "static " : "")
         + returned
         + " "
@@ -221,7 +222,7 @@ final class FallbackFinder {
   private static String list(TypeList types) {
     StringJoiner names = new StringJoiner(", ", "(", ")");
     for (TypeDescription type : types) {
-      names.add(Candidate.simpleName(type.getActualName()));
+      names.add(MethodOutline.simpleName(type.getActualName()));
     }
     return names.toString();
   }

@@ -1,5 +1,7 @@
 package dev.fusebox.agent.weave;
 
+import dev.fusebox.agent.weave.classfile.ClassScan;
+import dev.fusebox.agent.weave.classfile.MethodOutline;
 import dev.fusebox.control.text.Names;
 import dev.fusebox.control.text.ShortNames;
 import dev.fusebox.core.invoke.Links;

@@ -1,5 +1,6 @@
 package dev.fusebox.agent.weave;
 
+import dev.fusebox.agent.weave.classfile.Hierarchy;
 import dev.fusebox.core.settings.MethodSettings;
 import dev.fusebox.core.settings.NameClaims;
 import dev.fusebox.core.settings.Rule;

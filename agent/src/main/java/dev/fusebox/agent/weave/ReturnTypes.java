@@ -2,6 +2,8 @@ package dev.fusebox.agent.weave;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.fusebox.agent.weave.classfile.ClassScan;
+import dev.fusebox.agent.weave.classfile.Hierarchy;
 import dev.fusebox.core.invoke.Links.Returns;
 import java.util.ArrayList;
 import java.util.List;

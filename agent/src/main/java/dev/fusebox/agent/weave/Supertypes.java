@@ -2,6 +2,10 @@ package dev.fusebox.agent.weave;
 
 import dev.fusebox.agent.weave.annotation.AnnotationUse;
 import dev.fusebox.agent.weave.annotation.Interceptors;
+import dev.fusebox.agent.weave.classfile.ClassScan;
+import dev.fusebox.agent.weave.classfile.Hierarchy;
+import dev.fusebox.agent.weave.classfile.MethodOutline;
+import dev.fusebox.agent.weave.classfile.TypeOutline;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;

@@ -41,7 +41,7 @@ public final class Rig {
       new WovenMethods(
           new Surroundings(time, new Host(), lingeringSlots),
           guards,
-          new MethodRows(targets, time),
+          new MethodTargets(targets, time),
           new Configurer(events, true, () -> {}));
   private LiveRules live = LiveRules.NONE;
 
@@ -135,7 +135,7 @@ public final class Rig {
   public void set(String pattern, String key, String value) {
     LiveRules next =
         live.with(new SettingsChange(pattern, Map.of(key, value), null, null), time.nanoTime());
-    Wanted wanted = new Wanted(next.rules(), Set.of());
+    RulesAndFaults wanted = new RulesAndFaults(next.rules(), Set.of());
     methods.check(wanted, List.of());
     live = next;
     methods.want(wanted);

@@ -3,6 +3,10 @@ package dev.fusebox.agent.weave;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
+import dev.fusebox.agent.weave.classfile.ClassScan;
+import dev.fusebox.agent.weave.classfile.Hierarchy;
+import dev.fusebox.agent.weave.classfile.TypeOutline;
+import dev.fusebox.agent.weave.inline.Inliner;
 import dev.fusebox.core.bridge.Bridge;
 import dev.fusebox.core.bridge.Ticket;
 import java.io.ByteArrayInputStream;

@@ -1,5 +1,6 @@
 package dev.fusebox.lab.plan;
 
+import dev.fusebox.lab.plan.model.Assessment;
 import java.util.List;
 
 /**

@@ -4,6 +4,10 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.fusebox.control.text.Names;
 import dev.fusebox.control.yaml.YamlNode;
 import dev.fusebox.control.yaml.YamlWriter;
+import dev.fusebox.lab.plan.input.MeasuredInput;
+import dev.fusebox.lab.plan.input.PlanReader;
+import dev.fusebox.lab.plan.input.PlanTargets;
+import dev.fusebox.lab.plan.model.Assessment;
 import dev.fusebox.lab.report.Report;
 import java.util.ArrayList;
 import java.util.List;
@@ -26,7 +30,7 @@ public final class CapacityPlan {
 
   private CapacityPlan(Draft draft, List<Alternative> scenarios) {
     this.assessment = draft.assess();
-    this.safeguards = new Safeguards(assessment, new Targets(draft.tree()));
+    this.safeguards = new Safeguards(assessment, new PlanTargets(draft.tree()));
     this.waysOut = WaysOut.of(draft);
     this.scenarios = scenarios;
   }
@@ -41,7 +45,7 @@ public final class CapacityPlan {
    */
   public static CapacityPlan of(
       YamlNode file,
-      List<Measurement> measurements,
+      List<MeasuredInput> measurements,
       @Nullable String scenario,
       List<String> assignments) {
     if (file.isNull()) {
@@ -49,7 +53,7 @@ public final class CapacityPlan {
     }
     String name = file.checkVersion(PlanReader.VERSION).source();
     Draft base = new Draft(file, name.replaceFirst(".*[/\\\\]", ""));
-    for (Measurement measurement : measurements) {
+    for (MeasuredInput measurement : measurements) {
       if (!measurement.understates(file)) {
         base = base.with(measurement.asChange());
       }

@@ -2,6 +2,8 @@ package dev.fusebox.lab.plan;
 
 import dev.fusebox.control.text.Names;
 import dev.fusebox.control.yaml.YamlNode;
+import dev.fusebox.lab.plan.input.PlanReader;
+import dev.fusebox.lab.plan.model.Assessment;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;

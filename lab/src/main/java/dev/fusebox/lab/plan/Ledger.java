@@ -1,6 +1,13 @@
 package dev.fusebox.lab.plan;
 
-import dev.fusebox.lab.plan.Figure.Unit;
+import dev.fusebox.lab.plan.model.Accesses;
+import dev.fusebox.lab.plan.model.Assessment;
+import dev.fusebox.lab.plan.model.Demand;
+import dev.fusebox.lab.plan.model.Figure;
+import dev.fusebox.lab.plan.model.Figure.Unit;
+import dev.fusebox.lab.plan.model.Plan;
+import dev.fusebox.lab.plan.model.Sizing;
+import dev.fusebox.lab.plan.model.Space;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -43,7 +50,7 @@ final class Ledger {
     return List.copyOf(ledger.lines);
   }
 
-  private void load(String key, String label, Load load) {
+  private void load(String key, String label, Demand load) {
     add(Topic.LOAD, key + ".instances", label + ": instances", load.instances());
     add(Topic.LOAD, key + ".capacity", label + ": capacity", load.capacity());
     add(Topic.LOAD, key + ".demand", label + ": demand", load.demand());
@@ -58,7 +65,7 @@ final class Ledger {
   }
 
   private void failure() {
-    Load load = assessment.failure;
+    Demand load = assessment.failure;
     Figure deficit = load.demand().minus(load.capacity()).orZero();
     add(Topic.LOAD, "failure.deficit", "Failure: demand over capacity", deficit);
     Figure each = load.demand().over(load.instances()).result();

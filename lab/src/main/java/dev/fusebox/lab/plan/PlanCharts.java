@@ -1,5 +1,11 @@
 package dev.fusebox.lab.plan;
 
+import dev.fusebox.lab.plan.model.Accesses;
+import dev.fusebox.lab.plan.model.Assessment;
+import dev.fusebox.lab.plan.model.FailureStage;
+import dev.fusebox.lab.plan.model.Figure;
+import dev.fusebox.lab.plan.model.Layer;
+import dev.fusebox.lab.plan.model.Space;
 import dev.fusebox.lab.report.BarChart;
 import dev.fusebox.lab.report.BarChart.Bar;
 import dev.fusebox.lab.report.BarChart.Part;
@@ -21,9 +27,9 @@ final class PlanCharts {
 
   private PlanCharts() {}
 
-  static BarChart application(List<Stage> stages) {
+  static BarChart application(List<FailureStage> stages) {
     List<Bar> bars = new ArrayList<>();
-    for (Stage stage : stages) {
+    for (FailureStage stage : stages) {
       bars.add(
           bar(
               stage.label(),
@@ -34,9 +40,9 @@ final class PlanCharts {
     return new BarChart("Application: demand against capacity", "requests/s", bars);
   }
 
-  static BarChart database(List<Stage> stages, @Nullable Figure safeRate) {
+  static BarChart database(List<FailureStage> stages, @Nullable Figure safeRate) {
     List<Bar> bars = new ArrayList<>();
-    for (Stage stage : stages) {
+    for (FailureStage stage : stages) {
       Accesses accesses = Objects.requireNonNull(stage.load().accesses());
       bars.add(
           bar(

@@ -4,6 +4,10 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.DecimalNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.fusebox.control.Json;
+import dev.fusebox.lab.plan.model.Assessment;
+import dev.fusebox.lab.plan.model.FailureStage;
+import dev.fusebox.lab.plan.model.Figure;
+import dev.fusebox.lab.plan.model.Layer;
 
 /** The JSON form of a plan's results. Rates are per second, and gigabytes decimal. */
 final class PlanJson {
@@ -20,7 +24,7 @@ final class PlanJson {
     ObjectNode arithmetic = json.putObject("arithmetic");
     Ledger.of(assessment).forEach(line -> arithmetic.put(line.key(), line.figure().working()));
     ArrayNode stages = json.putArray("jointFailure");
-    for (Stage stage : Stage.of(assessment)) {
+    for (FailureStage stage : FailureStage.of(assessment)) {
       ObjectNode row = stages.addObject().put("stage", stage.label());
       put(row, "application", stage.onApp());
       put(row, "capacity", stage.load().capacity());

@@ -1,6 +1,12 @@
 package dev.fusebox.lab.plan;
 
 import dev.fusebox.lab.plan.Ledger.Topic;
+import dev.fusebox.lab.plan.model.Assessment;
+import dev.fusebox.lab.plan.model.FailureStage;
+import dev.fusebox.lab.plan.model.Figure;
+import dev.fusebox.lab.plan.model.Layer;
+import dev.fusebox.lab.plan.model.Plan;
+import dev.fusebox.lab.plan.model.Space;
 import dev.fusebox.lab.report.Block;
 import dev.fusebox.lab.report.Block.Fact;
 import dev.fusebox.lab.report.Block.Paragraph;
@@ -20,14 +26,14 @@ final class PlanReport {
   private final Assessment assessment;
   private final Plan plan;
   private final List<Ledger.Line> ledger;
-  private final List<Stage> stages;
+  private final List<FailureStage> stages;
 
   PlanReport(CapacityPlan result) {
     this.result = result;
     this.assessment = result.assessment;
     this.plan = assessment.plan;
     this.ledger = Ledger.of(assessment);
-    this.stages = Stage.of(assessment);
+    this.stages = FailureStage.of(assessment);
   }
 
   Report report() {

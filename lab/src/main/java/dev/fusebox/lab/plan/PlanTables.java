@@ -1,5 +1,12 @@
 package dev.fusebox.lab.plan;
 
+import dev.fusebox.lab.plan.input.MeasuredInput;
+import dev.fusebox.lab.plan.model.Assessment;
+import dev.fusebox.lab.plan.model.Demand;
+import dev.fusebox.lab.plan.model.FailureStage;
+import dev.fusebox.lab.plan.model.Figure;
+import dev.fusebox.lab.plan.model.Layer;
+import dev.fusebox.lab.plan.model.Plan;
 import dev.fusebox.lab.report.Cell;
 import dev.fusebox.lab.report.PlainText;
 import dev.fusebox.lab.report.Table;
@@ -41,7 +48,7 @@ final class PlanTables {
     return table.build();
   }
 
-  static Table jointFailure(Plan plan, List<Stage> stages) {
+  static Table jointFailure(Plan plan, List<FailureStage> stages) {
     Figure safeRate = plan.database().safeRate();
     List<String> headers = new ArrayList<>(List.of("Together", "Instances", "Demand", "Capacity"));
     if (safeRate != null) {
@@ -49,8 +56,8 @@ final class PlanTables {
     }
     headers.add("Overloaded");
     Table.Builder table = Table.of(headers.toArray(String[]::new));
-    for (Stage stage : stages) {
-      Load load = stage.load();
+    for (FailureStage stage : stages) {
+      Demand load = stage.load();
       List<Object> row = new ArrayList<>(List.of(stage.label(), load.instances()));
       List<String> overloaded = new ArrayList<>();
       row.addAll(List.of(against(stage.onApp(), load.capacity()), load.capacity()));
@@ -126,7 +133,7 @@ final class PlanTables {
           input.key(),
           input.value(),
           input.measured() ? Cell.good("measured") : Cell.of("assumed"),
-          Cell.muted(input.source().replace(Measurement.PREFIX, "")));
+          Cell.muted(input.source().replace(MeasuredInput.PREFIX, "")));
     }
     return table.build();
   }

@@ -1,6 +1,10 @@
 package dev.fusebox.lab.plan;
 
-import dev.fusebox.lab.plan.Targets.Role;
+import dev.fusebox.lab.plan.input.PlanTargets.Role;
+import dev.fusebox.lab.plan.model.Accesses;
+import dev.fusebox.lab.plan.model.Assessment;
+import dev.fusebox.lab.plan.model.Figure;
+import dev.fusebox.lab.plan.model.Plan;
 import dev.fusebox.lab.report.PlainText;
 import java.util.ArrayList;
 import java.util.Comparator;

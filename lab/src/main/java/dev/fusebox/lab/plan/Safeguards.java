@@ -1,8 +1,13 @@
 package dev.fusebox.lab.plan;
 
 import dev.fusebox.control.yaml.YamlWriter;
-import dev.fusebox.lab.plan.Figure.Unit;
-import dev.fusebox.lab.plan.Targets.Role;
+import dev.fusebox.lab.plan.input.PlanTargets;
+import dev.fusebox.lab.plan.input.PlanTargets.Role;
+import dev.fusebox.lab.plan.model.Assessment;
+import dev.fusebox.lab.plan.model.Demand;
+import dev.fusebox.lab.plan.model.Figure;
+import dev.fusebox.lab.plan.model.Figure.Unit;
+import dev.fusebox.lab.plan.model.Plan;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.TreeMap;
@@ -27,11 +32,11 @@ final class Safeguards {
   /** Database calls at once on each instance, if the plan gives a pool. */
   final @Nullable Figure bulkhead;
 
-  final Targets targets;
+  final PlanTargets targets;
 
   private final Plan plan;
 
-  Safeguards(Assessment assessment, Targets targets) {
+  Safeguards(Assessment assessment, PlanTargets targets) {
     this.targets = targets;
     plan = assessment.plan;
     limit = limit(assessment);
@@ -95,7 +100,7 @@ final class Safeguards {
     Plan.Fleet fleet = assessment.plan.fleet();
     Figure limit = fleet.safeRate().times(fleet.limitFactor().min(fleet.reserve().rest()));
     Figure databaseRate = assessment.plan.database().safeRate();
-    Load failure = assessment.failure;
+    Demand failure = assessment.failure;
     if (databaseRate != null && !failure.databaseTotal().isZero()) {
       Figure perRequest = failure.databaseTotal().over(failure.demand()).as(Unit.COUNT);
       limit = limit.min(databaseRate.over(perRequest).over(failure.instances()));

@@ -1,6 +1,10 @@
 package dev.fusebox.lab.plan;
 
 import dev.fusebox.control.text.Numbers;
+import dev.fusebox.lab.plan.model.Assessment;
+import dev.fusebox.lab.plan.model.Figure;
+import dev.fusebox.lab.plan.model.Plan;
+import dev.fusebox.lab.plan.model.Sizing;
 import java.math.RoundingMode;
 import java.util.ArrayList;
 import java.util.Comparator;

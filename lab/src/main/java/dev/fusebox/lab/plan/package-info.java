@@ -1,8 +1,6 @@
 /**
- * The capacity plan: reads a plan file, judges each layer against failures that come together, and
- * writes the report, the runbook and the settings. All arithmetic is on exact fractions, and every
- * figure carries its working. It uses {@code control}, {@code lab.report} and a knee drill's
- * result.
+ * The capacity plan: it assesses a plan file and its scenarios, looks for remedies, and writes the
+ * report, the runbook and the settings. It uses the packages beneath it and {@code lab.report}.
  */
 @NullMarked
 package dev.fusebox.lab.plan;

@@ -8,16 +8,16 @@ public record BarChart(String title, String unit, List<Bar> bars) implements Blo
 
   /** A bar. {@code limit} is NaN where there is none; a bar that passes it is marked. */
   public record Bar(String label, List<Part> parts, double limit) {
-    double total() {
+    public double total() {
       return parts.stream().mapToDouble(Part::value).sum();
     }
 
     /** Allows for the rounding of a sum of doubles, so that an exact fit is not marked. */
-    boolean isOver() {
+    public boolean isOver() {
       return total() > limit * (1 + 1e-12);
     }
 
-    String caption() {
+    public String caption() {
       String total = Scale.label(total());
       return Double.isFinite(limit) ? total + " of " + Scale.label(limit) : total;
     }
@@ -26,7 +26,7 @@ public record BarChart(String title, String unit, List<Bar> bars) implements Blo
   /** A stretch of a bar. Parts with one name share a colour. */
   public record Part(String name, double value) {}
 
-  double largest() {
+  public double largest() {
     return bars.stream()
         .flatMap(bar -> Stream.of(bar.total(), bar.limit()))
         .filter(Double::isFinite)

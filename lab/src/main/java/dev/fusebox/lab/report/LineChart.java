@@ -28,7 +28,7 @@ public record LineChart(
 
   /** A point. One that is not finite leaves a gap in its line. */
   public record Point(double x, double y) {
-    boolean isFinite() {
+    public boolean isFinite() {
       return Double.isFinite(x) && Double.isFinite(y);
     }
   }
@@ -39,7 +39,7 @@ public record LineChart(
   /** A labelled line across the chart. */
   public record Marker(String label, double value, Tone tone) {}
 
-  Stream<Point> finitePoints() {
+  public Stream<Point> finitePoints() {
     return series.stream().flatMap(line -> line.points().stream()).filter(Point::isFinite);
   }
 }

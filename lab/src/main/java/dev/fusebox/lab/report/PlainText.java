@@ -22,7 +22,7 @@ public final class PlainText {
     return BARE_WORD.matcher(text).matches() ? text : "'" + text.replace("'", "'\\''") + "'";
   }
 
-  static Stream<String> lines(String text) {
+  public static Stream<String> lines(String text) {
     return text.lines().map(PlainText::line);
   }
 }

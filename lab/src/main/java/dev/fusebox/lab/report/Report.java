@@ -1,5 +1,8 @@
 package dev.fusebox.lab.report;
 
+import dev.fusebox.lab.report.render.HtmlReport;
+import dev.fusebox.lab.report.render.MarkdownReport;
+import dev.fusebox.lab.report.render.TerminalReport;
 import java.util.List;
 
 /**

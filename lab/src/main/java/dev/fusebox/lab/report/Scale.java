@@ -4,18 +4,18 @@ import java.util.List;
 import java.util.stream.IntStream;
 
 /** An axis: maps values to positions, with ticks at round numbers. */
-record Scale(double min, double max, double start, double end) {
+public record Scale(double min, double max, double start, double end) {
   /** An axis over {@code min} to {@code max}, widened if they are the same. */
-  static Scale over(double min, double max, double start, double end) {
+  public static Scale over(double min, double max, double start, double end) {
     return new Scale(min, max > min ? max : min + Math.max(1, Math.abs(min)), start, end);
   }
 
-  double position(double value) {
+  public double position(double value) {
     return start + (end - start) * Math.max(0, Math.min(1, (value - min) / (max - min)));
   }
 
   /** About {@code count} values, at multiples of 1, 2 or 5 times a power of ten. */
-  List<Double> ticks(int count) {
+  public List<Double> ticks(int count) {
     double rough = (max - min) / count;
     double power = Math.pow(10, Math.floor(Math.log10(rough)));
     double share = rough / power;
@@ -28,7 +28,7 @@ record Scale(double min, double max, double start, double end) {
   }
 
   /** A value for a chart: grouped, with fewer decimals as it grows. */
-  static String label(double value) {
+  public static String label(double value) {
     double size = Math.abs(value);
     return Digits.grouped(value, size >= 10 ? 1 : size >= 1 ? 2 : 4);
   }

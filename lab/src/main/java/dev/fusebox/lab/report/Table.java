@@ -25,7 +25,7 @@ public record Table(List<String> headers, List<List<Cell>> rows) implements Bloc
     return new Builder(List.of(headers));
   }
 
-  boolean isNumeric(int column) {
+  public boolean isNumeric(int column) {
     return rows.stream()
         .map(row -> row.get(column).text())
         .allMatch(

@@ -10,7 +10,7 @@ public enum Tone {
   BAD,
   MUTED;
 
-  String cssClass() {
+  public String cssClass() {
     return name().toLowerCase(Locale.ROOT);
   }
 }

@@ -11,6 +11,9 @@ import dev.fusebox.lab.drill.result.DrillReport;
 import dev.fusebox.lab.drill.result.DrillResult;
 import dev.fusebox.lab.drill.result.ReportFiles;
 import dev.fusebox.lab.drill.simulation.World;
+import dev.fusebox.lab.plan.input.KneeReport;
+import dev.fusebox.lab.plan.input.LiveTraffic;
+import dev.fusebox.lab.plan.input.MeasuredInput;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -53,7 +56,8 @@ class MeasuredInputsTest {
   @ParameterizedTest
   @CsvSource({"1, 4400", "25, 5000"})
   void measuredRetriesRaiseThePlannedAmplificationAndNeverLowerIt(long retries, String demand) {
-    Measurement seen = LiveTraffic.amplification(List.of(steps(0, 10, 100, retries))).orElseThrow();
+    MeasuredInput seen =
+        LiveTraffic.amplification(List.of(steps(0, 10, 100, retries))).orElseThrow();
     assertThat(Plans.at(measured(seen), "failure.demand")).isEqualTo(demand);
   }
 
@@ -73,7 +77,7 @@ class MeasuredInputsTest {
 
     assertThat(LiveTraffic.amplification(List.of(calm))).isEmpty();
     assertThat(LiveTraffic.amplification(List.of(calm, storm)))
-        .map(Measurement::value)
+        .map(MeasuredInput::value)
         .contains("1.25");
   }
 
@@ -90,7 +94,7 @@ class MeasuredInputsTest {
     ReportFiles.write(result, DrillReport.of(result, null), folder);
   }
 
-  private static CapacityPlan measured(Measurement measurement) {
+  private static CapacityPlan measured(MeasuredInput measurement) {
     return CapacityPlan.of(YamlNode.read(Plans.EXAMPLE), List.of(measurement), null, List.of());
   }
 

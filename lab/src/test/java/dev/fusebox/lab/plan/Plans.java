@@ -2,7 +2,7 @@ package dev.fusebox.lab.plan;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.fusebox.control.yaml.YamlNode;
-import dev.fusebox.lab.report.MarkdownReport;
+import dev.fusebox.lab.report.render.MarkdownReport;
 import java.nio.file.Path;
 import java.util.List;
 

@@ -3,7 +3,11 @@ package dev.fusebox.lab.plan;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.fusebox.control.yaml.YamlNode;
-import dev.fusebox.lab.plan.Layer.Kind;
+import dev.fusebox.lab.plan.input.PlanTargets;
+import dev.fusebox.lab.plan.model.Assessment;
+import dev.fusebox.lab.plan.model.Demand;
+import dev.fusebox.lab.plan.model.Figure;
+import dev.fusebox.lab.plan.model.Layer.Kind;
 import java.util.List;
 import java.util.Random;
 import org.junit.jupiter.api.Test;
@@ -61,8 +65,8 @@ class SizingPropertiesTest {
     for (int i = 0; i < PLANS; i++) {
       Draft draft = randomPlan();
       Assessment assessment = draft.assess();
-      Load failure = assessment.failure;
-      Figure admitted = new Safeguards(assessment, new Targets(draft.tree())).admitted;
+      Demand failure = assessment.failure;
+      Figure admitted = new Safeguards(assessment, new PlanTargets(draft.tree())).admitted;
 
       assertThat(admitted).isLessThanOrEqualTo(failure.capacity());
       assertThat(failure.databaseTotal().times(admitted).over(failure.demand()))

@@ -2,7 +2,7 @@ package dev.fusebox.fuzz;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.fusebox.agent.weave.ClassScan;
+import dev.fusebox.agent.weave.classfile.ClassScan;
 
 /** Damaged class files are scanned or refused, and never cost unbounded time or memory. */
 public final class ClassesFuzzer {

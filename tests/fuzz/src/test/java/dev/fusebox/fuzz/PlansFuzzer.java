@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.fusebox.control.yaml.YamlNode;
 import dev.fusebox.lab.plan.CapacityPlan;
-import dev.fusebox.lab.report.HtmlReport;
-import dev.fusebox.lab.report.TerminalReport;
+import dev.fusebox.lab.report.render.HtmlReport;
+import dev.fusebox.lab.report.render.TerminalReport;
 import java.util.List;
 
 /** A plan that is accepted can be reported in every form, and its settings are valid YAML. */

@@ -1,11 +1,12 @@
 package dev.fusebox.lab.drill.ready;
 
-import static dev.fusebox.lab.drill.ready.Kind.BREAKER;
-import static dev.fusebox.lab.drill.ready.Kind.FALLBACK;
-import static dev.fusebox.lab.drill.ready.Kind.KNEE;
-import static dev.fusebox.lab.drill.ready.Kind.LIMITER;
+import static dev.fusebox.lab.drill.ready.DrillKind.BREAKER;
+import static dev.fusebox.lab.drill.ready.DrillKind.FALLBACK;
+import static dev.fusebox.lab.drill.ready.DrillKind.KNEE;
+import static dev.fusebox.lab.drill.ready.DrillKind.LIMITER;
 import static java.util.stream.Collectors.joining;
 
+import dev.fusebox.lab.drill.DrillOrder;
 import java.util.List;
 import java.util.Locale;
 
@@ -39,9 +40,9 @@ public enum DrillOption {
 
   private final String label;
   private final String help;
-  private final List<Kind> drills;
+  private final List<DrillKind> drills;
 
-  DrillOption(String label, String help, Kind... drills) {
+  DrillOption(String label, String help, DrillKind... drills) {
     this.label = label;
     this.help = help;
     this.drills = List.of(drills);
@@ -61,10 +62,10 @@ public enum DrillOption {
   public String help() {
     return drills.isEmpty()
         ? help
-        : drills.stream().map(Kind::key).collect(joining(", ", "(", ") ")) + help;
+        : drills.stream().map(DrillKind::key).collect(joining(", ", "(", ") ")) + help;
   }
 
-  boolean appliesTo(Kind kind) {
+  boolean appliesTo(DrillKind kind) {
     return drills.isEmpty() || drills.contains(kind);
   }
 }

@@ -10,13 +10,13 @@ import java.util.Map;
  * @param target a pattern; empty if there is none
  * @param requests none if the drill only watches
  */
-record DrillSpec(
-    Kind kind,
+public record DrillSpec(
+    DrillKind kind,
     String target,
     List<Request> requests,
-    Options options,
+    DrillOptions options,
     Map<String, String> settings) {
-  boolean watching() {
+  public boolean watching() {
     return requests.isEmpty();
   }
 }

@@ -21,11 +21,11 @@ import java.util.function.Predicate;
  * which may swallow it. That is chosen when the method calls one dependency, once a call, and
  * nothing else calls it. Otherwise the fault goes on the method, inside its guards.
  */
-final class Outage {
+public final class Outage {
   private static final Set<String> CATCH_ALLS =
       Set.of("java.lang.Throwable", "java.lang.Exception");
 
-  private final Guarded method;
+  private final GuardedMethod method;
   private final String pattern;
   private final List<String> faulted;
   private final List<String> failed;
@@ -36,7 +36,7 @@ final class Outage {
    * Chooses from a span of healthy traffic. The failure is one that the guard {@code section}
    * heeds.
    */
-  Outage(Guarded method, String section, Span healthy, Options options) {
+  Outage(GuardedMethod method, String section, Span healthy, DrillOptions options) {
     this.method = method;
     long sent = healthy.counts(method.name()).sent();
     List<String> regular =
@@ -96,39 +96,41 @@ final class Outage {
   }
 
   /** The dependencies whose calls show what gets through. There may be none. */
-  List<String> downstream() {
+  public List<String> downstream() {
     return downstream;
   }
 
-  Condition failure() {
+  public Condition failure() {
     return new Condition.Injected(failure);
   }
 
   /** The same fault with another exception. */
-  Condition failure(String exception) {
+  public Condition failure(String exception) {
     return new Condition.Injected(failure.toBuilder().error(exception).build());
   }
 
   /** Whether the fault is a stand-in, since neither a client nor the user gave a real exception. */
-  boolean isGeneric() {
+  public boolean isGeneric() {
     return isOnMethod() && FaultSpec.NATURAL_ERROR.equals(failure.error());
   }
 
-  Condition failureAfter(double seconds) {
-    return new Condition.Injected(failure.toBuilder().delay(ReadyMade.duration(seconds)).build());
+  public Condition failureAfter(double seconds) {
+    return new Condition.Injected(
+        failure.toBuilder().delay(ReadyMadeDrill.duration(seconds)).build());
   }
 
-  Condition slowness(double seconds) {
-    return new Condition.Injected(FaultSpec.on(pattern).delay(ReadyMade.duration(seconds)).build());
+  public Condition slowness(double seconds) {
+    return new Condition.Injected(
+        FaultSpec.on(pattern).delay(ReadyMadeDrill.duration(seconds)).build());
   }
 
   /** The attempts that the method's guards let through while a fault was in force. */
-  long admitted(Counts counts) {
+  public long admitted(Counts counts) {
     return isOnMethod() ? counts.injected() : counts.sent();
   }
 
   /** The calls that set out for the failed dependency while a fault was in force. */
-  long reached(Span span, String member) {
+  public long reached(Span span, String member) {
     long direct = isOnMethod() ? span.counts(member, method.name()).injected() : 0;
     if (!isOnMethod() && downstream.isEmpty()) {
       return span.counts(member, method.name()).sent();
@@ -141,12 +143,12 @@ final class Outage {
   }
 
   /** Whether anything is known to have failed apart from the method itself. */
-  boolean hasDependency() {
+  public boolean hasDependency() {
     return !failed.isEmpty();
   }
 
   /** What the fallback has been seen to call of that which failed. */
-  List<String> touchedByFallback(Sample sample) {
+  public List<String> touchedByFallback(Sample sample) {
     return seenCalling(sample, method, TargetStats::fallbackDependencies).stream()
         .filter(name -> failed.contains(name) || name.equals(method.name()))
         .toList();
@@ -159,7 +161,7 @@ final class Outage {
   }
 
   private static List<String> seenCalling(
-      Sample sample, Guarded method, Function<TargetStats, List<String>> callees) {
+      Sample sample, GuardedMethod method, Function<TargetStats, List<String>> callees) {
     return sample
         .targets()
         .filter(t -> t.name().equals(method.name()))

@@ -18,19 +18,21 @@ import java.util.List;
  * @param traced the methods to which requests were traced
  * @param inferred the methods that nothing else calls
  */
-record RequestPath(List<Guarded> traced, List<Guarded> inferred) {
+public record RequestPath(List<GuardedMethod> traced, List<GuardedMethod> inferred) {
   private static final double LISTENING_SECONDS = 2;
 
   /** Sends requests for a second, and finds out which of these methods they reach. */
-  static RequestPath find(ReadyMade drill, Stage stage, List<Guarded> methods, double rate) {
+  public static RequestPath find(
+      ReadyMadeDrill drill, Stage stage, List<GuardedMethod> methods, double rate) {
     if (methods.isEmpty()) {
       return new RequestPath(List.of(), List.of());
     }
     Phase phase = drill.phase("tracing", 1, Math.max(1, rate)).mayFallBehind();
     methods.forEach(method -> phase.under(stage.trace(method.signature())));
     PhaseRecord record = stage.runAndSettle(phase);
-    List<Guarded> traced = methods.stream().filter(method -> isTraced(record, method)).toList();
-    List<Guarded> inStep =
+    List<GuardedMethod> traced =
+        methods.stream().filter(method -> isTraced(record, method)).toList();
+    List<GuardedMethod> inStep =
         methods.stream()
             .filter(method -> !traced.contains(method) && record.mostRequestsCall(method.name()))
             .toList();
@@ -45,14 +47,14 @@ record RequestPath(List<Guarded> traced, List<Guarded> inferred) {
   /**
    * Whether half of the requests that were served reached the method, or all its calls were theirs.
    */
-  static boolean isTraced(PhaseRecord record, Guarded method) {
+  static boolean isTraced(PhaseRecord record, GuardedMethod method) {
     Outcomes all = record.whole().counts(method.name()).outcomes();
     long own = record.whole().traced(method.signature());
     return own > 0
         && (2 * own >= record.tally().count(Seen.NORMAL) || own >= all.total() - all.refused());
   }
 
-  boolean includes(Guarded method) {
+  public boolean includes(GuardedMethod method) {
     return traced.contains(method) || inferred.contains(method);
   }
 }

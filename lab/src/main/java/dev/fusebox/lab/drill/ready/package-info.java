@@ -1,6 +1,7 @@
 /**
- * The ready-made drills: breaker, limiter, fallback and knee. Each works out its load, timing and
- * criteria from a guard's effective settings, and plays them on the engine's stage.
+ * What the ready-made drills share: their options, the guarded method under test, and the outage
+ * that they inject. Each drill has a package beneath this one, and works out its load, timing and
+ * criteria from the guard's effective settings.
  */
 @NullMarked
 package dev.fusebox.lab.drill.ready;

@@ -2,9 +2,9 @@ package dev.fusebox.lab.drill.result;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.fusebox.control.Json;
-import dev.fusebox.lab.report.HtmlReport;
-import dev.fusebox.lab.report.MarkdownReport;
 import dev.fusebox.lab.report.Report;
+import dev.fusebox.lab.report.render.HtmlReport;
+import dev.fusebox.lab.report.render.MarkdownReport;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

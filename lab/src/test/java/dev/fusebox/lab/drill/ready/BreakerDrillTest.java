@@ -5,6 +5,8 @@ import static dev.fusebox.lab.drill.result.Criterion.Status.PASSED;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.fusebox.control.FaultSpec;
+import dev.fusebox.lab.drill.ready.breaker.BreakerCriteria;
+import dev.fusebox.lab.drill.ready.breaker.OpeningThreshold;
 import dev.fusebox.lab.drill.result.Criterion;
 import dev.fusebox.lab.drill.result.DrillResult;
 import dev.fusebox.lab.drill.result.DrillResult.Verdict;
@@ -174,7 +176,7 @@ class BreakerDrillTest {
               || 100 * bad < percent * Math.min(size, good + bad)) {
             bad++;
           }
-          assertThat(Opening.callsToOpen(good, size, minCalls, percent))
+          assertThat(OpeningThreshold.callsToOpen(good, size, minCalls, percent))
               .as("%d good of %d at %d%%", good, size, percent)
               .isEqualTo(bad);
         }

@@ -2,6 +2,7 @@ package dev.fusebox.lab.drill.ready;
 
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.fusebox.lab.drill.DrillOrder;
 import dev.fusebox.lab.drill.simulation.World;
 import java.util.List;
 import java.util.Map;

@@ -3,12 +3,12 @@ package dev.fusebox.lab.drill.result;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.fusebox.lab.drill.ready.DrillOrder;
+import dev.fusebox.lab.drill.DrillOrder;
 import dev.fusebox.lab.drill.simulation.Flaw;
 import dev.fusebox.lab.drill.simulation.Service;
 import dev.fusebox.lab.drill.simulation.World;
 import dev.fusebox.lab.report.LineChart;
-import dev.fusebox.lab.report.MarkdownReport;
+import dev.fusebox.lab.report.render.MarkdownReport;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

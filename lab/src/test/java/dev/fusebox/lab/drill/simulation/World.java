@@ -2,11 +2,11 @@ package dev.fusebox.lab.drill.simulation;
 
 import dev.fusebox.control.Instance;
 import dev.fusebox.control.fleet.Fleet;
+import dev.fusebox.lab.drill.DrillOrder;
 import dev.fusebox.lab.drill.engine.DrillRunner;
 import dev.fusebox.lab.drill.engine.Script;
 import dev.fusebox.lab.drill.engine.Seen;
 import dev.fusebox.lab.drill.engine.Time;
-import dev.fusebox.lab.drill.ready.DrillOrder;
 import dev.fusebox.lab.drill.result.Criterion;
 import dev.fusebox.lab.drill.result.DrillResult;
 import dev.fusebox.lab.load.Answer;

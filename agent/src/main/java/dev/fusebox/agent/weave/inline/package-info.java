@@ -1,0 +1,8 @@
+/**
+ * Inlines the guards' advice into a method with Byte Buddy. It adds no member to a class, so it
+ * also works on one that is loaded already.
+ */
+@NullMarked
+package dev.fusebox.agent.weave.inline;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,239 @@
+package dev.fusebox.lab.drill.ready;
+
+import dev.fusebox.control.text.Names;
+import dev.fusebox.lab.drill.engine.Condition;
+import dev.fusebox.lab.drill.engine.CouldNotRun;
+import dev.fusebox.lab.drill.engine.Phase;
+import dev.fusebox.lab.drill.engine.PhaseRecord;
+import dev.fusebox.lab.drill.engine.Sample;
+import dev.fusebox.lab.drill.engine.Script;
+import dev.fusebox.lab.drill.engine.Seen;
+import dev.fusebox.lab.drill.engine.Stage;
+import dev.fusebox.lab.drill.result.Amounts;
+import dev.fusebox.lab.load.Answer;
+import dev.fusebox.lab.load.Load;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.apache.commons.lang3.StringUtils;
+
+/**
+ * What the ready-made drills share: the user's request, the user's settings, and finding the guard.
+ */
+public abstract class ReadyMadeDrill implements Script {
+  private static final double WARM_UP_SECONDS = 2;
+
+  public final DrillSpec spec;
+  public final DrillOptions options;
+
+  /** In force in every phase. */
+  public final List<Condition> standing = new ArrayList<>();
+
+  private Duration timeout = Phase.DEFAULT_TIMEOUT;
+  private boolean contacted;
+
+  /** Whether the requests have been traced to the drilled method. */
+  private boolean traced;
+
+  /** Takes the ids of the drill's criteria, to refuse a misspelt {@code --skip}. */
+  public ReadyMadeDrill(DrillSpec spec, List<String> criteria) {
+    this.spec = spec;
+    this.options = spec.options();
+    for (String id : options.skipped()) {
+      if (!criteria.contains(id)) {
+        throw new IllegalArgumentException(
+            "--skip: no criterion " + Names.quote(id) + "; " + Names.hint(id, criteria));
+      }
+    }
+  }
+
+  @Override
+  public String kind() {
+    return spec.kind().key();
+  }
+
+  @Override
+  public String name() {
+    String title = StringUtils.capitalize(kind()) + " drill";
+    return spec.target().isEmpty() ? title : title + " of " + spec.target();
+  }
+
+  @Override
+  public void play(Stage stage) {
+    stage.findings().adjust(options.skipped(), options.isOn(DrillOption.STRICT));
+    stage
+        .findings()
+        .describe(
+            spec.watching()
+                ? "The traffic comes from elsewhere."
+                : "The request is " + spec.requests().get(0) + ".");
+    drill(stage);
+  }
+
+  protected abstract void drill(Stage stage);
+
+  /** A phase with the user's request and settings, and answers read as the user said. */
+  public Phase phase(String name, double seconds, double rate) {
+    if (rate > Load.MAX_RATE && !spec.watching()) {
+      throw new CouldNotRun(
+          "The drill would need "
+              + Amounts.rate(rate)
+              + ", more than its load generator offers. Lower the limit for"
+              + " the drill with --set rateLimited=1000/s, or bring other load and use --watch.");
+    }
+    Duration patience =
+        options.seconds(DrillOption.TIMEOUT).map(ReadyMadeDrill::duration).orElse(timeout);
+    return new Phase(name, seconds)
+        .offering(spec.requests(), rate, patience)
+        .under(standing)
+        .reading(reading());
+  }
+
+  public Function<Answer, Seen> reading() {
+    Optional<Double> refusedStatus = options.number(DrillOption.REFUSED_STATUS);
+    Optional<String> fallbackBody = options.text(DrillOption.FALLBACK_BODY);
+    return answer -> {
+      if (refusedStatus.isPresent() && refusedStatus.get().intValue() == answer.status()) {
+        return Seen.REFUSED;
+      }
+      Seen seen = Seen.of(answer);
+      return seen == Seen.NORMAL && fallbackBody.filter(answer.body()::contains).isPresent()
+          ? Seen.DEGRADED
+          : seen;
+    };
+  }
+
+  /**
+   * Warms the application up until the first answer has come and it is ready, for no longer than
+   * {@code patience} seconds more than the warm-up's own length.
+   */
+  public PhaseRecord warmUp(
+      Stage stage, double rate, double patience, Predicate<PhaseRecord> ready) {
+    contact(stage);
+    double seconds = options.seconds(DrillOption.WARM_UP).orElse(WARM_UP_SECONDS);
+    return stage.runAndSettle(
+        phase("warm-up", seconds + patience + timeout.toSeconds(), rate)
+            .mayFallBehind()
+            .until(
+                r ->
+                    r.seconds() >= seconds
+                        && (spec.watching() || r.tally().count() > 0)
+                        && ready.test(r)));
+  }
+
+  /**
+   * Warms up as {@link #warmUp} does, and ends the drill unless its own requests reach the method.
+   */
+  public PhaseRecord warmUpTo(
+      GuardedMethod method,
+      Stage stage,
+      double rate,
+      double patience,
+      Predicate<PhaseRecord> ready) {
+    List<Condition> trace = spec.watching() ? List.of() : stage.trace(method.signature());
+    standing.addAll(trace);
+    PhaseRecord record = warmUp(stage, rate, patience, ready);
+    standing.removeAll(trace);
+    requireCalled(record, method);
+    traced = RequestPath.isTraced(record, method);
+    if (!traced && !spec.watching()) {
+      RequestPath path = RequestPath.find(this, stage, List.of(method), rate);
+      if (!path.includes(method)) {
+        throw CouldNotRun.notReached(method.name());
+      }
+      traced = path.traced().contains(method);
+    }
+    return record;
+  }
+
+  public boolean isTraced() {
+    return traced;
+  }
+
+  /** Gives requests long enough to outlast a call that takes so many seconds. */
+  public void allowFor(double seconds) {
+    timeout = duration(Math.max((double) Phase.DEFAULT_TIMEOUT.toSeconds(), seconds + 5));
+  }
+
+  /** The one matching method that has this guard, with the user's settings in force on it. */
+  public GuardedMethod find(Stage stage, String section) {
+    String pattern = resolve(stage);
+    spec.settings()
+        .forEach((key, value) -> standing.add(new Condition.Changed(pattern, key, value)));
+    GuardedMethod guarded = GuardedMethod.read(stage, stage.prepare(standing), pattern, section);
+    stage.watch(guarded.signature());
+    return guarded;
+  }
+
+  /**
+   * The pattern as typed, or with any package before it. A class may load only with its first call.
+   */
+  String resolve(Stage stage) {
+    Optional<String> known = known(stage.settle());
+    if (known.isEmpty()) {
+      contact(stage);
+      known = known(stage.settle());
+    }
+    return known.orElse(spec.target());
+  }
+
+  /**
+   * One request by itself, once. A cold application may take seconds over it, and time out a crowd.
+   */
+  private void contact(Stage stage) {
+    if (!contacted) {
+      contacted = true;
+      stage.runAndSettle(phase("first request", 0.1, 1).mayFallBehind());
+    }
+  }
+
+  private Optional<String> known(Sample sample) {
+    return Stream.of(spec.target(), "*." + spec.target(), "*$" + spec.target())
+        .filter(pattern -> !sample.names(pattern).isEmpty())
+        .findFirst();
+  }
+
+  /** Ends the drill unless the phase's traffic got to the method. */
+  public void requireReached(PhaseRecord record, GuardedMethod guarded) {
+    requireCalled(record, guarded);
+    requireAnswers(record);
+    if (!spec.watching() && !traced && !record.mostRequestsCall(guarded.name())) {
+      throw CouldNotRun.notReached(guarded.name());
+    }
+  }
+
+  /** Ends the drill if a phase whose answers are to be judged has none. */
+  public void requireAnswers(PhaseRecord record) {
+    if (!spec.watching() && record.tally().count() == 0) {
+      throw new CouldNotRun(
+          "No request ended in the phase "
+              + Names.quote(record.name())
+              + ". Raise --rate or --for.");
+    }
+  }
+
+  private void requireCalled(PhaseRecord record, GuardedMethod guarded) {
+    if (record.whole().counts(guarded.name()).calls() == 0) {
+      throw new CouldNotRun(
+          "The drill saw no traffic at "
+              + guarded.name()
+              + (spec.watching()
+                  ? ". Start the load before the drill."
+                  : ": its requests ended in "
+                      + record.tally().endings()
+                      + ". Check the URL and the headers, and that this agent is the one behind the URL."));
+    }
+  }
+
+  static Duration duration(double seconds) {
+    return Duration.ofMillis(Math.max(1, Math.round(seconds * 1000)));
+  }
+
+  public static long nanos(double seconds) {
+    return Math.round(seconds * 1e9);
+  }
+}

@@ -1,0 +1,258 @@
+package dev.fusebox.lab.drill.ready.fallback;
+
+import dev.fusebox.control.Histograms;
+import dev.fusebox.control.Instance;
+import dev.fusebox.lab.drill.engine.Counts;
+import dev.fusebox.lab.drill.engine.Findings;
+import dev.fusebox.lab.drill.engine.PhaseRecord;
+import dev.fusebox.lab.drill.engine.Seen;
+import dev.fusebox.lab.drill.engine.Span;
+import dev.fusebox.lab.drill.engine.Tally;
+import dev.fusebox.lab.drill.ready.DrillOption;
+import dev.fusebox.lab.drill.ready.DrillOptions;
+import dev.fusebox.lab.drill.ready.DrillSpec;
+import dev.fusebox.lab.drill.ready.GuardedMethod;
+import dev.fusebox.lab.drill.ready.HealthyBaseline;
+import dev.fusebox.lab.drill.ready.Outage;
+import dev.fusebox.lab.drill.ready.ReadyMadeDrill;
+import dev.fusebox.lab.drill.result.Amounts;
+import dev.fusebox.lab.drill.result.Criterion;
+import dev.fusebox.lab.drill.result.Criterion.Claim;
+import dev.fusebox.lab.drill.result.Criterion.Diagnosis;
+import java.util.List;
+
+/** What a fallback promises while its dependency fails, and afterwards. */
+final class FallbackCriteria {
+  static final List<String> IDS =
+      List.of(
+          "fallback.enabled",
+          "fallback.succeeds",
+          "fallback.fast",
+          "fallback.used",
+          "fallback.marked",
+          "fallback.independent",
+          "fallback.recovers");
+
+  /** Loaded in the servers whose answers the agent marks. */
+  private static final List<String> MARKED_SERVERS =
+      List.of(
+          "org.apache.catalina.core.ApplicationFilterChain#doFilter",
+          "org.eclipse.jetty.*servlet.ServletHolder#handle");
+
+  private static final double WITHIN_SECONDS = 0.2;
+  private static final String NEVER_RAN = "the fallback never ran";
+  private static final String UNSEEN = "the drill sends no requests, so it sees no answers";
+
+  private final HealthyBaseline baseline;
+  private final GuardedMethod method;
+  private final DrillSpec spec;
+  private final DrillOptions options;
+  private final Findings findings;
+
+  FallbackCriteria(HealthyBaseline baseline, DrillSpec spec, Findings findings) {
+    this.baseline = baseline;
+    this.method = baseline.method();
+    this.spec = spec;
+    this.options = spec.options();
+    this.findings = findings;
+  }
+
+  /** Answers in {@code onset} must succeed, but are not timed: the first fallback loads classes. */
+  void judgeFault(Instance agents, PhaseRecord onset, PhaseRecord failing) {
+    findings.add(succeeds(onset, failing));
+    findings.add(fast(failing));
+    findings.add(used(failing));
+    findings.add(marked(agents, failing));
+    findings.add(independent(failing));
+  }
+
+  /** {@code recovered} says whether calls succeeded again before {@code recovering} ran out. */
+  void judgeRecovery(boolean recovered, PhaseRecord recovering, PhaseRecord after) {
+    double allowed = baseline.recoverySeconds(options);
+    Counts counts = after.whole().counts(method.name());
+    // Some other fallback may have been marking the answers all along.
+    double usual = baseline.record().tally().share(Seen.NORMAL);
+    boolean back =
+        recovered
+            && counts.outcomes().ok() > 0
+            && counts.fallbacks() <= 0.1 * counts.calls()
+            && after.tally().share(Seen.NORMAL) >= usual - 0.1;
+    if (back) {
+      findings.measure("timeToRecover", "Time to recover", recovering.seconds(), "s");
+    }
+    findings.add(
+        new Claim(
+                "fallback.recovers",
+                "Normal answers return within "
+                    + Amounts.seconds(allowed)
+                    + " of the end of the fault")
+            .judge(
+                back,
+                back
+                    ? "after " + Amounts.seconds(recovering.seconds())
+                    : counts.outcomes().ok()
+                        + " of "
+                        + counts.calls()
+                        + " later calls ok"
+                        + (spec.watching()
+                            ? ""
+                            : ", "
+                                + Amounts.percent(after.tally().share(Seen.NORMAL))
+                                + " of answers normal"),
+                () ->
+                    new Diagnosis(
+                        "The application stays degraded: it caches the fallback's value, keeps a broken connection, or its breaker stays open.",
+                        "Caches above the method, state that a failure leaves behind, and circuitBreaker.openFor.")));
+  }
+
+  private Criterion succeeds(PhaseRecord onset, PhaseRecord failing) {
+    Claim claim = new Claim("fallback.succeeds", "Under the fault, every answer succeeds");
+    if (spec.watching()) {
+      return claim.skip(UNSEEN);
+    }
+    long all = onset.tally().count() + failing.tally().count();
+    long good =
+        onset.tally().count(Seen.NORMAL, Seen.DEGRADED)
+            + failing.tally().count(Seen.NORMAL, Seen.DEGRADED);
+    Counts counts = onset.whole().then(failing.whole()).counts(method.name());
+    Tally shown =
+        failing.tally().share(Seen.NORMAL, Seen.DEGRADED) < 1 ? failing.tally() : onset.tally();
+    return claim.judge(
+        good == all,
+        good + " of " + all + (good == all ? "" : " (" + shown.endings() + ")"),
+        () ->
+            counts.fallbacks() < counts.calls()
+                ? unanswered()
+                : new Diagnosis(
+                    "The fallback throws, or the caller cannot use what it returns.",
+                    "The application's log: a null or an empty value is the usual reason."));
+  }
+
+  private Criterion fast(PhaseRecord failing) {
+    long allowed = ReadyMadeDrill.nanos(options.seconds(DrillOption.WITHIN).orElse(WITHIN_SECONDS));
+    Span span = failing.whole();
+    Claim claim =
+        new Claim("fallback.fast", "Answers come within " + Amounts.nanos((double) allowed));
+    if (spec.watching() && span.counts(method.name()).fallbacks() == 0) {
+      return claim.skip(NEVER_RAN);
+    }
+    long own = span.latency(method.name(), Histograms::fallback).getValueAtPercentile(99);
+    long p99 =
+        spec.watching()
+            ? own + span.latency(method.name(), Histograms::failed).getValueAtPercentile(99)
+            : failing.tally().percentile(99, allowed);
+    findings.measure("fallbackP99", "p99 under the fault", p99 / 1e6, "ms");
+    return claim.judge(
+        p99 <= allowed,
+        "p99 " + Amounts.nanos((double) p99),
+        () -> {
+          if (own > allowed / 2) {
+            return new Diagnosis(
+                "The fallback itself takes " + Amounts.nanos((double) own) + ".",
+                "What it waits for: it should need no I/O.");
+          }
+          return span.counts(method.name()).retries() > 0
+              ? new Diagnosis(
+                  "Retries and their backoff run before the fallback.",
+                  "retry.attempts and retry.backoff; an open breaker skips them.")
+              : new Diagnosis(
+                  "The time goes elsewhere in the request.",
+                  "Compare the baseline's latency; --within sets another bound.");
+        });
+  }
+
+  private Criterion used(PhaseRecord failing) {
+    Counts counts = failing.inForce().counts(method.name());
+    // Without a pause in the traffic, a call can be counted in one sample and its fallback in the
+    // next.
+    double required = spec.watching() ? 0.98 * counts.calls() - 1 : counts.calls();
+    return new Claim("fallback.used", "Every call is answered by the fallback")
+        .judge(
+            counts.fallbacks() > 0
+                && counts.fallbacks()
+                    >= Math.min(
+                        required, (double) (counts.calls() - othersInFlight(failing, counts))),
+            counts.fallbacks()
+                + " of "
+                + counts.calls()
+                + (counts.stale() > 0 ? ", " + counts.stale() + " with a stale value" : ""),
+            () ->
+                counts.outcomes().ok() > counts.calls() / 2
+                    ? new Diagnosis(
+                        "The calls succeed in spite of the fault: the method catches the failure, or does not need this dependency.",
+                        "Let the exception out, so that it is counted and the answer is marked; or name another with --dependency.")
+                    : unanswered());
+  }
+
+  /** Other people's calls do not pause with the drill's. */
+  private static long othersInFlight(PhaseRecord record, Counts counts) {
+    return counts.calls() > record.tally().requests() ? 2 : 0;
+  }
+
+  private Criterion marked(Instance agents, PhaseRecord failing) {
+    Claim claim = new Claim("fallback.marked", "Every answer is marked as degraded");
+    long marked = failing.tally().count(Seen.DEGRADED);
+    long good = failing.tally().count(Seen.NORMAL, Seen.DEGRADED);
+    if (spec.watching() || good == 0) {
+      return claim.skip(spec.watching() ? UNSEEN : "no answer succeeded");
+    }
+    if (marked == 0
+        && options.text(DrillOption.FALLBACK_BODY).isEmpty()
+        && MARKED_SERVERS.stream().allMatch(server -> agents.methods(server).isEmpty())) {
+      return claim.skip(
+          "the agent does not mark this server's answers; --fallback-body checks the body instead");
+    }
+    // Requests that never get to the method, such as those that a cache answers, are rightly
+    // normal.
+    long due = Math.min(good, failing.whole().counts(method.name()).calls());
+    return claim.judge(
+        marked >= due,
+        marked + " of " + good,
+        () ->
+            new Diagnosis(
+                "No fallback ran, a proxy drops the "
+                    + Seen.HEADER
+                    + " header, or the fallback ran off the request's thread or after the response began.",
+                "Call the instance directly with curl -i while a fault is in force."));
+  }
+
+  private Criterion independent(PhaseRecord failing) {
+    Outage outage = baseline.outage();
+    Span span = failing.inForce();
+    List<String> touched = outage.touchedByFallback(span.last());
+    // A fallback's call from another thread is not traced to it, but shows while the body is not
+    // running.
+    Counts own = span.counts(method.name());
+    Span healthy = baseline.record().whole();
+    boolean onlyUser =
+        healthy.counts(outage.downstream()).attempts()
+            <= 1.2 * healthy.counts(method.name()).sent() * outage.downstream().size() + 1;
+    boolean unexplained =
+        onlyUser
+            && own.sent() == 0
+            && span.counts(outage.downstream()).attempts() > own.calls() / 2;
+    List<String> called = touched.isEmpty() && unexplained ? outage.downstream() : touched;
+    Claim claim =
+        new Claim("fallback.independent", "The fallback does not touch the failed dependency");
+    if (called.isEmpty() && (own.fallbacks() == 0 || !outage.hasDependency())) {
+      return claim.skip(
+          own.fallbacks() == 0 ? NEVER_RAN : "the method has not been seen to call a dependency");
+    }
+    return claim.judge(
+        called.isEmpty(),
+        called.isEmpty() ? "no such call" : "it calls " + String.join(", ", called),
+        () ->
+            new Diagnosis(
+                "The fallback needs what has just failed, so it fails or waits with it.",
+                "Answer from a default, lastGood or another service. If that is not the dependency meant, name it with --dependency."));
+  }
+
+  private Diagnosis unanswered() {
+    return new Diagnosis(
+        "The fallback does not answer this failure, or throws.",
+        "fallback.on ("
+            + method.text("fallback.on")
+            + "), fallback.ignore, the type of its exception parameter, and whether"
+            + " lastGood has a value for these arguments. --error injects another exception.");
+  }
+}

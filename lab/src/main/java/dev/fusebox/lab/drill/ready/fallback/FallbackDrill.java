@@ -1,0 +1,84 @@
+package dev.fusebox.lab.drill.ready.fallback;
+
+import dev.fusebox.lab.drill.engine.Condition;
+import dev.fusebox.lab.drill.engine.Counts;
+import dev.fusebox.lab.drill.engine.Findings;
+import dev.fusebox.lab.drill.engine.PhaseRecord;
+import dev.fusebox.lab.drill.engine.Stage;
+import dev.fusebox.lab.drill.ready.DrillOption;
+import dev.fusebox.lab.drill.ready.DrillSpec;
+import dev.fusebox.lab.drill.ready.GuardedMethod;
+import dev.fusebox.lab.drill.ready.HealthyBaseline;
+import dev.fusebox.lab.drill.ready.ReadyMadeDrill;
+import java.util.List;
+import java.util.function.Predicate;
+
+/** Fails a method's dependency, and holds every answer to what a fallback promises. */
+public final class FallbackDrill extends ReadyMadeDrill {
+  private static final List<String> USUAL_FAILURES =
+      List.of("java.io.IOException", "java.sql.SQLException");
+  private static final double FAULT_SECONDS = 5;
+
+  public FallbackDrill(DrillSpec spec) {
+    super(spec, FallbackCriteria.IDS);
+  }
+
+  @Override
+  protected void drill(Stage stage) {
+    GuardedMethod method = find(stage, "fallback");
+    Findings findings = stage.findings();
+    if (!findings.add(method.inForce("fallback.enabled", "fallback", List.of("fallback")))) {
+      return;
+    }
+    HealthyBaseline baseline = HealthyBaseline.establish(this, stage, method, "fallback", 0);
+    Condition fault = baseline.outage().failure();
+    double seconds =
+        options
+            .seconds(DrillOption.FOR)
+            .orElse(Math.max(FAULT_SECONDS, HealthyBaseline.steadySeconds(this, baseline.rate())));
+
+    PhaseRecord onset = begin(stage, baseline, "fault begins", fault);
+    // A fallback whose parameter is an IOException is sound, yet cannot take the stand-in.
+    for (String exception : baseline.outage().isGeneric() ? USUAL_FAILURES : List.<String>of()) {
+      if (!answeredFailures(onset, method)) {
+        fault = baseline.outage().failure(exception);
+        onset = begin(stage, baseline, "trying " + exception, fault);
+      }
+    }
+    PhaseRecord failing =
+        stage.runAndSettle(phase("under the fault", seconds, baseline.rate()).under(fault));
+    requireReached(failing, method);
+
+    FallbackCriteria criteria = new FallbackCriteria(baseline, spec, findings);
+    criteria.judgeFault(stage.instance(), onset, failing);
+    recover(stage, baseline, criteria);
+  }
+
+  private PhaseRecord begin(Stage stage, HealthyBaseline baseline, String name, Condition fault) {
+    return stage.runAndSettle(
+        phase(name, Math.max(0.5, 1.5 / baseline.callRate()), baseline.rate())
+            .under(fault)
+            .mayFallBehind());
+  }
+
+  private static boolean answeredFailures(PhaseRecord record, GuardedMethod method) {
+    Counts counts = record.inForce().counts(method.name());
+    return counts.fallbacks() > 0 || counts.outcomes().failed() == 0;
+  }
+
+  private void recover(Stage stage, HealthyBaseline baseline, FallbackCriteria criteria) {
+    String name = baseline.method().name();
+    double allowed = baseline.recoverySeconds(options);
+    Predicate<PhaseRecord> normal =
+        r -> baseline.isClosed(r.steady().last()) && r.steady().counts(name).outcomes().ok() > 0;
+    PhaseRecord recovering =
+        stage.runAndSettle(phase("recovering", allowed, baseline.rate()).until(normal));
+    PhaseRecord after =
+        stage.runAndSettle(
+            phase(
+                "recovered",
+                HealthyBaseline.steadySeconds(this, baseline.rate()),
+                baseline.rate()));
+    criteria.judgeRecovery(normal.test(recovering), recovering, after);
+  }
+}

@@ -1,0 +1,243 @@
+package dev.fusebox.lab.drill.ready.limiter;
+
+import dev.fusebox.control.Outcomes;
+import dev.fusebox.lab.drill.engine.CouldNotRun;
+import dev.fusebox.lab.drill.engine.PhaseRecord;
+import dev.fusebox.lab.drill.engine.Span;
+import dev.fusebox.lab.drill.engine.Stage;
+import dev.fusebox.lab.drill.ready.DrillOption;
+import dev.fusebox.lab.drill.ready.DrillSpec;
+import dev.fusebox.lab.drill.ready.GuardedMethod;
+import dev.fusebox.lab.drill.ready.MethodLimit;
+import dev.fusebox.lab.drill.ready.ReadyMadeDrill;
+import dev.fusebox.lab.drill.result.Amounts;
+import java.util.Optional;
+
+/** Offers load below a limit, uses up its burst, and measures it under overload. */
+public final class LimiterDrill extends ReadyMadeDrill {
+  private static final double BELOW = 0.5;
+  private static final double COLD_RATE = 50;
+  private static final double LONGEST_WAIT = 120;
+
+  /**
+   * A cold application falls behind when the rate jumps. Its backlog is not the limiter's doing.
+   */
+  private static final double CATCHING_UP = 10;
+
+  public LimiterDrill(DrillSpec spec) {
+    super(spec, LimiterCriteria.IDS);
+  }
+
+  @Override
+  protected void drill(Stage stage) {
+    GuardedMethod method = find(stage, "rateLimited");
+    if (!stage
+        .findings()
+        .add(method.inForce("limiter.enabled", "rateLimited", method.limiters()))) {
+      return;
+    }
+    String name = method.name();
+    Span quiet = stage.listen(1);
+    double others = quiet.counts(name).calls() / quiet.seconds();
+    PhaseRecord warmUp = warmUp(stage, method, allowance(method, method.byMember().size()), others);
+
+    // An instance may have loaded the method only now.
+    ExpectedAdmissions allowance =
+        allowance(
+            method,
+            (int) warmUp.whole().last().targets().filter(t -> t.name().equals(name)).count());
+    stage
+        .findings()
+        .describe(
+            "The limit is "
+                + allowance.limit().describe()
+                + "; "
+                + Amounts.rate(allowance.perSecond())
+                + " should be admitted in all.");
+    boolean keyed = allowance.limit().keyed();
+    if (keyed && others > 0 && !spec.watching() && !isTraced()) {
+      throw CouldNotRun.notReached(name);
+    }
+    boolean beside =
+        others > 0
+            || (isTraced()
+                && warmUp.whole().counts(name).attempts()
+                    > warmUp.whole().traced(method.signature()));
+    double callsPerRequest = spec.watching() ? 1 : callsPerRequest(warmUp, method, beside);
+    LimitedCalls calls =
+        new LimitedCalls(
+            method, keyed, isTraced() && (keyed || beside), Math.max(1, (long) callsPerRequest));
+    if (calls.traced()) {
+      standing.addAll(stage.trace(method.signature()));
+    }
+    double competing = keyed && !spec.watching() ? 0 : others;
+    LimiterCriteria criteria = new LimiterCriteria(calls, allowance, stage.findings());
+    double belowRate =
+        Math.max(BELOW * allowance.perSecond() - competing, 0.1 * allowance.perSecond())
+            / Math.max(1, callsPerRequest);
+    PhaseRecord below = warmUp;
+    if (!spec.watching()) {
+      if (belowRate > COLD_RATE) {
+        warmUp(stage, belowRate, 0, r -> true);
+      }
+      below =
+          stage.runAndSettle(
+              phase(
+                  "below the limit",
+                  options
+                      .seconds(DrillOption.FOR)
+                      .orElse(Math.max(3, Math.min(15, 1.1 / belowRate))),
+                  belowRate));
+    }
+    requireOneKey(below, method, keyed);
+    criteria.judgeBelow(below, RedisOutage.during(below.whole(), allowance.limit(), stage));
+
+    double overload =
+        options
+            .rate(DrillOption.RATE)
+            .orElse(allowance.overload() / Math.max(0.25, callsPerRequest));
+    if (!spec.watching()
+        && overload * callsPerRequest + competing < 1.1 * allowance.perSecond()
+        && options.rate(DrillOption.RATE).isPresent()) {
+      throw new CouldNotRun(
+          "--rate must be well above the limit of " + Amounts.rate(allowance.perSecond()) + ".");
+    }
+    PhaseRecord draining = drain(stage, calls, allowance, spec.watching() ? others : overload);
+    RefusalRuns runs = new RefusalRuns(reading(), allowance.limit().shared());
+    PhaseRecord above =
+        stage.runAndSettle(
+            phase(
+                    "above the limit",
+                    allowance.measuringSeconds(options.seconds(DrillOption.FOR)),
+                    overload)
+                .telling(runs));
+    requireReached(above, method);
+    requireOneKey(above, method, keyed);
+    double offered = above.steady().counts(name).calls() / above.steady().seconds();
+    if (spec.watching() && offered < 1.1 * allowance.perSecond()) {
+      throw new CouldNotRun(
+          "The traffic of "
+              + Amounts.rate(offered)
+              + " is not well above the limit of "
+              + Amounts.rate(allowance.perSecond())
+              + ".");
+    }
+    Optional<RedisOutage> outage =
+        RedisOutage.during(below.whole().then(above.whole()), allowance.limit(), stage);
+    if (allowance.limit().shared()) {
+      criteria.judgeSharing(outage);
+    }
+    criteria.judgeAdmitted(above, outage);
+    if (!allowance.limit().shared()) {
+      criteria.judgeBalance(above);
+    }
+    new RefusalCriteria(calls, allowance, options, stage.findings(), above, outage)
+        .judge(below, draining, runs, beside);
+  }
+
+  /** The agents count all keys together, which says nothing of a limit for each. */
+  private void requireOneKey(PhaseRecord record, GuardedMethod method, boolean keyed) {
+    if (keyed
+        && spec.watching()
+        && record
+            .whole()
+            .last()
+            .targets()
+            .filter(target -> target.name().equals(method.name()))
+            .flatMap(target -> target.limiters().stream())
+            .anyMatch(limiter -> limiter.keys() > 1)) {
+      throw new CouldNotRun(
+          "The limit is for each key, and the traffic has several. Give --url with one key in place of --watch.");
+    }
+  }
+
+  private ExpectedAdmissions allowance(GuardedMethod method, int instances) {
+    MethodLimit limit = MethodLimit.tightest(method, instances).orElseThrow();
+    return new ExpectedAdmissions(
+        limit, instances, options.rate(DrillOption.EXPECT_RATE).orElse(limit.total(instances)));
+  }
+
+  /** Goes on until calls are admitted: an earlier run may have used up the permits. */
+  private PhaseRecord warmUp(
+      Stage stage, GuardedMethod method, ExpectedAdmissions allowance, double others) {
+    double rate = Math.min(COLD_RATE, BELOW * allowance.perSecond());
+    double recent = Math.max(1, 0.9 / rate);
+    return warmUpTo(
+        method,
+        stage,
+        rate,
+        Math.min(LONGEST_WAIT, allowance.limit().period() + 2 / rate),
+        r -> {
+          Span tail = r.steady().tail(recent);
+          if (others > 0) {
+            return spec.watching() || tail.traced(method.signature()) > 0;
+          }
+          Outcomes last = tail.counts(method.name()).outcomes();
+          return r.steady().counts(method.name()).outcomes().refused() == 0
+              || (last.total() > 0 && last.refused() == 0)
+              || (r.seconds() > allowance.limit().period() + 3 && last.refused() < last.total());
+        });
+  }
+
+  /**
+   * A whole number if each request makes that many calls; below 1 if only some requests get there.
+   */
+  private static double callsPerRequest(PhaseRecord record, GuardedMethod method, boolean beside) {
+    Span span = record.whole();
+    double answers = Math.max(1, record.tally().count());
+    if (beside) {
+      return (double) Math.max(1, Math.round(span.traced(method.signature()) / answers));
+    }
+    double ratio = span.counts(method.name()).calls() / answers;
+    return ratio < 0.9 ? ratio : record.tally().count() < 3 ? 1 : Math.round(ratio);
+  }
+
+  /** Uses up the burst. It ends when admissions have fallen to the rate, or clearly never will. */
+  private PhaseRecord drain(
+      Stage stage, LimitedCalls calls, ExpectedAdmissions allowance, double overload) {
+    double rate =
+        spec.watching()
+            ? Math.max(overload, 1.1 * allowance.perSecond())
+            : allowance.drainingRate(overload);
+    double expected =
+        allowance.capacity() / Math.max(rate - allowance.perSecond(), 0.1 * allowance.perSecond());
+    if (expected > LONGEST_WAIT && !allowance.limit().isWindow() && !spec.watching()) {
+      throw new CouldNotRun(
+          "The burst of "
+              + Amounts.number(allowance.capacity())
+              + " calls is too large to use up. Lower it for the drill: --set "
+              + allowance.limit().id()
+              + ".burst=100");
+    }
+    // A second, looser limit slows the draining of the tightest one.
+    double longest =
+        calls.method().limiters().size() > 1
+            ? LONGEST_WAIT
+            : Math.min(LONGEST_WAIT, 2 * expected + 3);
+    return stage.run(
+        phase("using up the burst", longest + CATCHING_UP, rate)
+            .mayFallBehind()
+            .until(
+                r -> {
+                  Span last = r.steady().tail(1);
+                  Outcomes recent = calls.atTheLimit(last);
+                  boolean settled =
+                      recent.refused() > 0
+                          && LimiterCriteria.admitted(recent)
+                              <= 1.1 * allowance.perSecond() * last.seconds()
+                                  + allowance.instances();
+                  long admitted = LimiterCriteria.admitted(calls.atTheLimit(r.steady()));
+                  boolean unlimited =
+                      admitted
+                          > 1.3 * (2 * allowance.capacity() + allowance.perSecond() * r.seconds())
+                              + 5;
+                  boolean caughtUp =
+                      r.tally().pending()
+                          <= Math.max(5, rate / 5)
+                              + (allowance.limit().waits() ? allowance.perSecond() : 0);
+                  return r.seconds() >= 1
+                      && caughtUp
+                      && (settled || unlimited || r.seconds() >= longest);
+                }));
+  }
+}
