@@ -6,6 +6,7 @@ import dev.fusebox.core.target.Targets;
 import dev.fusebox.core.time.Timer;
 import dev.fusebox.integrations.client.ClientCalls;
 import dev.fusebox.integrations.client.socket.SocketHooks;
+import dev.fusebox.integrations.edge.Routes;
 import java.lang.instrument.Instrumentation;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -24,7 +25,8 @@ public final class Hooks {
    */
   public Hooks(
       Instrumentation instrumentation, Targets targets, Timer timer, Consumer<String> problems) {
-    List<Object> services = List.of(new ClientCalls(targets, timer), targets, timer);
+    List<Object> services =
+        List.of(new ClientCalls(targets, timer), new Routes(targets, timer), targets, timer);
     this.installation =
         new Installation(instrumentation, Integrations.hookSets(), services, problems);
     this.timer = timer;

@@ -46,6 +46,8 @@ public record Refusal(Throwable exception, Outcome outcome) {
           "java.util.concurrent.ExecutionException",
           "jakarta.servlet.ServletException",
           "javax.servlet.ServletException",
+          "org.glassfish.jersey.server.internal.process.MappableException",
+          "org.jboss.resteasy.spi.ApplicationException",
           "org.springframework.web.util.NestedServletException");
 
   /** The refusal that this exception is or carries, if any. */

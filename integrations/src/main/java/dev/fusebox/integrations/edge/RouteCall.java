@@ -5,6 +5,7 @@ import dev.fusebox.core.fault.CallFacts;
 import dev.fusebox.core.fault.Injection;
 import dev.fusebox.core.request.HeldHeaders;
 import dev.fusebox.core.request.InboundRequest;
+import dev.fusebox.core.scope.Scope;
 import dev.fusebox.core.target.Target;
 import dev.fusebox.integrations.client.PathTree;
 import java.util.concurrent.atomic.AtomicIntegerFieldUpdater;
@@ -68,6 +69,37 @@ public class RouteCall extends InboundRequest {
   }
 
   /**
+   * The request that a server is passing to its handler on this thread. Unlike {@link #current}, it
+   * does not follow work to other threads.
+   */
+  public static @Nullable RouteCall serving() {
+    Serving serving = Scope.find(Serving.class);
+    return serving == null ? null : serving.call;
+  }
+
+  /** Enters the request's context and makes it {@link #serving}, until the scope is closed. */
+  public final Scope serve() {
+    Serving serving = new Serving(this);
+    serving.open();
+    // Closing a scope also leaves those inside it.
+    var unused = context().enter();
+    return serving;
+  }
+
+  private static final class Serving extends Scope {
+    final RouteCall call;
+
+    Serving(RouteCall call) {
+      this.call = call;
+    }
+  }
+
+  /** The path at which the server has mounted the framework that routes this request. */
+  public String mountPath() throws ReflectiveOperationException {
+    return "";
+  }
+
+  /**
    * Names the route by a framework's template. Once the request is admitted its name stands, so a
    * forward or an error page does not rename it.
    *
@@ -108,6 +140,11 @@ public class RouteCall extends InboundRequest {
     }
   }
 
+  /** Keeps the request out of any further route, as when an error page is about to answer it. */
+  public final void keepName() {
+    admitted = true;
+  }
+
   /** Whether {@link #admit} has let the request in, so that naming it again would do nothing. */
   public final boolean isAdmitted() {
     return admitted;
@@ -120,11 +157,11 @@ public class RouteCall extends InboundRequest {
    * @return null if the handler may run at once
    */
   public final @Nullable RouteFault admit() {
-    Target point = target != null ? target : unlisted();
     if (admitted || (target == null && node == null)) {
       return null;
     }
     admitted = true;
+    Target point = target != null ? target : unlisted();
     Injection injection =
         point != null && point.hasFaults()
             ? point.inject(CallFacts.http(method, PathTree.path(path)))
@@ -144,6 +181,13 @@ public class RouteCall extends InboundRequest {
   /** Notes that one of our refusals or timeouts has come out of the handler. */
   public final void refused(Refusal escaped) {
     refusal = escaped;
+  }
+
+  /** As {@link #refused}, for the request that this thread works for, if there is one. */
+  public static void currentRefused(Refusal escaped) {
+    if (current() instanceof RouteCall call) {
+      call.refused(escaped);
+    }
   }
 
   /**

@@ -4,13 +4,14 @@ import dev.fusebox.InjectedFaultException;
 import dev.fusebox.core.fault.Injection;
 import dev.fusebox.core.time.Timer;
 import dev.fusebox.integrations.client.InjectedReply;
+import dev.fusebox.integrations.hook.Answer;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a fault does to a request before its handler runs. The server first waits out the delay,
- * with {@link #delay} or {@link #await}. Then it throws the {@link #error} as the handler would, or
- * sends the {@link #reply}, or runs the handler if there is neither.
+ * What a fault does to a request before its handler runs. A server that may block calls {@link
+ * #apply}. Any other waits for the {@link #delay}, and then throws the {@link #error} as the
+ * handler would, or sends the {@link #reply}, or runs the handler if there is neither.
  */
 public final class RouteFault {
   private final Injection injection;
@@ -34,15 +35,31 @@ public final class RouteFault {
         : injection.hold(timer);
   }
 
+  /** Sends a fault's response in a server's own way. */
+  @FunctionalInterface
+  public interface Replier {
+    /** Returns what the hooked method does in place of running the handler. */
+    Answer send(InjectedReply reply) throws ReflectiveOperationException;
+  }
+
   /**
-   * Holds this thread for the delay, as a slow handler would. An interrupt ends it, and stays set.
+   * Carries the fault out on the request's own thread, which it holds as a slow handler would. An
+   * interrupt ends the delay, and stays set.
+   *
+   * @return what the hooked method does in place of running the handler, or null to run it
    */
-  public void await() {
+  public @Nullable Answer apply(Replier replier) throws ReflectiveOperationException {
     try {
       injection.await(injection.delayNanos());
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
     }
+    Throwable error = error(Thread.currentThread().getContextClassLoader());
+    if (error != null) {
+      return Answer.throwing(error);
+    }
+    InjectedReply reply = reply();
+    return reply == null ? null : replier.send(reply);
   }
 
   /** The exception to throw in the handler's place, of the application's class if it has one. */
