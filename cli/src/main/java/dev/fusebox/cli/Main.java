@@ -149,7 +149,7 @@ public final class Main implements ToIntFunction<String[]> {
           && command.getSimpleName().equalsIgnoreCase(args[0].concat("Command"))
           && command != CompletionCommand.class
           && command != HelpCommand.class) {
-        HeadStart.begin(command);
+        LibraryPreloader.begin(command);
         return List.of(command);
       }
     }

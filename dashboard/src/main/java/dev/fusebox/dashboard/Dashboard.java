@@ -15,7 +15,7 @@ public final class Dashboard implements AutoCloseable {
   private final Javalin server;
 
   private Dashboard(Instance instance, DashboardOptions options) {
-    Gate gate = new Gate(options);
+    AccessCheck gate = new AccessCheck(options);
     stream = new LiveStream(() -> new Frames(instance, drills::views));
     routes = new Routes(instance, stream::refresh);
     InstanceApi.addTo(routes);
@@ -47,7 +47,7 @@ public final class Dashboard implements AutoCloseable {
     return routes.all();
   }
 
-  private void configure(JavalinConfig config, DashboardOptions options, Gate gate) {
+  private void configure(JavalinConfig config, DashboardOptions options, AccessCheck gate) {
     config.startup.showJavalinBanner = false;
     config.startup.showOldJavalinVersionWarning = false;
     config.startup.startupWatcherEnabled = false;

@@ -88,7 +88,7 @@ final class LiveStream implements AutoCloseable {
 
   private void run() {
     Frames source = frames.get();
-    Pace pace = new Pace();
+    FrameInterval pace = new FrameInterval();
     try {
       while (anyoneListens()) {
         if (early.tryAcquire(pace.intervalMillis() - MIN_GAP_MILLIS, TimeUnit.MILLISECONDS)) {
@@ -103,7 +103,7 @@ final class LiveStream implements AutoCloseable {
     }
   }
 
-  private void send(Frames source, Pace pace) {
+  private void send(Frames source, FrameInterval pace) {
     long began = System.nanoTime();
     Frames.Pair frame = source.next(pace.intervalMillis());
     Map<Boolean, byte[]> lines = new HashMap<>();

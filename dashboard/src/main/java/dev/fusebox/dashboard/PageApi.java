@@ -4,7 +4,7 @@ import dev.fusebox.control.Instance;
 import dev.fusebox.control.fleet.Fleet;
 import dev.fusebox.dashboard.prometheus.Metrics;
 import dev.fusebox.dashboard.view.Detail;
-import dev.fusebox.dashboard.why.Reading;
+import dev.fusebox.dashboard.why.InstanceSnapshot;
 import dev.fusebox.dashboard.why.Why;
 
 /** The routes that present an instance's figures: to the page, and to Prometheus. */
@@ -13,7 +13,7 @@ final class PageApi {
 
   private record Session(boolean canWrite, boolean fleet) {}
 
-  static void addTo(Routes routes, Instance instance, Gate gate, LiveStream stream) {
+  static void addTo(Routes routes, Instance instance, AccessCheck gate, LiveStream stream) {
     routes.json(
         "GET /api/session",
         call -> new Session(gate.canWrite(call.context()), instance instanceof Fleet));
@@ -23,7 +23,7 @@ final class PageApi {
         call -> Detail.of(call.instance(), call.required("target"), call.after()));
     routes.json(
         "GET /api/insights?instances",
-        call -> Why.explain(Reading.of(call.instance(), "*"), call.instance()));
+        call -> Why.explain(InstanceSnapshot.of(call.instance(), "*"), call.instance()));
     routes.add(
         "GET /api/openapi.yaml",
         call -> PageFiles.send(call.context(), "/openapi.yaml", "application/yaml"));

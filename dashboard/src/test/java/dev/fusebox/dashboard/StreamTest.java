@@ -154,7 +154,7 @@ class StreamTest {
 
   @Test
   void framesComeLessOftenOnlyIfEachOfTheLastFewWasCostly() {
-    Pace pace = new Pace();
+    FrameInterval pace = new FrameInterval();
     pace.record(900_000_000, 1_000);
     assertThat(pace.intervalMillis()).isEqualTo(1_000);
     pace.record(30_000_000, 1_000);

@@ -13,7 +13,7 @@ import dev.fusebox.control.Outcome;
 import dev.fusebox.control.Outcomes;
 import dev.fusebox.control.fleet.Fleet;
 import dev.fusebox.dashboard.why.Insight;
-import dev.fusebox.dashboard.why.Reading;
+import dev.fusebox.dashboard.why.InstanceSnapshot;
 import dev.fusebox.dashboard.why.Why;
 import java.util.Arrays;
 import java.util.List;
@@ -147,7 +147,7 @@ class WhyTest {
   }
 
   private static List<String> sentences(Instance instance) {
-    return Why.explain(Reading.of(instance, "*"), instance).stream()
+    return Why.explain(InstanceSnapshot.of(instance, "*"), instance).stream()
         .map(Insight::sentence)
         .toList();
   }

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * This class stays in the JVM for good, so after a detach it holds nothing of that loader.
  */
 final class Launcher {
-  private static final String AGENT = "dev.fusebox.agent.start.Agent";
+  private static final String AGENT = "dev.fusebox.agent.start.AgentLifecycle";
   private static final String COMMAND_LINE = "dev.fusebox.agent.start.CommandLine";
 
   /** Takes an argument and whether the JVM is already running; tells whether the agent runs. */

@@ -1,6 +1,6 @@
 package dev.fusebox.agent.engine;
 
-import dev.fusebox.agent.engine.family.Member;
+import dev.fusebox.agent.engine.family.FamilyMember;
 import dev.fusebox.agent.weave.Candidate;
 import dev.fusebox.agent.weave.Resolution;
 import dev.fusebox.control.Status.Problem;
@@ -17,13 +17,13 @@ import org.jspecify.annotations.Nullable;
 final class WovenMethod {
   final Candidate candidate;
   final Site site;
-  final Member member;
+  final FamilyMember member;
   final int id;
   volatile MethodSettings settings;
   @Nullable Problem problem;
   private final GuardStore guards;
 
-  WovenMethod(Candidate candidate, Site site, Member member, GuardStore guards) {
+  WovenMethod(Candidate candidate, Site site, FamilyMember member, GuardStore guards) {
     this.guards = guards;
     this.candidate = candidate;
     this.site = site;

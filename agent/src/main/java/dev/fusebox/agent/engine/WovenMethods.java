@@ -1,7 +1,7 @@
 package dev.fusebox.agent.engine;
 
-import dev.fusebox.agent.engine.family.Families;
-import dev.fusebox.agent.engine.family.Member;
+import dev.fusebox.agent.engine.family.FamilyMember;
+import dev.fusebox.agent.engine.family.OverrideFamilies;
 import dev.fusebox.agent.weave.Candidate;
 import dev.fusebox.agent.weave.Candidates;
 import dev.fusebox.agent.weave.Descriptions;
@@ -34,7 +34,7 @@ final class WovenMethods {
   private final GuardStore guards;
   private final MethodTargets rows;
   private final Configurer configurer;
-  private final Families families = new Families();
+  private final OverrideFamilies families = new OverrideFamilies();
   private final Map<Hierarchy, Map<String, WovenClass>> classes = new LinkedHashMap<>();
 
   private volatile RulesAndFaults wanted = new RulesAndFaults(List.of(), Set.of());
@@ -197,7 +197,7 @@ final class WovenMethods {
   }
 
   private WovenMethod add(Candidate candidate) {
-    Member member = new Member(candidate, families);
+    FamilyMember member = new FamilyMember(candidate, families);
     member.namedBy(wanted.naming(candidate));
     Site site =
         new Site(rows.target(candidate), candidate.canBeOverridden() ? member : null, surroundings);

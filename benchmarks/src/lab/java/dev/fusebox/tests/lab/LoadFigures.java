@@ -3,11 +3,11 @@ package dev.fusebox.tests.lab;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.fusebox.control.Latency;
-import dev.fusebox.lab.drill.engine.Seen;
+import dev.fusebox.lab.drill.engine.ClientOutcome;
 import dev.fusebox.lab.drill.engine.Tally;
 import dev.fusebox.lab.load.Load;
 import dev.fusebox.lab.load.LoadGenerator;
-import dev.fusebox.lab.load.Request;
+import dev.fusebox.lab.load.LoadRequest;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -46,9 +46,9 @@ public final class LoadFigures {
 
   private static boolean offer(Load load, String url, int rate, int seconds)
       throws InterruptedException {
-    Tally tally = new Tally(Seen::of);
+    Tally tally = new Tally(ClientOutcome::of);
     long began = System.nanoTime();
-    load.offer(List.of(Request.get(url)), rate, Duration.ofSeconds(10), tally);
+    load.offer(List.of(LoadRequest.get(url)), rate, Duration.ofSeconds(10), tally);
     Thread.sleep(seconds * 1000L);
     load.hold();
     double sent = tally.requests() * 1e9 / (System.nanoTime() - began);

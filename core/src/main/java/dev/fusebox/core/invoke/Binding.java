@@ -21,7 +21,7 @@ public final class Binding {
 
   private final Lookup caller;
   private final @Nullable MethodHandle[] rejections = new MethodHandle[Outcome.values().length];
-  private volatile @Nullable Handles handles;
+  private volatile @Nullable MemberHandles handles;
   private @Nullable Quiet quiet;
 
   private record Quiet(String message, long retryAfterNanos, Throwable exception) {}
@@ -35,10 +35,10 @@ public final class Binding {
   }
 
   @SuppressWarnings("ReferenceEquality") // New settings bring new links.
-  Handles handles(Links links) {
-    Handles known = handles;
+  MemberHandles handles(Links links) {
+    MemberHandles known = handles;
     if (known == null || known.links != links) {
-      known = new Handles(caller, links);
+      known = new MemberHandles(caller, links);
       handles = known;
     }
     return known;

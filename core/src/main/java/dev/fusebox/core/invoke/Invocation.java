@@ -46,7 +46,7 @@ public final class Invocation {
     return method.binding(caller);
   }
 
-  public Handles handles() {
+  public MemberHandles handles() {
     return binding().handles(links);
   }
 

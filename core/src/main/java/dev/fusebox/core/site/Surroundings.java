@@ -1,11 +1,11 @@
 package dev.fusebox.core.site;
 
-import dev.fusebox.core.invoke.Handles;
+import dev.fusebox.core.invoke.MemberHandles;
 import dev.fusebox.core.invoke.MethodAccess;
 import dev.fusebox.core.time.Timer;
 
 /** What all sites share. */
 public record Surroundings(Timer timer, Host host, LingeringSlots lingeringSlots) {
   /** What sites need from class loaders. */
-  public interface Host extends MethodAccess.Anchor, Handles.Adapters {}
+  public interface Host extends MethodAccess.Anchor, MemberHandles.Adapters {}
 }

@@ -29,7 +29,7 @@ import java.util.Map;
 public final class Metrics {
   public static final String CONTENT_TYPE = PrometheusTextFormatWriter.CONTENT_TYPE;
 
-  private final Families families = new Families();
+  private final MetricFamilies families = new MetricFamilies();
 
   private record Figures(
       Status status,

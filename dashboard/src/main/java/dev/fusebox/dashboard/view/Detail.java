@@ -16,7 +16,7 @@ import dev.fusebox.control.TargetStats;
 import dev.fusebox.control.text.Names;
 import dev.fusebox.control.text.TargetPattern;
 import dev.fusebox.dashboard.why.Insight;
-import dev.fusebox.dashboard.why.Reading;
+import dev.fusebox.dashboard.why.InstanceSnapshot;
 import dev.fusebox.dashboard.why.Why;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -105,7 +105,7 @@ public record Detail(
     long now = System.currentTimeMillis();
     History history = instance.history(typed, after);
     String name = fullName(instance, typed);
-    Reading reading = Reading.of(instance, name);
+    InstanceSnapshot reading = InstanceSnapshot.of(instance, name);
     TargetStats target =
         reading.targets().stream()
             .filter(found -> found.name().equals(name))

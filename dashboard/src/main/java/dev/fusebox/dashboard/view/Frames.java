@@ -6,7 +6,7 @@ import dev.fusebox.control.Setting;
 import dev.fusebox.control.Status;
 import dev.fusebox.control.Switches;
 import dev.fusebox.control.TargetStats;
-import dev.fusebox.dashboard.why.Reading;
+import dev.fusebox.dashboard.why.InstanceSnapshot;
 import dev.fusebox.dashboard.why.Why;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -52,7 +52,7 @@ public final class Frames {
   }
 
   private Pair read(long intervalMillis) {
-    Reading reading = Reading.of(instance, "*");
+    InstanceSnapshot reading = InstanceSnapshot.of(instance, "*");
     List<Status.Member> members = reading.status().members();
     boolean silent = !members.isEmpty() && reading.byMember().isEmpty();
     Switches switches = silent ? new Switches(List.of(), null) : instance.switches();
@@ -79,7 +79,7 @@ public final class Frames {
     List<String> removed = new ArrayList<>(previous.keySet());
     removed.removeIf(current::containsKey);
     Map<String, String> commands = new LinkedHashMap<>();
-    reading.faults().forEach(fault -> commands.put(fault.id(), FaultCommand.of(fault.spec())));
+    reading.faults().forEach(fault -> commands.put(fault.id(), FaultCommandLine.of(fault.spec())));
 
     Frame change =
         new Frame(

@@ -13,7 +13,7 @@ final class FaultRules {
 
   private FaultRules() {}
 
-  static void explain(Reading reading, List<Insight> insights) {
+  static void explain(InstanceSnapshot reading, List<Insight> insights) {
     for (Fault fault : reading.faults()) {
       Long first = fault.spec().first();
       String subject = "The fault on " + fault.spec().target();
@@ -45,7 +45,7 @@ final class FaultRules {
     }
   }
 
-  private static String reason(Fault fault, Reading reading) {
+  private static String reason(Fault fault, InstanceSnapshot reading) {
     Set<String> matched = Set.copyOf(fault.matched());
     Outcomes recent =
         reading.targets().stream()

@@ -19,7 +19,7 @@ import java.util.stream.Collectors;
 final class FleetRules {
   private FleetRules() {}
 
-  static void explain(Reading reading, List<Insight> insights) {
+  static void explain(InstanceSnapshot reading, List<Insight> insights) {
     for (Status.Member member : reading.status().members()) {
       if (member.error() != null) {
         insights.add(

@@ -20,7 +20,7 @@ public final class Why {
   private Why() {}
 
   /** The most serious first, at most 200. */
-  public static List<Insight> explain(Reading reading, Instance instance) {
+  public static List<Insight> explain(InstanceSnapshot reading, Instance instance) {
     List<Insight> insights = new ArrayList<>();
     FleetRules.explain(reading, insights);
     FaultRules.explain(reading, insights);

@@ -58,7 +58,7 @@ public final class ClientCalls {
         begin(target, target.hasFaults() ? CallFacts.http(method, PathTree.path(sent)) : null);
     Deadline deadline = Deadline.current();
     if (deadline != null) {
-      call.describe(deadline, Requests.http(target, method, sent));
+      call.describe(deadline, RequestEffects.http(target, method, sent));
     }
     return call;
   }

@@ -151,7 +151,7 @@ final class Node {
       open = connector.toServer(address);
       connection = open;
       // If this is refused, so is the script, and that error is reported.
-      open.sendCommand(Protocol.Command.SCRIPT, "LOAD", Script.LIMIT.source());
+      open.sendCommand(Protocol.Command.SCRIPT, "LOAD", LuaScript.LIMIT.source());
       open.getMany(1);
     }
     return open;

@@ -20,11 +20,11 @@ final class PermitRequest extends ScriptCall {
   private final AtomicBoolean settled = new AtomicBoolean();
   private final String redisKey;
   private final Call call;
-  private final Accounts accounts;
+  private final CachedBuckets accounts;
   private final long largestBatch;
   private final LocalShare share;
   private final Clock clock;
-  private @Nullable Account led;
+  private @Nullable CachedBucket led;
   private long spare;
   private long askedAt;
 
@@ -32,11 +32,11 @@ final class PermitRequest extends ScriptCall {
       Servers servers,
       String redisKey,
       Call call,
-      Accounts accounts,
+      CachedBuckets accounts,
       long largestBatch,
       LocalShare share,
       Clock clock) {
-    super(servers, Script.LIMIT, true, redisKey);
+    super(servers, LuaScript.LIMIT, true, redisKey);
     this.redisKey = redisKey;
     this.call = call;
     this.accounts = accounts;
@@ -48,7 +48,7 @@ final class PermitRequest extends ScriptCall {
   /** Asks Redis, unless another caller is asking about the same bucket already. */
   void submit() {
     long now = clock.nanoTime();
-    Account account =
+    CachedBucket account =
         largestBatch > call.cost() ? accounts.open(call.key(), now) : accounts.find(call.key());
     if (account != null) {
       long permits = account.lead(call.cost(), largestBatch, now, () -> follow(account));
@@ -62,7 +62,7 @@ final class PermitRequest extends ScriptCall {
   }
 
   /** Uses what the leader learnt, or else asks for itself, so no call waits for more than two. */
-  private void follow(Account account) {
+  private void follow(CachedBucket account) {
     if (settled.get()) {
       return;
     }
@@ -106,7 +106,7 @@ final class PermitRequest extends ScriptCall {
     if (led != null && granted > 0) {
       led.hold(granted - call.cost(), Math.max(call.reservePercent(), freePercent), askedAt);
     }
-    Account account = refusedForNanos > 0 ? accounts.open(call.key(), askedAt) : null;
+    CachedBucket account = refusedForNanos > 0 ? accounts.open(call.key(), askedAt) : null;
     if (account != null) {
       account.emptyUntil(call.cost(), call.reservePercent(), askedAt + refusedForNanos);
     }

@@ -17,7 +17,7 @@ import redis.clients.jedis.CommandArguments;
 
 /**
  * One shared limit. A call is decided by the first of these that can: what this instance already
- * knows ({@link Account}); Redis ({@link PermitRequest}); its {@link LocalShare}.
+ * knows ({@link CachedBucket}); Redis ({@link PermitRequest}); its {@link LocalShare}.
  */
 final class RedisLimiter implements SharedLimiter {
   /** Debts are paid once a second, and calls must not queue behind them for long. */
@@ -35,7 +35,7 @@ final class RedisLimiter implements SharedLimiter {
   private final LocalShare share;
   private final KeyText keyText = new KeyText(this::warnOfUnstableKey);
   private final AtomicBoolean warned = new AtomicBoolean();
-  private volatile Accounts accounts;
+  private volatile CachedBuckets accounts;
   private volatile long settledAt;
   private volatile @Nullable String conflict;
 
@@ -57,7 +57,7 @@ final class RedisLimiter implements SharedLimiter {
     this.timer = timer;
     this.settledAt = now;
     this.deadlineNanos = url.deadlineNanos;
-    this.accounts = new Accounts(new SharedSettings(settings), now);
+    this.accounts = new CachedBuckets(new SharedSettings(settings), now);
     this.share = new LocalShare(accounts.shared, instances, startedAt, now);
   }
 
@@ -66,7 +66,7 @@ final class RedisLimiter implements SharedLimiter {
     if (cost <= 0) {
       return 0;
     }
-    Account account = accounts.find(key);
+    CachedBucket account = accounts.find(key);
     long answer = account == null ? ASK : account.decide(cost, reservePercent, now);
     return answer == ASK && servers.allDown()
         ? share.acquire(redisKey(key), new PermitRequest.Call(key, cost, reservePercent), true, now)
@@ -106,7 +106,7 @@ final class RedisLimiter implements SharedLimiter {
   }
 
   private PermitRequest request(@Nullable Object key, long cost, int reservePercent) {
-    Accounts current = accounts;
+    CachedBuckets current = accounts;
     String redisKey = redisKey(key);
     LocalShare.Debt debt = share.takeDebt(redisKey, timer.nanoTime());
     if (debt != null) {
@@ -123,7 +123,7 @@ final class RedisLimiter implements SharedLimiter {
   }
 
   private void pay(LocalShare.Debt debt) {
-    new ScriptCall(servers, Script.LIMIT, true, debt.redisKey()) {
+    new ScriptCall(servers, LuaScript.LIMIT, true, debt.redisKey()) {
       @Override
       void addArguments(CommandArguments arguments) {
         accounts.shared.addDebt(arguments, debt.permits(), timer.nanoTime() - debt.spentAt());
@@ -190,7 +190,7 @@ final class RedisLimiter implements SharedLimiter {
   @Override
   public synchronized void update(LimiterSettings settings, long now) {
     if (!settings.equals(accounts.shared.settings)) {
-      accounts = new Accounts(new SharedSettings(settings), now);
+      accounts = new CachedBuckets(new SharedSettings(settings), now);
       share.update(accounts.shared, now);
       settledAt = now + SETTLING_NANOS;
     }
@@ -198,7 +198,7 @@ final class RedisLimiter implements SharedLimiter {
 
   @Override
   public synchronized void reset(long now) {
-    accounts = new Accounts(accounts.shared, now);
+    accounts = new CachedBuckets(accounts.shared, now);
     share.reset(now);
   }
 

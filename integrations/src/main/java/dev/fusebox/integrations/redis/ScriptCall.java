@@ -18,7 +18,7 @@ abstract class ScriptCall implements Command {
   private static final int MOST_REDIRECTIONS = 3;
 
   private final Servers servers;
-  private final Script script;
+  private final LuaScript script;
   private final byte[] key;
   private boolean withSource;
   private boolean asking;
@@ -26,7 +26,7 @@ abstract class ScriptCall implements Command {
   private volatile boolean written;
 
   /** Only a script that nodes load on connecting should be called by its digest. */
-  ScriptCall(Servers servers, Script script, boolean byDigest, String key) {
+  ScriptCall(Servers servers, LuaScript script, boolean byDigest, String key) {
     this.servers = servers;
     this.script = script;
     this.withSource = !byDigest;

@@ -41,8 +41,8 @@ public final class SharedLimits implements AutoCloseable {
   private final BiConsumer<String, String> onChange;
   private final Servers servers;
   private final String id = UUID.randomUUID().toString();
-  private final Roster everyone;
-  private final Map<RedisLimiter, List<Roster>> limiters = new ConcurrentHashMap<>();
+  private final InstanceRegistry everyone;
+  private final Map<RedisLimiter, List<InstanceRegistry>> limiters = new ConcurrentHashMap<>();
   private final CompletableFuture<Void> started = new CompletableFuture<>();
   private final CountDownLatch closing = new CountDownLatch(1);
   private final Thread watcher = new AgentThread("redis", this::watch);
@@ -67,8 +67,8 @@ public final class SharedLimits implements AutoCloseable {
     await(started, START_MILLIS);
   }
 
-  private Roster roster(String name, IntConsumer onCount) {
-    return new Roster(servers, url.keyPrefix() + name, () -> id, onCount);
+  private InstanceRegistry roster(String name, IntConsumer onCount) {
+    return new InstanceRegistry(servers, url.keyPrefix() + name, () -> id, onCount);
   }
 
   /**
@@ -79,16 +79,16 @@ public final class SharedLimits implements AutoCloseable {
   @SuppressWarnings("FutureReturnValueIgnored") // The limiter hears the count.
   public SharedLimiter limiter(String name, LimiterSettings settings) {
     RedisLimiter limiter = newLimiter(name, settings);
-    List<Roster> rosters =
+    List<InstanceRegistry> rosters =
         List.of(
             roster("instances:" + name, limiter::counted),
-            new Roster(
+            new InstanceRegistry(
                 servers,
                 url.keyPrefix() + "settings:" + name,
                 limiter::fingerprint,
                 limiter::settingsCounted));
     limiters.put(limiter, rosters);
-    rosters.forEach(Roster::stay);
+    rosters.forEach(InstanceRegistry::stay);
     return limiter;
   }
 
@@ -126,12 +126,12 @@ public final class SharedLimits implements AutoCloseable {
       for (long checks = 1; !closing.await(CHECK_MILLIS, MILLISECONDS); checks++) {
         servers.check();
         if (checks % CHECKS_BETWEEN_COUNTS == 0) {
-          limiters.values().forEach(rosters -> rosters.forEach(Roster::stay));
+          limiters.values().forEach(rosters -> rosters.forEach(InstanceRegistry::stay));
         }
         await(everyone.stay(), CHECK_MILLIS);
         report();
       }
-      limiters.values().forEach(rosters -> rosters.forEach(Roster::leave));
+      limiters.values().forEach(rosters -> rosters.forEach(InstanceRegistry::leave));
       await(everyone.leave(), CHECK_MILLIS);
     } catch (InterruptedException e) {
       // Nothing of the agent's interrupts this thread; whoever did wants it to end.

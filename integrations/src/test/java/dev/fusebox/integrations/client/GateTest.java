@@ -8,7 +8,7 @@ import org.junit.jupiter.api.Test;
 
 class GateTest {
   private final List<String> events = new ArrayList<>();
-  private final Gate gate = new Gate(failure -> events.add(failure.getMessage()));
+  private final DelayedEvents gate = new DelayedEvents(failure -> events.add(failure.getMessage()));
 
   @Test
   void eventsWaitForTheOpeningAndKeepTheirOrder() {

@@ -10,7 +10,7 @@ import dev.fusebox.lab.drill.ready.breaker.BreakerDrill;
 import dev.fusebox.lab.drill.ready.fallback.FallbackDrill;
 import dev.fusebox.lab.drill.ready.knee.KneeDrill;
 import dev.fusebox.lab.drill.ready.limiter.LimiterDrill;
-import dev.fusebox.lab.load.Request;
+import dev.fusebox.lab.load.LoadRequest;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -72,7 +72,7 @@ public record DrillOrder(
     return drill + " " + target;
   }
 
-  private List<Request> requests(DrillOptions checked) {
+  private List<LoadRequest> requests(DrillOptions checked) {
     boolean watching = checked.isOn(DrillOption.WATCH);
     if (urls == null || urls.isEmpty()) {
       if (!watching) {
@@ -86,9 +86,9 @@ public record DrillOrder(
     }
 
     return List.of(
-        new Request(
+        new LoadRequest(
             "request",
-            Request.method(method, body),
+            LoadRequest.method(method, body),
             urls.stream().map(String::strip).toList(),
             Objects.requireNonNullElse(headers, Map.of()),
             body,

@@ -32,7 +32,8 @@ final class Echo implements Load.Listener {
       server.bind(new InetSocketAddress(InetAddress.getByAddress(new byte[] {127, 0, 0, 1}), 0));
       new DaemonThreads("load-echo").newThread(() -> answer(server)).start();
       Echo echo = new Echo();
-      Request request = Request.get("http://127.0.0.1:" + server.socket().getLocalPort() + "/");
+      LoadRequest request =
+          LoadRequest.get("http://127.0.0.1:" + server.socket().getLocalPort() + "/");
       new Sender(client, request).send(0, System.nanoTime(), 0, PATIENCE, echo);
       echo.done.await(PATIENCE.toSeconds(), TimeUnit.SECONDS);
     } catch (IOException e) {
@@ -52,7 +53,7 @@ final class Echo implements Load.Listener {
   }
 
   @Override
-  public void answered(Answer answer) {
+  public void answered(LoadResult answer) {
     done.countDown();
   }
 }

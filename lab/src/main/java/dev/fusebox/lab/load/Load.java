@@ -12,10 +12,10 @@ public interface Load extends AutoCloseable {
   /** Hears of each request and its answer, on the generator's threads. */
   interface Listener {
     /** A request has left, this long after it was due. */
-    default void sent(Request request, long lagNanos) {}
+    default void sent(LoadRequest request, long lagNanos) {}
 
     /** Called once for each request that was sent. */
-    void answered(Answer answer);
+    void answered(LoadResult answer);
   }
 
   /**
@@ -25,7 +25,7 @@ public interface Load extends AutoCloseable {
    *
    * @param timeout how long a request may take before it is given up
    */
-  void offer(List<Request> requests, double perSecond, Duration timeout, Listener listener);
+  void offer(List<LoadRequest> requests, double perSecond, Duration timeout, Listener listener);
 
   /** Stops sending. Once it returns, no listener hears of another request leaving. */
   void hold();

@@ -33,7 +33,7 @@ public final class LoadGenerator implements Load {
 
   private final HttpClient client;
   private final Thread pacer;
-  private final Map<Request, Sender> senders = new HashMap<>();
+  private final Map<LoadRequest, Sender> senders = new HashMap<>();
 
   /** Fair, so that a pacer that has fallen behind cannot keep {@link #hold} waiting. */
   private final ReentrantLock lock = new ReentrantLock(true);
@@ -53,7 +53,8 @@ public final class LoadGenerator implements Load {
   }
 
   @Override
-  public void offer(List<Request> requests, double perSecond, Duration timeout, Listener listener) {
+  public void offer(
+      List<LoadRequest> requests, double perSecond, Duration timeout, Listener listener) {
     if (!(perSecond > 0 && perSecond <= MAX_RATE)) {
       throw new IllegalArgumentException("the rate must be above 0 and at most " + MAX_RATE + "/s");
     }

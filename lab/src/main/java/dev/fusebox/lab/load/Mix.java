@@ -7,14 +7,14 @@ import java.util.List;
  * as evenly as the weights allow, and two runs send the same sequence.
  */
 final class Mix {
-  private final List<Request> requests;
+  private final List<LoadRequest> requests;
   private final long[] credit;
   private final long totalWeight;
 
-  Mix(List<Request> requests) {
+  Mix(List<LoadRequest> requests) {
     this.requests = requests;
     this.credit = new long[requests.size()];
-    this.totalWeight = requests.stream().mapToLong(Request::weight).sum();
+    this.totalWeight = requests.stream().mapToLong(LoadRequest::weight).sum();
   }
 
   /** The position of the next request in the list. */

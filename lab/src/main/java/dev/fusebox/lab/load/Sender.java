@@ -18,18 +18,18 @@ import org.jspecify.annotations.Nullable;
 /** Sends one kind of request, to each of its URLs in turn. Only the pacing thread uses it. */
 final class Sender {
   private final HttpClient client;
-  private final Request request;
+  private final LoadRequest request;
   private final List<Template> urls;
   private final List<URI> firstAddresses;
   private final Map<String, Template> headers = new LinkedHashMap<>();
   private final @Nullable Template body;
   private long count;
 
-  Sender(HttpClient client, Request request) {
+  Sender(HttpClient client, LoadRequest request) {
     this.client = client;
     this.request = request;
     this.urls = request.urls().stream().map(Template::parse).toList();
-    this.firstAddresses = urls.stream().map(url -> Request.address(url.fill(0))).toList();
+    this.firstAddresses = urls.stream().map(url -> LoadRequest.address(url.fill(0))).toList();
     this.body = request.body() == null ? null : Template.parse(request.body());
     request.headers().forEach((name, value) -> headers.put(name, Template.parse(value)));
   }
@@ -38,7 +38,7 @@ final class Sender {
     long number = count++;
     int url = (int) (number % urls.size());
     listener.sent(request, lag);
-    var exchange = new Exchange(request, index, url, due, lag, listener);
+    var exchange = new ResponseCollector(request, index, url, due, lag, listener);
     try {
       URI address =
           urls.get(url).isConstant()

@@ -28,7 +28,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 class LoadGeneratorTest implements Load.Listener {
   private static final Duration PATIENCE = Duration.ofSeconds(60);
 
-  private final BlockingQueue<Answer> answers = new LinkedBlockingQueue<>();
+  private final BlockingQueue<LoadResult> answers = new LinkedBlockingQueue<>();
   private final BlockingQueue<String> received = new LinkedBlockingQueue<>();
   private final CountDownLatch stall = new CountDownLatch(1);
   private final ExecutorService threads = Executors.newCachedThreadPool();
@@ -37,7 +37,7 @@ class LoadGeneratorTest implements Load.Listener {
   private String url;
 
   @Override
-  public void answered(Answer answer) {
+  public void answered(LoadResult answer) {
     answers.add(answer);
   }
 
@@ -92,14 +92,14 @@ class LoadGeneratorTest implements Load.Listener {
     return taken;
   }
 
-  private Answer once(String address, Duration timeout) throws InterruptedException {
-    load.offer(List.of(Request.get(address)), 0.001, timeout, this);
+  private LoadResult once(String address, Duration timeout) throws InterruptedException {
+    load.offer(List.of(LoadRequest.get(address)), 0.001, timeout, this);
     return take(answers, 1).get(0);
   }
 
   @Test
   void requestsKeepLeavingWhileTheServerStallsAndEachCarriesItsShareOfTheStall() throws Exception {
-    load.offer(List.of(Request.get(url + "/stall")), 100, PATIENCE, this);
+    load.offer(List.of(LoadRequest.get(url + "/stall")), 100, PATIENCE, this);
     take(received, 30);
     load.hold();
     assertThat(answers).isEmpty();
@@ -112,17 +112,17 @@ class LoadGeneratorTest implements Load.Listener {
 
   @Test
   void weightsTemplatesAndCredentialsReachTheServer() throws Exception {
-    Request post =
-        new Request(
+    LoadRequest post =
+        new LoadRequest(
             "post",
             "POST",
             List.of(url.replace("//", "//me:pw@") + "/user{{n:2}}"),
             Map.of(),
             "{\"n\":{{n}}}",
             3);
-    load.offer(List.of(post, Request.get(url + "/plain")), 50, PATIENCE, this);
+    load.offer(List.of(post, LoadRequest.get(url + "/plain")), 50, PATIENCE, this);
 
-    List<Answer> first = new ArrayList<>();
+    List<LoadResult> first = new ArrayList<>();
     while (first.size() < 4) {
       take(answers, 1).stream().filter(answer -> answer.index() < 4).forEach(first::add);
     }
@@ -144,12 +144,13 @@ class LoadGeneratorTest implements Load.Listener {
 
   @Test
   void onlyTheStartOfALargeBodyIsKept() throws Exception {
-    assertThat(once(url + "/large", PATIENCE).body()).hasSize(Answer.MAX_BODY);
+    assertThat(once(url + "/large", PATIENCE).body()).hasSize(LoadResult.MAX_BODY);
   }
 
   @Test
   void aRequestWithNoAnswerInTimeIsGivenUp() throws Exception {
-    assertThat(once(url + "/stall", Duration.ofMillis(100)).failure()).isEqualTo(Failure.TIMEOUT);
+    assertThat(once(url + "/stall", Duration.ofMillis(100)).failure())
+        .isEqualTo(TransportFailure.TIMEOUT);
   }
 
   @Test

@@ -17,10 +17,10 @@ import org.jspecify.annotations.Nullable;
  */
 final class ScreenedSite extends Bridge {
   private final Bridge site;
-  private final Member member;
+  private final FamilyMember member;
   private volatile boolean hasHadCalls;
 
-  ScreenedSite(Bridge site, Member member) {
+  ScreenedSite(Bridge site, FamilyMember member) {
     this.site = site;
     this.member = member;
   }
@@ -45,7 +45,7 @@ final class ScreenedSite extends Bridge {
     if (isLeftAlone(caller.lookupClass(), self)) {
       return Ticket.UNGUARDED;
     }
-    Member.Unusable unusable = self == null ? null : member.unusableOn(self);
+    FamilyMember.Unusable unusable = self == null ? null : member.unusableOn(self);
     if (unusable != null) {
       if (unusable.failure() != null) {
         throw new IllegalStateException(unusable.failure());
@@ -84,10 +84,10 @@ final class ScreenedSite extends Bridge {
 
   /** Says that the body of a method is running on this thread, and has been guarded. */
   private static final class Mark extends Scope {
-    final Member member;
+    final FamilyMember member;
     boolean taken;
 
-    Mark(Member member) {
+    Mark(FamilyMember member) {
       this.member = member;
     }
   }

@@ -5,8 +5,8 @@ import dev.fusebox.core.call.Recovery;
 import dev.fusebox.core.guard.retry.SingleUse;
 import dev.fusebox.core.invoke.Causes;
 import dev.fusebox.core.invoke.ExceptionFilter;
-import dev.fusebox.core.invoke.Handles;
 import dev.fusebox.core.invoke.Invocation;
+import dev.fusebox.core.invoke.MemberHandles;
 import dev.fusebox.core.kind.Attribute;
 import dev.fusebox.core.kind.Attributes;
 import dev.fusebox.core.scope.FallbackScope;
@@ -31,7 +31,7 @@ final class Fallbacks implements Recovery {
   @Nullable Object answer(
       Invocation invocation, Failure call, LastGood.@Nullable Call lastGood, long maxAgeNanos)
       throws Throwable {
-    Handles handles;
+    MemberHandles handles;
     try {
       handles = invocation.handles();
     } catch (IllegalStateException unreachable) {
@@ -72,7 +72,7 @@ final class Fallbacks implements Recovery {
   private static @Nullable Object fallBack(
       Invocation invocation,
       Failure call,
-      Handles handles,
+      MemberHandles handles,
       int overload,
       @Nullable Throwable offered)
       throws Throwable {

@@ -15,7 +15,7 @@ public final class Apache4Hooks {
     return List.of(
         HookSet.of(
                 "Apache HttpClient 4",
-                HERE + "ClassicHandlers",
+                HERE + "Apache4ClassicHandlers",
                 Hook.on("org.apache.http.impl.execchain.MainClientExec", "execute", "execute"),
                 Hook.on("org.apache.http.impl.execchain.MinimalClientExec", "execute", "execute"))
             .recognizedBy("org.apache.http.impl.client.DefaultRequestDirector"),
@@ -25,7 +25,7 @@ public final class Apache4Hooks {
             Hook.on("org.apache.http.protocol.HttpRequestExecutor", "execute", "sending")),
         HookSet.of(
             "Apache HttpAsyncClient 4",
-            HERE + "AsyncHandlers",
+            HERE + "Apache4AsyncHandlers",
             Hook.on(
                 "org.apache.http.impl.nio.client.InternalHttpAsyncClient",
                 "execute(Lorg/apache/http/nio/protocol/HttpAsyncRequestProducer;",

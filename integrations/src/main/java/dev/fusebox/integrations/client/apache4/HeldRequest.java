@@ -80,7 +80,7 @@ final class HeldRequest implements FutureCallback<Object> {
 
   private void respond(InjectedReply reply, HttpAsyncResponseConsumer<Object> consumer) {
     try (consumer) {
-      HttpResponse response = new InjectedResponse(reply);
+      HttpResponse response = new InjectedApacheResponse(reply);
       context.setAttribute(HttpClientContext.HTTP_RESPONSE, response);
       consumer.responseReceived(response);
       InjectedContent content = new InjectedContent(reply.body());

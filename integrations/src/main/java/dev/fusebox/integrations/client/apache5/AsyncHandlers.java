@@ -36,7 +36,7 @@ public final class AsyncHandlers implements Handlers {
   }
 
   private @Nullable Exit connect(HttpRequest request, AsyncExecChain.Scope scope, Object[] args) {
-    ClientCall call = Routes.begin(calls, scope.route, request);
+    ClientCall call = Apache5Calls.begin(calls, scope.route, request);
     if (call == null) {
       return null;
     }
@@ -50,7 +50,7 @@ public final class AsyncHandlers implements Handlers {
       args[4] = call.holdsReply() ? new HeldCallback(call, scope, callback) : callback;
       return call.endingIfThrown();
     }
-    Throwable error = call.error(() -> Routes.refused(scope.route));
+    Throwable error = call.error(() -> Apache5Calls.refused(scope.route));
     HeldCallback held = new HeldCallback(call, scope, callback);
     if (error == null) {
       respond(call.reply(request.getMethod()), held);

@@ -33,14 +33,14 @@ public final class ClassicHandlers implements Handlers {
   }
 
   private @Nullable Exit connect(HttpRequest request, ExecChain.Scope scope) {
-    ClientCall call = Routes.begin(calls, scope.route, request);
+    ClientCall call = Apache5Calls.begin(calls, scope.route, request);
     if (call == null) {
       return null;
     }
     return new BlockingRequest(call, request.getMethod()) {
       @Override
       protected long timeoutMillis() {
-        return Routes.timeoutMillis(scope.clientContext);
+        return Apache5Calls.timeoutMillis(scope.clientContext);
       }
 
       @Override
@@ -50,7 +50,7 @@ public final class ClassicHandlers implements Handlers {
 
       @Override
       protected Throwable refused() {
-        return Routes.refused(scope.route);
+        return Apache5Calls.refused(scope.route);
       }
 
       @Override

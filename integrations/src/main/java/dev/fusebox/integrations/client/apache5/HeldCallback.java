@@ -1,7 +1,7 @@
 package dev.fusebox.integrations.client.apache5;
 
 import dev.fusebox.integrations.client.ClientCall;
-import dev.fusebox.integrations.client.Gate;
+import dev.fusebox.integrations.client.DelayedEvents;
 import dev.fusebox.integrations.client.WireErrors;
 import java.io.IOException;
 import java.io.InterruptedIOException;
@@ -29,7 +29,8 @@ final class HeldCallback implements AsyncExecCallback, AsyncDataConsumer {
   private final ClientCall call;
   private final AsyncExecChain.Scope scope;
   private final AsyncExecCallback above;
-  private final Gate gate = new Gate(error -> failed(WireErrors.asException(error)));
+  private final DelayedEvents gate =
+      new DelayedEvents(error -> failed(WireErrors.asException(error)));
   private volatile @Nullable Future<?> held;
   private volatile @Nullable AsyncDataConsumer consumer;
 
@@ -58,7 +59,7 @@ final class HeldCallback implements AsyncExecCallback, AsyncDataConsumer {
   }
 
   private void hold(Runnable passed) {
-    long timeout = Routes.timeoutMillis(scope.clientContext);
+    long timeout = Apache5Calls.timeoutMillis(scope.clientContext);
     Future<?> delay =
         call.afterDelay(timeout, passed, () -> failed(timedOut(timeout + " MILLISECONDS")));
     held = delay;
@@ -72,7 +73,7 @@ final class HeldCallback implements AsyncExecCallback, AsyncDataConsumer {
   }
 
   private Exception timedOut(String timeout) {
-    return Routes.isHttp2(scope.clientContext)
+    return Apache5Calls.isHttp2(scope.clientContext)
         ? new H2StreamResetException(
             H2Error.NO_ERROR, "Timeout due to inactivity (" + timeout + ")")
         : new SocketTimeoutException(timeout);

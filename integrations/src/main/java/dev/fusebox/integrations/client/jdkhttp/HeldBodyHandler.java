@@ -1,7 +1,7 @@
 package dev.fusebox.integrations.client.jdkhttp;
 
 import dev.fusebox.integrations.client.ClientCall;
-import dev.fusebox.integrations.client.Gate;
+import dev.fusebox.integrations.client.DelayedEvents;
 import dev.fusebox.integrations.client.WireErrors;
 import java.io.IOException;
 import java.net.SocketException;
@@ -41,7 +41,7 @@ final class HeldBodyHandler implements BodyHandler<Object>, BodySubscriber<Objec
   private final HttpRequest request;
   private final BodyHandler<Object> handler;
   private final Executor executor;
-  private final Gate gate = new Gate(this::abort);
+  private final DelayedEvents gate = new DelayedEvents(this::abort);
   private final CompletableFuture<Object> body = new CompletableFuture<>();
   private volatile @Nullable ResponseInfo info;
   private volatile Flow.@Nullable Subscription subscription;
@@ -114,7 +114,7 @@ final class HeldBodyHandler implements BodyHandler<Object>, BodySubscriber<Objec
                 gate.open(
                     () ->
                         subscriber =
-                            InjectedResponse.subscribe(
+                            InjectedJdkResponse.subscribe(
                                 handler, head, subscription, body, executor));
               }
             },

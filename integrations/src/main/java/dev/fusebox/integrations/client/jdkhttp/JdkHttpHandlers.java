@@ -128,7 +128,7 @@ public final class JdkHttpHandlers implements Handlers {
             HeldBodyHandler.timeoutMillis(request),
             () -> {
               if (error == null) {
-                InjectedResponse.give(
+                InjectedJdkResponse.give(
                     call.reply(request.method()), request, bodyHandler, response, calls.timer());
               } else {
                 response.completeExceptionally(error);

@@ -6,7 +6,7 @@ import dev.fusebox.core.fault.CallFacts;
 import dev.fusebox.core.scope.Deadline;
 import dev.fusebox.integrations.client.ClientCall;
 import dev.fusebox.integrations.client.ClientCalls;
-import dev.fusebox.integrations.client.Requests;
+import dev.fusebox.integrations.client.RequestEffects;
 import dev.fusebox.integrations.client.WireErrors;
 import dev.fusebox.integrations.hook.Answer;
 import dev.fusebox.integrations.hook.Attachments;
@@ -74,7 +74,7 @@ public final class JedisHandlers implements Handlers {
         calls.begin(awaited.target, awaited.target.hasFaults() ? CallFacts.redis(command) : null);
     Deadline deadline = Deadline.current();
     if (deadline != null) {
-      call.describe(deadline, Requests.redis(awaited.target, command, () -> text(arguments)));
+      call.describe(deadline, RequestEffects.redis(awaited.target, command, () -> text(arguments)));
     }
     IOException late = deadline == null ? null : call.refusedByDeadline();
     if (late == null && !call.isReplaced()) {

@@ -6,7 +6,7 @@ import dev.fusebox.core.scope.Deadline;
 import dev.fusebox.core.target.Target;
 import dev.fusebox.integrations.client.ClientCall;
 import dev.fusebox.integrations.client.ClientCalls;
-import dev.fusebox.integrations.client.Requests;
+import dev.fusebox.integrations.client.RequestEffects;
 import dev.fusebox.integrations.client.WireErrors;
 import dev.fusebox.integrations.hook.Answer;
 import dev.fusebox.integrations.hook.Attachments;
@@ -107,7 +107,7 @@ public final class LettuceHandlers implements Handlers {
     Deadline deadline = Deadline.current();
     if (deadline != null) {
       String name = command.getType().toString();
-      call.describe(deadline, Requests.redis(target, name, () -> text(command.getArgs())));
+      call.describe(deadline, RequestEffects.redis(target, name, () -> text(command.getArgs())));
     }
     if (deadline != null && call.refusedByDeadline() != null) {
       command.completeExceptionally(

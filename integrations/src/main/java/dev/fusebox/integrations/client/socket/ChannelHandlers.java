@@ -5,7 +5,7 @@ import dev.fusebox.core.scope.Deadline;
 import dev.fusebox.core.scope.Scope;
 import dev.fusebox.core.time.Timer;
 import dev.fusebox.integrations.client.ClientCall;
-import dev.fusebox.integrations.client.socket.Operation.Kind;
+import dev.fusebox.integrations.client.socket.TimedSocketOperation.Kind;
 import dev.fusebox.integrations.hook.Answer;
 import dev.fusebox.integrations.hook.Attachments;
 import dev.fusebox.integrations.hook.Exit;
@@ -57,7 +57,7 @@ public final class ChannelHandlers implements Handlers {
 
   /** What is known of a network channel. Its locks tell which operation a thread is in. */
   private static final class Peer {
-    final Usage usage = new Usage();
+    final SocketUsers usage = new SocketUsers();
     final ReentrantLock reading;
     final ReentrantLock writing;
 
@@ -129,7 +129,8 @@ public final class ChannelHandlers implements Handlers {
       peer.usage.multiplexed = true;
     }
     if (deadline != null && peer.owner == thread) {
-      return new Operation(deadline, kind, peer.usage, server(channel), () -> close(channel))
+      return new TimedSocketOperation(
+              deadline, kind, peer.usage, server(channel), () -> close(channel))
           .around(true, () -> null);
     }
     if (kind == Kind.WRITE) {

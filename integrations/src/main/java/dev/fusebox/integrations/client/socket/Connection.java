@@ -9,7 +9,7 @@ final class Connection {
   /** Its calls, while it is a {@code tcp:} target. */
   volatile @Nullable Exchanges exchanges;
 
-  final Usage usage = new Usage();
+  final SocketUsers usage = new SocketUsers();
 
   /** The fault that waits for the next reply. */
   volatile @Nullable HeldReply reply;

@@ -44,7 +44,7 @@ final class Read implements Exit {
   }
 
   private Answer deliver(HeldReply reply) {
-    if (Owner.isClosing()) {
+    if (SocketOwner.isClosing()) {
       // A slow server still answers the farewell of TLS at once.
       reply.release();
     }

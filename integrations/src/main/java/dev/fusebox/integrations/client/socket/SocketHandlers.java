@@ -5,7 +5,7 @@ import dev.fusebox.integrations.client.ClientCall;
 import dev.fusebox.integrations.client.ClientCalls;
 import dev.fusebox.integrations.client.Hold;
 import dev.fusebox.integrations.client.WireErrors;
-import dev.fusebox.integrations.client.socket.Operation.Kind;
+import dev.fusebox.integrations.client.socket.TimedSocketOperation.Kind;
 import dev.fusebox.integrations.hook.Answer;
 import dev.fusebox.integrations.hook.Attachments;
 import dev.fusebox.integrations.hook.Exit;
@@ -189,7 +189,8 @@ public final class SocketHandlers implements Handlers {
     }
     Exchanges exchanges = connection.exchanges;
     SocketAddress server = exchanges == null ? null : exchanges.server();
-    return new Operation(deadline, kind, connection.usage, server, () -> sockets.close(impl))
+    return new TimedSocketOperation(
+            deadline, kind, connection.usage, server, () -> sockets.close(impl))
         .around(SocketInternals.isClosedByInterrupt(), hook);
   }
 
@@ -207,14 +208,14 @@ public final class SocketHandlers implements Handlers {
 
   /** Meets a socket: one that connects to an address, or with null one that was accepted. */
   private Connection discover(@Nullable SocketAddress remote) {
-    Owner owner =
+    SocketOwner owner =
         remote == null || ClientCall.current() != null
-            ? Owner.KNOWN
-            : Owner.ofCaller(hookedSockets);
+            ? SocketOwner.KNOWN
+            : SocketOwner.ofCaller(hookedSockets);
     Exchanges exchanges =
-        owner == Owner.OTHER && remote instanceof InetSocketAddress address
+        owner == SocketOwner.OTHER && remote instanceof InetSocketAddress address
             ? new Exchanges(calls, address)
             : null;
-    return new Connection(owner == Owner.AGENT, exchanges);
+    return new Connection(owner == SocketOwner.AGENT, exchanges);
   }
 }

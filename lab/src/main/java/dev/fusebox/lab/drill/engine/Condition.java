@@ -38,7 +38,10 @@ public sealed interface Condition {
     }
   }
 
-  /** Counts the calls that the drill's own requests make to a pattern: see {@link Stage#trace}. */
+  /**
+   * Counts the calls that the drill's own requests make to a pattern: see {@link
+   * PhaseRunner#trace}.
+   */
   record Traced(String target) implements Condition {
     @Override
     public String describe() {

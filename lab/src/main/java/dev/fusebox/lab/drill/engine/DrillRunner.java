@@ -46,7 +46,8 @@ public final class DrillRunner {
     List<PhaseRecord> records = List.of();
     Set<String> watched = Set.of();
     String obstacle = null;
-    try (Stage stage = new Stage(script.name(), instance, load, time, findings, () -> cancelled)) {
+    try (PhaseRunner stage =
+        new PhaseRunner(script.name(), instance, load, time, findings, () -> cancelled)) {
       records = stage.records();
       watched = stage.watched();
       script.play(stage);
@@ -80,7 +81,7 @@ public final class DrillRunner {
         findings.knee);
   }
 
-  private void requireProof(Stage stage) {
+  private void requireProof(PhaseRunner stage) {
     Map<Condition, Leases.Effect> effects = stage.finish();
     List<PhaseRecord> records = stage.records();
     if (!records.isEmpty() && records.stream().noneMatch(DrillRunner::sawTraffic)) {
@@ -121,8 +122,8 @@ public final class DrillRunner {
 
   private static boolean sawTraffic(PhaseRecord record) {
     return record.rate() > 0
-        ? record.tally().count(Seen.NORMAL, Seen.DEGRADED) > 0
-            || (record.tally().count() > record.tally().count(Seen.UNANSWERED)
+        ? record.tally().count(ClientOutcome.NORMAL, ClientOutcome.DEGRADED) > 0
+            || (record.tally().count() > record.tally().count(ClientOutcome.UNANSWERED)
                 && !record.whole().called().isEmpty())
         : !record.whole().called().isEmpty();
   }

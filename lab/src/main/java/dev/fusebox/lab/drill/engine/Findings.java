@@ -81,7 +81,7 @@ public final class Findings {
     knee = found;
   }
 
-  void begin(Phase phase) {
+  void begin(DrillPhase phase) {
     StringJoiner line = new StringJoiner("; ", phase.name + ": ", "");
     line.add(phase.rate > 0 ? Amounts.rate(phase.rate) : "watching");
     phase.conditions.forEach(condition -> line.add(condition.describe()));

@@ -6,7 +6,7 @@ import dev.fusebox.control.FaultSpec;
 import dev.fusebox.control.Instance;
 import dev.fusebox.control.NotFoundException;
 import dev.fusebox.lab.drill.result.Amounts;
-import dev.fusebox.lab.load.Request;
+import dev.fusebox.lab.load.LoadRequest;
 import dev.fusebox.lab.report.PlainText;
 import java.time.Duration;
 import java.util.HashMap;
@@ -74,10 +74,10 @@ final class Leases implements AutoCloseable {
   }
 
   /** The request with the header by which a trace knows it. */
-  Request marked(Request request) {
+  LoadRequest marked(LoadRequest request) {
     Map<String, String> headers = new LinkedHashMap<>(request.headers());
     headers.put(TRACE_HEADER, traceId);
-    return new Request(
+    return new LoadRequest(
         request.name(),
         request.method(),
         request.urls(),

@@ -1,10 +1,10 @@
 package dev.fusebox.lab.drill.engine;
 
 import dev.fusebox.control.Latency;
-import dev.fusebox.lab.drill.result.Timeline;
-import dev.fusebox.lab.load.Answer;
+import dev.fusebox.lab.drill.result.DrillTimeline;
 import dev.fusebox.lab.load.Load;
-import dev.fusebox.lab.load.Request;
+import dev.fusebox.lab.load.LoadRequest;
+import dev.fusebox.lab.load.LoadResult;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * What was seen in one phase. A request belongs to the phase in which it was due, so answers keep
- * coming in after the phase has ended: see {@link Stage#settle}.
+ * coming in after the phase has ended: see {@link PhaseRunner#settle}.
  */
 public final class PhaseRecord implements Load.Listener {
   /** Samples are thinned to this share of the time elapsed, so that a long phase stays small. */
@@ -24,7 +24,7 @@ public final class PhaseRecord implements Load.Listener {
   private static final double MIN_SLICE_SECONDS = 0.5;
   private static final int MIN_SLICE_REQUESTS = 4;
 
-  final Phase phase;
+  final DrillPhase phase;
   private final Sample before;
   private final List<Sample> samples = new ArrayList<>();
   private final Tally tally;
@@ -33,7 +33,7 @@ public final class PhaseRecord implements Load.Listener {
   private final Map<Long, Tally> slices = new ConcurrentHashMap<>();
   private @Nullable Sample after;
 
-  PhaseRecord(Phase phase, Sample before, Sample first, double start) {
+  PhaseRecord(DrillPhase phase, Sample before, Sample first, double start) {
     this.phase = phase;
     this.before = before;
     this.tally = new Tally(phase.reading);
@@ -88,13 +88,13 @@ public final class PhaseRecord implements Load.Listener {
   }
 
   @Override
-  public void sent(Request request, long lagNanos) {
+  public void sent(LoadRequest request, long lagNanos) {
     tally.sent(request, lagNanos);
     phase.listeners.forEach(listener -> listener.sent(request, lagNanos));
   }
 
   @Override
-  public void answered(Answer answer) {
+  public void answered(LoadResult answer) {
     slices
         .computeIfAbsent(answer.index() / perSlice, key -> new Tally(phase.reading))
         .answered(answer);
@@ -126,8 +126,8 @@ public final class PhaseRecord implements Load.Listener {
   }
 
   /** The timeline's steps. A last slice that is less than half full is left out. */
-  List<Timeline.Step> steps() {
-    List<Timeline.Step> steps = new ArrayList<>();
+  List<DrillTimeline.Step> steps() {
+    List<DrillTimeline.Step> steps = new ArrayList<>();
     new TreeMap<>(slices)
         .forEach(
             (number, slice) -> {
@@ -138,7 +138,7 @@ public final class PhaseRecord implements Load.Listener {
                     .forEach((kind, count) -> rates.put(kind, phase.rate * count / slice.count()));
                 double middle = (number * perSlice + slice.count() / 2.0) / phase.rate;
                 steps.add(
-                    new Timeline.Step(
+                    new DrillTimeline.Step(
                         start + Math.min(middle, seconds()), rates, Latency.of(slice.latency())));
               }
             });

@@ -77,7 +77,7 @@ public record Sample(
         .allMatch(breaker -> breaker.state() == BreakerState.CLOSED);
   }
 
-  Counts counts(String member, String name) {
-    return target(member, name).map(Counts::of).orElse(Counts.NONE);
+  TargetCounts counts(String member, String name) {
+    return target(member, name).map(TargetCounts::of).orElse(TargetCounts.NONE);
   }
 }

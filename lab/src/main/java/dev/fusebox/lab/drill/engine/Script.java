@@ -11,9 +11,9 @@ public interface Script {
   String name();
 
   /**
-   * Runs the phases and reports to {@link Stage#findings}.
+   * Runs the phases and reports to {@link PhaseRunner#findings}.
    *
    * @throws CouldNotRun if there can be no verdict
    */
-  void play(Stage stage);
+  void play(PhaseRunner stage);
 }

@@ -48,20 +48,20 @@ public record Span(List<Sample> samples) {
             .toList());
   }
 
-  public Counts counts(String member, String target) {
+  public TargetCounts counts(String member, String target) {
     return last().counts(member, target).minus(first().counts(member, target));
   }
 
   /** Over all instances. */
-  public Counts counts(String target) {
+  public TargetCounts counts(String target) {
     return last().members().keySet().stream()
         .map(member -> counts(member, target))
-        .reduce(Counts.NONE, Counts::plus);
+        .reduce(TargetCounts.NONE, TargetCounts::plus);
   }
 
   /** Over all instances and these targets. */
-  public Counts counts(Collection<String> targets) {
-    return targets.stream().map(this::counts).reduce(Counts.NONE, Counts::plus);
+  public TargetCounts counts(Collection<String> targets) {
+    return targets.stream().map(this::counts).reduce(TargetCounts.NONE, TargetCounts::plus);
   }
 
   /** The drill's own attempts that got past the guards of a pattern, while it was traced. */
@@ -89,7 +89,7 @@ public record Span(List<Sample> samples) {
   public List<String> called() {
     Map<String, Long> calls = new HashMap<>();
     for (String name : last().names("*")) {
-      Counts counts = counts(name);
+      TargetCounts counts = counts(name);
       if (counts.calls() + counts.injected() > 0) {
         calls.put(name, counts.calls());
       }

@@ -1,8 +1,8 @@
 package dev.fusebox.lab.drill.engine;
 
 import dev.fusebox.control.Latency;
+import dev.fusebox.lab.drill.result.DrillTimeline;
 import dev.fusebox.lab.drill.result.PhaseSummary;
-import dev.fusebox.lab.drill.result.Timeline;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -19,22 +19,22 @@ final class Summaries {
     return records.stream().map(record -> phase(record, watched)).toList();
   }
 
-  static Timeline timeline(List<PhaseRecord> records, Set<String> watched) {
-    List<Timeline.Step> steps =
+  static DrillTimeline timeline(List<PhaseRecord> records, Set<String> watched) {
+    List<DrillTimeline.Step> steps =
         records.stream().flatMap(record -> record.steps().stream()).toList();
-    List<Timeline.Traffic> traffic = new ArrayList<>();
-    List<Timeline.Interval> open = new ArrayList<>();
+    List<DrillTimeline.Traffic> traffic = new ArrayList<>();
+    List<DrillTimeline.Interval> open = new ArrayList<>();
     records.stream()
         .map(PhaseRecord::whole)
         .reduce(Span::then)
         .ifPresent(
             all -> {
               for (String name : names(all, watched).stream().limit(MAX_PLOTTED).toList()) {
-                traffic.add(new Timeline.Traffic(name, rates(records, name, all.seconds())));
+                traffic.add(new DrillTimeline.Traffic(name, rates(records, name, all.seconds())));
                 open.addAll(openIntervals(all, name));
               }
             });
-    return new Timeline(steps, traffic, open);
+    return new DrillTimeline(steps, traffic, open);
   }
 
   private static PhaseSummary phase(PhaseRecord record, Set<String> watched) {
@@ -43,7 +43,7 @@ final class Summaries {
     // Only a closed record ends with a sample of every target.
     for (String name :
         watched.isEmpty() && record.isClosed() ? span.called() : names(span, watched)) {
-      Counts c = span.counts(name);
+      TargetCounts c = span.counts(name);
       if (targets.size() < MAX_LISTED) {
         targets.add(
             new PhaseSummary.Target(
@@ -79,8 +79,9 @@ final class Summaries {
         .toList();
   }
 
-  private static List<Timeline.Rates> rates(List<PhaseRecord> records, String name, double total) {
-    List<Timeline.Rates> rates = new ArrayList<>();
+  private static List<DrillTimeline.Rates> rates(
+      List<PhaseRecord> records, String name, double total) {
+    List<DrillTimeline.Rates> rates = new ArrayList<>();
     for (PhaseRecord record : records) {
       double width =
           Math.max(Math.max(0.5, total / MAX_POINTS), record.rate() > 0 ? 4 / record.rate() : 0);
@@ -91,9 +92,9 @@ final class Summaries {
         if (seconds >= width) {
           // A target that was not yet being watched is missing from a sample, not idle.
           if (!from.names(name).isEmpty() && !to.names(name).isEmpty()) {
-            Counts c = step.counts(name);
+            TargetCounts c = step.counts(name);
             rates.add(
-                new Timeline.Rates(
+                new DrillTimeline.Rates(
                     to.at() - seconds / 2,
                     c.calls() / seconds,
                     c.retries() / seconds,
@@ -106,20 +107,20 @@ final class Summaries {
     return rates;
   }
 
-  private static List<Timeline.Interval> openIntervals(Span all, String name) {
-    List<Timeline.Interval> intervals = new ArrayList<>();
+  private static List<DrillTimeline.Interval> openIntervals(Span all, String name) {
+    List<DrillTimeline.Interval> intervals = new ArrayList<>();
     Sample since = null;
     for (Sample sample : all.samples()) {
       boolean open = !sample.isClosed(name);
       if (open && since == null) {
         since = sample;
       } else if (!open && since != null) {
-        intervals.add(new Timeline.Interval(name, since.at(), sample.at()));
+        intervals.add(new DrillTimeline.Interval(name, since.at(), sample.at()));
         since = null;
       }
     }
     if (since != null) {
-      intervals.add(new Timeline.Interval(name, since.at(), all.last().at()));
+      intervals.add(new DrillTimeline.Interval(name, since.at(), all.last().at()));
     }
     return intervals;
   }

@@ -4,10 +4,10 @@ import static java.util.stream.Collectors.joining;
 
 import dev.fusebox.control.EncodedHistogram;
 import dev.fusebox.lab.drill.result.Amounts;
-import dev.fusebox.lab.load.Answer;
-import dev.fusebox.lab.load.Failure;
 import dev.fusebox.lab.load.Load;
-import dev.fusebox.lab.load.Request;
+import dev.fusebox.lab.load.LoadRequest;
+import dev.fusebox.lab.load.LoadResult;
+import dev.fusebox.lab.load.TransportFailure;
 import java.util.Arrays;
 import java.util.EnumMap;
 import java.util.LinkedHashMap;
@@ -25,35 +25,35 @@ public final class Tally implements Load.Listener {
 
   private static final double MAX_LATE_SHARE = 0.1;
 
-  private final Function<Answer, Seen> reading;
-  private final Map<Seen, Histogram> latencies = new EnumMap<>(Seen.class);
-  private final Map<Seen, Histogram> withoutLag = new EnumMap<>(Seen.class);
+  private final Function<LoadResult, ClientOutcome> reading;
+  private final Map<ClientOutcome, Histogram> latencies = new EnumMap<>(ClientOutcome.class);
+  private final Map<ClientOutcome, Histogram> withoutLag = new EnumMap<>(ClientOutcome.class);
   private final Map<String, Long> endings = new TreeMap<>();
   private long sent;
   private long late;
   private long worstLag;
   private long exhausted;
 
-  public Tally(Function<Answer, Seen> reading) {
+  public Tally(Function<LoadResult, ClientOutcome> reading) {
     this.reading = reading;
   }
 
   @Override
-  public synchronized void sent(Request request, long lagNanos) {
+  public synchronized void sent(LoadRequest request, long lagNanos) {
     sent++;
     late += lagNanos > LATE_NANOS ? 1 : 0;
     worstLag = Math.max(worstLag, lagNanos);
   }
 
   @Override
-  public synchronized void answered(Answer answer) {
-    Seen seen = reading.apply(answer);
+  public synchronized void answered(LoadResult answer) {
+    ClientOutcome seen = reading.apply(answer);
     record(latencies, seen, answer.latencyNanos());
     record(withoutLag, seen, answer.latencyNanos() - answer.lagNanos());
-    Failure failure = answer.failure();
+    TransportFailure failure = answer.failure();
     endings.merge(
         failure == null ? "status " + answer.status() : failure.toString(), 1L, Long::sum);
-    exhausted += failure == Failure.EXHAUSTED ? 1 : 0;
+    exhausted += failure == TransportFailure.EXHAUSTED ? 1 : 0;
   }
 
   public synchronized long requests() {
@@ -61,12 +61,12 @@ public final class Tally implements Load.Listener {
   }
 
   /** The answers of these kinds; all answers if none is given. */
-  public synchronized long count(Seen... kinds) {
+  public synchronized long count(ClientOutcome... kinds) {
     return select(latencies, kinds).mapToLong(Histogram::getTotalCount).sum();
   }
 
   /** The share of all answers that are of these kinds; 0 if there are none. */
-  public synchronized double share(Seen... kinds) {
+  public synchronized double share(ClientOutcome... kinds) {
     return (double) count(kinds) / Math.max(1, count());
   }
 
@@ -76,7 +76,7 @@ public final class Tally implements Load.Listener {
   }
 
   /** The latencies of answers of these kinds; of all if none is given. */
-  public synchronized Histogram latency(Seen... kinds) {
+  public synchronized Histogram latency(ClientOutcome... kinds) {
     return merge(latencies, kinds);
   }
 
@@ -85,7 +85,7 @@ public final class Tally implements Load.Listener {
    *
    * @throws CouldNotRun if it is over the limit only because the generator was late
    */
-  public synchronized long percentile(double percent, long limitNanos, Seen... kinds) {
+  public synchronized long percentile(double percent, long limitNanos, ClientOutcome... kinds) {
     long nanos = latency(kinds).getValueAtPercentile(percent);
     if (nanos > limitNanos
         && merge(withoutLag, kinds).getValueAtPercentile(percent) <= limitNanos) {
@@ -131,19 +131,21 @@ public final class Tally implements Load.Listener {
             .collect(joining(", "));
   }
 
-  private static void record(Map<Seen, Histogram> histograms, Seen seen, long nanos) {
+  private static void record(
+      Map<ClientOutcome, Histogram> histograms, ClientOutcome seen, long nanos) {
     histograms
         .computeIfAbsent(seen, key -> new PackedHistogram(EncodedHistogram.SIGNIFICANT_DIGITS))
         .recordValue(Math.max(0, nanos));
   }
 
-  private static Histogram merge(Map<Seen, Histogram> histograms, Seen... kinds) {
+  private static Histogram merge(Map<ClientOutcome, Histogram> histograms, ClientOutcome... kinds) {
     Histogram sum = new Histogram(EncodedHistogram.SIGNIFICANT_DIGITS);
     select(histograms, kinds).forEach(sum::add);
     return sum;
   }
 
-  private static Stream<Histogram> select(Map<Seen, Histogram> histograms, Seen... kinds) {
+  private static Stream<Histogram> select(
+      Map<ClientOutcome, Histogram> histograms, ClientOutcome... kinds) {
     return kinds.length == 0
         ? histograms.values().stream()
         : Arrays.stream(kinds).filter(histograms::containsKey).map(histograms::get);

@@ -5,8 +5,8 @@ import dev.fusebox.lab.drill.engine.Sample;
 import dev.fusebox.lab.drill.engine.Span;
 import dev.fusebox.lab.drill.result.Amounts;
 import dev.fusebox.lab.drill.result.Criterion;
-import dev.fusebox.lab.load.Answer;
 import dev.fusebox.lab.load.Load;
+import dev.fusebox.lab.load.LoadResult;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -27,7 +27,7 @@ final class Abort implements Load.Listener {
   }
 
   @Override
-  public void answered(Answer answer) {
+  public void answered(LoadResult answer) {
     collector.answered(answer);
   }
 

@@ -4,13 +4,13 @@ import static java.util.stream.Collectors.joining;
 
 import dev.fusebox.control.text.Names;
 import dev.fusebox.control.yaml.YamlNode;
-import dev.fusebox.lab.drill.engine.Seen;
+import dev.fusebox.lab.drill.engine.ClientOutcome;
 import dev.fusebox.lab.drill.engine.Tally;
 import dev.fusebox.lab.drill.file.Bound.Bare;
 import dev.fusebox.lab.drill.file.Bound.Unit;
 import dev.fusebox.lab.drill.result.Amounts;
 import dev.fusebox.lab.drill.result.Criterion.Diagnosis;
-import dev.fusebox.lab.load.Answer;
+import dev.fusebox.lab.load.LoadResult;
 import java.util.Collection;
 import java.util.EnumSet;
 import java.util.List;
@@ -30,18 +30,18 @@ record AnswerChecks(Expectation.Use use, Environment environment) {
   static final Map<String, Double> PERCENTILES =
       new TreeMap<>(Map.of("p50", 50.0, "p90", 90.0, "p95", 95.0, "p99", 99.0, "max", 100.0));
 
-  private static final Map<String, List<Seen>> OUTCOMES =
+  private static final Map<String, List<ClientOutcome>> OUTCOMES =
       new TreeMap<>(
           Map.of(
-              "succeeded", List.of(Seen.NORMAL, Seen.DEGRADED),
-              "normal", List.of(Seen.NORMAL),
-              "degraded", List.of(Seen.DEGRADED),
-              "refused", List.of(Seen.REFUSED),
-              "timedOut", List.of(Seen.TIMED_OUT),
-              "errors", List.of(Seen.ERROR, Seen.UNANSWERED)));
+              "succeeded", List.of(ClientOutcome.NORMAL, ClientOutcome.DEGRADED),
+              "normal", List.of(ClientOutcome.NORMAL),
+              "degraded", List.of(ClientOutcome.DEGRADED),
+              "refused", List.of(ClientOutcome.REFUSED),
+              "timedOut", List.of(ClientOutcome.TIMED_OUT),
+              "errors", List.of(ClientOutcome.ERROR, ClientOutcome.UNANSWERED)));
 
-  private static final Seen[] ANSWERED =
-      EnumSet.complementOf(EnumSet.of(Seen.UNANSWERED)).toArray(Seen[]::new);
+  private static final ClientOutcome[] ANSWERED =
+      EnumSet.complementOf(EnumSet.of(ClientOutcome.UNANSWERED)).toArray(ClientOutcome[]::new);
 
   static final List<String> KEYS =
       Stream.of(
@@ -83,7 +83,7 @@ record AnswerChecks(Expectation.Use use, Environment environment) {
     }
   }
 
-  private Check outcome(String key, List<Seen> kinds, YamlNode value) {
+  private Check outcome(String key, List<ClientOutcome> kinds, YamlNode value) {
     Bound bound = bound(value, Bare.EXACTLY, Unit.NUMBER, Unit.PERCENT, Unit.RATE);
     return new Check(
         key + " " + bound.text(),
@@ -91,7 +91,9 @@ record AnswerChecks(Expectation.Use use, Environment environment) {
             e.tally().count() == 0
                 ? Reading.NONE
                 : bound.read(
-                    e.tally().count(kinds.toArray(Seen[]::new)), e.tally().count(), e.seconds()),
+                    e.tally().count(kinds.toArray(ClientOutcome[]::new)),
+                    e.tally().count(),
+                    e.seconds()),
         AnswerChecks::diagnose,
         null);
   }
@@ -102,7 +104,7 @@ record AnswerChecks(Expectation.Use use, Environment environment) {
         key + " " + bound.text(),
         e -> readLatency(e.tally(), percent, bound),
         e ->
-            e.tally().count(Seen.UNANSWERED) > 0
+            e.tally().count(ClientOutcome.UNANSWERED) > 0
                 ? diagnose(e)
                 : e.tally().latency().getValueAtPercentile(percent) < bound.least()
                     ? new Diagnosis(
@@ -117,7 +119,7 @@ record AnswerChecks(Expectation.Use use, Environment environment) {
   /** A request with no answer is slower than any bound, however soon its connection failed. */
   private Reading readLatency(Tally tally, double percent, Bound bound) {
     long all = tally.count();
-    long unanswered = tally.count(Seen.UNANSWERED);
+    long unanswered = tally.count(ClientOutcome.UNANSWERED);
     if (all == 0) {
       return Reading.NONE;
     }
@@ -203,12 +205,12 @@ record AnswerChecks(Expectation.Use use, Environment environment) {
    * A check of single answers: of all of them, or in an abort condition of any, unless a share is
    * given.
    */
-  private Check each(String claim, Predicate<Answer> test, Optional<Bound> share) {
+  private Check each(String claim, Predicate<LoadResult> test, Optional<Bound> share) {
     Bound bound =
         share.orElse(
             Bound.parse(
                 use == Expectation.Use.ABORT ? "over 0%" : "100%", Bare.EXACTLY, Unit.PERCENT));
-    Predicate<Answer> answered = answer -> answer.status() != 0 && test.test(answer);
+    Predicate<LoadResult> answered = answer -> answer.status() != 0 && test.test(answer);
     return new Check(
         claim + share.map(given -> " in " + given.text()).orElse(""),
         e ->
@@ -226,22 +228,22 @@ record AnswerChecks(Expectation.Use use, Environment environment) {
   private static Diagnosis diagnose(Evidence evidence) {
     Tally tally = evidence.tally();
     String seen = "The requests ended in " + tally.endings();
-    if (tally.count(Seen.UNANSWERED) > 0) {
+    if (tally.count(ClientOutcome.UNANSWERED) > 0) {
       return new Diagnosis(
           seen + ": the server is down, or has no thread left to answer.",
           "A slow dependency with no @Timeout or @Bulkhead around it.");
     }
-    if (tally.count(Seen.ERROR, Seen.TIMED_OUT) > 0) {
+    if (tally.count(ClientOutcome.ERROR, ClientOutcome.TIMED_OUT) > 0) {
       return new Diagnosis(
           seen + ": a failure reaches the client.",
           "Whether a @Fallback or @Retry covers that exception, and the application's log.");
     }
-    return tally.count(Seen.REFUSED) > 0
+    return tally.count(ClientOutcome.REFUSED) > 0
         ? new Diagnosis(
             seen + ": a guard refuses another share than expected.",
             "Which target has the refusals, and its limit against the load.")
         : new Diagnosis(
-            seen + ", " + tally.count(Seen.DEGRADED) + " of them marked degraded.",
+            seen + ", " + tally.count(ClientOutcome.DEGRADED) + " of them marked degraded.",
             "Whether the phase's faults and switches touch this request, and what it answers to curl -i meanwhile.");
   }
 

@@ -1,7 +1,7 @@
 package dev.fusebox.lab.drill.file;
 
 import dev.fusebox.lab.drill.result.Criterion;
-import dev.fusebox.lab.load.Answer;
+import dev.fusebox.lab.load.LoadResult;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -16,4 +16,4 @@ record Check(
     String claim,
     Function<Evidence, Reading> read,
     Function<Evidence, Criterion.Diagnosis> why,
-    @Nullable Predicate<Answer> answerTest) {}
+    @Nullable Predicate<LoadResult> answerTest) {}

@@ -5,10 +5,10 @@ import dev.fusebox.control.text.Names;
 import dev.fusebox.control.text.Rate;
 import dev.fusebox.control.yaml.YamlNode;
 import dev.fusebox.lab.drill.engine.Condition;
-import dev.fusebox.lab.drill.engine.Phase;
+import dev.fusebox.lab.drill.engine.DrillPhase;
 import dev.fusebox.lab.drill.engine.Script;
 import dev.fusebox.lab.load.Load;
-import dev.fusebox.lab.load.Request;
+import dev.fusebox.lab.load.LoadRequest;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -92,7 +92,7 @@ public final class DrillFile {
     return new FileDrill(
         root.get("name").map(name -> name.text().strip()).orElse(defaultName),
         scenario,
-        root.get("timeout").map(this::length).orElse(Phase.DEFAULT_TIMEOUT),
+        root.get("timeout").map(this::length).orElse(DrillPhase.DEFAULT_TIMEOUT),
         phases,
         expectations(root, "abort", Expectation.Use.ABORT, requests.keySet()));
   }
@@ -135,9 +135,10 @@ public final class DrillFile {
     if (rate > 0 && requests.isEmpty()) {
       throw rateNode.orElseThrow().error("there are no requests to send at this rate");
     }
-    List<Request> all = requests.values().stream().map(RequestReader.Named::request).toList();
-    List<Request> sent = rate == 0 ? List.of() : node.get("requests").map(this::chosen).orElse(all);
-    List<String> names = sent.stream().map(Request::name).toList();
+    List<LoadRequest> all = requests.values().stream().map(RequestReader.Named::request).toList();
+    List<LoadRequest> sent =
+        rate == 0 ? List.of() : node.get("requests").map(this::chosen).orElse(all);
+    List<String> names = sent.stream().map(LoadRequest::name).toList();
     return new PlannedPhase(
         node.get("name").map(name -> name.text().strip()).orElse("phase " + number),
         length(node.require("for")),
@@ -148,7 +149,7 @@ public final class DrillFile {
         expectations(node, "expect", Expectation.Use.EXPECT, names));
   }
 
-  private List<Request> chosen(YamlNode names) {
+  private List<LoadRequest> chosen(YamlNode names) {
     if (names.oneOrMany().isEmpty()) {
       throw names.error("name at least one request, or write 'rate: 0'");
     }

@@ -3,7 +3,7 @@ package dev.fusebox.lab.drill.file;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.fusebox.control.yaml.YamlNode;
-import dev.fusebox.lab.load.Request;
+import dev.fusebox.lab.load.LoadRequest;
 import java.net.URI;
 import java.net.URLEncoder;
 import java.util.Map;
@@ -46,10 +46,11 @@ record Environment(Map<String, String> variables) {
 
   /** A URL fit for a report: its real host, and its path as it was written. */
   String shownUrl(YamlNode node) {
-    URI address = Request.address(url(node).replaceAll("\\{\\{[^}]*}}", "1"));
+    URI address = LoadRequest.address(url(node).replaceAll("\\{\\{[^}]*}}", "1"));
     String path = shown(node.text().strip()).replaceFirst("^(?i:https?://)?[^/?#]*", "");
     String port = address.getPort() < 0 ? "" : ":" + address.getPort();
-    return Request.withoutSecrets(address.getScheme() + "://" + address.getHost() + port + path);
+    return LoadRequest.withoutSecrets(
+        address.getScheme() + "://" + address.getHost() + port + path);
   }
 
   private String fill(String text, boolean url) {

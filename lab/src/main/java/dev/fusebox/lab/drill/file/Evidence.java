@@ -1,10 +1,10 @@
 package dev.fusebox.lab.drill.file;
 
-import dev.fusebox.lab.drill.engine.Counts;
 import dev.fusebox.lab.drill.engine.Sample;
 import dev.fusebox.lab.drill.engine.Span;
 import dev.fusebox.lab.drill.engine.Tally;
-import dev.fusebox.lab.load.Answer;
+import dev.fusebox.lab.drill.engine.TargetCounts;
+import dev.fusebox.lab.load.LoadResult;
 import java.util.List;
 import java.util.function.Predicate;
 import java.util.function.ToLongFunction;
@@ -21,7 +21,7 @@ import java.util.function.ToLongFunction;
  */
 record Evidence(
     Tally tally,
-    ToLongFunction<Predicate<Answer>> passes,
+    ToLongFunction<Predicate<LoadResult>> passes,
     Span span,
     Span whole,
     double seconds,
@@ -36,7 +36,7 @@ record Evidence(
    */
   record Background(Sample start, double otherRate) {}
 
-  Counts counts() {
+  TargetCounts counts() {
     return span.counts(targets);
   }
 

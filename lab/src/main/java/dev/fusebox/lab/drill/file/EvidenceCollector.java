@@ -1,11 +1,11 @@
 package dev.fusebox.lab.drill.file;
 
-import dev.fusebox.lab.drill.engine.Seen;
+import dev.fusebox.lab.drill.engine.ClientOutcome;
 import dev.fusebox.lab.drill.engine.Span;
 import dev.fusebox.lab.drill.engine.Tally;
-import dev.fusebox.lab.load.Answer;
 import dev.fusebox.lab.load.Load;
-import dev.fusebox.lab.load.Request;
+import dev.fusebox.lab.load.LoadRequest;
+import dev.fusebox.lab.load.LoadResult;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -16,8 +16,8 @@ import java.util.function.Predicate;
 /** Gathers the evidence for one expectation while a phase runs. */
 final class EvidenceCollector implements Load.Listener {
   final Expectation expectation;
-  private final Tally tally = new Tally(Seen::of);
-  private final Map<Predicate<Answer>, AtomicLong> passes = new HashMap<>();
+  private final Tally tally = new Tally(ClientOutcome::of);
+  private final Map<Predicate<LoadResult>, AtomicLong> passes = new HashMap<>();
 
   EvidenceCollector(Expectation expectation) {
     this.expectation = expectation;
@@ -29,14 +29,14 @@ final class EvidenceCollector implements Load.Listener {
   }
 
   @Override
-  public void sent(Request request, long lagNanos) {
+  public void sent(LoadRequest request, long lagNanos) {
     if (concerns(request)) {
       tally.sent(request, lagNanos);
     }
   }
 
   @Override
-  public void answered(Answer answer) {
+  public void answered(LoadResult answer) {
     if (concerns(answer.request())) {
       passes.forEach((test, count) -> count.addAndGet(test.test(answer) ? 1 : 0));
       tally.answered(answer);
@@ -55,7 +55,7 @@ final class EvidenceCollector implements Load.Listener {
         target == null ? List.of() : span.last().names(target));
   }
 
-  private boolean concerns(Request request) {
+  private boolean concerns(LoadRequest request) {
     return expectation.target() == null
         && (expectation.request() == null || request.name().equals(expectation.request()));
   }

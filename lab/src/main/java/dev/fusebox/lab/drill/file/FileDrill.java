@@ -3,12 +3,12 @@ package dev.fusebox.lab.drill.file;
 import dev.fusebox.control.text.Durations;
 import dev.fusebox.control.text.Names;
 import dev.fusebox.lab.drill.engine.CouldNotRun;
+import dev.fusebox.lab.drill.engine.DrillPhase;
 import dev.fusebox.lab.drill.engine.Findings;
-import dev.fusebox.lab.drill.engine.Phase;
 import dev.fusebox.lab.drill.engine.PhaseRecord;
+import dev.fusebox.lab.drill.engine.PhaseRunner;
 import dev.fusebox.lab.drill.engine.Sample;
 import dev.fusebox.lab.drill.engine.Script;
-import dev.fusebox.lab.drill.engine.Stage;
 import dev.fusebox.lab.drill.result.Amounts;
 import dev.fusebox.lab.drill.result.Criterion;
 import java.time.Duration;
@@ -44,7 +44,7 @@ record FileDrill(
   }
 
   @Override
-  public void play(Stage stage) {
+  public void play(PhaseRunner stage) {
     scenario.forEach(stage.findings()::describe);
     Stream.concat(
             phases.stream()
@@ -87,7 +87,7 @@ record FileDrill(
   }
 
   private Played play(
-      Stage stage,
+      PhaseRunner stage,
       PlannedPhase plan,
       List<Criterion> aborted,
       Function<Expectation, Evidence.Background> background) {
@@ -95,8 +95,8 @@ record FileDrill(
         plan.expectations().stream().map(EvidenceCollector::new).toList();
     List<EvidenceCollector> until = plan.until().stream().map(EvidenceCollector::new).toList();
     List<Abort> watchers = aborts.stream().map(Abort::new).toList();
-    Phase phase =
-        new Phase(plan.name(), plan.length().toNanos() / 1e9)
+    DrillPhase phase =
+        new DrillPhase(plan.name(), plan.length().toNanos() / 1e9)
             .offering(plan.requests(), plan.rate(), timeout)
             .under(plan.conditions());
     Stream.of(collectors, until, watchers).flatMap(List::stream).forEach(phase::telling);

@@ -4,12 +4,12 @@ import dev.fusebox.control.TargetKind;
 import dev.fusebox.control.TargetStats;
 import dev.fusebox.lab.drill.engine.Condition;
 import dev.fusebox.lab.drill.engine.CouldNotRun;
-import dev.fusebox.lab.drill.engine.Phase;
+import dev.fusebox.lab.drill.engine.DrillPhase;
+import dev.fusebox.lab.drill.engine.PhaseRunner;
 import dev.fusebox.lab.drill.engine.Sample;
 import dev.fusebox.lab.drill.engine.Span;
-import dev.fusebox.lab.drill.engine.Stage;
 import dev.fusebox.lab.drill.result.Amounts;
-import dev.fusebox.lab.load.Request;
+import dev.fusebox.lab.load.LoadRequest;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.HashMap;
@@ -40,14 +40,14 @@ final class OtherTraffic {
    *
    * @throws CouldNotRun if the file's requests are not seen to reach a target that others call
    */
-  OtherTraffic(Stage stage, List<PlannedPhase> phases, Duration timeout) {
+  OtherTraffic(PhaseRunner stage, List<PlannedPhase> phases, Duration timeout) {
     List<PlannedPhase> sending = phases.stream().filter(PlannedPhase::sends).toList();
     List<String> patterns =
         sending.stream().flatMap(p -> Stream.concat(judged(p), faulted(p))).distinct().toList();
     if (!patterns.isEmpty()) {
       listen(stage, patterns);
     }
-    Map<List<Request>, Span> traces = new HashMap<>();
+    Map<List<LoadRequest>, Span> traces = new HashMap<>();
     rates.forEach(
         (pattern, rate) -> {
           stage
@@ -72,7 +72,7 @@ final class OtherTraffic {
     return MARGIN * rates.getOrDefault(pattern, 0.0);
   }
 
-  private void listen(Stage stage, List<String> patterns) {
+  private void listen(PhaseRunner stage, List<String> patterns) {
     // A method with no guard is counted only while a fault names it.
     Sample known = stage.settle();
     stage.prepare(
@@ -111,14 +111,14 @@ final class OtherTraffic {
   }
 
   /** Sends each of a phase's requests at least once. */
-  private Span trace(Stage stage, PlannedPhase plan, Duration timeout) {
-    List<Request> each =
+  private Span trace(PhaseRunner stage, PlannedPhase plan, Duration timeout) {
+    List<LoadRequest> each =
         plan.requests().stream()
-            .map(r -> new Request(r.name(), r.method(), r.urls(), r.headers(), r.body(), 1))
+            .map(r -> new LoadRequest(r.name(), r.method(), r.urls(), r.headers(), r.body(), 1))
             .toList();
     double rate = Math.min(plan.rate(), FASTEST_TRACING);
-    Phase phase =
-        new Phase("tracing", Math.max(1, (each.size() + 1) / rate))
+    DrillPhase phase =
+        new DrillPhase("tracing", Math.max(1, (each.size() + 1) / rate))
             .offering(each, rate, timeout)
             .mayFallBehind();
     rates.keySet().forEach(pattern -> phase.under(stage.trace(pattern)));

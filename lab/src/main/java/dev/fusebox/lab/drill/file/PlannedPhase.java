@@ -1,7 +1,7 @@
 package dev.fusebox.lab.drill.file;
 
 import dev.fusebox.lab.drill.engine.Condition;
-import dev.fusebox.lab.load.Request;
+import dev.fusebox.lab.load.LoadRequest;
 import java.time.Duration;
 import java.util.List;
 
@@ -15,7 +15,7 @@ record PlannedPhase(
     String name,
     Duration length,
     double rate,
-    List<Request> requests,
+    List<LoadRequest> requests,
     List<Condition> conditions,
     List<Expectation> until,
     List<Expectation> expectations) {

@@ -4,7 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.fusebox.control.text.Names;
 import dev.fusebox.control.yaml.YamlNode;
-import dev.fusebox.lab.load.Request;
+import dev.fusebox.lab.load.LoadRequest;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -21,7 +21,7 @@ record RequestReader(Environment environment) {
    *
    * @param shown with no value from the environment but the host
    */
-  record Named(Request request, String shown) {}
+  record Named(LoadRequest request, String shown) {}
 
   Map<String, Named> read(YamlNode list) {
     List<YamlNode> nodes = list.oneOrMany();
@@ -72,10 +72,11 @@ record RequestReader(Environment environment) {
                     .forEach(
                         (key, value) -> headers.put(key.strip(), environment.text(value).strip())));
     String body = node.get("body").map(this::body).orElse(null);
-    String method = Request.method(node.get("method").map(environment::text).orElse(null), body);
+    String method =
+        LoadRequest.method(node.get("method").map(environment::text).orElse(null), body);
     int weight = node.get("weight").map(value -> value.asInt(1, 1_000_000)).orElse(1);
     try {
-      Request request = new Request(name, method, addresses, headers, body, weight);
+      LoadRequest request = new LoadRequest(name, method, addresses, headers, body, weight);
       return new Named(
           request, method + " " + urls.stream().map(environment::shownUrl).collect(joining(", ")));
     } catch (IllegalArgumentException e) {

@@ -8,8 +8,8 @@ import dev.fusebox.control.Histograms;
 import dev.fusebox.control.Outcome;
 import dev.fusebox.control.text.Names;
 import dev.fusebox.control.yaml.YamlNode;
-import dev.fusebox.lab.drill.engine.Counts;
 import dev.fusebox.lab.drill.engine.Sample;
+import dev.fusebox.lab.drill.engine.TargetCounts;
 import dev.fusebox.lab.drill.file.Bound.Bare;
 import dev.fusebox.lab.drill.file.Bound.Unit;
 import dev.fusebox.lab.drill.result.Amounts;
@@ -33,7 +33,7 @@ import org.HdrHistogram.Histogram;
  * breakers.
  */
 record TargetChecks(Expectation.Use use, Environment environment) {
-  private static final Map<String, ToLongFunction<Counts>> COUNTS = counts();
+  private static final Map<String, ToLongFunction<TargetCounts>> COUNTS = counts();
 
   /** The counts that can say that a target was left alone. The others need calls to judge. */
   private static final Set<String> PRESENCE = Set.of("calls", "attempts", "sent", "ok");
@@ -46,19 +46,19 @@ record TargetChecks(Expectation.Use use, Environment environment) {
           .flatMap(Collection::stream)
           .toList();
 
-  private static Map<String, ToLongFunction<Counts>> counts() {
-    Map<String, ToLongFunction<Counts>> counts = new LinkedHashMap<>();
-    counts.put("calls", Counts::calls);
+  private static Map<String, ToLongFunction<TargetCounts>> counts() {
+    Map<String, ToLongFunction<TargetCounts>> counts = new LinkedHashMap<>();
+    counts.put("calls", TargetCounts::calls);
     for (Outcome outcome : Outcome.values()) {
       counts.put(outcome.key(), c -> c.outcomes().get(outcome));
     }
     counts.put("refused", c -> c.outcomes().refused());
-    counts.put("fallbacks", Counts::fallbacks);
-    counts.put("stale", Counts::stale);
-    counts.put("retries", Counts::retries);
-    counts.put("injected", Counts::injected);
-    counts.put("attempts", Counts::attempts);
-    counts.put("sent", Counts::sent);
+    counts.put("fallbacks", TargetCounts::fallbacks);
+    counts.put("stale", TargetCounts::stale);
+    counts.put("retries", TargetCounts::retries);
+    counts.put("injected", TargetCounts::injected);
+    counts.put("attempts", TargetCounts::attempts);
+    counts.put("sent", TargetCounts::sent);
     return counts;
   }
 
@@ -76,7 +76,7 @@ record TargetChecks(Expectation.Use use, Environment environment) {
             node.get(key).ifPresent(value -> checks.put(key, latency(key, percent, value))));
   }
 
-  private Check count(String key, ToLongFunction<Counts> count, YamlNode value) {
+  private Check count(String key, ToLongFunction<TargetCounts> count, YamlNode value) {
     Bound bound = bound(value, Bare.EXACTLY, Unit.NUMBER, Unit.PERCENT, Unit.RATE);
     return new Check(
         key + " " + bound.text(),
@@ -113,7 +113,7 @@ record TargetChecks(Expectation.Use use, Environment environment) {
     return new Check(
         "attempts for each call " + bound.text(),
         e -> {
-          Counts counts = e.counts();
+          TargetCounts counts = e.counts();
           long first = counts.attempts() - counts.retries();
           double factor = (double) counts.attempts() / first;
           return first <= 0
@@ -230,7 +230,7 @@ record TargetChecks(Expectation.Use use, Environment environment) {
   }
 
   private static Diagnosis diagnose(Evidence evidence) {
-    Counts counts = evidence.counts();
+    TargetCounts counts = evidence.counts();
 
     return counts.calls() == 0
         ? new Diagnosis(

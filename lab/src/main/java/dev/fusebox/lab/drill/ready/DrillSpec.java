@@ -1,6 +1,6 @@
 package dev.fusebox.lab.drill.ready;
 
-import dev.fusebox.lab.load.Request;
+import dev.fusebox.lab.load.LoadRequest;
 import java.util.List;
 import java.util.Map;
 
@@ -13,7 +13,7 @@ import java.util.Map;
 public record DrillSpec(
     DrillKind kind,
     String target,
-    List<Request> requests,
+    List<LoadRequest> requests,
     DrillOptions options,
     Map<String, String> settings) {
   public boolean watching() {

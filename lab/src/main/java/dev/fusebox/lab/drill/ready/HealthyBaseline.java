@@ -2,14 +2,14 @@ package dev.fusebox.lab.drill.ready;
 
 import dev.fusebox.control.BreakerState;
 import dev.fusebox.control.Histograms;
+import dev.fusebox.lab.drill.engine.ClientOutcome;
 import dev.fusebox.lab.drill.engine.CouldNotRun;
-import dev.fusebox.lab.drill.engine.Counts;
 import dev.fusebox.lab.drill.engine.PhaseRecord;
+import dev.fusebox.lab.drill.engine.PhaseRunner;
 import dev.fusebox.lab.drill.engine.Sample;
-import dev.fusebox.lab.drill.engine.Seen;
 import dev.fusebox.lab.drill.engine.Span;
-import dev.fusebox.lab.drill.engine.Stage;
 import dev.fusebox.lab.drill.engine.Tally;
+import dev.fusebox.lab.drill.engine.TargetCounts;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -22,7 +22,7 @@ import java.util.Optional;
  * @param members the instances that get traffic
  */
 public record HealthyBaseline(
-    GuardedMethod method, double rate, PhaseRecord record, List<String> members, Outage outage) {
+    DrilledMethod method, double rate, PhaseRecord record, List<String> members, Outage outage) {
   private static final double GENTLE_RATE = 5;
   private static final double USUAL_RATE = 20;
   private static final double SLOWEST_RATE = 0.2;
@@ -35,7 +35,11 @@ public record HealthyBaseline(
    * @param needed the calls a second that one instance must get for its guard to act
    */
   public static HealthyBaseline establish(
-      ReadyMadeDrill drill, Stage stage, GuardedMethod method, String section, double needed) {
+      ReadyMadeDrill drill,
+      PhaseRunner stage,
+      DrilledMethod method,
+      String section,
+      double needed) {
     int instances = method.byMember().size();
     Optional<Double> chosen = drill.options.rate(DrillOption.RATE);
     double gentle =
@@ -112,14 +116,18 @@ public record HealthyBaseline(
     return isClosed(sample, method, members);
   }
 
-  private static boolean isClosed(Sample sample, GuardedMethod method, List<String> members) {
+  private static boolean isClosed(Sample sample, DrilledMethod method, List<String> members) {
     return members.stream()
         .flatMap(m -> sample.breaker(m, method.name()).stream())
         .allMatch(b -> b.state() == BreakerState.CLOSED);
   }
 
   private static double chooseRate(
-      ReadyMadeDrill drill, Stage stage, GuardedMethod method, PhaseRecord warmUp, double needed) {
+      ReadyMadeDrill drill,
+      PhaseRunner stage,
+      DrilledMethod method,
+      PhaseRecord warmUp,
+      double needed) {
     Span span = warmUp.whole();
     int instances = span.membersCalling(method.name()).size();
     // About one request at a time, which even a server with one thread can take.
@@ -129,20 +137,20 @@ public record HealthyBaseline(
       each = Math.min(each, SHARE_OF_A_LIMIT * method.number("bulkhead.value") / median);
     }
     double usual = each * instances;
-    Map<GuardedMethod, Double> tooLow = new LinkedHashMap<>();
-    for (GuardedMethod limited : GuardedMethod.limitedIn(stage, warmUp)) {
+    Map<DrilledMethod, Double> tooLow = new LinkedHashMap<>();
+    for (DrilledMethod limited : DrilledMethod.limitedIn(stage, warmUp)) {
       long callsPerRequest = warmUp.callsPerRequest(limited.name());
       MethodLimit.tightest(limited, instances)
           .map(limit -> SHARE_OF_A_LIMIT * limit.total(instances) / callsPerRequest)
           .filter(room -> room < usual)
           .ifPresent(room -> tooLow.put(limited, room));
     }
-    List<GuardedMethod> others =
+    List<DrilledMethod> others =
         tooLow.keySet().stream().filter(m -> !m.name().equals(method.name())).toList();
     RequestPath path = RequestPath.find(drill, stage, others, warmUp.rate());
     double rate = usual;
-    for (Map.Entry<GuardedMethod, Double> entry : tooLow.entrySet()) {
-      GuardedMethod limited = entry.getKey();
+    for (Map.Entry<DrilledMethod, Double> entry : tooLow.entrySet()) {
+      DrilledMethod limited = entry.getKey();
       double room = entry.getValue();
       if (room >= rate || (others.contains(limited) && !path.includes(limited))) {
         continue;
@@ -161,8 +169,8 @@ public record HealthyBaseline(
     return rate;
   }
 
-  private static void requireHealthy(GuardedMethod method, PhaseRecord record) {
-    Counts counts = record.whole().counts(method.name());
+  private static void requireHealthy(DrilledMethod method, PhaseRecord record) {
+    TargetCounts counts = record.whole().counts(method.name());
     Tally tally = record.tally();
     if (counts.outcomes().ok() < 0.9 * counts.calls()) {
       throw new CouldNotRun(
@@ -172,7 +180,7 @@ public record HealthyBaseline(
               + "). Look for a dependency that is down,"
               + " a fault in force (fusebox fault list), a forced breaker, or a rate that is too high.");
     }
-    if (tally.count(Seen.NORMAL, Seen.DEGRADED) < 0.9 * tally.count()) {
+    if (tally.count(ClientOutcome.NORMAL, ClientOutcome.DEGRADED) < 0.9 * tally.count()) {
       throw new CouldNotRun(
           "The request fails before any fault: "
               + tally.endings()

@@ -26,7 +26,7 @@ public record MethodLimit(
     boolean waits) {
 
   /** The method's limiters that are turned on, those in observe-only mode included. */
-  public static List<MethodLimit> all(GuardedMethod method) {
+  public static List<MethodLimit> all(DrilledMethod method) {
     return method.limiters().stream()
         .filter(id -> method.text(id + ".enabled").equals("true"))
         .map(id -> of(method, id))
@@ -34,13 +34,13 @@ public record MethodLimit(
   }
 
   /** The enforced limiter that admits least. */
-  public static Optional<MethodLimit> tightest(GuardedMethod method, int instances) {
+  public static Optional<MethodLimit> tightest(DrilledMethod method, int instances) {
     return all(method).stream()
         .filter(limit -> method.enforces(limit.id))
         .min(Comparator.comparingDouble(limit -> limit.total(instances)));
   }
 
-  private static MethodLimit of(GuardedMethod method, String id) {
+  private static MethodLimit of(DrilledMethod method, String id) {
     Rate rate = Rate.parse(method.text(id + ".value"));
     String algorithm = method.text(id + ".algorithm");
     boolean window = algorithm.endsWith("WINDOW");

@@ -5,9 +5,9 @@ import dev.fusebox.control.FaultSpec;
 import dev.fusebox.control.TargetKind;
 import dev.fusebox.control.TargetStats;
 import dev.fusebox.lab.drill.engine.Condition;
-import dev.fusebox.lab.drill.engine.Counts;
 import dev.fusebox.lab.drill.engine.Sample;
 import dev.fusebox.lab.drill.engine.Span;
+import dev.fusebox.lab.drill.engine.TargetCounts;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Set;
@@ -25,7 +25,7 @@ public final class Outage {
   private static final Set<String> CATCH_ALLS =
       Set.of("java.lang.Throwable", "java.lang.Exception");
 
-  private final GuardedMethod method;
+  private final DrilledMethod method;
   private final String pattern;
   private final List<String> faulted;
   private final List<String> failed;
@@ -36,7 +36,7 @@ public final class Outage {
    * Chooses from a span of healthy traffic. The failure is one that the guard {@code section}
    * heeds.
    */
-  Outage(GuardedMethod method, String section, Span healthy, DrillOptions options) {
+  Outage(DrilledMethod method, String section, Span healthy, DrillOptions options) {
     this.method = method;
     long sent = healthy.counts(method.name()).sent();
     List<String> regular =
@@ -125,7 +125,7 @@ public final class Outage {
   }
 
   /** The attempts that the method's guards let through while a fault was in force. */
-  public long admitted(Counts counts) {
+  public long admitted(TargetCounts counts) {
     return isOnMethod() ? counts.injected() : counts.sent();
   }
 
@@ -161,7 +161,7 @@ public final class Outage {
   }
 
   private static List<String> seenCalling(
-      Sample sample, GuardedMethod method, Function<TargetStats, List<String>> callees) {
+      Sample sample, DrilledMethod method, Function<TargetStats, List<String>> callees) {
     return sample
         .targets()
         .filter(t -> t.name().equals(method.name()))

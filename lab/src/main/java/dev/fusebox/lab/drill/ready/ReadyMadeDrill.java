@@ -1,17 +1,17 @@
 package dev.fusebox.lab.drill.ready;
 
 import dev.fusebox.control.text.Names;
+import dev.fusebox.lab.drill.engine.ClientOutcome;
 import dev.fusebox.lab.drill.engine.Condition;
 import dev.fusebox.lab.drill.engine.CouldNotRun;
-import dev.fusebox.lab.drill.engine.Phase;
+import dev.fusebox.lab.drill.engine.DrillPhase;
 import dev.fusebox.lab.drill.engine.PhaseRecord;
+import dev.fusebox.lab.drill.engine.PhaseRunner;
 import dev.fusebox.lab.drill.engine.Sample;
 import dev.fusebox.lab.drill.engine.Script;
-import dev.fusebox.lab.drill.engine.Seen;
-import dev.fusebox.lab.drill.engine.Stage;
 import dev.fusebox.lab.drill.result.Amounts;
-import dev.fusebox.lab.load.Answer;
 import dev.fusebox.lab.load.Load;
+import dev.fusebox.lab.load.LoadResult;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -33,7 +33,7 @@ public abstract class ReadyMadeDrill implements Script {
   /** In force in every phase. */
   public final List<Condition> standing = new ArrayList<>();
 
-  private Duration timeout = Phase.DEFAULT_TIMEOUT;
+  private Duration timeout = DrillPhase.DEFAULT_TIMEOUT;
   private boolean contacted;
 
   /** Whether the requests have been traced to the drilled method. */
@@ -63,7 +63,7 @@ public abstract class ReadyMadeDrill implements Script {
   }
 
   @Override
-  public void play(Stage stage) {
+  public void play(PhaseRunner stage) {
     stage.findings().adjust(options.skipped(), options.isOn(DrillOption.STRICT));
     stage
         .findings()
@@ -74,10 +74,10 @@ public abstract class ReadyMadeDrill implements Script {
     drill(stage);
   }
 
-  protected abstract void drill(Stage stage);
+  protected abstract void drill(PhaseRunner stage);
 
   /** A phase with the user's request and settings, and answers read as the user said. */
-  public Phase phase(String name, double seconds, double rate) {
+  public DrillPhase phase(String name, double seconds, double rate) {
     if (rate > Load.MAX_RATE && !spec.watching()) {
       throw new CouldNotRun(
           "The drill would need "
@@ -87,22 +87,23 @@ public abstract class ReadyMadeDrill implements Script {
     }
     Duration patience =
         options.seconds(DrillOption.TIMEOUT).map(ReadyMadeDrill::duration).orElse(timeout);
-    return new Phase(name, seconds)
+    return new DrillPhase(name, seconds)
         .offering(spec.requests(), rate, patience)
         .under(standing)
         .reading(reading());
   }
 
-  public Function<Answer, Seen> reading() {
+  public Function<LoadResult, ClientOutcome> reading() {
     Optional<Double> refusedStatus = options.number(DrillOption.REFUSED_STATUS);
     Optional<String> fallbackBody = options.text(DrillOption.FALLBACK_BODY);
     return answer -> {
       if (refusedStatus.isPresent() && refusedStatus.get().intValue() == answer.status()) {
-        return Seen.REFUSED;
+        return ClientOutcome.REFUSED;
       }
-      Seen seen = Seen.of(answer);
-      return seen == Seen.NORMAL && fallbackBody.filter(answer.body()::contains).isPresent()
-          ? Seen.DEGRADED
+      ClientOutcome seen = ClientOutcome.of(answer);
+      return seen == ClientOutcome.NORMAL
+              && fallbackBody.filter(answer.body()::contains).isPresent()
+          ? ClientOutcome.DEGRADED
           : seen;
     };
   }
@@ -112,7 +113,7 @@ public abstract class ReadyMadeDrill implements Script {
    * {@code patience} seconds more than the warm-up's own length.
    */
   public PhaseRecord warmUp(
-      Stage stage, double rate, double patience, Predicate<PhaseRecord> ready) {
+      PhaseRunner stage, double rate, double patience, Predicate<PhaseRecord> ready) {
     contact(stage);
     double seconds = options.seconds(DrillOption.WARM_UP).orElse(WARM_UP_SECONDS);
     return stage.runAndSettle(
@@ -129,8 +130,8 @@ public abstract class ReadyMadeDrill implements Script {
    * Warms up as {@link #warmUp} does, and ends the drill unless its own requests reach the method.
    */
   public PhaseRecord warmUpTo(
-      GuardedMethod method,
-      Stage stage,
+      DrilledMethod method,
+      PhaseRunner stage,
       double rate,
       double patience,
       Predicate<PhaseRecord> ready) {
@@ -156,15 +157,15 @@ public abstract class ReadyMadeDrill implements Script {
 
   /** Gives requests long enough to outlast a call that takes so many seconds. */
   public void allowFor(double seconds) {
-    timeout = duration(Math.max((double) Phase.DEFAULT_TIMEOUT.toSeconds(), seconds + 5));
+    timeout = duration(Math.max((double) DrillPhase.DEFAULT_TIMEOUT.toSeconds(), seconds + 5));
   }
 
   /** The one matching method that has this guard, with the user's settings in force on it. */
-  public GuardedMethod find(Stage stage, String section) {
+  public DrilledMethod find(PhaseRunner stage, String section) {
     String pattern = resolve(stage);
     spec.settings()
         .forEach((key, value) -> standing.add(new Condition.Changed(pattern, key, value)));
-    GuardedMethod guarded = GuardedMethod.read(stage, stage.prepare(standing), pattern, section);
+    DrilledMethod guarded = DrilledMethod.read(stage, stage.prepare(standing), pattern, section);
     stage.watch(guarded.signature());
     return guarded;
   }
@@ -172,7 +173,7 @@ public abstract class ReadyMadeDrill implements Script {
   /**
    * The pattern as typed, or with any package before it. A class may load only with its first call.
    */
-  String resolve(Stage stage) {
+  String resolve(PhaseRunner stage) {
     Optional<String> known = known(stage.settle());
     if (known.isEmpty()) {
       contact(stage);
@@ -184,7 +185,7 @@ public abstract class ReadyMadeDrill implements Script {
   /**
    * One request by itself, once. A cold application may take seconds over it, and time out a crowd.
    */
-  private void contact(Stage stage) {
+  private void contact(PhaseRunner stage) {
     if (!contacted) {
       contacted = true;
       stage.runAndSettle(phase("first request", 0.1, 1).mayFallBehind());
@@ -198,7 +199,7 @@ public abstract class ReadyMadeDrill implements Script {
   }
 
   /** Ends the drill unless the phase's traffic got to the method. */
-  public void requireReached(PhaseRecord record, GuardedMethod guarded) {
+  public void requireReached(PhaseRecord record, DrilledMethod guarded) {
     requireCalled(record, guarded);
     requireAnswers(record);
     if (!spec.watching() && !traced && !record.mostRequestsCall(guarded.name())) {
@@ -216,7 +217,7 @@ public abstract class ReadyMadeDrill implements Script {
     }
   }
 
-  private void requireCalled(PhaseRecord record, GuardedMethod guarded) {
+  private void requireCalled(PhaseRecord record, DrilledMethod guarded) {
     if (record.whole().counts(guarded.name()).calls() == 0) {
       throw new CouldNotRun(
           "The drill saw no traffic at "

@@ -27,18 +27,18 @@ final class DrillCharts {
     if (result.knee() != null) {
       charts.addAll(knee(result.knee()));
     }
-    List<Timeline.Step> steps = result.timeline().steps();
+    List<DrillTimeline.Step> steps = result.timeline().steps();
     if (!steps.isEmpty()) {
       charts.add(overTime("Answers", "requests/s", answers(steps), result));
       charts.add(
           overTime(
               "Latency",
               "ms",
-              latencies(steps, Timeline.Step::at, Timeline.Step::latency),
+              latencies(steps, DrillTimeline.Step::at, DrillTimeline.Step::latency),
               result));
     }
-    for (Timeline.Traffic target : result.timeline().targets()) {
-      List<Timeline.Rates> rates = target.rates();
+    for (DrillTimeline.Traffic target : result.timeline().targets()) {
+      List<DrillTimeline.Rates> rates = target.rates();
       List<Series> lines = new ArrayList<>();
       lines.add(series("calls", Tone.PLAIN, rates, r -> new Point(r.at(), r.calls())));
       lines.add(series("really sent", Tone.PLAIN, rates, r -> new Point(r.at(), r.sent())));
@@ -79,7 +79,7 @@ final class DrillCharts {
             marks));
   }
 
-  private static List<Series> answers(List<Timeline.Step> steps) {
+  private static List<Series> answers(List<DrillTimeline.Step> steps) {
     return steps.stream()
         .flatMap(step -> step.answers().keySet().stream())
         .distinct()
@@ -111,9 +111,9 @@ final class DrillCharts {
               phase.start() + phase.seconds(),
               faulty ? Tone.BAD : Tone.MUTED));
     }
-    List<Timeline.Interval> intervals = result.timeline().breakerOpen();
-    boolean several = intervals.stream().map(Timeline.Interval::target).distinct().count() > 1;
-    for (Timeline.Interval open : intervals) {
+    List<DrillTimeline.Interval> intervals = result.timeline().breakerOpen();
+    boolean several = intervals.stream().map(DrillTimeline.Interval::target).distinct().count() > 1;
+    for (DrillTimeline.Interval open : intervals) {
       String label = several ? "open: " + open.target() : "breaker open";
       bands.add(new Band(label, open.from(), open.to(), Tone.WARN));
     }

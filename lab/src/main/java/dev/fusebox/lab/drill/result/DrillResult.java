@@ -26,7 +26,7 @@ public record DrillResult(
     List<Criterion> criteria,
     List<Measurement> measurements,
     List<PhaseSummary> phases,
-    Timeline timeline,
+    DrillTimeline timeline,
     @Nullable Knee knee) {
 
   public static final int VERSION = 1;

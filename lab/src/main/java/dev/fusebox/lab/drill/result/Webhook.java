@@ -6,7 +6,7 @@ import static java.util.stream.Collectors.joining;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.fusebox.control.Json;
 import dev.fusebox.control.text.Names;
-import dev.fusebox.lab.load.Request;
+import dev.fusebox.lab.load.LoadRequest;
 import dev.fusebox.lab.report.PlainText;
 import java.io.IOException;
 import java.net.URI;
@@ -56,7 +56,7 @@ public final class Webhook {
    * @param secret the signing secret of a Feishu or DingTalk bot that has one
    */
   public Webhook(String url, @Nullable Format format, @Nullable String secret) {
-    this.address = Request.address(url.strip());
+    this.address = LoadRequest.address(url.strip());
     this.format = format == null ? formatOf(address.getHost()) : format;
     this.secret = secret;
   }

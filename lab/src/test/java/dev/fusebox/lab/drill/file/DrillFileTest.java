@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.fusebox.lab.drill.engine.Condition;
-import dev.fusebox.lab.load.Request;
+import dev.fusebox.lab.load.LoadRequest;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -78,7 +78,7 @@ class DrillFileTest {
                 """,
                 Map.of("BASE", "http://me:s3cret@shop:81", "KEY", "s3cret", "WORDS", "a&b=c d"));
 
-    Request request = drill.phases().get(0).requests().get(0);
+    LoadRequest request = drill.phases().get(0).requests().get(0);
     assertThat(request.urls())
         .containsExactly("http://me:s3cret@shop:81/hooks/s3cret?q=a%26b%3Dc+d");
     assertThat(request.headers()).containsEntry("Authorization", "Bearer s3cret");

@@ -3,15 +3,15 @@ package dev.fusebox.lab.drill.simulation;
 import dev.fusebox.control.Instance;
 import dev.fusebox.control.fleet.Fleet;
 import dev.fusebox.lab.drill.DrillOrder;
+import dev.fusebox.lab.drill.engine.ClientOutcome;
 import dev.fusebox.lab.drill.engine.DrillRunner;
 import dev.fusebox.lab.drill.engine.Script;
-import dev.fusebox.lab.drill.engine.Seen;
 import dev.fusebox.lab.drill.engine.Time;
 import dev.fusebox.lab.drill.result.Criterion;
 import dev.fusebox.lab.drill.result.DrillResult;
-import dev.fusebox.lab.load.Answer;
 import dev.fusebox.lab.load.Load;
-import dev.fusebox.lab.load.Request;
+import dev.fusebox.lab.load.LoadRequest;
+import dev.fusebox.lab.load.LoadResult;
 import java.net.URI;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -127,7 +127,8 @@ public final class World implements Time, Load {
   }
 
   @Override
-  public void offer(List<Request> requests, double perSecond, Duration timeout, Listener listener) {
+  public void offer(
+      List<LoadRequest> requests, double perSecond, Duration timeout, Listener listener) {
     long mine = ++generation;
     after(
         Math.max(0, 1 / perSecond - (now - lastDue) / 1e9),
@@ -135,11 +136,11 @@ public final class World implements Time, Load {
   }
 
   private void send(
-      long mine, long index, List<Request> requests, double perSecond, Listener listener) {
+      long mine, long index, List<LoadRequest> requests, double perSecond, Listener listener) {
     if (mine != generation) {
       return;
     }
-    Request request = requests.get((int) (index % requests.size()));
+    LoadRequest request = requests.get((int) (index % requests.size()));
     int url = (int) (turn++ % request.urls().size());
     long due = now;
     long late = lag.getAsLong();
@@ -152,14 +153,14 @@ public final class World implements Time, Load {
             (status, outcome) -> {
               String body = "degraded".equals(outcome) ? "no points" : "120 points";
               listener.answered(
-                  new Answer(
+                  new LoadResult(
                       request,
                       index,
                       url,
                       now - due + late,
                       late,
                       status,
-                      name -> name.equals(Seen.HEADER) ? outcome : null,
+                      name -> name.equals(ClientOutcome.HEADER) ? outcome : null,
                       body,
                       null));
             });

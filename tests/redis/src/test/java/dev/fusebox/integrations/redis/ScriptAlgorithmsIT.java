@@ -31,7 +31,7 @@ class ScriptAlgorithmsIT extends AlgorithmSuite {
 
   @AutoClose private static final RedisServer SERVER = RedisServer.start();
   @AutoClose private final Jedis redis = new Jedis("127.0.0.1", SERVER.port(), 60_000);
-  private final String sha = redis.scriptLoad(FAKE_CLOCK + Script.LIMIT.source());
+  private final String sha = redis.scriptLoad(FAKE_CLOCK + LuaScript.LIMIT.source());
   private SharedSettings shared;
 
   @BeforeEach

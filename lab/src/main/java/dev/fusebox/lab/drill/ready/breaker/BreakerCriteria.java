@@ -8,7 +8,7 @@ import dev.fusebox.lab.drill.engine.PhaseRecord;
 import dev.fusebox.lab.drill.engine.Sample;
 import dev.fusebox.lab.drill.engine.Span;
 import dev.fusebox.lab.drill.ready.DrillOptions;
-import dev.fusebox.lab.drill.ready.GuardedMethod;
+import dev.fusebox.lab.drill.ready.DrilledMethod;
 import dev.fusebox.lab.drill.ready.HealthyBaseline;
 import dev.fusebox.lab.drill.result.Amounts;
 import dev.fusebox.lab.drill.result.Criterion.Claim;
@@ -35,7 +35,7 @@ public final class BreakerCriteria {
   private static final long LATENCY_NOISE = TimeUnit.MILLISECONDS.toNanos(50);
 
   private final HealthyBaseline baseline;
-  private final GuardedMethod method;
+  private final DrilledMethod method;
   private final DrillOptions options;
   private final Findings findings;
 

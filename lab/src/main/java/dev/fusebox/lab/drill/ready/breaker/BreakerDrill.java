@@ -2,13 +2,13 @@ package dev.fusebox.lab.drill.ready.breaker;
 
 import dev.fusebox.lab.drill.engine.Condition;
 import dev.fusebox.lab.drill.engine.CouldNotRun;
+import dev.fusebox.lab.drill.engine.DrillPhase;
 import dev.fusebox.lab.drill.engine.Findings;
-import dev.fusebox.lab.drill.engine.Phase;
 import dev.fusebox.lab.drill.engine.PhaseRecord;
-import dev.fusebox.lab.drill.engine.Stage;
+import dev.fusebox.lab.drill.engine.PhaseRunner;
 import dev.fusebox.lab.drill.ready.DrillOption;
 import dev.fusebox.lab.drill.ready.DrillSpec;
-import dev.fusebox.lab.drill.ready.GuardedMethod;
+import dev.fusebox.lab.drill.ready.DrilledMethod;
 import dev.fusebox.lab.drill.ready.HealthyBaseline;
 import dev.fusebox.lab.drill.ready.ReadyMadeDrill;
 import dev.fusebox.lab.drill.result.Amounts;
@@ -31,8 +31,8 @@ public final class BreakerDrill extends ReadyMadeDrill {
   }
 
   @Override
-  protected void drill(Stage stage) {
-    GuardedMethod method = find(stage, "circuitBreaker");
+  protected void drill(PhaseRunner stage) {
+    DrilledMethod method = find(stage, "circuitBreaker");
     Findings findings = stage.findings();
     if (!findings.add(
         method.inForce("breaker.enabled", "circuitBreaker", List.of("circuitBreaker")))) {
@@ -53,7 +53,7 @@ public final class BreakerDrill extends ReadyMadeDrill {
   }
 
   /** Enough calls to fill a time window twice over, or a long count window in ten seconds. */
-  private static double neededRate(GuardedMethod method) {
+  private static double neededRate(DrilledMethod method) {
     double window = OpeningThreshold.windowSeconds(method);
     return Math.min(
         FASTEST_RATE,
@@ -62,8 +62,9 @@ public final class BreakerDrill extends ReadyMadeDrill {
             : method.number("circuitBreaker.minCalls") / 10);
   }
 
-  private boolean failAndRecover(Stage stage, HealthyBaseline baseline, BreakerCriteria criteria) {
-    GuardedMethod method = baseline.method();
+  private boolean failAndRecover(
+      PhaseRunner stage, HealthyBaseline baseline, BreakerCriteria criteria) {
+    DrilledMethod method = baseline.method();
     Findings findings = stage.findings();
     double threshold = method.number("circuitBreaker.failureRate");
     OpeningThreshold opening =
@@ -122,8 +123,9 @@ public final class BreakerDrill extends ReadyMadeDrill {
     return closed;
   }
 
-  private void slowAndRecover(Stage stage, HealthyBaseline baseline, BreakerCriteria criteria) {
-    GuardedMethod method = baseline.method();
+  private void slowAndRecover(
+      PhaseRunner stage, HealthyBaseline baseline, BreakerCriteria criteria) {
+    DrilledMethod method = baseline.method();
     double timeout = method.enforces("timeout") ? method.seconds("timeout.value") : 0;
     double slowCall = method.seconds("circuitBreaker.slowCall");
     if (timeout == 0 && slowCall == 0) {
@@ -147,7 +149,7 @@ public final class BreakerDrill extends ReadyMadeDrill {
         Math.min(
             baseline.rate(),
             baseline.members().size() * Math.max(neededRate(method), MOST_HELD_CALLS / hold));
-    Phase phase =
+    DrillPhase phase =
         phase("slow", LONGEST_PHASE, rate)
             .under(baseline.outage().slowness(delay))
             .until(opening::isDecided);
@@ -169,7 +171,7 @@ public final class BreakerDrill extends ReadyMadeDrill {
     }
   }
 
-  private PhaseRecord recover(Stage stage, HealthyBaseline baseline, String name) {
+  private PhaseRecord recover(PhaseRunner stage, HealthyBaseline baseline, String name) {
     double longest =
         Math.max(
                 baseline.recoverySeconds(options),

@@ -7,7 +7,7 @@ import dev.fusebox.lab.drill.engine.CouldNotRun;
 import dev.fusebox.lab.drill.engine.PhaseRecord;
 import dev.fusebox.lab.drill.engine.Sample;
 import dev.fusebox.lab.drill.engine.Span;
-import dev.fusebox.lab.drill.ready.GuardedMethod;
+import dev.fusebox.lab.drill.ready.DrilledMethod;
 import dev.fusebox.lab.drill.ready.HealthyBaseline;
 import dev.fusebox.lab.drill.result.Criterion;
 import dev.fusebox.lab.drill.result.Criterion.Claim;
@@ -26,7 +26,7 @@ public final class OpeningThreshold {
   private static final double STALL_SECONDS = 10;
 
   private final HealthyBaseline baseline;
-  private final GuardedMethod method;
+  private final DrilledMethod method;
   private final double lowPercent;
   private final double highPercent;
   private final double holdSeconds;
@@ -54,7 +54,7 @@ public final class OpeningThreshold {
   }
 
   /** The seconds of a time window, or 0 if the window counts calls. */
-  static double windowSeconds(GuardedMethod method) {
+  static double windowSeconds(DrilledMethod method) {
     return method.text("circuitBreaker.window").matches("[\\d_ ]+")
         ? 0
         : method.seconds("circuitBreaker.window");

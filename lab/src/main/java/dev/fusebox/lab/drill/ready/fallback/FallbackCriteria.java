@@ -2,16 +2,16 @@ package dev.fusebox.lab.drill.ready.fallback;
 
 import dev.fusebox.control.Histograms;
 import dev.fusebox.control.Instance;
-import dev.fusebox.lab.drill.engine.Counts;
+import dev.fusebox.lab.drill.engine.ClientOutcome;
 import dev.fusebox.lab.drill.engine.Findings;
 import dev.fusebox.lab.drill.engine.PhaseRecord;
-import dev.fusebox.lab.drill.engine.Seen;
 import dev.fusebox.lab.drill.engine.Span;
 import dev.fusebox.lab.drill.engine.Tally;
+import dev.fusebox.lab.drill.engine.TargetCounts;
 import dev.fusebox.lab.drill.ready.DrillOption;
 import dev.fusebox.lab.drill.ready.DrillOptions;
 import dev.fusebox.lab.drill.ready.DrillSpec;
-import dev.fusebox.lab.drill.ready.GuardedMethod;
+import dev.fusebox.lab.drill.ready.DrilledMethod;
 import dev.fusebox.lab.drill.ready.HealthyBaseline;
 import dev.fusebox.lab.drill.ready.Outage;
 import dev.fusebox.lab.drill.ready.ReadyMadeDrill;
@@ -44,7 +44,7 @@ final class FallbackCriteria {
   private static final String UNSEEN = "the drill sends no requests, so it sees no answers";
 
   private final HealthyBaseline baseline;
-  private final GuardedMethod method;
+  private final DrilledMethod method;
   private final DrillSpec spec;
   private final DrillOptions options;
   private final Findings findings;
@@ -69,14 +69,14 @@ final class FallbackCriteria {
   /** {@code recovered} says whether calls succeeded again before {@code recovering} ran out. */
   void judgeRecovery(boolean recovered, PhaseRecord recovering, PhaseRecord after) {
     double allowed = baseline.recoverySeconds(options);
-    Counts counts = after.whole().counts(method.name());
+    TargetCounts counts = after.whole().counts(method.name());
     // Some other fallback may have been marking the answers all along.
-    double usual = baseline.record().tally().share(Seen.NORMAL);
+    double usual = baseline.record().tally().share(ClientOutcome.NORMAL);
     boolean back =
         recovered
             && counts.outcomes().ok() > 0
             && counts.fallbacks() <= 0.1 * counts.calls()
-            && after.tally().share(Seen.NORMAL) >= usual - 0.1;
+            && after.tally().share(ClientOutcome.NORMAL) >= usual - 0.1;
     if (back) {
       findings.measure("timeToRecover", "Time to recover", recovering.seconds(), "s");
     }
@@ -97,7 +97,7 @@ final class FallbackCriteria {
                         + (spec.watching()
                             ? ""
                             : ", "
-                                + Amounts.percent(after.tally().share(Seen.NORMAL))
+                                + Amounts.percent(after.tally().share(ClientOutcome.NORMAL))
                                 + " of answers normal"),
                 () ->
                     new Diagnosis(
@@ -112,11 +112,13 @@ final class FallbackCriteria {
     }
     long all = onset.tally().count() + failing.tally().count();
     long good =
-        onset.tally().count(Seen.NORMAL, Seen.DEGRADED)
-            + failing.tally().count(Seen.NORMAL, Seen.DEGRADED);
-    Counts counts = onset.whole().then(failing.whole()).counts(method.name());
+        onset.tally().count(ClientOutcome.NORMAL, ClientOutcome.DEGRADED)
+            + failing.tally().count(ClientOutcome.NORMAL, ClientOutcome.DEGRADED);
+    TargetCounts counts = onset.whole().then(failing.whole()).counts(method.name());
     Tally shown =
-        failing.tally().share(Seen.NORMAL, Seen.DEGRADED) < 1 ? failing.tally() : onset.tally();
+        failing.tally().share(ClientOutcome.NORMAL, ClientOutcome.DEGRADED) < 1
+            ? failing.tally()
+            : onset.tally();
     return claim.judge(
         good == all,
         good + " of " + all + (good == all ? "" : " (" + shown.endings() + ")"),
@@ -162,7 +164,7 @@ final class FallbackCriteria {
   }
 
   private Criterion used(PhaseRecord failing) {
-    Counts counts = failing.inForce().counts(method.name());
+    TargetCounts counts = failing.inForce().counts(method.name());
     // Without a pause in the traffic, a call can be counted in one sample and its fallback in the
     // next.
     double required = spec.watching() ? 0.98 * counts.calls() - 1 : counts.calls();
@@ -185,14 +187,14 @@ final class FallbackCriteria {
   }
 
   /** Other people's calls do not pause with the drill's. */
-  private static long othersInFlight(PhaseRecord record, Counts counts) {
+  private static long othersInFlight(PhaseRecord record, TargetCounts counts) {
     return counts.calls() > record.tally().requests() ? 2 : 0;
   }
 
   private Criterion marked(Instance agents, PhaseRecord failing) {
     Claim claim = new Claim("fallback.marked", "Every answer is marked as degraded");
-    long marked = failing.tally().count(Seen.DEGRADED);
-    long good = failing.tally().count(Seen.NORMAL, Seen.DEGRADED);
+    long marked = failing.tally().count(ClientOutcome.DEGRADED);
+    long good = failing.tally().count(ClientOutcome.NORMAL, ClientOutcome.DEGRADED);
     if (spec.watching() || good == 0) {
       return claim.skip(spec.watching() ? UNSEEN : "no answer succeeded");
     }
@@ -211,7 +213,7 @@ final class FallbackCriteria {
         () ->
             new Diagnosis(
                 "No fallback ran, a proxy drops the "
-                    + Seen.HEADER
+                    + ClientOutcome.HEADER
                     + " header, or the fallback ran off the request's thread or after the response began.",
                 "Call the instance directly with curl -i while a fault is in force."));
   }
@@ -222,7 +224,7 @@ final class FallbackCriteria {
     List<String> touched = outage.touchedByFallback(span.last());
     // A fallback's call from another thread is not traced to it, but shows while the body is not
     // running.
-    Counts own = span.counts(method.name());
+    TargetCounts own = span.counts(method.name());
     Span healthy = baseline.record().whole();
     boolean onlyUser =
         healthy.counts(outage.downstream()).attempts()

@@ -1,13 +1,13 @@
 package dev.fusebox.lab.drill.ready.fallback;
 
 import dev.fusebox.lab.drill.engine.Condition;
-import dev.fusebox.lab.drill.engine.Counts;
 import dev.fusebox.lab.drill.engine.Findings;
 import dev.fusebox.lab.drill.engine.PhaseRecord;
-import dev.fusebox.lab.drill.engine.Stage;
+import dev.fusebox.lab.drill.engine.PhaseRunner;
+import dev.fusebox.lab.drill.engine.TargetCounts;
 import dev.fusebox.lab.drill.ready.DrillOption;
 import dev.fusebox.lab.drill.ready.DrillSpec;
-import dev.fusebox.lab.drill.ready.GuardedMethod;
+import dev.fusebox.lab.drill.ready.DrilledMethod;
 import dev.fusebox.lab.drill.ready.HealthyBaseline;
 import dev.fusebox.lab.drill.ready.ReadyMadeDrill;
 import java.util.List;
@@ -24,8 +24,8 @@ public final class FallbackDrill extends ReadyMadeDrill {
   }
 
   @Override
-  protected void drill(Stage stage) {
-    GuardedMethod method = find(stage, "fallback");
+  protected void drill(PhaseRunner stage) {
+    DrilledMethod method = find(stage, "fallback");
     Findings findings = stage.findings();
     if (!findings.add(method.inForce("fallback.enabled", "fallback", List.of("fallback")))) {
       return;
@@ -54,19 +54,20 @@ public final class FallbackDrill extends ReadyMadeDrill {
     recover(stage, baseline, criteria);
   }
 
-  private PhaseRecord begin(Stage stage, HealthyBaseline baseline, String name, Condition fault) {
+  private PhaseRecord begin(
+      PhaseRunner stage, HealthyBaseline baseline, String name, Condition fault) {
     return stage.runAndSettle(
         phase(name, Math.max(0.5, 1.5 / baseline.callRate()), baseline.rate())
             .under(fault)
             .mayFallBehind());
   }
 
-  private static boolean answeredFailures(PhaseRecord record, GuardedMethod method) {
-    Counts counts = record.inForce().counts(method.name());
+  private static boolean answeredFailures(PhaseRecord record, DrilledMethod method) {
+    TargetCounts counts = record.inForce().counts(method.name());
     return counts.fallbacks() > 0 || counts.outcomes().failed() == 0;
   }
 
-  private void recover(Stage stage, HealthyBaseline baseline, FallbackCriteria criteria) {
+  private void recover(PhaseRunner stage, HealthyBaseline baseline, FallbackCriteria criteria) {
     String name = baseline.method().name();
     double allowed = baseline.recoverySeconds(options);
     Predicate<PhaseRecord> normal =

@@ -4,7 +4,7 @@ import dev.fusebox.lab.drill.engine.Findings;
 import dev.fusebox.lab.drill.engine.PhaseRecord;
 import dev.fusebox.lab.drill.ready.DrillOption;
 import dev.fusebox.lab.drill.ready.DrillOptions;
-import dev.fusebox.lab.drill.ready.GuardedMethod;
+import dev.fusebox.lab.drill.ready.DrilledMethod;
 import dev.fusebox.lab.drill.ready.MethodLimit;
 import dev.fusebox.lab.drill.result.Amounts;
 import dev.fusebox.lab.drill.result.Criterion;
@@ -20,7 +20,7 @@ import java.util.Optional;
 record KneeCriteria(Knee knee, DrillOptions options, Findings findings) {
 
   /** A limit on the request's path, and the requests a second that it lets all instances serve. */
-  private record Today(GuardedMethod method, MethodLimit limit, double requests) {}
+  private record Today(DrilledMethod method, MethodLimit limit, double requests) {}
 
   /**
    * Adds the figures and criteria.
@@ -28,7 +28,7 @@ record KneeCriteria(Knee knee, DrillOptions options, Findings findings) {
    * @param limited the methods whose limits may be the request's
    * @param sample a phase that shows how often a request calls each of them
    */
-  void judge(List<GuardedMethod> limited, PhaseRecord sample) {
+  void judge(List<DrilledMethod> limited, PhaseRecord sample) {
     findings.knee(knee);
     String atLeast = knee.found() ? "" : "at least ";
     findings.measure("safeRate", "Safe rate", knee.safeRate(), "/s");
@@ -77,9 +77,9 @@ record KneeCriteria(Knee knee, DrillOptions options, Findings findings) {
   }
 
   /** A limit for each key bounds no total. */
-  private Optional<Today> today(List<GuardedMethod> limited, PhaseRecord sample) {
+  private Optional<Today> today(List<DrilledMethod> limited, PhaseRecord sample) {
     List<Today> limits = new ArrayList<>();
-    for (GuardedMethod method : limited) {
+    for (DrilledMethod method : limited) {
       long callsPerRequest = sample.callsPerRequest(method.name());
       MethodLimit.all(method).stream()
           .filter(limit -> !limit.keyed())

@@ -1,17 +1,17 @@
 package dev.fusebox.lab.drill.ready.knee;
 
 import dev.fusebox.control.Latency;
+import dev.fusebox.lab.drill.engine.ClientOutcome;
 import dev.fusebox.lab.drill.engine.Condition;
 import dev.fusebox.lab.drill.engine.CouldNotRun;
 import dev.fusebox.lab.drill.engine.Findings;
 import dev.fusebox.lab.drill.engine.PhaseRecord;
-import dev.fusebox.lab.drill.engine.Seen;
+import dev.fusebox.lab.drill.engine.PhaseRunner;
 import dev.fusebox.lab.drill.engine.Span;
-import dev.fusebox.lab.drill.engine.Stage;
 import dev.fusebox.lab.drill.engine.Tally;
 import dev.fusebox.lab.drill.ready.DrillOption;
 import dev.fusebox.lab.drill.ready.DrillSpec;
-import dev.fusebox.lab.drill.ready.GuardedMethod;
+import dev.fusebox.lab.drill.ready.DrilledMethod;
 import dev.fusebox.lab.drill.ready.MethodLimit;
 import dev.fusebox.lab.drill.ready.ReadyMadeDrill;
 import dev.fusebox.lab.drill.ready.RequestPath;
@@ -45,7 +45,7 @@ public final class KneeDrill extends ReadyMadeDrill {
   private final List<Knee.Step> steps = new ArrayList<>();
 
   /** The methods on the request's path whose limits are in observe-only mode. */
-  private final List<GuardedMethod> lifted = new ArrayList<>();
+  private final List<DrilledMethod> lifted = new ArrayList<>();
 
   private final double errorTarget = options.number(DrillOption.ERRORS).orElse(1.0);
   private @Nullable Span otherTraffic;
@@ -60,8 +60,8 @@ public final class KneeDrill extends ReadyMadeDrill {
   }
 
   @Override
-  protected void drill(Stage stage) {
-    Optional<GuardedMethod> named =
+  protected void drill(PhaseRunner stage) {
+    Optional<DrilledMethod> named =
         spec.target().isEmpty() ? Optional.empty() : Optional.of(find(stage, "rateLimited"));
     double highest = options.rate(DrillOption.MAX_RATE).orElse(MAX_RATE);
     double first = Math.min(highest, options.rate(DrillOption.RATE).orElse(FIRST_RATE));
@@ -70,7 +70,8 @@ public final class KneeDrill extends ReadyMadeDrill {
         named.isPresent()
             ? warmUpTo(named.get(), stage, first, 0, r -> true)
             : warmUp(stage, first, 0, r -> true);
-    if (warmUp.tally().count(Seen.NORMAL, Seen.DEGRADED, Seen.REFUSED) == 0) {
+    if (warmUp.tally().count(ClientOutcome.NORMAL, ClientOutcome.DEGRADED, ClientOutcome.REFUSED)
+        == 0) {
       throw new CouldNotRun(
           "The request fails before any load: "
               + warmUp.tally().endings()
@@ -84,7 +85,8 @@ public final class KneeDrill extends ReadyMadeDrill {
             .map(ReadyMadeDrill::nanos)
             .orElse(
                 Math.max(
-                    nanos(0.2), 3 * warmUp.tally().latency(Seen.NORMAL).getValueAtPercentile(50)));
+                    nanos(0.2),
+                    3 * warmUp.tally().latency(ClientOutcome.NORMAL).getValueAtPercentile(50)));
     stage
         .findings()
         .describe(
@@ -123,10 +125,10 @@ public final class KneeDrill extends ReadyMadeDrill {
     }
   }
 
-  private void liftLimitsOnThePath(Stage stage, PhaseRecord warmUp) {
-    List<GuardedMethod> limited = GuardedMethod.limitedIn(stage, warmUp);
+  private void liftLimitsOnThePath(PhaseRunner stage, PhaseRecord warmUp) {
+    List<DrilledMethod> limited = DrilledMethod.limitedIn(stage, warmUp);
     RequestPath path = RequestPath.find(this, stage, limited, warmUp.rate());
-    for (GuardedMethod method : limited) {
+    for (DrilledMethod method : limited) {
       if (path.includes(method)) {
         lifted.add(method);
         for (MethodLimit limit : MethodLimit.all(method)) {
@@ -164,7 +166,7 @@ public final class KneeDrill extends ReadyMadeDrill {
   }
 
   /** Says whether some rate broke the targets. */
-  private boolean search(Stage stage, double first, double highest) {
+  private boolean search(PhaseRunner stage, double first, double highest) {
     attempt(stage, first);
     while (broke == 0 && held < highest) {
       attempt(stage, Math.min(highest, 2 * held));
@@ -183,7 +185,7 @@ public final class KneeDrill extends ReadyMadeDrill {
     return broke > 0;
   }
 
-  private void attempt(Stage stage, double rate) {
+  private void attempt(PhaseRunner stage, double rate) {
     if (holds(stage, rate, false) || holds(stage, rate, true)) {
       held = rate;
     } else {
@@ -191,7 +193,7 @@ public final class KneeDrill extends ReadyMadeDrill {
     }
   }
 
-  private boolean holds(Stage stage, double rate, boolean again) {
+  private boolean holds(PhaseRunner stage, double rate, boolean again) {
     if (!steps.isEmpty() && !steps.get(steps.size() - 1).held()) {
       rest(stage, held > 0 ? held / 2 : LOWEST_RATE);
     }
@@ -206,7 +208,7 @@ public final class KneeDrill extends ReadyMadeDrill {
                 .mayFallBehind()
                 .until(r -> r.tally().pending() > hopeless));
     Tally tally = record.tally();
-    double errorPercent = 100 * (1 - tally.share(Seen.NORMAL));
+    double errorPercent = 100 * (1 - tally.share(ClientOutcome.NORMAL));
     boolean holds =
         tally.latency().getValueAtPercentile(99) <= p99Target
             && errorPercent <= errorTarget
@@ -226,9 +228,9 @@ public final class KneeDrill extends ReadyMadeDrill {
   }
 
   /** A limit that could not be shown to be on the path was left in force, and is not the knee. */
-  private void requireNoLimitToBlame(Stage stage, PhaseRecord record) {
-    long bad = record.tally().count() - record.tally().count(Seen.NORMAL);
-    for (GuardedMethod method : GuardedMethod.limitedIn(stage, record)) {
+  private void requireNoLimitToBlame(PhaseRunner stage, PhaseRecord record) {
+    long bad = record.tally().count() - record.tally().count(ClientOutcome.NORMAL);
+    for (DrilledMethod method : DrilledMethod.limitedIn(stage, record)) {
       long limited = record.whole().counts(method.name()).outcomes().limited();
       if (100.0 * bad > errorTarget * record.tally().count()
           && 2 * limited >= bad
@@ -245,7 +247,7 @@ public final class KneeDrill extends ReadyMadeDrill {
     }
   }
 
-  private void requireApplicationToBlame(Stage stage, Tally tally, double rate) {
+  private void requireApplicationToBlame(PhaseRunner stage, Tally tally, double rate) {
     try {
       tally.percentile(99, p99Target);
       if (tally.isBehind()) {
@@ -266,7 +268,7 @@ public final class KneeDrill extends ReadyMadeDrill {
   /**
    * Lets a backlog drain and breakers close, so that one step's damage is not blamed on the next.
    */
-  private void rest(Stage stage, double rate) {
+  private void rest(PhaseRunner stage, double rate) {
     PhaseRecord record = stage.runAndSettle(phase("rest", 1, rate).mayFallBehind());
     Span span = record.whole();
     List<String> open = span.called().stream().filter(name -> !span.last().isClosed(name)).toList();

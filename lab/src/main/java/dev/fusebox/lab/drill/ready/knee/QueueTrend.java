@@ -1,9 +1,9 @@
 package dev.fusebox.lab.drill.ready.knee;
 
-import dev.fusebox.lab.drill.engine.Seen;
+import dev.fusebox.lab.drill.engine.ClientOutcome;
 import dev.fusebox.lab.drill.engine.Tally;
-import dev.fusebox.lab.load.Answer;
 import dev.fusebox.lab.load.Load;
+import dev.fusebox.lab.load.LoadResult;
 
 /**
  * Tells whether a queue is building up during a step of load, by the medians of its first and last
@@ -19,8 +19,8 @@ final class QueueTrend implements Load.Listener {
   private static final double LEAST_NANOS = 20e6;
   private static final int FEWEST_ANSWERS = 10;
 
-  private final Tally early = new Tally(Seen::of);
-  private final Tally late = new Tally(Seen::of);
+  private final Tally early = new Tally(ClientOutcome::of);
+  private final Tally late = new Tally(ClientOutcome::of);
   private final double requests;
   private final double seconds;
 
@@ -30,7 +30,7 @@ final class QueueTrend implements Load.Listener {
   }
 
   @Override
-  public void answered(Answer answer) {
+  public void answered(LoadResult answer) {
     if (answer.index() < requests / 3) {
       early.answered(answer);
     } else if (answer.index() >= 2 * requests / 3) {

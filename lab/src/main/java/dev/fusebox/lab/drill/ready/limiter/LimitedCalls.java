@@ -2,7 +2,7 @@ package dev.fusebox.lab.drill.ready.limiter;
 
 import dev.fusebox.control.Outcomes;
 import dev.fusebox.lab.drill.engine.Span;
-import dev.fusebox.lab.drill.ready.GuardedMethod;
+import dev.fusebox.lab.drill.ready.DrilledMethod;
 
 /**
  * Counts the calls of a method with a limit, and separates the drill's from everybody's.
@@ -10,7 +10,7 @@ import dev.fusebox.lab.drill.ready.GuardedMethod;
  * @param keyed whether each key has the limit to itself
  * @param traced whether the drill's requests are being traced to the method
  */
-record LimitedCalls(GuardedMethod method, boolean keyed, boolean traced, long callsPerRequest) {
+record LimitedCalls(DrilledMethod method, boolean keyed, boolean traced, long callsPerRequest) {
 
   Outcomes all(Span span) {
     return span.counts(method.name()).outcomes();

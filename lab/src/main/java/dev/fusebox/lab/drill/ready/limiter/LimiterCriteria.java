@@ -3,11 +3,11 @@ package dev.fusebox.lab.drill.ready.limiter;
 import static java.util.stream.Collectors.joining;
 
 import dev.fusebox.control.Outcomes;
+import dev.fusebox.lab.drill.engine.ClientOutcome;
 import dev.fusebox.lab.drill.engine.Findings;
 import dev.fusebox.lab.drill.engine.PhaseRecord;
-import dev.fusebox.lab.drill.engine.Seen;
 import dev.fusebox.lab.drill.engine.Span;
-import dev.fusebox.lab.drill.ready.GuardedMethod;
+import dev.fusebox.lab.drill.ready.DrilledMethod;
 import dev.fusebox.lab.drill.ready.MethodLimit;
 import dev.fusebox.lab.drill.result.Amounts;
 import dev.fusebox.lab.drill.result.Criterion;
@@ -37,7 +37,7 @@ final class LimiterCriteria {
   private static final double BALANCE = 0.25;
 
   private final LimitedCalls counted;
-  private final GuardedMethod method;
+  private final DrilledMethod method;
   private final ExpectedAdmissions allowance;
 
   private final Findings findings;
@@ -66,7 +66,7 @@ final class LimiterCriteria {
                   : "traffic from elsewhere is not below the limit"));
       return;
     }
-    long refused = Math.max(outcomes.refused(), below.tally().count(Seen.REFUSED));
+    long refused = Math.max(outcomes.refused(), below.tally().count(ClientOutcome.REFUSED));
     // A burst of less than a fifth of a second cannot absorb calls that a hiccup has bunched.
     boolean shallow =
         allowance.capacity() < 0.2 * allowance.perSecond() && !allowance.limit().waits();
@@ -204,7 +204,7 @@ final class LimiterCriteria {
               "A guard on " + other.get() + " refuses calls too.",
               "Whether that guard is meant to be the tighter one."));
     }
-    return record.tally().count(Seen.REFUSED) > 1.1 * own.refused() + 2
+    return record.tally().count(ClientOutcome.REFUSED) > 1.1 * own.refused() + 2
         ? Optional.of(
             new Diagnosis(
                 "Something before the method refuses requests by itself.",

@@ -3,11 +3,11 @@ package dev.fusebox.lab.drill.ready.limiter;
 import dev.fusebox.control.Outcomes;
 import dev.fusebox.lab.drill.engine.CouldNotRun;
 import dev.fusebox.lab.drill.engine.PhaseRecord;
+import dev.fusebox.lab.drill.engine.PhaseRunner;
 import dev.fusebox.lab.drill.engine.Span;
-import dev.fusebox.lab.drill.engine.Stage;
 import dev.fusebox.lab.drill.ready.DrillOption;
 import dev.fusebox.lab.drill.ready.DrillSpec;
-import dev.fusebox.lab.drill.ready.GuardedMethod;
+import dev.fusebox.lab.drill.ready.DrilledMethod;
 import dev.fusebox.lab.drill.ready.MethodLimit;
 import dev.fusebox.lab.drill.ready.ReadyMadeDrill;
 import dev.fusebox.lab.drill.result.Amounts;
@@ -29,8 +29,8 @@ public final class LimiterDrill extends ReadyMadeDrill {
   }
 
   @Override
-  protected void drill(Stage stage) {
-    GuardedMethod method = find(stage, "rateLimited");
+  protected void drill(PhaseRunner stage) {
+    DrilledMethod method = find(stage, "rateLimited");
     if (!stage
         .findings()
         .add(method.inForce("limiter.enabled", "rateLimited", method.limiters()))) {
@@ -136,7 +136,7 @@ public final class LimiterDrill extends ReadyMadeDrill {
   }
 
   /** The agents count all keys together, which says nothing of a limit for each. */
-  private void requireOneKey(PhaseRecord record, GuardedMethod method, boolean keyed) {
+  private void requireOneKey(PhaseRecord record, DrilledMethod method, boolean keyed) {
     if (keyed
         && spec.watching()
         && record
@@ -151,7 +151,7 @@ public final class LimiterDrill extends ReadyMadeDrill {
     }
   }
 
-  private ExpectedAdmissions allowance(GuardedMethod method, int instances) {
+  private ExpectedAdmissions allowance(DrilledMethod method, int instances) {
     MethodLimit limit = MethodLimit.tightest(method, instances).orElseThrow();
     return new ExpectedAdmissions(
         limit, instances, options.rate(DrillOption.EXPECT_RATE).orElse(limit.total(instances)));
@@ -159,7 +159,7 @@ public final class LimiterDrill extends ReadyMadeDrill {
 
   /** Goes on until calls are admitted: an earlier run may have used up the permits. */
   private PhaseRecord warmUp(
-      Stage stage, GuardedMethod method, ExpectedAdmissions allowance, double others) {
+      PhaseRunner stage, DrilledMethod method, ExpectedAdmissions allowance, double others) {
     double rate = Math.min(COLD_RATE, BELOW * allowance.perSecond());
     double recent = Math.max(1, 0.9 / rate);
     return warmUpTo(
@@ -182,7 +182,7 @@ public final class LimiterDrill extends ReadyMadeDrill {
   /**
    * A whole number if each request makes that many calls; below 1 if only some requests get there.
    */
-  private static double callsPerRequest(PhaseRecord record, GuardedMethod method, boolean beside) {
+  private static double callsPerRequest(PhaseRecord record, DrilledMethod method, boolean beside) {
     Span span = record.whole();
     double answers = Math.max(1, record.tally().count());
     if (beside) {
@@ -194,7 +194,7 @@ public final class LimiterDrill extends ReadyMadeDrill {
 
   /** Uses up the burst. It ends when admissions have fallen to the rate, or clearly never will. */
   private PhaseRecord drain(
-      Stage stage, LimitedCalls calls, ExpectedAdmissions allowance, double overload) {
+      PhaseRunner stage, LimitedCalls calls, ExpectedAdmissions allowance, double overload) {
     double rate =
         spec.watching()
             ? Math.max(overload, 1.1 * allowance.perSecond())

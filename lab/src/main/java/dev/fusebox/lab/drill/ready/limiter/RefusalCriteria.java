@@ -2,15 +2,15 @@ package dev.fusebox.lab.drill.ready.limiter;
 
 import dev.fusebox.control.Histograms;
 import dev.fusebox.control.Outcomes;
-import dev.fusebox.lab.drill.engine.Counts;
+import dev.fusebox.lab.drill.engine.ClientOutcome;
 import dev.fusebox.lab.drill.engine.Findings;
 import dev.fusebox.lab.drill.engine.PhaseRecord;
-import dev.fusebox.lab.drill.engine.Seen;
 import dev.fusebox.lab.drill.engine.Span;
 import dev.fusebox.lab.drill.engine.Tally;
+import dev.fusebox.lab.drill.engine.TargetCounts;
 import dev.fusebox.lab.drill.ready.DrillOption;
 import dev.fusebox.lab.drill.ready.DrillOptions;
-import dev.fusebox.lab.drill.ready.GuardedMethod;
+import dev.fusebox.lab.drill.ready.DrilledMethod;
 import dev.fusebox.lab.drill.ready.ReadyMadeDrill;
 import dev.fusebox.lab.drill.result.Amounts;
 import dev.fusebox.lab.drill.result.Criterion;
@@ -21,7 +21,7 @@ import java.util.function.Supplier;
 
 /** What a limiter's refusals must look like from outside. */
 final class RefusalCriteria {
-  private static final Seen[] REFUSALS = {Seen.REFUSED, Seen.DEGRADED};
+  private static final ClientOutcome[] REFUSALS = {ClientOutcome.REFUSED, ClientOutcome.DEGRADED};
   private static final double WITHIN_SECONDS = 0.1;
   private static final double SHARE_TOLERANCE = 0.03;
   private static final double BURST_SECONDS = 0.2;
@@ -29,7 +29,7 @@ final class RefusalCriteria {
   private static final String UNMARKED =
       "a fallback answers refusals, on a server that the agent does not mark; --fallback-body tells them apart";
 
-  private final GuardedMethod method;
+  private final DrilledMethod method;
   private final ExpectedAdmissions allowance;
   private final DrillOptions options;
   private final Findings findings;
@@ -93,15 +93,15 @@ final class RefusalCriteria {
         () ->
             new Diagnosis(
                 "The application answers a RateLimitedException as it would "
-                    + (tally.share(Seen.NORMAL) > 0.9 ? "a success." : "any error."),
+                    + (tally.share(ClientOutcome.NORMAL) > 0.9 ? "a success." : "any error."),
                 "Let it out of the handler, or answer 429 with Retry-After. --refused-status names another status."));
   }
 
   private boolean isHiddenByFallback() {
-    Counts counts = above.whole().counts(method.name());
+    TargetCounts counts = above.whole().counts(method.name());
     return counts.outcomes().refused() > 0
         && tally.count(REFUSALS) == 0
-        && tally.share(Seen.NORMAL) > 0.98
+        && tally.share(ClientOutcome.NORMAL) > 0.98
         && counts.fallbacks() >= 0.9 * counts.outcomes().refused()
         && options.text(DrillOption.FALLBACK_BODY).isEmpty();
   }

@@ -1,8 +1,8 @@
 package dev.fusebox.lab.drill.ready.limiter;
 
-import dev.fusebox.lab.drill.engine.Seen;
-import dev.fusebox.lab.load.Answer;
+import dev.fusebox.lab.drill.engine.ClientOutcome;
 import dev.fusebox.lab.load.Load;
+import dev.fusebox.lab.load.LoadResult;
 import java.util.BitSet;
 import java.util.HashMap;
 import java.util.Map;
@@ -14,19 +14,19 @@ import java.util.function.Function;
  * request that is refused, with no burst in the whole.
  */
 final class RefusalRuns implements Load.Listener {
-  private final Function<Answer, Seen> reading;
+  private final Function<LoadResult, ClientOutcome> reading;
   private final boolean shared;
   private final Map<Integer, BitSet> refused = new HashMap<>();
 
-  RefusalRuns(Function<Answer, Seen> reading, boolean shared) {
+  RefusalRuns(Function<LoadResult, ClientOutcome> reading, boolean shared) {
     this.shared = shared;
     this.reading = reading;
   }
 
   @Override
-  public synchronized void answered(Answer answer) {
-    Seen seen = reading.apply(answer);
-    if (seen == Seen.REFUSED || seen == Seen.DEGRADED) {
+  public synchronized void answered(LoadResult answer) {
+    ClientOutcome seen = reading.apply(answer);
+    if (seen == ClientOutcome.REFUSED || seen == ClientOutcome.DEGRADED) {
       int copies = shared ? 1 : answer.request().urls().size();
       refused
           .computeIfAbsent(answer.url() % copies, copy -> new BitSet())

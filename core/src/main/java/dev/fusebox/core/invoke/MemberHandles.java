@@ -1,0 +1,198 @@
+package dev.fusebox.core.invoke;
+
+import static java.lang.invoke.MethodType.methodType;
+
+import dev.fusebox.core.invoke.Links.FallbackMethod;
+import dev.fusebox.core.invoke.Links.Member;
+import java.lang.invoke.MethodHandle;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.MethodHandles.Lookup;
+import java.lang.invoke.MethodType;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Method handles for {@link Links}. They are looked up with the woven class's own access, so that
+ * private methods and closed modules need no flag.
+ */
+public final class MemberHandles {
+  final Links links;
+
+  /** Each is {@code (Object self, Object[] args, Throwable failure) Object}. */
+  private final MethodHandle[] fallbacks;
+
+  private final Class<?>[] fallbackExceptions;
+
+  /** Each is {@code (Object self, Object judged) boolean}. */
+  private final MethodHandle[] predicates;
+
+  private final Class<?>[] judged;
+
+  /** Each is {@code (Object argument) Object}, or null where the argument is the key. */
+  private final @Nullable MethodHandle[] accessors;
+
+  private final boolean blind;
+  private final Lookup caller;
+  private @Nullable MethodHandle body;
+  private @Nullable Object adapter;
+
+  /** Supports return types of libraries that the application brings, such as Reactor's. */
+  public interface Adapters {
+    Object of(Class<?> returnType) throws ReflectiveOperationException;
+  }
+
+  MemberHandles(Lookup caller, Links links) {
+    this.caller = caller;
+    this.links = links;
+    blind = links.fallbacks().size() == 1 && !links.fallbacks().get(0).takesException();
+    fallbacks = new MethodHandle[links.fallbacks().size()];
+    fallbackExceptions = new Class<?>[fallbacks.length];
+    predicates = new MethodHandle[links.predicates().size()];
+    judged = new Class<?>[predicates.length];
+    accessors = new MethodHandle[links.keys().size()];
+    try {
+      for (int i = 0; i < fallbacks.length; i++) {
+        bindFallback(i, links.fallbacks().get(i));
+      }
+      for (int i = 0; i < predicates.length; i++) {
+        MethodHandle predicate = find(links.predicates().get(i));
+        judged[i] = predicate.type().wrap().lastParameterType();
+        predicates[i] = predicate.asType(methodType(boolean.class, Object.class, Object.class));
+      }
+      for (int i = 0; i < accessors.length; i++) {
+        Member accessor = links.keys().get(i).accessor();
+        accessors[i] =
+            accessor == null ? null : find(accessor).asType(MethodType.genericMethodType(1));
+      }
+    } catch (ReflectiveOperationException e) {
+      throw unlinkable(e);
+    }
+  }
+
+  private void bindFallback(int index, FallbackMethod method) throws ReflectiveOperationException {
+    MethodHandle handle = find(method.member());
+    if (!method.takesException()) {
+      handle = MethodHandles.dropArguments(handle, handle.type().parameterCount(), Throwable.class);
+    }
+    fallbackExceptions[index] = handle.type().lastParameterType();
+    int arguments = handle.type().parameterCount() - 2;
+    handle =
+        handle.asType(
+            MethodType.genericMethodType(arguments + 1).appendParameterTypes(Throwable.class));
+    fallbacks[index] =
+        method.takesArguments()
+            ? handle.asSpreader(1, Object[].class, arguments)
+            : MethodHandles.dropArguments(handle, 1, Object[].class);
+  }
+
+  /** A handle whose first parameter is the receiver, which a static method ignores. */
+  private MethodHandle find(Member member) throws ReflectiveOperationException {
+    Class<?> owner = Class.forName(member.owner(), false, caller.lookupClass().getClassLoader());
+    try {
+      return find(caller, owner, member);
+    } catch (IllegalAccessException notOurs) {
+      return find(MethodHandles.privateLookupIn(owner, caller), owner, member);
+    }
+  }
+
+  private static MethodHandle find(Lookup lookup, Class<?> owner, Member member)
+      throws ReflectiveOperationException {
+    if (!member.descriptor().startsWith("(")) {
+      Class<?> type = type("()" + member.descriptor(), owner).returnType();
+      return lookup.findGetter(owner, member.name(), type);
+    }
+    MethodType type = type(member.descriptor(), owner);
+    return member.isStatic()
+        ? MethodHandles.dropArguments(
+            lookup.findStatic(owner, member.name(), type).asFixedArity(), 0, Object.class)
+        : lookup.findVirtual(owner, member.name(), type).asFixedArity();
+  }
+
+  private static MethodType type(String descriptor, Class<?> owner) {
+    return MethodType.fromMethodDescriptorString(descriptor, owner.getClassLoader());
+  }
+
+  /** Whether there is just one fallback, which answers anything without looking at it. */
+  public boolean hasBlindFallback() {
+    return blind;
+  }
+
+  /** The most specific fallback that takes this exception, or -1. */
+  public int fallbackFor(Throwable failure) {
+    for (int i = 0; i < fallbackExceptions.length; i++) {
+      if (fallbackExceptions[i].isInstance(failure)) {
+        return i;
+      }
+    }
+    return -1;
+  }
+
+  public @Nullable Object fallBack(
+      int index, @Nullable Object self, @Nullable Object[] args, @Nullable Throwable failure)
+      throws Throwable {
+    return (Object) fallbacks[index].invokeExact(self, args, failure);
+  }
+
+  /** What a predicate says of a result or an exception, if one of its overloads takes that. */
+  public boolean test(
+      String name,
+      @Nullable Object self,
+      @Nullable Object tested,
+      boolean thrown,
+      boolean otherwise)
+      throws Throwable {
+    for (int i = 0; i < predicates.length; i++) {
+      if (links.predicates().get(i).name().equals(name)
+          && Throwable.class.isAssignableFrom(judged[i]) == thrown
+          && (tested == null || judged[i].isInstance(tested))) {
+        return (boolean) predicates[i].invokeExact(self, tested);
+      }
+    }
+    return otherwise;
+  }
+
+  /** The value of a key that has an accessor, from its argument. */
+  @Nullable Object key(int index, @Nullable Object argument) throws Throwable {
+    MethodHandle accessor = accessors[index];
+    return accessor == null || argument == null
+        ? argument
+        : (Object) accessor.invokeExact(argument);
+  }
+
+  /** Calls the woven method itself, with no virtual dispatch. */
+  @Nullable Object callBody(@Nullable Object self, @Nullable Object[] args) throws Throwable {
+    MethodHandle handle = body;
+    if (handle == null) {
+      Member member = links.body();
+      Class<?> owner = caller.lookupClass();
+      handle =
+          member.isStatic()
+              ? find(caller, owner, member)
+              : caller
+                  .findSpecial(owner, member.name(), type(member.descriptor(), owner), owner)
+                  .asFixedArity();
+      handle = handle.asType(handle.type().generic()).asSpreader(Object[].class, args.length);
+      body = handle;
+    }
+    return (Object) handle.invokeExact(self, args);
+  }
+
+  /** The adapter for the method's return type. */
+  public <A> A adapter(Class<A> type, Adapters adapters) {
+    try {
+      if (adapter == null) {
+        adapter = adapters.of(type(links.body().descriptor(), caller.lookupClass()).returnType());
+      }
+      return type.cast(adapter);
+    } catch (ReflectiveOperationException e) {
+      throw unlinkable(e);
+    }
+  }
+
+  private IllegalStateException unlinkable(ReflectiveOperationException cause) {
+    Member method = links.body();
+    return new IllegalStateException(
+        "Fusebox cannot reach what the guards of %s#%s name: %s"
+            .formatted(method.owner(), method.name(), cause.getMessage()),
+        cause);
+  }
+}

@@ -1,0 +1,49 @@
+package dev.fusebox.integrations.client.apache5;
+
+import dev.fusebox.integrations.client.ClientCall;
+import dev.fusebox.integrations.client.ClientCalls;
+import org.apache.hc.client5.http.HttpHostConnectException;
+import org.apache.hc.client5.http.HttpRoute;
+import org.apache.hc.client5.http.config.RequestConfig;
+import org.apache.hc.client5.http.protocol.HttpClientContext;
+import org.apache.hc.core5.http.HttpHost;
+import org.apache.hc.core5.http.HttpRequest;
+import org.apache.hc.core5.http.HttpVersion;
+import org.apache.hc.core5.util.Timeout;
+import org.jspecify.annotations.Nullable;
+
+/** What the classic and the asynchronous client have in common. */
+final class Apache5Calls {
+  private Apache5Calls() {}
+
+  static @Nullable ClientCall begin(ClientCalls calls, HttpRoute route, HttpRequest request) {
+    HttpHost host = route.getTargetHost();
+    return calls.beginHttp(
+        request.getMethod(),
+        host.getSchemeName(),
+        host.getHostName(),
+        host.getPort(),
+        request.getPath(),
+        null);
+  }
+
+  static boolean isHttp2(HttpClientContext context) {
+    return context.getProtocolVersion().greaterEquals(HttpVersion.HTTP_2);
+  }
+
+  static Throwable refused(HttpRoute route) {
+    HttpHost host = route.getTargetHost();
+    return new HttpHostConnectException("Connect to " + host + " failed: Connection refused", host);
+  }
+
+  /** The request's own timeout, or else that of its connection if it has one; 0 for none. */
+  static long timeoutMillis(HttpClientContext context) {
+    RequestConfig config = context.getRequestConfig();
+    Timeout timeout = config == null ? null : config.getResponseTimeout();
+    // Over HTTP/2 only the connection's counts, which older versions set to the request's.
+    if ((timeout == null || isHttp2(context)) && context.getEndpointDetails() != null) {
+      timeout = context.getEndpointDetails().getSocketTimeout();
+    }
+    return timeout == null ? 0 : timeout.toMilliseconds();
+  }
+}
