@@ -12,13 +12,20 @@ import java.util.concurrent.TimeUnit;
  * Time that passes only on the test's own thread, when it waits or says so. Other threads that wait
  * really block, until it has. It starts just short of wrapping around. Its readings are even, as a
  * call's start time is.
+ *
+ * <p>Alarms ring and tasks run on {@linkplain OtherThread other threads}, as in the agent, but one
+ * at a time. Such a thread stands in for the one that waits for it, so it can let time pass too.
  */
 final class SimulatedTime implements Timer {
-  private final Thread owner = Thread.currentThread();
+  private final ThreadLocal<Boolean> passesTime = ThreadLocal.withInitial(() -> false);
   private final Map<Alarm, Long> alarms = new ConcurrentHashMap<>();
   private volatile long now = Long.MAX_VALUE - TimeUnit.MILLISECONDS.toNanos(120) + 1;
   private volatile long pausedFrom = now;
   private volatile long pausedNanos = -1;
+
+  SimulatedTime() {
+    passesTime.set(true);
+  }
 
   @Override
   public long nanoTime() {
@@ -27,7 +34,12 @@ final class SimulatedTime implements Timer {
 
   @Override
   public void execute(Runnable task) {
-    task.run();
+    boolean inherited = passesTime.get();
+    OtherThread.run(
+        () -> {
+          passesTime.set(inherited);
+          task.run();
+        });
   }
 
   @Override
@@ -51,7 +63,7 @@ final class SimulatedTime implements Timer {
       if (Thread.interrupted()) {
         throw new InterruptedException();
       }
-      if (Thread.currentThread() == owner) {
+      if (passesTime.get()) {
         step(end);
       } else {
         Thread.sleep(1);
@@ -87,7 +99,7 @@ final class SimulatedTime implements Timer {
     long to = next == null ? end : next.getValue();
     now = to - now > 0 ? to + (to & 1) : now;
     if (next != null && alarms.remove(next.getKey()) != null) {
-      next.getKey().ring(now);
+      execute(() -> next.getKey().ring(now));
     }
     return next != null;
   }

@@ -13,6 +13,7 @@ import dev.fusebox.RateLimited;
 import dev.fusebox.Retry;
 import dev.fusebox.TimedOutException;
 import dev.fusebox.Timeout;
+import dev.fusebox.agent.engine.OtherThread;
 import dev.fusebox.agent.engine.Woven;
 import dev.fusebox.control.TargetStats;
 import java.io.IOException;
@@ -103,7 +104,7 @@ class FuturesTest {
     assertThat(rig().target("#call").calls()).isZero();
     assertThat(failureOf(service.call(() -> work))).isInstanceOf(BulkheadFullException.class);
 
-    work.complete("done");
+    OtherThread.run(() -> work.complete("done"));
 
     assertThat(answer).isCompletedWithValue("done");
     assertThat(rig().target("#call").latency().max()).isBetween(199.0, 202.0);
@@ -147,7 +148,8 @@ class FuturesTest {
   void cancellingCancelsTheWorkAndIsNoVerdict() {
     for (int i = 0; i < 10; i++) {
       CompletableFuture<String> work = new CompletableFuture<>();
-      service.call(() -> work).cancel(true);
+      CompletableFuture<String> answer = service.call(() -> work);
+      OtherThread.run(() -> answer.cancel(true));
       assertThat(work).isCancelled();
     }
 
@@ -169,7 +171,7 @@ class FuturesTest {
   void cancellingStopsTheRetriesAndLeavesNoTimer() {
     CompletionStage<String> answer = service.retried(() -> failed(new IOException()));
     rig().advance("149ms");
-    answer.toCompletableFuture().cancel(true);
+    OtherThread.run(() -> answer.toCompletableFuture().cancel(true));
 
     assertThat(rig().pendingAlarms()).isZero();
     rig().advance("2s");
@@ -211,7 +213,7 @@ class FuturesTest {
 
     CompletableFuture<String> second = service.held(CompletableFuture.completedFuture("second"));
     assertThat(second).isNotDone();
-    work.complete("late");
+    OtherThread.run(() -> work.complete("late"));
 
     assertThat(second).isCompletedWithValue("second");
     assertThat(rig().target("#held").bulkhead().inUse()).isZero();
@@ -241,7 +243,7 @@ class FuturesTest {
 
     assertThat(service.observed(work)).isSameAs(work);
     assertThat(service.observed(null)).isNull();
-    work.completeExceptionally(new IOException());
+    OtherThread.run(() -> work.completeExceptionally(new IOException()));
     assertThat(rig().target("#observed").outcomes().failed()).isEqualTo(1);
   }
 }

@@ -10,6 +10,7 @@ import dev.fusebox.Fallback;
 import dev.fusebox.Retry;
 import dev.fusebox.TimedOutException;
 import dev.fusebox.Timeout;
+import dev.fusebox.agent.engine.OtherThread;
 import dev.fusebox.agent.engine.Woven;
 import java.io.IOException;
 import java.time.Duration;
@@ -103,8 +104,8 @@ class ReactorTest {
     assertThat(ofMono.signals).isEmpty();
     assertThat(ofFlux.signals).isEmpty();
 
-    ofMono.request(1);
-    ofFlux.request(1);
+    OtherThread.run(() -> ofMono.request(1));
+    OtherThread.run(() -> ofFlux.request(1));
 
     assertThat(ofMono.signals).containsExactly("x", "end");
     assertThat(ofFlux.signals).containsExactly(1, "end");
@@ -156,7 +157,7 @@ class ReactorTest {
 
     Disposable early = service.one(Mono.never()).subscribe();
     assertThat(slotsInUse("#one")).isEqualTo(1);
-    early.dispose();
+    OtherThread.run(early::dispose);
     assertThat(slotsInUse("#one")).isZero();
 
     Mono<String> twice = service.one(Mono.just("x"));
@@ -196,13 +197,13 @@ class ReactorTest {
   void aFluxIsJudgedAtItsFirstSignalAndHoldsItsSlotToTheEnd() {
     Sinks.Many<Integer> source = Sinks.many().unicast().onBackpressureBuffer();
     List<Object> signals = watch(service.many(source::asFlux));
-    source.tryEmitNext(1);
+    OtherThread.run(() -> source.tryEmitNext(1));
     rig().advance("1h");
     assertThat(rig().target("#many").outcomes().ok()).isEqualTo(1);
     assertThat(slotsInUse("#many")).isEqualTo(1);
 
-    source.tryEmitNext(2);
-    source.tryEmitError(new IOException());
+    OtherThread.run(() -> source.tryEmitNext(2));
+    OtherThread.run(() -> source.tryEmitError(new IOException()));
 
     assertThat(signals).containsExactly(1, 2, IOException.class);
     assertThat(slotsInUse("#many")).isZero();
