@@ -42,6 +42,7 @@ paths:
       summary: Every target, with totals since the start
       parameters:
         - $ref: '#/components/parameters/anyTarget'
+        - $ref: '#/components/parameters/tester'
         - $ref: '#/components/parameters/instances'
       responses:
         '200':
@@ -56,6 +57,7 @@ paths:
       summary: Encoded histograms, to add or subtract
       parameters:
         - $ref: '#/components/parameters/anyTarget'
+        - $ref: '#/components/parameters/tester'
         - $ref: '#/components/parameters/instances'
       responses:
         '200':
@@ -117,6 +119,7 @@ paths:
       summary: What has changed, oldest first
       parameters:
         - $ref: '#/components/parameters/afterSeq'
+        - $ref: '#/components/parameters/tester'
         - $ref: '#/components/parameters/instances'
       responses:
         '200':
@@ -319,6 +322,32 @@ paths:
       responses:
         '204': {description: Done}
         default: {$ref: '#/components/responses/Problem'}
+  /api/testers:
+    get:
+      operationId: testers
+      summary: Who sends the header of a held fault, with their own counts and guards
+      parameters:
+        - $ref: '#/components/parameters/instances'
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema: {type: array, items: {$ref: '#/components/schemas/Tester'}}
+        default: {$ref: '#/components/responses/Problem'}
+    post:
+      operationId: keepTester
+      summary: Give the requests with a header their own guards and counts, with no fault
+      parameters:
+        - $ref: '#/components/parameters/instances'
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/TesterLease'}
+      responses:
+        '204': {description: Done}
+        default: {$ref: '#/components/responses/Problem'}
   /api/shedding:
     post:
       operationId: shed
@@ -486,6 +515,11 @@ components:
       in: query
       required: true
       description: 'The pattern that the change was made for.'
+      schema: {type: string}
+    tester:
+      name: tester
+      in: query
+      description: 'A tester''s header, as NAME=VALUE: only its calls and its own guards. They have nothing recent.'
       schema: {type: string}
     anyTarget:
       name: target
@@ -868,6 +902,19 @@ components:
         'on': {type: boolean}
         for: {type: [string, 'null'], description: 'A duration. Left out, it lasts until it is undone.'}
         note: {type: [string, 'null']}
+    Tester:
+      type: object
+      required: [header, recovering, targets]
+      properties:
+        header: {type: string, description: 'NAME=VALUE, with the name in lower case.'}
+        recovering: {type: boolean, description: 'Its faults have ended, and it lasts until its guards are well.'}
+        targets: {type: array, items: {$ref: '#/components/schemas/Target'}, description: 'Those that its requests have called.'}
+    TesterLease:
+      type: object
+      required: [header, for]
+      properties:
+        header: {type: string, description: 'NAME=VALUE.'}
+        for: {type: string, description: 'A duration. Send it again to renew it, or with 1ns to end it.'}
     ShedChange:
       type: object
       required: [level, percent]

@@ -29,6 +29,7 @@ class ArchitectureTest {
           "core.request",
           "core.context",
           "core.metrics",
+          "core.tester",
           "core.fault",
           "core.target",
           "core.invoke",

@@ -5,9 +5,11 @@ import dev.fusebox.control.BreakerStats;
 import dev.fusebox.control.Fault;
 import dev.fusebox.control.Instance;
 import dev.fusebox.control.Json;
+import dev.fusebox.control.NotFoundException;
 import dev.fusebox.control.Status;
 import dev.fusebox.control.Switches;
 import dev.fusebox.control.TargetStats;
+import dev.fusebox.control.TesterStats;
 import dev.fusebox.control.UnreachableException;
 import dev.fusebox.control.remote.RemoteInstance;
 import java.time.Duration;
@@ -65,9 +67,11 @@ final class StatusCommand extends ReadCommand {
     List<TargetStats> targets = instance.targets();
     List<Fault> faults = instance.faults();
     Switches switches = instance.switches();
+    List<TesterStats> testers = testers(instance);
     if (printer.json()) {
       ObjectNode json = Json.mapper().valueToTree(status);
       json.putPOJO("targets", targets).putPOJO("faults", faults).putPOJO("switches", switches);
+      json.putPOJO("testers", testers);
       System.out.println(Json.pretty(json));
       return;
     }
@@ -82,12 +86,35 @@ final class StatusCommand extends ReadCommand {
       printer.line("");
       FaultCommand.printTable(faults, printer);
     }
+    testers.forEach(this::printTester);
     printSwitches(switches);
     for (Status.Problem problem : status.problems()) {
       printer.line("Problem: " + problem.subject() + ": " + problem.message());
     }
     for (String library : status.notHooked()) {
       printer.line("Not hooked: " + library);
+    }
+  }
+
+  /** An agent of release 0.1.0 knows no testers. */
+  private static List<TesterStats> testers(Instance instance) {
+    try {
+      return instance.testers();
+    } catch (NotFoundException older) {
+      return List.of();
+    }
+  }
+
+  private void printTester(TesterStats tester) {
+    printer.line("");
+    printer.line(
+        "Requests with "
+            + tester.header()
+            + " have guards of their own"
+            + (tester.recovering() ? ", until those have recovered" : "")
+            + (tester.targets().isEmpty() ? ". None has come yet." : ":"));
+    if (!tester.targets().isEmpty()) {
+      printer.table(HEADERS, tester.targets().stream().map(StatusCommand::cells).toList());
     }
   }
 

@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  * request, with a message for users), {@link NotFoundException}, {@link ForbiddenException} or
  * {@link UnreachableException}; a change to a fleet may throw {@link PartialChangeException}.
  */
-public interface Instance {
+public interface Instance extends Figures {
   /**
    * A lease that is over at once. Sending a leased change again with it ends that change, and
    * uncovers what somebody has set without a lease.
@@ -31,14 +31,11 @@ public interface Instance {
   /** Every target, called or not. An open page asks each second, so this must be cheap. */
   List<TargetStats> targets();
 
-  /** The targets that match a pattern. A drill asks ten times a second. */
+  @Override
   default List<TargetStats> targets(String pattern) {
     TargetPattern wanted = TargetPattern.parse(pattern);
     return targets().stream().filter(target -> wanted.matches(target.signature())).toList();
   }
-
-  /** The latency histograms of each target that matches the pattern; {@code *} for all. */
-  List<Histograms> histograms(String pattern);
 
   /**
    * One target's completed steps that began after the given time; 0 for all that are kept.
@@ -47,8 +44,17 @@ public interface Instance {
    */
   History history(String target, long after);
 
-  /** The events kept whose sequence number is above the given one, oldest first; 0 for all. */
-  List<Event> events(long after);
+  /** The testers, oldest first: whoever sends the header of a held fault or of a lease. */
+  List<TesterStats> testers();
+
+  /**
+   * The figures of one tester's calls and guards. Its calls are in the instance's figures too. Each
+   * read throws {@link NotFoundException} if there is no such tester.
+   */
+  Figures seenBy(TesterHeader tester);
+
+  /** Starts, renews or ends a tester that needs no fault. */
+  void keepTester(TesterLease lease);
 
   /** The faults in force, oldest first. */
   List<Fault> faults();

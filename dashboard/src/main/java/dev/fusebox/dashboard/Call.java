@@ -2,8 +2,10 @@ package dev.fusebox.dashboard;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.fusebox.control.Figures;
 import dev.fusebox.control.Instance;
 import dev.fusebox.control.Json;
+import dev.fusebox.control.TesterHeader;
 import dev.fusebox.control.fleet.Fleet;
 import dev.fusebox.control.text.Names;
 import io.javalin.http.ContentTooLargeResponse;
@@ -49,6 +51,12 @@ final class Call {
       return fleet.only(chosen);
     }
     throw new IllegalArgumentException("instances: this is one agent, not a fleet");
+  }
+
+  /** The figures of {@link #instance}, or of the tester that the request chose. */
+  Figures figures() {
+    Instance instance = instance();
+    return optional("tester").map(TesterHeader::parse).map(instance::seenBy).orElse(instance);
   }
 
   String id() {

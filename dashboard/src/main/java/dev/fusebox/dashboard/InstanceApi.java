@@ -6,6 +6,7 @@ import dev.fusebox.control.FeatureChange;
 import dev.fusebox.control.Setting;
 import dev.fusebox.control.SettingsChange;
 import dev.fusebox.control.ShedChange;
+import dev.fusebox.control.TesterLease;
 import dev.fusebox.control.text.Durations;
 import dev.fusebox.control.text.Names;
 import dev.fusebox.dashboard.view.HistogramLog;
@@ -26,9 +27,10 @@ final class InstanceApi {
   private static void addFigures(Routes routes) {
     routes.json("GET /api/status?instances", call -> call.instance().status());
     routes.json(
-        "GET /api/targets?target&instances", call -> call.instance().targets(call.pattern()));
+        "GET /api/targets?target&tester&instances", call -> call.figures().targets(call.pattern()));
     routes.json(
-        "GET /api/histograms?target&instances", call -> call.instance().histograms(call.pattern()));
+        "GET /api/histograms?target&tester&instances",
+        call -> call.figures().histograms(call.pattern()));
     routes.json(
         "GET /api/history?target&after&instances",
         call -> call.instance().history(call.required("target"), call.after()));
@@ -37,7 +39,8 @@ final class InstanceApi {
         call ->
             call.answerText(
                 "text/plain", HistogramLog.of(call.instance(), call.required("target"))));
-    routes.json("GET /api/events?after&instances", call -> call.instance().events(call.after()));
+    routes.json(
+        "GET /api/events?after&tester&instances", call -> call.figures().events(call.after()));
     routes.json(
         "GET /api/methods?pattern&instances",
         call -> call.instance().methods(call.required("pattern")));
@@ -59,6 +62,10 @@ final class InstanceApi {
     routes.change(
         "DELETE /api/faults/{id}?instances", call -> call.instance().removeFault(call.id()));
     routes.change("DELETE /api/faults?instances", call -> call.instance().stopAll());
+    routes.json("GET /api/testers?instances", call -> call.instance().testers());
+    routes.change(
+        "POST /api/testers?instances",
+        call -> call.instance().keepTester(call.body(TesterLease.class)));
   }
 
   private static void addSettings(Routes routes) {

@@ -138,6 +138,7 @@ public final class Engine implements AutoCloseable {
       switchboard.tick(now);
       if (turn % 10 == 0) {
         guards.sweep(now);
+        faults.testers().sweep(now);
         methods.sweep(now);
       }
     }

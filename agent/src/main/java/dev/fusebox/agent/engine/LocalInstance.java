@@ -9,6 +9,7 @@ import dev.fusebox.control.Event;
 import dev.fusebox.control.Fault;
 import dev.fusebox.control.FaultSpec;
 import dev.fusebox.control.FeatureChange;
+import dev.fusebox.control.Figures;
 import dev.fusebox.control.ForbiddenException;
 import dev.fusebox.control.Histograms;
 import dev.fusebox.control.History;
@@ -20,13 +21,19 @@ import dev.fusebox.control.ShedChange;
 import dev.fusebox.control.Status;
 import dev.fusebox.control.Switches;
 import dev.fusebox.control.TargetStats;
+import dev.fusebox.control.TesterHeader;
+import dev.fusebox.control.TesterLease;
+import dev.fusebox.control.TesterStats;
 import dev.fusebox.control.text.Names;
 import dev.fusebox.control.text.ShortNames;
 import dev.fusebox.control.text.TargetPattern;
+import dev.fusebox.core.call.Chain;
 import dev.fusebox.core.guard.breaker.Breaker;
 import dev.fusebox.core.guard.breaker.BreakerGuard;
 import dev.fusebox.core.settings.MethodSettings;
 import dev.fusebox.core.target.Target;
+import dev.fusebox.core.tester.Tester;
+import dev.fusebox.core.tester.Testers;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -91,6 +98,47 @@ final class LocalInstance implements Instance {
   @Override
   public List<Event> events(long after) {
     return engine.events.after(after);
+  }
+
+  @Override
+  public List<TesterStats> testers() {
+    Testers testers = engine.faults.testers();
+    return testers.all().stream()
+        .map(
+            each ->
+                new TesterStats(
+                    each.header(), testers.isRecovering(each), engine.targets.calledBy(each)))
+        .toList();
+  }
+
+  @Override
+  public Figures seenBy(TesterHeader header) {
+    return new Figures() {
+      @Override
+      public List<TargetStats> targets(String pattern) {
+        engine.expected.find();
+        return engine.targets.stats(tester(), amongTargets(pattern));
+      }
+
+      @Override
+      public List<Histograms> histograms(String pattern) {
+        return engine.targets.histograms(tester(), amongTargets(pattern));
+      }
+
+      @Override
+      public List<Event> events(long after) {
+        return tester().events().after(after);
+      }
+
+      private Tester tester() {
+        return engine.faults.testers().get(header);
+      }
+    };
+  }
+
+  @Override
+  public void keepTester(TesterLease lease) {
+    engine.faults.testers().keep(lease);
   }
 
   @Override
@@ -210,10 +258,17 @@ final class LocalInstance implements Instance {
     Set<Breaker> breakers = new LinkedHashSet<>();
     TargetPattern pattern = engine.shortNames.require(change.target());
     for (WovenMethod method : engine.methods.matching(pattern)) {
-      BreakerGuard guard = method.site.chain().find(BreakerGuard.class);
-      Breaker breaker = guard == null ? null : guard.breaker();
+      Chain chain = method.site.chain();
+      Breaker breaker = BreakerGuard.breakerOf(chain);
       if (breaker != null) {
         breakers.add(breaker);
+        if (change.action() == BreakerChange.Action.RESET) {
+          engine
+              .faults
+              .testers()
+              .all()
+              .forEach(tester -> breakers.add(BreakerGuard.breakerOf(chain.seenBy(tester))));
+        }
       }
     }
     if (breakers.isEmpty()) {
@@ -237,6 +292,7 @@ final class LocalInstance implements Instance {
   @Override
   public void resetGuards() {
     engine.guards.reset(engine.timer.nanoTime());
+    engine.faults.testers().reset(engine.timer.nanoTime());
     engine.events.add(null, Event.Type.SETTING, "Every guard is back in its starting state.");
   }
 

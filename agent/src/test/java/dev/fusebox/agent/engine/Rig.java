@@ -6,6 +6,7 @@ import dev.fusebox.control.SettingsChange;
 import dev.fusebox.control.Status;
 import dev.fusebox.control.TargetStats;
 import dev.fusebox.control.text.Durations;
+import dev.fusebox.control.text.TargetPattern;
 import dev.fusebox.core.fault.Faults;
 import dev.fusebox.core.guard.switchable.Switchboard;
 import dev.fusebox.core.kind.GuardStore;
@@ -14,6 +15,7 @@ import dev.fusebox.core.settings.LiveRules;
 import dev.fusebox.core.site.LingeringSlots;
 import dev.fusebox.core.site.Surroundings;
 import dev.fusebox.core.target.Targets;
+import dev.fusebox.core.tester.Tester;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -53,6 +55,7 @@ public final class Rig {
     faults.tick(time.nanoTime());
     switchboard.tick(time.nanoTime());
     guards.sweep(time.nanoTime());
+    faults.testers().sweep(time.nanoTime());
   }
 
   /** Lets time pass, as {@link Thread#sleep} does. */
@@ -112,6 +115,12 @@ public final class Rig {
       throw new AssertionError(found.size() + " targets end with " + nameEnd + " in " + names());
     }
     return found.get(0);
+  }
+
+  /** As {@link #target}, as the only tester sees it. */
+  public TargetStats testersTarget(String nameEnd) {
+    Tester tester = faults.testers().all().get(0);
+    return targets.stats(tester, TargetPattern.parse(target(nameEnd).signature())).get(0);
   }
 
   public List<String> names() {

@@ -47,6 +47,7 @@ public final class Woven implements InvocationInterceptor {
     } finally {
       Thread.interrupted();
       current.methods.close();
+      current.faults.close();
     }
   }
 

@@ -5,6 +5,7 @@ import dev.fusebox.control.FaultSpec;
 import dev.fusebox.control.FeatureChange;
 import dev.fusebox.control.SettingsChange;
 import dev.fusebox.control.ShedChange;
+import dev.fusebox.control.TesterLease;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.List;
@@ -88,6 +89,14 @@ record Change(List<String> subjects, String description, @Nullable Duration leas
         "the order to " + action + " the breaker of " + change.target(),
         null,
         change.action() == BreakerChange.Action.RESET ? Kind.RESTORES : Kind.STANDS);
+  }
+
+  static Change of(TesterLease lease) {
+    return new Change(
+        "tester " + lease.header(),
+        "the lease of a tester with " + lease.header().name(),
+        lease.lease(),
+        Kind.STANDS);
   }
 
   static Change resetOfGuards() {

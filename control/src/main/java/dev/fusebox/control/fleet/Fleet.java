@@ -5,6 +5,7 @@ import dev.fusebox.control.Event;
 import dev.fusebox.control.Fault;
 import dev.fusebox.control.FaultSpec;
 import dev.fusebox.control.FeatureChange;
+import dev.fusebox.control.Figures;
 import dev.fusebox.control.ForbiddenException;
 import dev.fusebox.control.Histograms;
 import dev.fusebox.control.History;
@@ -16,6 +17,9 @@ import dev.fusebox.control.ShedChange;
 import dev.fusebox.control.Status;
 import dev.fusebox.control.Switches;
 import dev.fusebox.control.TargetStats;
+import dev.fusebox.control.TesterHeader;
+import dev.fusebox.control.TesterLease;
+import dev.fusebox.control.TesterStats;
 import dev.fusebox.control.remote.RemoteInstance;
 import dev.fusebox.control.text.Names;
 import java.time.Duration;
@@ -142,6 +146,21 @@ public final class Fleet implements Instance, AutoCloseable {
   @Override
   public List<Event> events(long after) {
     return client.events(after);
+  }
+
+  @Override
+  public List<TesterStats> testers() {
+    return TesterMerge.testers(ask(Instance::testers).values());
+  }
+
+  @Override
+  public Figures seenBy(TesterHeader tester) {
+    return new TesterMerge(this, tester);
+  }
+
+  @Override
+  public void keepTester(TesterLease lease) {
+    change(Change.of(lease), member -> member.keepTester(lease));
   }
 
   @Override

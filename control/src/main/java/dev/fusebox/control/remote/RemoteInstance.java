@@ -7,6 +7,7 @@ import dev.fusebox.control.Event;
 import dev.fusebox.control.Fault;
 import dev.fusebox.control.FaultSpec;
 import dev.fusebox.control.FeatureChange;
+import dev.fusebox.control.Figures;
 import dev.fusebox.control.Histograms;
 import dev.fusebox.control.History;
 import dev.fusebox.control.Instance;
@@ -17,6 +18,9 @@ import dev.fusebox.control.ShedChange;
 import dev.fusebox.control.Status;
 import dev.fusebox.control.Switches;
 import dev.fusebox.control.TargetStats;
+import dev.fusebox.control.TesterHeader;
+import dev.fusebox.control.TesterLease;
+import dev.fusebox.control.TesterStats;
 import dev.fusebox.control.UnreachableException;
 import dev.fusebox.control.text.Durations;
 import dev.fusebox.control.text.Names;
@@ -163,6 +167,39 @@ public final class RemoteInstance implements Instance {
   @Override
   public List<Event> events(long after) {
     return api.list("/api/events?after=" + after, Event[].class);
+  }
+
+  @Override
+  public List<TesterStats> testers() {
+    return api.list("/api/testers", TesterStats[].class);
+  }
+
+  @Override
+  public Figures seenBy(TesterHeader tester) {
+    String header = "?tester=" + encode(tester.toString());
+    return new Figures() {
+      @Override
+      public List<TargetStats> targets(String pattern) {
+        return api.list(
+            "/api/targets" + header + "&target=" + encode(pattern), TargetStats[].class);
+      }
+
+      @Override
+      public List<Histograms> histograms(String pattern) {
+        return api.list(
+            "/api/histograms" + header + "&target=" + encode(pattern), Histograms[].class);
+      }
+
+      @Override
+      public List<Event> events(long after) {
+        return api.list("/api/events" + header + "&after=" + after, Event[].class);
+      }
+    };
+  }
+
+  @Override
+  public void keepTester(TesterLease lease) {
+    api.send("POST", "/api/testers", lease);
   }
 
   @Override

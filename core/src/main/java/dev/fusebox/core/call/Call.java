@@ -449,7 +449,7 @@ public final class Call {
   }
 
   public Meter meter() {
-    return chain.target.meter();
+    return chain.meter;
   }
 
   public Timer timer() {

@@ -6,8 +6,11 @@ import dev.fusebox.control.BulkheadStats;
 import dev.fusebox.control.LimiterStats;
 import dev.fusebox.core.invoke.ExceptionFilter;
 import dev.fusebox.core.invoke.Links;
+import dev.fusebox.core.metrics.Meter;
 import dev.fusebox.core.target.GuardView;
 import dev.fusebox.core.target.Target;
+import dev.fusebox.core.tester.MarkedRequest;
+import dev.fusebox.core.tester.Tester;
 import dev.fusebox.core.time.Timer;
 import java.util.Arrays;
 import java.util.List;
@@ -20,9 +23,17 @@ import org.jspecify.annotations.Nullable;
  * new chain over the old state, and calls in flight finish on the chain on which they began.
  */
 public final class Chain implements GuardView {
+  /** Makes the chains of testers, whose calls have some guards to themselves. */
+  public interface PerTester {
+    Chain chainOf(Tester tester, Chain shared);
+  }
+
   public final Target target;
   public final Timer timer;
   public final Links links;
+
+  /** Where calls are counted. */
+  public final Meter meter;
 
   /** Where each call starts. */
   public final Admission entry;
@@ -35,6 +46,10 @@ public final class Chain implements GuardView {
   private final Guard[] guards;
   private final List<ExceptionFilter> ignoring;
   private final List<String> kinds;
+  private final @Nullable PerTester perTester;
+
+  /** This chain, or the one of which this is a tester's copy. */
+  private final Chain shared;
 
   /**
    * Makes a chain.
@@ -49,8 +64,26 @@ public final class Chain implements GuardView {
       List<Guard> guards,
       @Nullable Recovery recovery,
       List<ExceptionFilter> ignoring,
-      List<String> kinds) {
+      List<String> kinds,
+      @Nullable PerTester perTester) {
+    this(target, target.meter(), timer, links, guards, recovery, ignoring, kinds, perTester, null);
+  }
+
+  private Chain(
+      Target target,
+      Meter meter,
+      Timer timer,
+      Links links,
+      List<Guard> guards,
+      @Nullable Recovery recovery,
+      List<ExceptionFilter> ignoring,
+      List<String> kinds,
+      @Nullable PerTester perTester,
+      @Nullable Chain shared) {
     this.target = target;
+    this.meter = meter;
+    this.shared = shared == null ? this : shared;
+    this.perTester = perTester;
     this.timer = timer;
     this.links = links;
     this.guards = guards.toArray(new Guard[0]);
@@ -67,7 +100,42 @@ public final class Chain implements GuardView {
 
   /** The chain of a method that has no settings. */
   public static Chain empty(Target target, Timer timer) {
-    return new Chain(target, timer, Links.NONE, List.of(), null, List.of(), List.of());
+    return new Chain(target, timer, Links.NONE, List.of(), null, List.of(), List.of(), null);
+  }
+
+  /** The chain for the request that this thread works for, which may be a tester's. */
+  public Chain forCurrentRequest() {
+    MarkedRequest request = MarkedRequest.current();
+    return request == null ? this : seenBy(request.tester());
+  }
+
+  /** The chain of the requests that are no tester's. */
+  public Chain shared() {
+    return shared;
+  }
+
+  public boolean isTesters() {
+    return shared != this;
+  }
+
+  @Override
+  public Chain seenBy(Tester tester) {
+    return perTester == null ? this : perTester.chainOf(tester, this);
+  }
+
+  /** This chain with other guards, counting its calls as a tester's. */
+  public Chain copyFor(Tester tester, List<Guard> testersGuards) {
+    return new Chain(
+        target,
+        tester.meter(meter),
+        timer,
+        links,
+        testersGuards,
+        recovery,
+        ignoring,
+        kinds,
+        null,
+        this);
   }
 
   /** Whether calls are only recorded. */

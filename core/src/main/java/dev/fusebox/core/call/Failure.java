@@ -76,7 +76,7 @@ public final class Failure {
    */
   public void answered(boolean stale) {
     fellBack = !stale;
-    chain.target.meter().fallback(chain.timer.nanoTime() - endedAt, stale);
+    chain.meter.fallback(chain.timer.nanoTime() - endedAt, stale);
     InboundRequest request = InboundRequest.current();
     if (request != null) {
       request.markDegraded();

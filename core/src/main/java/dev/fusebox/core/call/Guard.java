@@ -2,6 +2,7 @@ package dev.fusebox.core.call;
 
 import dev.fusebox.core.invoke.Invocation;
 import dev.fusebox.core.target.GuardView;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,6 +17,17 @@ public abstract class Guard implements GuardView {
    * @param invocation never null if the guard {@link #readsArguments}
    */
   public abstract Decision enter(@Nullable Invocation invocation, long now);
+
+  /**
+   * What a tester's call meets in place of this shared guard, if its kind keeps state for each
+   * tester. A guard that protects something real adds a step that still obeys the shared state, so
+   * that a tester's header is no way round it.
+   *
+   * @param own the same guard over the tester's state
+   */
+  public List<Guard> forTester(Guard own) {
+    return List.of(own);
+  }
 
   /** Whether {@link #enter} needs the call's arguments, which must then be boxed. */
   public boolean readsArguments() {

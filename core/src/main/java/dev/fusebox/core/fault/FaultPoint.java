@@ -1,6 +1,7 @@
 package dev.fusebox.core.fault;
 
 import dev.fusebox.core.metrics.Meter;
+import dev.fusebox.core.tester.MarkedRequest;
 import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -84,8 +85,9 @@ public class FaultPoint {
     if (delaying == null) {
       return null;
     }
-    meter.injected();
-    return new Injection(delaying, delay, replacing);
+    MarkedRequest request = MarkedRequest.current();
+    MarkedRequest.meter(request, meter).injected();
+    return new Injection(delaying, delay, replacing, request);
   }
 
   /** Whether this point stands in for many targets, and so takes every rule. */

@@ -4,10 +4,11 @@ import dev.fusebox.control.Event;
 import dev.fusebox.control.Fault;
 import dev.fusebox.control.FaultSpec;
 import dev.fusebox.control.NotFoundException;
+import dev.fusebox.control.TesterHeader;
 import dev.fusebox.control.text.Durations;
 import dev.fusebox.control.text.TargetPattern;
 import dev.fusebox.core.metrics.EventLog;
-import dev.fusebox.core.request.HeldHeaders;
+import dev.fusebox.core.tester.Testers;
 import dev.fusebox.core.time.Clock;
 import java.time.Duration;
 import java.util.ArrayDeque;
@@ -47,6 +48,7 @@ public final class Faults {
   private final Clock clock;
   private final EventLog events;
   private final Host host;
+  private final Testers testers;
   private final Map<String, ActiveFault> rules = new LinkedHashMap<>();
   private final Set<FaultPoint> points = new LinkedHashSet<>();
   private final ArrayDeque<Fault> ended = new ArrayDeque<>();
@@ -56,6 +58,7 @@ public final class Faults {
     this.clock = clock;
     this.events = events;
     this.host = host;
+    this.testers = new Testers(clock);
   }
 
   public Faults(Clock clock, EventLog events) {
@@ -96,24 +99,21 @@ public final class Faults {
     if (rules.size() >= MAX_FAULTS) {
       throw new IllegalArgumentException("2,000 faults are in force already; end some first");
     }
-    if (rules.putIfAbsent(rule.id, rule) != null) {
+    if (rules.containsKey(rule.id)) {
       throw new IllegalArgumentException("a fault with the id " + rule.id + " is in force");
     }
+    if (rule.spec.whenHeader() != null) {
+      testers.faultStarts(TesterHeader.parse(rule.spec.whenHeader()));
+    }
+    rules.put(rule.id, rule);
     for (FaultPoint point : points) {
       point.offer(rule);
     }
-    publishHeldHeaders();
   }
 
-  private void publishHeldHeaders() {
-    Set<String> names = new LinkedHashSet<>();
-    for (ActiveFault rule : rules.values()) {
-      String name = rule.spec.headerName();
-      if (name != null) {
-        names.add(name);
-      }
-    }
-    HeldHeaders.set(names);
+  /** Those who send the headers that faults are held to. */
+  public Testers testers() {
+    return testers;
   }
 
   /** Starts a fault's lease again from now: the given one, or with null its own. */
@@ -153,6 +153,7 @@ public final class Faults {
   /** Ends every fault because the agent is leaving. The host is not told. */
   public synchronized void close() {
     end(List.copyOf(rules.values()), "ended by the detach");
+    testers.close();
   }
 
   public synchronized long stopAlls() {
@@ -180,8 +181,10 @@ public final class Faults {
     for (ActiveFault rule : ending) {
       rule.end();
       rules.remove(rule.id);
+      if (rule.spec.whenHeader() != null) {
+        testers.faultEnded(TesterHeader.parse(rule.spec.whenHeader()));
+      }
     }
-    publishHeldHeaders();
     for (Fault fault : describe(ending, System.currentTimeMillis())) {
       if (ended.size() == MAX_ENDED) {
         ended.removeFirst();

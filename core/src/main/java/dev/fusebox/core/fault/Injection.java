@@ -1,6 +1,8 @@
 package dev.fusebox.core.fault;
 
 import dev.fusebox.control.FaultKind;
+import dev.fusebox.core.tester.MarkedRequest;
+import dev.fusebox.core.tester.SharedSlots;
 import dev.fusebox.core.time.Alarm;
 import dev.fusebox.core.time.Timer;
 import java.util.concurrent.CompletableFuture;
@@ -15,8 +17,14 @@ public final class Injection {
   private final ActiveFault delaying;
   private final long delayNanos;
   private final @Nullable ActiveFault replacing;
+  private final @Nullable MarkedRequest request;
 
-  Injection(ActiveFault delaying, long delayNanos, @Nullable ActiveFault replacing) {
+  Injection(
+      ActiveFault delaying,
+      long delayNanos,
+      @Nullable ActiveFault replacing,
+      @Nullable MarkedRequest request) {
+    this.request = request;
     this.delaying = delaying;
     this.delayNanos = delayNanos;
     this.replacing = replacing;
@@ -30,6 +38,14 @@ public final class Injection {
   /** Whether the fault behind the delay has ended, so that the call should go on at once. */
   public boolean hasEnded() {
     return delaying.hasEnded();
+  }
+
+  /**
+   * Frees the shared bulkheads' slots that a tester's request holds, as a wait for the delay
+   * begins. {@link #hold} does that by itself.
+   */
+  public SharedSlots.Pause pause() {
+    return (request == null ? new SharedSlots() : request.slots()).pause();
   }
 
   /** Blocks for the given time, or until the fault ends. Returns true if it has ended. */
@@ -50,19 +66,29 @@ public final class Injection {
   public CompletableFuture<Void> hold(Timer timer, long nanos) {
     CompletableFuture<Void> woken = new CompletableFuture<>();
     CompletableFuture<Void> result = new CompletableFuture<>();
+    SharedSlots.Pause pause = pause();
+    Runnable goOn = () -> goOn(result, pause, timer);
     // Whoever ends the fault must not run the application's callbacks.
-    woken.thenRun(() -> timer.execute(() -> result.complete(null)));
+    woken.thenRun(() -> timer.execute(goOn));
     delaying.hold(woken);
-    Alarm alarm =
-        nanos > ActiveFault.HANG_NANOS / 2 ? null : timer.after(nanos, () -> result.complete(null));
+    Alarm alarm = nanos > ActiveFault.HANG_NANOS / 2 ? null : timer.after(nanos, goOn);
     result.whenComplete(
         (unused, cancelled) -> {
           delaying.letGo(woken);
+          pause.end();
           if (alarm != null) {
             timer.disarm(alarm);
           }
         });
     return result;
+  }
+
+  private static void goOn(CompletableFuture<Void> result, SharedSlots.Pause pause, Timer timer) {
+    if (pause.tryEnd()) {
+      result.complete(null);
+    } else {
+      var unused = timer.after(SharedSlots.RETRY_NANOS, () -> goOn(result, pause, timer));
+    }
   }
 
   /** What happens once the delay has passed. */

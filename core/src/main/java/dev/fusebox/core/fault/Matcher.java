@@ -4,6 +4,7 @@ import dev.fusebox.control.FaultSpec;
 import dev.fusebox.control.TargetKind;
 import dev.fusebox.control.text.TargetPattern;
 import dev.fusebox.core.request.InboundRequest;
+import dev.fusebox.core.tester.MarkedRequest;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -65,7 +66,8 @@ final class Matcher {
       return true;
     }
     InboundRequest request = InboundRequest.current();
-    String value = request == null ? null : request.header(headerName);
+    String value =
+        request == null || MarkedRequest.of(request) == null ? null : request.header(headerName);
     return value != null && value.strip().equals(headerValue);
   }
 }

@@ -7,8 +7,10 @@ import dev.fusebox.core.invoke.ExceptionFilter;
 import dev.fusebox.core.invoke.Links;
 import dev.fusebox.core.invoke.MethodAccess;
 import dev.fusebox.core.target.Target;
+import dev.fusebox.core.tester.Tester;
 import dev.fusebox.core.time.Clock;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -18,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Collects one method's guards, and gives them their state and what they may know of the method.
  */
-public final class ChainBuilder {
+public final class ChainBuilder implements Chain.PerTester {
   private final GuardStore store;
   private final Target target;
   private final MethodAccess method;
@@ -28,6 +30,7 @@ public final class ChainBuilder {
   private final long now;
 
   private final List<Guard> guards = new ArrayList<>();
+  private final Map<GuardKind, List<Guard>> guardsByKind = new HashMap<>();
   private final List<ExceptionFilter> ignoring = new ArrayList<>();
   private final Set<String> keys = new HashSet<>();
   private @Nullable Recovery recovery;
@@ -61,10 +64,45 @@ public final class ChainBuilder {
    */
   public Chain build(List<String> kinds) {
     for (Map.Entry<GuardKind, List<Attributes>> kind : settings.entrySet()) {
-      kind.getKey().installAll(kind.getValue(), this);
+      guardsByKind.put(kind.getKey(), install(kind.getKey(), kind.getValue()));
     }
     store.keepOnly(method, keys);
-    return new Chain(target, store.timer(), links, guards, recovery, List.copyOf(ignoring), kinds);
+    return new Chain(
+        target, store.timer(), links, guards, recovery, List.copyOf(ignoring), kinds, this);
+  }
+
+  /** Has one kind add its guards, and returns them. */
+  private List<Guard> install(GuardKind kind, List<Attributes> attributes) {
+    int before = guards.size();
+    kind.installAll(attributes, this);
+    return List.copyOf(guards.subList(before, guards.size()));
+  }
+
+  @Override
+  public Chain chainOf(Tester tester, Chain shared) {
+    return tester
+        .state(TesterGuards.class, () -> new TesterGuards(tester, store))
+        .chain(shared, this);
+  }
+
+  /** The chain that this builder has built, with a tester's own guards where a kind has such. */
+  Chain buildFor(Tester tester, GuardStore testersStore, Chain shared) {
+    ChainBuilder own = new ChainBuilder(testersStore, target, method, methodKey, links, settings);
+    List<Guard> met = new ArrayList<>();
+    settings.forEach(
+        (kind, attributes) -> {
+          List<Guard> everybodys = guardsByKind.getOrDefault(kind, List.of());
+          if (kind.isPerTester()) {
+            List<Guard> testers = own.install(kind, attributes);
+            for (int i = 0; i < everybodys.size(); i++) {
+              met.addAll(everybodys.get(i).forTester(testers.get(i)));
+            }
+          } else {
+            met.addAll(everybodys);
+          }
+        });
+    testersStore.keepOnly(method, own.keys);
+    return shared.copyFor(tester, met);
   }
 
   /** Adds a guard inside those that have been added. */

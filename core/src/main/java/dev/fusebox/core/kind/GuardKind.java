@@ -50,6 +50,15 @@ public abstract class GuardKind {
     return null;
   }
 
+  /**
+   * Whether failures or slowness change this guard's state, so that a tester's injected ones would
+   * harm others. Each tester then has the guard installed again, over state of its own: see {@link
+   * dev.fusebox.core.call.Guard#forTester}. Otherwise testers pass the guard that everybody does.
+   */
+  public boolean isPerTester() {
+    return false;
+  }
+
   /** Whether one method may have several guards of this kind. */
   public boolean isRepeatable() {
     return false;

@@ -10,6 +10,11 @@ public interface GuardState {
   /** Returns to the starting state. */
   default void reset(long now) {}
 
+  /** Whether nothing is amiss, so that a tester whose state this is can go back to the shared. */
+  default boolean hasRecovered(long now) {
+    return true;
+  }
+
   /** A method no longer uses this state. */
   default void leftBy(MethodAccess method) {}
 

@@ -5,6 +5,7 @@ import dev.fusebox.core.time.Timer;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
@@ -35,6 +36,11 @@ public final class GuardStore {
   public GuardStore(Timer timer, Object... services) {
     this.timer = timer;
     this.services = List.of(services);
+  }
+
+  /** A store with no state, whose guards get one service in place of this store's of that class. */
+  GuardStore emptyCopy(Object service) {
+    return new GuardStore(timer, Stream.concat(Stream.of(service), services.stream()).toArray());
   }
 
   Timer timer() {
@@ -96,8 +102,13 @@ public final class GuardStore {
   }
 
   private Stream<GuardState> states() {
-    return Stream.concat(entries.values().stream().map(entry -> entry.state), services.stream())
-        .filter(GuardState.class::isInstance)
-        .map(GuardState.class::cast);
+    return Stream.concat(
+        ownStates(),
+        services.stream().filter(GuardState.class::isInstance).map(GuardState.class::cast));
+  }
+
+  /** The state of the guards, without that of the services. */
+  Stream<GuardState> ownStates() {
+    return entries.values().stream().map(entry -> entry.state).filter(Objects::nonNull);
   }
 }

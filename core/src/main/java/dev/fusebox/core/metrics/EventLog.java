@@ -6,7 +6,7 @@ import java.util.ArrayDeque;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** The last 2,000 events. Each is also printed, except breaker transitions beyond ten a second. */
+/** The latest events. Each is also printed, except breaker transitions beyond ten a second. */
 public final class EventLog {
   private static final int CAPACITY = 2_000;
   private static final int MAX_MESSAGE = 2_000;
@@ -16,6 +16,19 @@ public final class EventLog {
   private long lastSeq;
   private long second;
   private int transitions;
+  private final int capacity;
+  private final String prefix;
+
+  /** The log of a whole instance, which keeps 2,000 events. */
+  public EventLog() {
+    this(CAPACITY, "");
+  }
+
+  /** A log that keeps so many events, and prints each after a prefix. */
+  public EventLog(int capacity, String prefix) {
+    this.capacity = capacity;
+    this.prefix = prefix;
+  }
 
   /** Adds an event about a target, a pattern, or (with null) the whole instance. */
   public void add(@Nullable String target, Event.Type type, String message) {
@@ -31,7 +44,7 @@ public final class EventLog {
           case BREAKER_CLOSED -> "the breaker closed: " + text;
           default -> text;
         };
-    String line = target == null ? said : target + ": " + said;
+    String line = prefix + (target == null ? said : target + ": " + said);
     if (type == Event.Type.PROBLEM) {
       Log.warn(line);
     } else {
@@ -42,7 +55,7 @@ public final class EventLog {
   /** Keeps the event, and says whether to print it. */
   private synchronized boolean keep(@Nullable String target, Event.Type type, String message) {
     long time = System.currentTimeMillis();
-    if (events.size() == CAPACITY) {
+    if (events.size() == capacity) {
       events.removeFirst();
     }
     events.addLast(new Event(++lastSeq, time, target, type, message, null));

@@ -5,6 +5,7 @@ import dev.fusebox.control.Histograms;
 import dev.fusebox.control.Outcome;
 import java.util.Arrays;
 import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Counts one target's calls, exactly. Recording takes no lock and, once its page exists, allocates
@@ -43,19 +44,35 @@ public final class Meter {
   };
   final Counts counters = new Counts();
   private final AtomicLong mostSent = new AtomicLong();
+  private final @Nullable Meter whole;
+
+  public Meter() {
+    this(null);
+  }
+
+  /** A meter for a part of the calls, which counts each of them in the whole too. */
+  public Meter(@Nullable Meter whole) {
+    this.whole = whole;
+  }
 
   /** Counts a call that was not refused. A time that is out of range is clamped. */
   public void record(Outcome outcome, long nanos) {
     if (outcome == Outcome.OK) {
       ok.record(nanos);
     } else if (outcome.isRefusal()) {
-      refused(outcome);
+      counters.increment(outcome.ordinal());
     } else {
       histograms[histogramOf(outcome)].record(nanos);
     }
+    if (whole != null) {
+      whole.record(outcome, nanos);
+    }
   }
 
-  /** Where {@link #record} counts a success, for a caller that records into it directly. */
+  /**
+   * Where {@link #record} counts a success, for a caller that records into it directly. The whole
+   * of which this meter is a part does not hear of that.
+   */
   public Counts successes() {
     return ok;
   }
@@ -72,7 +89,7 @@ public final class Meter {
 
   /** Counts a call that a guard refused. */
   public void refused(Outcome outcome) {
-    counters.increment(outcome.ordinal());
+    count(outcome.ordinal());
   }
 
   /** Counts an answer from a fallback, or from a stale value. */
@@ -81,16 +98,19 @@ public final class Meter {
     if (stale) {
       counters.increment(CountIndex.STALE);
     }
+    if (whole != null) {
+      whole.fallback(nanos, stale);
+    }
   }
 
   /** Counts an attempt after a call's first. */
   public void retry() {
-    counters.increment(CountIndex.RETRIES);
+    count(CountIndex.RETRIES);
   }
 
   /** Counts an attempt that a fault hit. */
   public void injected() {
-    counters.increment(CountIndex.INJECTED);
+    count(CountIndex.INJECTED);
   }
 
   /**
@@ -98,13 +118,20 @@ public final class Meter {
    * or {@link #retry} that follows the attempt, so that the count of those sent is never too high.
    */
   public void unsent() {
-    counters.increment(CountIndex.UNSENT);
+    count(CountIndex.UNSENT);
   }
 
   /** Counts a call that a guard in observe-only mode would have refused or timed out. */
   public void wouldRefuse(Outcome outcome) {
     if (outcome != Outcome.OK) {
-      counters.increment(CountIndex.WOULD_REFUSE);
+      count(CountIndex.WOULD_REFUSE);
+    }
+  }
+
+  private void count(int index) {
+    counters.increment(index);
+    if (whole != null) {
+      whole.count(index);
     }
   }
 

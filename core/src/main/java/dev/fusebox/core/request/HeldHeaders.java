@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class HeldHeaders {
   private static volatile String[] names = {};
+  private static volatile @Nullable Marker marker;
 
   private HeldHeaders() {}
 
@@ -20,9 +21,27 @@ public final class HeldHeaders {
     @Nullable String header(String name) throws ReflectiveOperationException;
   }
 
-  /** Sets the headers that requests copy from now on. */
-  public static void set(Collection<String> held) {
+  /** Tells a tester's request by the headers that it has copied. */
+  @FunctionalInterface
+  public interface Marker {
+    /** Returns the request's {@linkplain InboundRequest#mark mark}, or null for none. */
+    @Nullable Object mark(Map<String, String> headers);
+  }
+
+  /** Sets the headers that requests copy from now on, and what marks those that have one. */
+  public static void set(Collection<String> held, Marker marking) {
+    marker = held.isEmpty() ? null : marking;
     names = held.toArray(new String[0]);
+  }
+
+  /** Whether any request could be marked. */
+  public static boolean any() {
+    return marker != null;
+  }
+
+  static @Nullable Object mark(Map<String, String> copied) {
+    Marker current = copied.isEmpty() ? null : marker;
+    return current == null ? null : current.mark(copied);
   }
 
   static Map<String, String> copy(Source source) {

@@ -10,16 +10,18 @@ import org.jspecify.annotations.Nullable;
  */
 public class InboundRequest {
   private final Map<String, String> headers;
+  private final @Nullable Object mark;
   private final RequestContext context = new RequestContext(this);
 
   private volatile @Nullable CallGraphNode route;
-  private volatile @Nullable Object mark;
+
   private volatile boolean degraded;
   private volatile boolean ended;
 
   /** Starts a request. The source is read only within this constructor. */
   public InboundRequest(HeldHeaders.Source source) {
     headers = HeldHeaders.copy(source);
+    mark = HeldHeaders.mark(headers);
   }
 
   /** The request that this thread is working for. */
@@ -56,10 +58,6 @@ public class InboundRequest {
   /** What sets a tester's request apart from other requests. Null for an ordinary request. */
   public final @Nullable Object mark() {
     return mark;
-  }
-
-  public final void mark(@Nullable Object testers) {
-    mark = testers;
   }
 
   /** Whether a fallback or a stale value has gone into the answer. */

@@ -48,7 +48,7 @@ final class AsyncCall implements Driver {
   private static void subscribe(Site site, Chain made, Invocation arguments, Caller caller) {
     // A publisher may be kept, and subscribed to long after the settings have changed.
     Chain current = site.chain();
-    Chain chain = current.links.isLazy() ? current : made;
+    Chain chain = (current.links.isLazy() ? current : made.shared()).forCurrentRequest();
     Invocation invocation = arguments.again(chain.links);
     caller.context = Site.context(chain, invocation);
     long start = chain.timer.nanoTime();
@@ -64,10 +64,11 @@ final class AsyncCall implements Driver {
   }
 
   /** Records each subscription to the publisher of a method that is only observed. */
-  static Object observe(Site site, Chain chain, Invocation invocation, @Nullable Object publisher) {
+  static Object observe(Site site, Chain made, Invocation invocation, @Nullable Object publisher) {
     return type(site, invocation)
         .wrap(
             caller -> {
+              Chain chain = made.shared().forCurrentRequest();
               caller.context = Site.context(chain, invocation);
               AsyncCall call =
                   new AsyncCall(

@@ -1,5 +1,6 @@
 package dev.fusebox.core.site;
 
+import dev.fusebox.control.Outcome;
 import dev.fusebox.core.bridge.Ticket;
 import dev.fusebox.core.call.Admission;
 import dev.fusebox.core.call.Chain;
@@ -16,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * woven method runs its body, and a result ends the call here: it never needed any state, and its
  * start time stayed in the method's own frame. In every other case a {@link Call} takes over.
  */
-final class EntryTicket extends Ticket {
+sealed class EntryTicket extends Ticket {
   final Site site;
   final Chain chain;
   final Admission admission;
@@ -61,7 +62,11 @@ final class EntryTicket extends Ticket {
     }
     long now = timer.nanoTime();
     admission.succeeded(now);
-    successes.record(now - start);
+    record(now - start);
+  }
+
+  void record(long nanos) {
+    successes.record(nanos);
   }
 
   @Override
@@ -111,5 +116,22 @@ final class EntryTicket extends Ticket {
       driver.takeOver(thrown);
     }
     return caller.reply;
+  }
+
+  /** The ticket of a tester's call, which is counted for the tester as well as for everybody. */
+  static final class OfTester extends EntryTicket {
+    OfTester(
+        Site site,
+        Chain chain,
+        Admission admission,
+        boolean skips,
+        @Nullable Invocation invocation) {
+      super(site, chain, admission, skips, invocation);
+    }
+
+    @Override
+    void record(long nanos) {
+      chain.meter.record(Outcome.OK, nanos);
+    }
   }
 }

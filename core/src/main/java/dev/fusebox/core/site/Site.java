@@ -86,7 +86,7 @@ public final class Site extends Bridge {
     if (method.takeReentry() || (overriders != null && overriders.hasGuarded(self))) {
       return Ticket.UNGUARDED;
     }
-    Chain chain = this.chain;
+    Chain chain = this.chain.forCurrentRequest();
     if (chain.readsArguments || chain.links.isLazy() || unusable != null) {
       return null;
     }
@@ -98,7 +98,7 @@ public final class Site extends Bridge {
     if (unusable != null) {
       return new ImmediateAnswer(null, new IllegalStateException(unusable));
     }
-    Chain chain = this.chain;
+    Chain chain = this.chain.forCurrentRequest();
     Invocation invocation = new Invocation(method, chain.links, caller, self, args);
     if (chain.links.isLazy() && (target.hasFaults() || !chain.onlyObserves())) {
       return new ImmediateAnswer(AsyncCall.forEachSubscriber(this, chain, invocation), null);
@@ -132,6 +132,9 @@ public final class Site extends Bridge {
       return last;
     }
     boolean skips = faults || !admission.isGranted();
+    if (chain.isTesters()) {
+      return new EntryTicket.OfTester(this, chain, admission, skips, skips ? invocation : null);
+    }
     EntryTicket made = new EntryTicket(this, chain, admission, skips, skips ? invocation : null);
     if (admission.isShared() && !faults && (invocation == null || !skips)) {
       usual = made;

@@ -4,12 +4,18 @@ import dev.fusebox.control.BreakerState;
 import dev.fusebox.control.BreakerStats;
 import dev.fusebox.control.BulkheadStats;
 import dev.fusebox.control.LimiterStats;
+import dev.fusebox.core.tester.Tester;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The guards on a target, as readers see them. The defaults describe a target that has none. */
 public interface GuardView {
   GuardView NONE = new GuardView() {};
+
+  /** The guards that a tester's calls meet. */
+  default GuardView seenBy(Tester tester) {
+    return this;
+  }
 
   /** The settings sections in force, such as {@code circuitBreaker}. */
   default List<String> sections() {

@@ -4,6 +4,7 @@ import dev.fusebox.control.BreakerState;
 import dev.fusebox.control.EncodedHistogram;
 import dev.fusebox.control.Histograms;
 import dev.fusebox.control.History;
+import dev.fusebox.control.Latency;
 import dev.fusebox.control.Outcomes;
 import dev.fusebox.control.TargetKind;
 import dev.fusebox.control.TargetStats;
@@ -14,7 +15,9 @@ import dev.fusebox.core.metrics.Meter;
 import dev.fusebox.core.metrics.ReadBuffers;
 import dev.fusebox.core.metrics.Timeline;
 import dev.fusebox.core.request.CallGraphNode;
+import dev.fusebox.core.tester.Tester;
 import java.util.List;
+import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -95,11 +98,37 @@ public class Target extends FaultPoint implements CallGraphNode {
 
   final TargetStats stats(HistoryClock clock, long now, ReadBuffers buffers) {
     long[] totals = meter().totals();
-    Outcomes outcomes = Outcomes.of(totals);
     Timeline past = timeline(clock, false);
     Timeline.Summary summary =
         past == null ? Timeline.Summary.NONE : past.summarize(totals, now, buffers);
-    GuardView view = guards;
+    return stats(totals, summary, guards, now);
+  }
+
+  /** The figures of a tester's calls. They have no history, and so nothing recent. */
+  final TargetStats stats(Tester tester, long now, ReadBuffers buffers) {
+    Meter own = meterOf(tester);
+    Histograms latencies = histograms(tester, buffers);
+    Latency latency =
+        own.isUsed()
+            ? Latency.of(EncodedHistogram.sum(List.of(latencies.ok(), latencies.failed())))
+            : Latency.NONE;
+    return stats(
+        own.totals(),
+        new Timeline.Summary(latency, TargetStats.Recent.IDLE),
+        guards.seenBy(tester),
+        now);
+  }
+
+  final Histograms histograms(Tester tester, ReadBuffers buffers) {
+    return meterOf(tester).latencies(name(), EncodedHistogram.EMPTY, buffers);
+  }
+
+  private Meter meterOf(Tester tester) {
+    return Objects.requireNonNullElseGet(tester.findMeter(meter()), Meter::new);
+  }
+
+  private TargetStats stats(long[] totals, Timeline.Summary summary, GuardView view, long now) {
+    Outcomes outcomes = Outcomes.of(totals);
     return new TargetStats(
         name(),
         kind,

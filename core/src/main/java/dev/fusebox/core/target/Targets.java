@@ -9,12 +9,14 @@ import dev.fusebox.core.fault.Faults;
 import dev.fusebox.core.metrics.HistoryClock;
 import dev.fusebox.core.metrics.Meter;
 import dev.fusebox.core.metrics.ReadBuffers;
+import dev.fusebox.core.tester.Tester;
 import dev.fusebox.core.time.Clock;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Every target of this JVM, in the order in which they appeared. Finding one takes no lock. */
@@ -219,6 +221,27 @@ public final class Targets {
     long now = clock.nanoTime();
     ReadBuffers buffers = new ReadBuffers();
     return wanted.stream().map(target -> target.stats(historyClock, now, buffers)).toList();
+  }
+
+  /** The matching targets, with only a tester's calls and with the guards that those meet. */
+  public List<TargetStats> stats(Tester tester, TargetPattern pattern) {
+    return stats(tester, matching(pattern).stream());
+  }
+
+  /** As {@link #stats(Tester, TargetPattern)}, for the targets that the tester has called. */
+  public List<TargetStats> calledBy(Tester tester) {
+    return stats(tester, all().stream().filter(target -> tester.hasUsed(target.meter())));
+  }
+
+  private List<TargetStats> stats(Tester tester, Stream<Target> wanted) {
+    long now = clock.nanoTime();
+    ReadBuffers buffers = new ReadBuffers();
+    return wanted.map(target -> target.stats(tester, now, buffers)).toList();
+  }
+
+  public List<Histograms> histograms(Tester tester, TargetPattern pattern) {
+    ReadBuffers buffers = new ReadBuffers();
+    return matching(pattern).stream().map(target -> target.histograms(tester, buffers)).toList();
   }
 
   public List<Histograms> histograms(TargetPattern pattern) {

@@ -194,7 +194,7 @@ class FaultsTest {
   }
 
   private static InboundRequest requestFrom(String tester) {
-    return new InboundRequest(name -> name.equals("X-Tester") ? tester : null);
+    return new InboundRequest(name -> name.equalsIgnoreCase("X-Tester") ? tester : null);
   }
 
   @Test

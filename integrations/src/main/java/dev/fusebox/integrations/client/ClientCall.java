@@ -3,11 +3,13 @@ package dev.fusebox.integrations.client;
 import dev.fusebox.control.Outcome;
 import dev.fusebox.core.fault.Injection;
 import dev.fusebox.core.guard.fallback.DependencyWatch;
+import dev.fusebox.core.metrics.Meter;
 import dev.fusebox.core.scope.Activity;
 import dev.fusebox.core.scope.Deadline;
 import dev.fusebox.core.scope.Request;
 import dev.fusebox.core.scope.Scope;
 import dev.fusebox.core.target.Target;
+import dev.fusebox.core.tester.MarkedRequest;
 import dev.fusebox.core.time.Timer;
 import dev.fusebox.integrations.hook.Exit;
 import dev.fusebox.integrations.hook.Handler;
@@ -40,6 +42,7 @@ public final class ClientCall extends Scope {
       AtomicIntegerFieldUpdater.newUpdater(ClientCall.class, "ended");
 
   private final Target target;
+  private final Meter meter;
   private final @Nullable Injection injection;
   private final @Nullable Hold hold;
   private final Timer timer;
@@ -59,6 +62,7 @@ public final class ClientCall extends Scope {
 
   ClientCall(Target target, @Nullable Injection injection, Timer timer) {
     this.target = target;
+    this.meter = MarkedRequest.meter(MarkedRequest.current(), target.meter());
     this.injection = injection;
     this.hold = injection == null ? null : new Hold(injection, timer);
     this.timer = timer;
@@ -302,9 +306,9 @@ public final class ClientCall extends Scope {
   public void end(Outcome outcome, long when) {
     if (ENDED.compareAndSet(this, 0, 1)) {
       if (unsent || isReplaced()) {
-        target.meter().unsent();
+        meter.unsent();
       }
-      target.meter().record(outcome, when - start);
+      meter.record(outcome, when - start);
       if (activity != null && request != null) {
         activity.ended(request, outcome == Outcome.OK);
       }

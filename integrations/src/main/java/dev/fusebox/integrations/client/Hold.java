@@ -1,9 +1,11 @@
 package dev.fusebox.integrations.client;
 
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import dev.fusebox.core.fault.Injection;
 import dev.fusebox.core.scope.Deadline;
+import dev.fusebox.core.tester.SharedSlots;
 import dev.fusebox.core.time.Clock;
 import java.util.function.BooleanSupplier;
 
@@ -45,9 +47,21 @@ public final class Hold {
    */
   public Wake await(long timeoutNanos, BooleanSupplier aborted) {
     start();
+    if (isOver(clock.nanoTime())) {
+      return Wake.PASSED;
+    }
+    SharedSlots.Pause pause = injection.pause();
+    try {
+      return await(timeoutNanos, aborted, pause);
+    } finally {
+      pause.end();
+    }
+  }
+
+  private Wake await(long timeoutNanos, BooleanSupplier aborted, SharedSlots.Pause pause) {
     long start = clock.nanoTime();
     Deadline deadline = Deadline.current();
-    for (long now = start; !isOver(now); now = clock.nanoTime()) {
+    for (long now = start; !isOver(now) || !pause.tryEnd(); now = clock.nanoTime()) {
       long waited = now - start;
       if (aborted.getAsBoolean() || (deadline != null && deadline.forbidsIo())) {
         return Wake.ABORTED;
@@ -78,7 +92,12 @@ public final class Hold {
   private void sleep(long nanos) {
     boolean interrupted = Thread.interrupted();
     try {
-      injection.await(nanos);
+      if (isOver(clock.nanoTime())) {
+        // The delay is over, and the call waits for its slot in a bulkhead.
+        NANOSECONDS.sleep(SharedSlots.RETRY_NANOS);
+      } else {
+        injection.await(nanos);
+      }
     } catch (InterruptedException e) {
       interrupted = true;
     }

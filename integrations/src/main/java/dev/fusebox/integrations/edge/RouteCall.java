@@ -3,10 +3,12 @@ package dev.fusebox.integrations.edge;
 import dev.fusebox.control.Outcome;
 import dev.fusebox.core.fault.CallFacts;
 import dev.fusebox.core.fault.Injection;
+import dev.fusebox.core.metrics.Meter;
 import dev.fusebox.core.request.HeldHeaders;
 import dev.fusebox.core.request.InboundRequest;
 import dev.fusebox.core.scope.Scope;
 import dev.fusebox.core.target.Target;
+import dev.fusebox.core.tester.MarkedRequest;
 import dev.fusebox.integrations.client.PathTree;
 import java.util.concurrent.atomic.AtomicIntegerFieldUpdater;
 import org.jspecify.annotations.Nullable;
@@ -214,13 +216,14 @@ public class RouteCall extends InboundRequest {
       return;
     }
     Target row = row(replaced ? 0 : status);
+    Meter meter = MarkedRequest.meter(MarkedRequest.of(this), row.meter());
     if (hitBeforeItsRow) {
-      row.meter().injected();
+      meter.injected();
     }
     if (replaced) {
-      row.meter().unsent();
+      meter.unsent();
     }
-    row.meter().record(outcome, routes.timer.nanoTime() - start);
+    meter.record(outcome, routes.timer.nanoTime() - start);
     route(row);
     end();
   }

@@ -55,17 +55,12 @@ public final class Breaker implements GuardState {
     while (true) {
       Phase current = phase(now);
       HalfOpen trial;
-      if (current instanceof Open open) {
-        if (open.forced() || now - open.since() < settings.openNanos()) {
-          return null;
-        }
+      if (refuses(current, now)) {
+        return null;
+      } else if (current instanceof Open open) {
         trial = new HalfOpen(open, List.of(), 0);
       } else if (current instanceof HalfOpen halfOpen) {
         trial = halfOpen;
-        if (trial.succeeded() + trial.running().size() >= settings.probes()
-            && !trial.running().isEmpty()) {
-          return null;
-        }
       } else {
         return (Closed) current;
       }
@@ -77,6 +72,25 @@ public final class Breaker implements GuardState {
         return probe;
       }
     }
+  }
+
+  /** Whether {@link #tryAcquire} would refuse a call now. It starts no probe. */
+  boolean wouldRefuse(long now) {
+    return refuses(phase(now), now);
+  }
+
+  private boolean refuses(Phase current, long now) {
+    if (current instanceof Open open) {
+      return open.forced() || now - open.since() < settings.openNanos();
+    }
+    return current instanceof HalfOpen trial
+        && trial.succeeded() + trial.running().size() >= settings.probes()
+        && !trial.running().isEmpty();
+  }
+
+  @Override
+  public boolean hasRecovered(long now) {
+    return state(now) == BreakerState.CLOSED;
   }
 
   /** The phase, once a probe that has had its time has reopened the breaker. */

@@ -4,6 +4,7 @@ import dev.fusebox.control.BreakerState;
 import dev.fusebox.control.BreakerStats;
 import dev.fusebox.control.Outcome;
 import dev.fusebox.core.call.Call;
+import dev.fusebox.core.call.Chain;
 import dev.fusebox.core.call.Decision;
 import dev.fusebox.core.call.Deferred;
 import dev.fusebox.core.call.Guard;
@@ -15,6 +16,7 @@ import dev.fusebox.core.invoke.Invocation;
 import dev.fusebox.core.kind.Attribute;
 import dev.fusebox.core.kind.Attributes;
 import dev.fusebox.core.target.Target;
+import java.util.List;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
@@ -44,7 +46,14 @@ public final class BreakerGuard extends Guard {
         target.name() + " is not being called, because its circuit breaker is open";
   }
 
-  public Breaker breaker() {
+  /** The breaker that judges a chain's calls, if it has one. */
+  public static @Nullable Breaker breakerOf(Chain chain) {
+    TesterBreakerGuard testers = chain.find(TesterBreakerGuard.class);
+    BreakerGuard guard = testers != null ? testers.own : chain.find(BreakerGuard.class);
+    return guard == null ? null : guard.breaker;
+  }
+
+  Breaker breaker() {
     return breaker;
   }
 
@@ -56,11 +65,8 @@ public final class BreakerGuard extends Guard {
   }
 
   private Decision decide(@Nullable BreakerPermit permit, long now) {
-    if (permit == null && observeOnly) {
-      target.meter().wouldRefuse(Outcome.OPEN);
-      return Permit.FREE;
-    } else if (permit == null) {
-      return new Refusal(Outcome.OPEN, refusalMessage, breaker.retryAfterNanos(now));
+    if (permit == null) {
+      return refuse(now);
     } else if (slowCallNanos > 0 || !failWhen.isEmpty()) {
       // Judging a success then takes the call's duration or its result.
       return new Deferred() {
@@ -75,6 +81,20 @@ public final class BreakerGuard extends Guard {
       whileClosed = made;
     }
     return made;
+  }
+
+  /** The decision for a call that the breaker does not admit. */
+  Decision refuse(long now) {
+    if (observeOnly) {
+      target.meter().wouldRefuse(Outcome.OPEN);
+      return Permit.FREE;
+    }
+    return new Refusal(Outcome.OPEN, refusalMessage, breaker.retryAfterNanos(now));
+  }
+
+  @Override
+  public List<Guard> forTester(Guard own) {
+    return List.of(observeOnly ? own : new TesterBreakerGuard(this, (BreakerGuard) own));
   }
 
   @Override

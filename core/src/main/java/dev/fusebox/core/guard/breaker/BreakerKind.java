@@ -84,6 +84,11 @@ public final class BreakerKind extends GuardKind {
   }
 
   @Override
+  public boolean isPerTester() {
+    return true;
+  }
+
+  @Override
   public void check(Attributes guard, GuardedMethod method) {
     var unused = settings(guard);
     if (!guard.get(FAIL_WHEN).isEmpty()) {

@@ -109,6 +109,11 @@ public final class Bulkhead implements GuardState {
     return settings;
   }
 
+  @Override
+  public boolean hasRecovered(long now) {
+    return inUse() == 0;
+  }
+
   /** The slots in use, over all keys. */
   public int inUse() {
     return whole.inUse() + byKey.values().stream().mapToInt(Compartment::inUse).sum();

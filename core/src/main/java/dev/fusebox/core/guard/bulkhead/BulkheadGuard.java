@@ -15,12 +15,13 @@ import dev.fusebox.core.kind.Attribute;
 import dev.fusebox.core.kind.Attributes;
 import dev.fusebox.core.kind.ChainBuilder;
 import dev.fusebox.core.metrics.Meter;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /** A bulkhead as one method uses it: takes a slot for each attempt, or queues for one. */
-final class BulkheadGuard extends Guard {
-  private final Bulkhead bulkhead;
+sealed class BulkheadGuard extends Guard permits SharedSlotGuard {
+  final Bulkhead bulkhead;
   private final Headroom headroom;
   private final int key;
   private final long maxWaitNanos;
@@ -42,6 +43,22 @@ final class BulkheadGuard extends Guard {
         new Refusal(Outcome.FULL, chain.target().name() + " has no free slot in its bulkhead", 0);
   }
 
+  /** The same guard over the same bulkhead. */
+  BulkheadGuard(BulkheadGuard other) {
+    this.bulkhead = other.bulkhead;
+    this.headroom = other.headroom;
+    this.key = other.key;
+    this.maxWaitNanos = other.maxWaitNanos;
+    this.observeOnly = other.observeOnly;
+    this.meter = other.meter;
+    this.full = other.full;
+  }
+
+  @Override
+  public List<Guard> forTester(Guard own) {
+    return List.of(own, new SharedSlotGuard(this));
+  }
+
   @Override
   public boolean readsArguments() {
     return key >= 0;
@@ -50,9 +67,10 @@ final class BulkheadGuard extends Guard {
   @Override
   public Decision enter(@Nullable Invocation invocation, long now) {
     int reserve = headroom.percent(invocation);
-    Slot slot = bulkhead.tryAcquire(Invocation.key(invocation, key), reserve);
+    Object callKey = Invocation.key(invocation, key);
+    Slot slot = bulkhead.tryAcquire(callKey, reserve);
     if (slot != null) {
-      return permit(slot);
+      return permit(slot, callKey);
     } else if (observeOnly) {
       meter.wouldRefuse(reserve > 0 ? Outcome.SHED : Outcome.FULL);
       return Permit.FREE;
@@ -60,12 +78,12 @@ final class BulkheadGuard extends Guard {
       // A call that must leave room for others does not queue.
       return headroom.shed();
     }
-    CompletableFuture<Slot> place =
-        maxWaitNanos > 0 ? bulkhead.enqueue(Invocation.key(invocation, key)) : null;
-    return place == null ? full : new Queued(place);
+    CompletableFuture<Slot> place = maxWaitNanos > 0 ? bulkhead.enqueue(callKey) : null;
+    return place == null ? full : new Queued(place, callKey);
   }
 
-  private Permit permit(Slot slot) {
+  /** The permit of a call that has been given a slot for its key. */
+  Permit permit(Slot slot, @Nullable Object callKey) {
     Occupying last = unkeyed;
     if (last != null && last.slot == slot) {
       return last;
@@ -82,7 +100,7 @@ final class BulkheadGuard extends Guard {
     return new BulkheadStats(bulkhead.settings().size(), bulkhead.inUse(), bulkhead.waiting());
   }
 
-  private static final class Occupying extends Permit {
+  static final class Occupying extends Permit {
     private final Slot slot;
 
     Occupying(Slot slot, boolean shared) {
@@ -99,15 +117,17 @@ final class BulkheadGuard extends Guard {
   /** A place in the queue. If cancelling it fails, the slot has been granted. */
   private final class Queued extends Deferred {
     private final CompletableFuture<Slot> place;
+    private final @Nullable Object callKey;
 
-    Queued(CompletableFuture<Slot> place) {
+    Queued(CompletableFuture<Slot> place, @Nullable Object callKey) {
       super(place, maxWaitNanos);
       this.place = place;
+      this.callKey = callKey;
     }
 
     @Override
     public Decision resume(Call call) {
-      return place.cancel(false) ? full : permit(place.join());
+      return place.cancel(false) ? full : permit(place.join(), callKey);
     }
 
     @Override

@@ -43,6 +43,11 @@ public final class BulkheadKind extends GuardKind {
   }
 
   @Override
+  public boolean isPerTester() {
+    return true;
+  }
+
+  @Override
   public void check(Attributes guard, GuardedMethod method) {
     if (!usesThreadPool(guard)) {
       return;

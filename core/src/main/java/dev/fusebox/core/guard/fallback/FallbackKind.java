@@ -37,6 +37,11 @@ public final class FallbackKind extends GuardKind {
   }
 
   @Override
+  public boolean isPerTester() {
+    return true;
+  }
+
+  @Override
   public void check(Attributes guard, GuardedMethod method) {
     method.requireNoWritingTransaction();
     String cache = method.resultCache();

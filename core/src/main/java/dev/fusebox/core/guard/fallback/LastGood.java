@@ -4,6 +4,8 @@ import java.lang.invoke.MethodHandles.Lookup;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -17,6 +19,9 @@ public final class LastGood {
   private final Layouts layouts;
   private final Consumer<String> problems;
 
+  /** The testers' results, which the woven class keeps alive through these. */
+  private final Set<LastGood> copies = ConcurrentHashMap.newKeySet();
+
   /** A result that is served, which may be null. */
   public record Result(@Nullable Object value) {}
 
@@ -27,8 +32,24 @@ public final class LastGood {
    * @param problems is told why a result was not kept
    */
   public LastGood(Lookup guarded, Consumer<String> problems) {
-    this.layouts = new Layouts(guarded);
+    this(new Layouts(guarded), problems);
+  }
+
+  private LastGood(Layouts layouts, Consumer<String> problems) {
+    this.layouts = layouts;
     this.problems = problems;
+  }
+
+  /** Results that start as these are now, and then go their own way. Drop them when done. */
+  LastGood copy() {
+    LastGood copy = new LastGood(layouts, problems);
+    store.snapshot().forEach((key, entry) -> budget.grew(copy.store.put(key, entry)));
+    copies.add(copy);
+    return copy;
+  }
+
+  void drop(LastGood copy) {
+    copies.remove(copy);
   }
 
   /**

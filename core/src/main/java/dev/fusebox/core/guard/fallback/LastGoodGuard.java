@@ -14,6 +14,7 @@ import dev.fusebox.core.kind.ChainBuilder;
 import dev.fusebox.core.kind.GuardState;
 import dev.fusebox.core.scope.Scope;
 import java.lang.ref.WeakReference;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Notes each call's arguments on the way in, and keeps its result on the way out. */
@@ -49,6 +50,13 @@ final class LastGoodGuard extends Guard {
     this.fallbacks = fallbacks;
     this.maxAgeNanos = guard.get(FallbackKind.LAST_GOOD);
     results.maxAgeNanos = maxAgeNanos;
+  }
+
+  /** A tester starts with everybody's results, since its fault may let no call succeed. */
+  @Override
+  public List<Guard> forTester(Guard own) {
+    ((LastGoodGuard) own).results.origin = results;
+    return List.of(own);
   }
 
   @Override
@@ -94,6 +102,10 @@ final class LastGoodGuard extends Guard {
    */
   private static final class Results implements GuardState {
     volatile long maxAgeNanos;
+
+    /** The shared results, if these are a tester's. */
+    volatile @Nullable Results origin;
+
     private volatile WeakReference<@Nullable LastGood> kept = new WeakReference<>(null);
 
     LastGood of(Invocation invocation) {
@@ -104,8 +116,13 @@ final class LastGoodGuard extends Guard {
     private synchronized LastGood create(Invocation invocation) {
       LastGood known = kept.get();
       if (known == null) {
-        known = new LastGood(invocation.caller, invocation.method::listProblem);
-        invocation.binding().keep(known);
+        Results shared = origin;
+        if (shared != null) {
+          known = shared.of(invocation).copy();
+        } else {
+          known = new LastGood(invocation.caller, invocation.method::listProblem);
+          invocation.binding().keep(known);
+        }
         kept = new WeakReference<>(known);
       }
       return known;
@@ -121,14 +138,22 @@ final class LastGoodGuard extends Guard {
 
     @Override
     public void reset(long now) {
-      close();
+      LastGood known = kept.get();
+      if (known != null) {
+        known.clear();
+      }
     }
 
     @Override
     public void close() {
       LastGood known = kept.get();
+      Results shared = origin;
+      LastGood keeper = shared == null ? null : shared.kept.get();
       if (known != null) {
         known.clear();
+        if (keeper != null) {
+          keeper.drop(known);
+        }
       }
     }
   }

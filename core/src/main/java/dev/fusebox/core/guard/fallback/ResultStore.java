@@ -42,6 +42,11 @@ final class ResultStore {
     return bytes - before;
   }
 
+  /** The results as they are now. They never change, so another store may hold them too. */
+  synchronized Map<CallKey, Entry> snapshot() {
+    return new LinkedHashMap<>(entries());
+  }
+
   synchronized @Nullable Entry get(CallKey key) {
     return entries().get(key);
   }

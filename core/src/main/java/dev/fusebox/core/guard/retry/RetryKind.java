@@ -40,6 +40,11 @@ public final class RetryKind extends GuardKind {
   }
 
   @Override
+  public boolean isPerTester() {
+    return true;
+  }
+
+  @Override
   public void check(Attributes guard, GuardedMethod method) {
     method.requireNoWritingTransaction();
     require(

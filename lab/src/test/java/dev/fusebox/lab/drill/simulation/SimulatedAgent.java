@@ -6,6 +6,7 @@ import dev.fusebox.control.Event;
 import dev.fusebox.control.Fault;
 import dev.fusebox.control.FaultSpec;
 import dev.fusebox.control.FeatureChange;
+import dev.fusebox.control.Figures;
 import dev.fusebox.control.Histograms;
 import dev.fusebox.control.History;
 import dev.fusebox.control.Instance;
@@ -17,6 +18,9 @@ import dev.fusebox.control.ShedChange;
 import dev.fusebox.control.Status;
 import dev.fusebox.control.Switches;
 import dev.fusebox.control.TargetStats;
+import dev.fusebox.control.TesterHeader;
+import dev.fusebox.control.TesterLease;
+import dev.fusebox.control.TesterStats;
 import dev.fusebox.control.UnreachableException;
 import dev.fusebox.control.text.ShortNames;
 import dev.fusebox.control.text.TargetPattern;
@@ -165,6 +169,21 @@ public final class SimulatedAgent implements Instance {
   @Override
   public List<Event> events(long after) {
     return List.copyOf(events.subList((int) after, events.size()));
+  }
+
+  @Override
+  public List<TesterStats> testers() {
+    throw new UnsupportedOperationException();
+  }
+
+  @Override
+  public Figures seenBy(TesterHeader tester) {
+    throw new UnsupportedOperationException();
+  }
+
+  @Override
+  public void keepTester(TesterLease lease) {
+    throw new UnsupportedOperationException();
   }
 
   @Override
