@@ -34,7 +34,7 @@ public final class ResourceHandlers implements Handlers {
     return switch (role) {
       case "getConnection" ->
           isOutOfTime(deadline)
-              ? Answer.throwing(new SQLTransientException(refusal(), "57014"))
+              ? Answer.throwing(sqlRefusal())
               : (returned, thrown) -> note(deadline, returned, self);
       case "borrowObject" ->
           isOutOfTime(deadline) ? Answer.throwing(new NoSuchElementException(refusal())) : null;
@@ -50,6 +50,11 @@ public final class ResourceHandlers implements Handlers {
 
   private static boolean isOutOfTime(Deadline deadline) {
     return deadline.forbidsIo() && deadline.graceLeftNanos() < CHECK_NANOS;
+  }
+
+  /** The cast keeps the verifier from loading the class, since {@code java.sql} may be absent. */
+  private static Throwable sqlRefusal() {
+    return Throwable.class.cast(new SQLTransientException(refusal(), "57014"));
   }
 
   private static String refusal() {
