@@ -4,7 +4,7 @@ import dev.fusebox.control.Instance;
 import dev.fusebox.control.TargetStats;
 import dev.fusebox.control.text.Names;
 
-/** What to say of a pattern that matches no target. */
+/** Builds the message for a pattern that matches no target. */
 final class Unmatched {
   private Unmatched() {}
 

@@ -11,7 +11,10 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Lets a request in or refuses it. Everything but the page's own files needs a token. */
+/**
+ * Decides whether a request to the dashboard is allowed. Everything but the page's own files needs
+ * a token.
+ */
 final class AccessCheck {
   private static final String CONTENT_SECURITY_POLICY =
       "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'";

@@ -7,7 +7,10 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 
-/** What is asked of methods beyond their annotations: rules of settings, and faults. */
+/**
+ * The settings rules and the faults in force. Either can require a method to be woven although it
+ * has no annotation.
+ */
 final class RulesAndFaults {
   final List<Rule> rules;
   final Set<TargetPattern> faults = new LinkedHashSet<>();

@@ -8,7 +8,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 
-/** Says quickly which hooks, if any, apply to a class. It is asked about every class that loads. */
+/** Looks up the hooks, if any, that apply to a class. It is asked about every class that loads. */
 final class HookIndex {
   /** The hooks of a set that apply to a class; none if the class is only the set's landmark. */
   record Match(HookSet set, List<Hook> hooks) {}

@@ -13,7 +13,7 @@ import java.util.Set;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** Sets of hooks, which go into the classes that the agent's transformer shows it. */
+/** Installs sets of hooks into libraries' classes as the agent's transformer sees them. */
 public final class Installation {
   private final Consumer<String> problems;
   private final Anchors anchors = new Anchors();

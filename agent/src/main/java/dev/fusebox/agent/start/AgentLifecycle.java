@@ -22,8 +22,8 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One life of the agent, from its start to its detach. The launcher gives it each argument that
- * reaches the jar, one at a time, and drops it and its class loader once it no longer runs.
+ * Starts the agent, and stops it on a detach. The launcher gives it each argument that reaches the
+ * jar, one at a time, and drops it and its class loader once it no longer runs.
  */
 public final class AgentLifecycle implements BiPredicate<String, Boolean>, Supplier<String> {
   private final Instrumentation instrumentation;

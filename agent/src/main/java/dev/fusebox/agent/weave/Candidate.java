@@ -138,7 +138,7 @@ public final class Candidate {
     return new MethodSettings(signature, aliases, declarations, rules, hierarchy.application);
   }
 
-  /** Stands for its class loader. */
+  /** The class hierarchy of its class loader, which also identifies that loader. */
   public Hierarchy hierarchy() {
     return hierarchy;
   }

@@ -17,8 +17,9 @@ import java.util.Set;
 import net.bytebuddy.jar.asm.Opcodes;
 
 /**
- * Finds the guarded methods that a class inherits, and puts in a transaction or a cache of which
- * their own class knows nothing. Their guards are unusable on objects of that class alone.
+ * Finds inherited guarded methods that a subclass's annotations put in a transaction or a cache.
+ * The superclass was checked without those annotations, so a guard that conflicts with them is
+ * disabled for objects of that subclass only.
  */
 final class InheritedBodies {
   private InheritedBodies() {}

@@ -5,7 +5,7 @@ import net.bytebuddy.description.method.MethodDescription;
 import net.bytebuddy.description.type.TypeDefinition;
 import net.bytebuddy.description.type.TypeDescription;
 
-/** What makes the key of a rate limit or a bulkhead unusable. */
+/** Checks that the key of a rate limit or a bulkhead can work, and says why if it cannot. */
 public final class KeyCheck {
   private KeyCheck() {}
 

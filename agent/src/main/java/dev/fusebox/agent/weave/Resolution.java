@@ -8,7 +8,8 @@ import net.bytebuddy.pool.TypePool;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A method's effective settings, and either their links or why they cannot work.
+ * The result of checking a method's effective settings: either the members that they refer to, or
+ * the reason why they cannot work.
  *
  * @param lacksClass whether the problem is only that a class file could not be found
  * @param warning why a guard of a usable method will not do all that it says

@@ -52,7 +52,7 @@ public final class Resolutions {
     }
   }
 
-  /** What would become of these methods if there were no others. */
+  /** Resolves these methods as if no other method were woven. */
   public static Map<Candidate, Resolution> ofAll(Collection<Candidate> methods, List<Rule> rules) {
     Resolutions resolutions = new Resolutions(methods, rules, SharedRules.NONE, Map.of());
     NameClaims claims = new NameClaims();

@@ -5,8 +5,9 @@ import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Where woven code enters the agent: a table of sites, each an instance of this class. A site that
- * has been removed does nothing, which is each instance method's default.
+ * The entry point through which woven code calls the agent. Each woven method has a site, which is
+ * an instance of this class that the method finds by its id. The default implementations do
+ * nothing, and are what a method gets once its site has been removed.
  *
  * <p>The build renames this class and {@link Ticket} to {@code java.lang.FuseboxBridge2} and {@code
  * FuseboxTicket2}, and the agent defines them in that package, which every class loader and module
@@ -53,13 +54,19 @@ public class Bridge {
     return 0;
   }
 
-  /** Starts a call. Null if it depends on its arguments, and so needs {@link #begin}. */
+  /**
+   * Starts a call without its arguments. Returns null if the guards need them, in which case the
+   * woven method must call {@link #begin}.
+   */
   @OutOfLine
   public final @Nullable Ticket enter(@Nullable Object self, long now) {
     return admit(self, now);
   }
 
-  /** Starts a call that depends on its arguments. Inlined, it may need no array for them. */
+  /**
+   * Starts a call whose guards need its arguments. If the JIT compiler inlines this method, it may
+   * avoid allocating the array.
+   */
   public final Ticket begin(
       Lookup caller, @Nullable Object self, @Nullable Object[] args, long now) {
     return admit(caller, self, args, now);

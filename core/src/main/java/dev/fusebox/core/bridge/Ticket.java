@@ -4,8 +4,9 @@ import java.lang.invoke.MethodHandles.Lookup;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a woven method keeps while its body runs, and ends its call with. The call therefore ends on
- * the guards on which it began, even if the agent has been detached meanwhile.
+ * The token that a woven method gets when a call starts, and uses to report how the call ended. It
+ * refers to the guards that admitted the call, so they hear of its end even if the settings have
+ * changed or the agent has been detached meanwhile.
  */
 public class Ticket {
   /** The ticket of a call that the agent leaves alone. */
@@ -18,7 +19,10 @@ public class Ticket {
     this.skips = skips;
   }
 
-  /** Ends a call that has not thrown. False if it needs {@link #settle} instead. */
+  /**
+   * Ends a call whose body returned normally. Returns false if the woven method must call {@link
+   * #settle} instead.
+   */
   @OutOfLine
   public final boolean exit(long start) {
     return !skips && returned(start);

@@ -3,7 +3,10 @@ package dev.fusebox.core.call;
 import dev.fusebox.core.scope.Deadline;
 import org.jspecify.annotations.Nullable;
 
-/** What a {@link Call} asks of the code that waits for it and runs its body. */
+/**
+ * Does the waiting and runs the method's body for a {@link Call}, which never blocks. Blocking and
+ * asynchronous methods have different drivers.
+ */
 public interface Driver {
   /** Whether the caller's thread may be made to wait. */
   boolean mayBlock();

@@ -2,7 +2,10 @@ package dev.fusebox.core.call;
 
 import dev.fusebox.control.Outcome;
 
-/** Turns a call away. Its exception is built only if somebody will see it. */
+/**
+ * A guard's decision to reject a call. The exception is created only if the caller or a fallback
+ * will see it.
+ */
 public final class Refusal extends Decision {
   private static final long SECOND = 1_000_000_000L;
 

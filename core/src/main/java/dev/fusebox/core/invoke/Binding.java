@@ -9,8 +9,9 @@ import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
 /**
- * All that a site holds of the application's classes and objects. The woven class keeps it alive
- * and the site refers to it weakly, so that the agent never keeps a class loader.
+ * The references from one woven method's site to the application's classes and objects. The woven
+ * class keeps it alive and the site refers to it weakly, so that the agent never keeps a class
+ * loader.
  */
 public final class Binding {
   private static final long MILLISECOND = 1_000_000;

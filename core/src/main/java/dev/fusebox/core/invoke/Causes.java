@@ -10,8 +10,8 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What an exception says about a call. Fusebox's own exceptions are known by name, since each
- * application has its own copy of their classes.
+ * Unwraps and classifies the exceptions that calls throw. Fusebox's own exceptions are known by
+ * name, since each application has its own copy of their classes.
  */
 public final class Causes {
   public static final String TIMED_OUT = "dev.fusebox.TimedOutException";

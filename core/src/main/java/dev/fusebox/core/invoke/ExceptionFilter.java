@@ -4,7 +4,10 @@ import dev.fusebox.control.text.ShortNames;
 import java.util.ArrayList;
 import java.util.List;
 
-/** A guard's {@code on} and {@code ignore}. It compares names, and so loads no class. */
+/**
+ * Decides whether a guard acts on an exception, by its {@code on} and {@code ignore} attributes. It
+ * compares class names, and so loads no class.
+ */
 public final class ExceptionFilter {
   private static final List<String> EXCEPTIONS = List.of("java.lang.Exception");
 

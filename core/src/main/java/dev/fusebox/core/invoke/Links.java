@@ -4,8 +4,8 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The parts of the application that a method's guards use, by name, so that holding them keeps no
- * class loader alive.
+ * Describes the members of the application that a method's guards use, such as its fallback methods
+ * and the accessors of its keys. It holds only names, so it keeps no class loader alive.
  *
  * @param costParameter the index of the {@code @Cost} parameter, or -1
  * @param priorityParameter the index of the {@code Priority.Level} parameter, or -1

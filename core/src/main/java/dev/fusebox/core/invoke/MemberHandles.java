@@ -111,7 +111,7 @@ public final class MemberHandles {
     return MethodType.fromMethodDescriptorString(descriptor, owner.getClassLoader());
   }
 
-  /** Whether there is just one fallback, which answers anything without looking at it. */
+  /** Whether there is just one fallback, and it does not take the exception. */
   public boolean hasBlindFallback() {
     return blind;
   }

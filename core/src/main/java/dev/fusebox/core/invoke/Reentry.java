@@ -2,7 +2,10 @@ package dev.fusebox.core.invoke;
 
 import dev.fusebox.core.scope.Scope;
 
-/** Lets the agent's own call of a woven method through to its body, once. */
+/**
+ * Marks the next call of a woven method on this thread as the agent's own, so that it skips the
+ * guards. The agent runs a body again, or on another thread, by calling the method itself.
+ */
 public final class Reentry extends Scope {
   private final MethodAccess method;
   private boolean taken;

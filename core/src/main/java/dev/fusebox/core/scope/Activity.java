@@ -14,9 +14,10 @@ import java.util.concurrent.Future;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a body has done under one {@link Deadline}. From that it follows what the body may still
- * send once the deadline has passed, whether it may be run again, and whether a result that comes
- * too late is its own to close. Whatever is noted here is noted for the deadlines around it too.
+ * Records the requests that a method's body has sent, and the resources that it has opened, under
+ * one {@link Deadline}. After a timeout this decides which requests the body may still send,
+ * whether a retry is safe, and whether a late result should be closed. Everything is also recorded
+ * for the enclosing deadlines.
  */
 public final class Activity {
   /** A body returns something that it opened lately, so older resources are forgotten. */

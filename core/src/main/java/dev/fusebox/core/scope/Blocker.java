@@ -3,8 +3,8 @@ package dev.fusebox.core.scope;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Something that a thread is blocked in under a {@link Deadline}, and the way to end the wait. It
- * is opened and closed on that thread, innermost first.
+ * A blocking operation, such as a socket read, that a thread is in under a {@link Deadline},
+ * together with the action that aborts it. It is opened and closed on that thread, innermost first.
  *
  * <p>A blocker may hold the deadline's interrupt back until it closes, and may shield the I/O
  * inside it, which is then allowed although the deadline has passed.

@@ -1,8 +1,9 @@
 package dev.fusebox.core.scope;
 
 /**
- * A thread that is cancelling the work behind an asynchronous result. The work's executor may
- * answer that with an interrupt, which is then ours, and so must not close a channel.
+ * Marks a thread while the agent cancels asynchronous work on it. The work's executor may react by
+ * interrupting its worker. The agent caused that interrupt, so it must not be allowed to close an
+ * NIO channel.
  */
 public final class Cancelling extends Scope {
   private Cancelling() {}

@@ -11,8 +11,8 @@ import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The classes among which a guard's name means one guard: those of one class loader. Two web
- * applications in one server may therefore use the same name, and never meet.
+ * The scope of guards' names: within one class loader, methods that use the same name share one
+ * guard. Two web applications in one server may therefore use the same name, and never meet.
  *
  * <p>An application may also be split between a loader and its ancestors. So a name that is new to
  * a loader joins a guard of that name in an ancestor or a descendant, if its settings are the same.

@@ -4,7 +4,7 @@ import dev.fusebox.core.kind.Attribute;
 import java.util.HashMap;
 import java.util.Map;
 
-/** Holds the guards that share a name to the same settings. Not thread-safe. */
+/** Checks that all guards which share a name have the same settings. Not thread-safe. */
 public final class NameClaims {
   private final Map<String, Claim> claims = new HashMap<>();
 

@@ -7,8 +7,8 @@ import java.util.Map;
 import java.util.Set;
 
 /**
- * The rules that reach guards by their names: one that changes such a guard through one of its
- * methods changes it for all of them. Immutable.
+ * The rules that apply to named guards. Several methods can share such a guard, so a rule that
+ * changes it for one of them changes it for all. Immutable.
  */
 public final class SharedRules {
   public static final SharedRules NONE = new SharedRules(Map.of());

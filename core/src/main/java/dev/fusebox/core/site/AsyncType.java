@@ -2,7 +2,10 @@ package dev.fusebox.core.site;
 
 import java.util.function.Consumer;
 
-/** A return type that does nothing until somebody subscribes, and then for each subscriber. */
+/**
+ * Adapts a lazy return type, such as Reactor's {@code Mono}. Its work starts on subscription, so
+ * each subscription is guarded as a call of its own.
+ */
 public interface AsyncType {
   /**
    * The value that the guarded method returns.

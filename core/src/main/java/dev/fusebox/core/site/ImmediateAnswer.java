@@ -4,7 +4,10 @@ import dev.fusebox.core.bridge.Ticket;
 import java.lang.invoke.MethodHandles.Lookup;
 import org.jspecify.annotations.Nullable;
 
-/** The ticket of a call that skips its body and needs no judging. */
+/**
+ * The ticket of a call whose answer is known when it starts, so that its body is skipped and no
+ * guard waits for its end.
+ */
 public final class ImmediateAnswer extends Ticket {
   private final @Nullable Object value;
   private final @Nullable Throwable failure;

@@ -7,7 +7,10 @@ import dev.fusebox.core.time.Timer;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Expires this thread's {@link Deadline} when it is due, and knows what an overrun left behind. */
+/**
+ * The alarm that enforces a timeout on a running body: it expires the thread's {@link Deadline}
+ * when that is due. It then knows whether a retry is safe, and closes a late result.
+ */
 final class TimeLimit extends Alarm {
   private final Timer timer;
   private final Deadline deadline;

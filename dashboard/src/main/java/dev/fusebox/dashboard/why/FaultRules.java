@@ -6,7 +6,7 @@ import dev.fusebox.dashboard.why.Insight.Severity;
 import java.util.List;
 import java.util.Set;
 
-/** Why a fault is doing nothing. */
+/** Explains why an injected fault is hitting no calls. */
 final class FaultRules {
   /** A fault is given this long to meet a call before its silence is remarked on. */
   private static final long SETTLE_MILLIS = 3_000;

@@ -15,7 +15,7 @@ import java.util.StringJoiner;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 
-/** Where the members of a fleet differ. */
+/** Points out where the members of a fleet differ from each other. */
 final class FleetRules {
   private FleetRules() {}
 

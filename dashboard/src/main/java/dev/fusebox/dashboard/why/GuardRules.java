@@ -9,7 +9,7 @@ import dev.fusebox.control.TargetStats;
 import dev.fusebox.dashboard.why.Insight.Severity;
 import java.util.List;
 
-/** What one target's figures say about its guards. */
+/** Explains what a target's guards are doing, from its figures. */
 final class GuardRules {
   /** Half of what the default retry budget allows. */
   private static final double NOTABLE_AMPLIFICATION = 1.1;

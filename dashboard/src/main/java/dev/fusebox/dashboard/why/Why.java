@@ -10,7 +10,10 @@ import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
 
-/** Applies every rule to a reading. */
+/**
+ * Explains an instance's figures in sentences, by applying every rule of this package to a
+ * snapshot.
+ */
 public final class Why {
   private static final int MAX_INSIGHTS = 200;
 

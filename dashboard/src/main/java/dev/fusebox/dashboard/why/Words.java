@@ -5,7 +5,7 @@ import dev.fusebox.control.text.Numbers;
 import java.math.BigDecimal;
 import java.util.List;
 
-/** Figures as a sentence gives them. */
+/** Formats figures for use in a sentence. */
 final class Words {
   private static final int MAX_NAMES = 3;
 

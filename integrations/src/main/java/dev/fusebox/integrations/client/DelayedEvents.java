@@ -6,7 +6,7 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Keeps the events of an asynchronous reply back while a fault holds it, and then lets them and all
+ * Queues the events of an asynchronous reply during an injected delay, and then lets them and all
  * later ones through: in order, one at a time, and under no lock.
  */
 public final class DelayedEvents {

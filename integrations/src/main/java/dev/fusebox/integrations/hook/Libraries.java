@@ -14,7 +14,10 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** The copies of hooked libraries in this JVM: the handlers of each, or that it is unfit. */
+/**
+ * Tracks each hooked library once for every class loader that has it. It holds the library's
+ * handlers, or the fact that the hooks do not fit that version.
+ */
 public final class Libraries {
   private static final int MAX_LISTED = 100;
 

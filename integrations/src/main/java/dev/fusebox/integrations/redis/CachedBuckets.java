@@ -5,8 +5,8 @@ import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What this instance knows under one version of a limit's settings, in bounded memory. A key that
- * does not fit loses nothing but speed: Redis decides each of its calls.
+ * The {@link CachedBucket} of each key, under one version of a limit's settings. The table is
+ * bounded. A key that does not fit is still limited, but each of its calls goes to Redis.
  */
 final class CachedBuckets {
   final SharedSettings shared;

@@ -3,7 +3,10 @@ package dev.fusebox.integrations.redis;
 import org.jspecify.annotations.Nullable;
 import redis.clients.jedis.CommandArguments;
 
-/** Something for a {@link Node} to send. It ends with one call of one of the last two methods. */
+/**
+ * A Redis command for a {@link Node} to send. It is told exactly once of its reply or of its
+ * failure.
+ */
 interface Command {
   CommandArguments arguments();
 

@@ -15,9 +15,9 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Spells a key so that equal keys read the same in every JVM, and unequal ones differently. That
- * rules out hash codes, and the order in which a set or a map gives its contents. The spelling is
- * part of the stored format.
+ * Turns a rate limit's key into text for Redis, so that equal keys give the same text in every JVM,
+ * and unequal ones different text. That rules out hash codes, and the order in which a set or a map
+ * gives its contents. The spelling is part of the stored format.
  */
 final class KeyText {
   private static final int DEEPEST = 8;

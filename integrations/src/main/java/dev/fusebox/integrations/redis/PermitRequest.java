@@ -10,8 +10,9 @@ import org.jspecify.annotations.Nullable;
 import redis.clients.jedis.CommandArguments;
 
 /**
- * One call that Redis is asked about. It is settled exactly once: by the reply, by what another
- * caller's reply taught, or, if there is none in time, by this instance's share.
+ * A request to Redis for one call's permits. It is decided exactly once: by its own reply, by the
+ * reply to another call on the same bucket, or, if neither comes in time, by this instance's {@link
+ * LocalShare}.
  */
 final class PermitRequest extends ScriptCall {
   record Call(@Nullable Object key, long cost, int reservePercent) {}

@@ -9,7 +9,10 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 
-/** A plan file with changes laid over it. Scenarios, flags and ways out all go through here. */
+/**
+ * A plan file with some values overridden. Scenarios, command-line flags and suggested remedies are
+ * all applied this way.
+ */
 record Draft(YamlNode tree, String name) {
   Assessment assess() {
     return new Assessment(PlanReader.read(tree, name));

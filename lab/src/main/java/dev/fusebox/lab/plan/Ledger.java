@@ -12,7 +12,10 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Every named figure of an assessment, once, for both the tables and the JSON. */
+/**
+ * Lists the named figures of an assessment, so that the report's tables and its JSON show the same
+ * ones.
+ */
 final class Ledger {
   /** The table in which a line is shown. */
   enum Topic {

@@ -10,7 +10,7 @@ import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.jspecify.annotations.Nullable;
 
-/** A woven method, among those that it overrides and those that override it. */
+/** A woven method, with its links to the woven methods that it overrides and that override it. */
 public final class FamilyMember implements Overriders {
   final Candidate candidate;
 
@@ -64,7 +64,9 @@ public final class FamilyMember implements Overriders {
     }
   }
 
-  /** Says that a mock library's code lies inside the method's woven code. */
+  /**
+   * Notes that a mock library wove the method first, so that the guards run before the mock's code.
+   */
   public void markMockable() {
     mockable = true;
     screen();

@@ -7,8 +7,9 @@ import java.lang.invoke.MethodHandles.Lookup;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Stands in front of a site whose calls may not all be its own to guard. A method gets one only
- * when the need shows, so that no other call pays for it.
+ * Wraps a method's site to skip the guards for some calls: those that an override or a proxy guards
+ * already, and those on a mock. A method is wrapped only once that can happen, so other methods pay
+ * nothing.
  *
  * <p>A proxy may answer a call itself, as Feign's does, or pass it to a class that implements the
  * same method; and a decorator may pass its call to a proxy. That cannot be known beforehand, so

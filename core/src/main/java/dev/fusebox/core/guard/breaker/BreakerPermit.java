@@ -1,8 +1,8 @@
 package dev.fusebox.core.guard.breaker;
 
 /**
- * A breaker's leave for a call, and the way to report on it. Each call reports exactly once. A
- * report that comes after the breaker has moved on changes nothing.
+ * A circuit breaker's permission for one call, through which the call reports its outcome. Each
+ * call reports exactly once. A report that comes after the breaker has moved on changes nothing.
  */
 public abstract class BreakerPermit {
   BreakerPermit() {}

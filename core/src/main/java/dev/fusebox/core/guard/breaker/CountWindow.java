@@ -3,7 +3,7 @@ package dev.fusebox.core.guard.breaker;
 import java.util.concurrent.atomic.AtomicLongFieldUpdater;
 
 /**
- * The last so many calls.
+ * A count-based sliding window: the outcomes of a breaker's last N calls.
  *
  * <p>Calls are numbered, and a success only takes a number. The ring of marks catches up with those
  * numbers when it is next needed. Once the window holds nothing but successes, another changes

@@ -3,8 +3,9 @@ package dev.fusebox.core.guard.breaker;
 import java.util.List;
 
 /**
- * What a breaker is doing. Phases are compared by identity, so each is a generation of its own, and
- * the permits that it issued can act on no other.
+ * One stay of a circuit breaker in a state, such as closed or open. Each transition makes a new
+ * phase, and phases are compared by identity, so a late report on an old permit cannot affect the
+ * current one.
  */
 sealed interface Phase permits Closed, Phase.Open, Phase.HalfOpen {
   /** The calls in the window, or those that opened the breaker. */

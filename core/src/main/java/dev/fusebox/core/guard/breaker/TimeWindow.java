@@ -2,7 +2,10 @@ package dev.fusebox.core.guard.breaker;
 
 import dev.fusebox.core.guard.window.RecentCount;
 
-/** The calls of the last so many seconds, which leave in slices of a 50th of that time. */
+/**
+ * A time-based sliding window: the outcomes of a breaker's calls in the last N seconds. Old calls
+ * expire in slices of a 50th of that time.
+ */
 final class TimeWindow extends Window {
   private static final int SLICES = 50;
 

@@ -8,7 +8,10 @@ import dev.fusebox.core.call.Permit;
 import dev.fusebox.core.invoke.Invocation;
 import org.jspecify.annotations.Nullable;
 
-/** Moves each attempt's body to a thread of the agent, so that its caller can walk away from it. */
+/**
+ * Runs each attempt's body on a thread of the agent, so that the caller can stop waiting even if
+ * the body is stuck.
+ */
 final class ThreadPoolGuard extends Guard {
   private volatile boolean pastInitialisers;
 

@@ -1,6 +1,9 @@
 package dev.fusebox.core.guard.fallback;
 
-/** How large and how deep one object graph may be. A walk stops as soon as it exceeds either. */
+/**
+ * Limits the size and the depth of an object graph that is being copied. Copying stops as soon as
+ * either limit is exceeded.
+ */
 final class Allowance {
   /** The walks are recursive, and run on the application's stack. */
   private static final int MAX_DEPTH = 400;

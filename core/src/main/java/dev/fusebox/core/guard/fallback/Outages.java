@@ -7,8 +7,9 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Tells an outage, in which a dependency could not answer, from an answer that was no. It goes by
- * the types and SQL states of an exception and its causes, and never reads a message.
+ * Decides whether an exception means that a dependency was unavailable, or that it answered and
+ * rejected the request. It goes by the types and SQL states of an exception and its causes, and
+ * never reads a message.
  */
 final class Outages {
   /** Causes can form a ring. */

@@ -12,7 +12,10 @@ import java.util.Date;
 import java.util.TimeZone;
 import org.jspecify.annotations.Nullable;
 
-/** The objects that refer to nothing else that would need copying, and the heap that they take. */
+/**
+ * Recognises the objects, such as strings and numbers, that refer to nothing that would need
+ * copying, and estimates their size on the heap.
+ */
 final class Values {
   /** An object's header and a few fields, or an entry of a map. */
   static final int OBJECT_BYTES = 48;

@@ -14,7 +14,10 @@ import java.util.UUID;
 import java.util.WeakHashMap;
 import org.jspecify.annotations.Nullable;
 
-/** What a table keeps in place of the argument that a guard is keyed by. */
+/**
+ * Converts the argument that a guard is keyed by into the key under which the guard stores its
+ * state.
+ */
 public final class Keys {
   /** Longer text is kept as its digest, so that callers do not choose how much memory it takes. */
   public static final int LONGEST_TEXT = 128;

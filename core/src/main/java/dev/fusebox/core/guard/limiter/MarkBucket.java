@@ -3,9 +3,10 @@ package dev.fusebox.core.guard.limiter;
 import java.util.concurrent.atomic.AtomicLongFieldUpdater;
 
 /**
- * A bucket whose whole state is a mark on an endless tape of permits. Time moves a base along the
- * tape, each call moves the mark, and the mark may lead the base by the bucket's capacity. A mark
- * that has fallen behind is a full bucket. Both may wrap.
+ * A bucket whose whole state is one counter, the mark, which each call raises by the permits that
+ * it takes. A second number, the base, is calculated from the time and rises as permits refill. The
+ * mark may exceed the base by at most the bucket's capacity, and the bucket is full when the mark
+ * is behind the base. Both numbers may wrap.
  *
  * <p>Threads read the clock before they get here, so their readings arrive out of order. The bucket
  * notes the latest reading that it has admitted, and judges earlier ones by that; otherwise a

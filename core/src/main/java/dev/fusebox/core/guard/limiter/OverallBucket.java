@@ -4,7 +4,7 @@ import java.util.concurrent.atomic.AtomicLongArray;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The token bucket of a limit without keys, which every thread's calls meet.
+ * The token bucket of a limit without keys. All threads contend for this one bucket.
  *
  * <p>If the limit is very high and threads collide on its mark, they take permits in batches, but
  * only while the bucket is all but full. A batch is good for a moment, and is charged as if all of

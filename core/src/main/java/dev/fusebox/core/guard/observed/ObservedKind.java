@@ -2,7 +2,10 @@ package dev.fusebox.core.guard.observed;
 
 import dev.fusebox.core.kind.GuardKind;
 
-/** Has a method woven. Every woven method is recorded, so there is nothing to install. */
+/**
+ * Declares {@code @Observed}, which only causes a method to be woven. Every woven method has
+ * metrics, so it adds no guard.
+ */
 public final class ObservedKind extends GuardKind {
   public static final ObservedKind KIND = new ObservedKind();
 

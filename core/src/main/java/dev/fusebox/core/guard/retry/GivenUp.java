@@ -7,8 +7,9 @@ import java.util.Map;
 import java.util.WeakHashMap;
 
 /**
- * The exceptions on which a retry has given up, so that a retry above it does not multiply its
- * attempts. The mark goes by the exception, which follows the work from thread to thread.
+ * Remembers the exceptions on which a retry has given up, so that an enclosing retry does not try
+ * again and multiply the attempts. It tracks the exception and not the thread, since asynchronous
+ * work changes threads.
  */
 final class GivenUp implements GuardState {
   private final Map<Throwable, Mark> marks = Collections.synchronizedMap(new WeakHashMap<>());

@@ -10,7 +10,9 @@ import dev.fusebox.core.kind.Attributes;
 import java.util.concurrent.ThreadLocalRandom;
 import org.jspecify.annotations.Nullable;
 
-/** Lets every call in, and sends one that has failed in again while attempts and budget remain. */
+/**
+ * Retries a failed call for as long as attempts and retry budget remain. It never refuses a call.
+ */
 final class RetryGuard extends Guard {
   private final RetryBudget budget;
   private final GivenUp givenUp;

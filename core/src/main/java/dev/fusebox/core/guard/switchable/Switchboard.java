@@ -23,7 +23,10 @@ import java.util.TreeSet;
 import java.util.concurrent.ThreadLocalRandom;
 import org.jspecify.annotations.Nullable;
 
-/** The switches that an operator throws: features, and the shedding of traffic. */
+/**
+ * Holds the degradation switches: which features are turned off, and how much low-priority traffic
+ * is shed.
+ */
 public final class Switchboard {
   private final Clock clock;
   private final EventLog events;

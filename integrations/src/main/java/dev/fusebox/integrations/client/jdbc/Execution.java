@@ -17,7 +17,10 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import org.jspecify.annotations.Nullable;
 
-/** One statement or commit: its fault, its deadline and its record. */
+/**
+ * One execution of a statement or a commit. It applies any injected fault and the caller's
+ * deadline, and records the outcome.
+ */
 final class Execution implements Exit {
   private final ClientCall call;
   private final Connection connection;

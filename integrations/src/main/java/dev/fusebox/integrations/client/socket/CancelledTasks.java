@@ -12,10 +12,11 @@ import java.util.concurrent.FutureTask;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Keeps channels from the interrupt with which an executor answers our cancelling of its task, as
- * Reactor's schedulers do. The task's thread has no deadline, so nothing says whether it is in a
- * channel. So the cancel is put off until the thread is seen waiting, and from then on the thread
- * sets the interrupt aside in each channel operation until the task is over.
+ * Protects NIO channels when the agent cancels a task. Some executors, such as Reactor's
+ * schedulers, then interrupt the task's thread, which would close any channel that it is using.
+ * That thread has no deadline, so the agent does not know whether it is using one. So the cancel is
+ * put off until the thread is seen waiting, and from then on the thread sets the interrupt aside in
+ * each channel operation until the task is over.
  */
 final class CancelledTasks {
   private static final long FIRST_LOOK_NANOS = MILLISECONDS.toNanos(1);

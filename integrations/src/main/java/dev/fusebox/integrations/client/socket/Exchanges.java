@@ -9,9 +9,9 @@ import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Cuts the traffic of a socket whose protocol is unknown into calls. A call runs from a connect or
- * a write to the first bytes that come back; or to its last write, if nobody reads and the next
- * write comes only after a pause.
+ * Divides the traffic of a socket whose protocol is unknown into calls that can be counted and
+ * timed. A call runs from a connect or a write to the first bytes that come back; or to its last
+ * write, if nobody reads and the next write comes only after a pause.
  */
 final class Exchanges {
   private static final long PAUSE_NANOS = TimeUnit.MILLISECONDS.toNanos(100);

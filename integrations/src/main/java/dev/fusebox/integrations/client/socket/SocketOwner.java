@@ -7,7 +7,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
 
-/** Whose a socket is. */
+/** Which code opened a socket, which decides how the socket hooks treat it. */
 enum SocketOwner {
   /** The agent's own, which is left alone. */
   AGENT,

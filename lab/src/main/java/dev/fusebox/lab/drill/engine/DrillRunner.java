@@ -20,8 +20,8 @@ import java.util.Set;
 import java.util.function.Consumer;
 
 /**
- * Plays a script from start to verdict. Whatever goes wrong, the leases are ended. A drill that
- * changed nothing, saw no traffic or judged nothing never passes.
+ * Runs a drill's script and works out its verdict. Whatever goes wrong, the leases are ended. A
+ * drill that changed nothing, saw no traffic or judged nothing never passes.
  */
 public final class DrillRunner {
   private final Script script;

@@ -15,7 +15,7 @@ import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
-/** Collects what a script finds, and tells of it as it happens, a line at a time. */
+/** Collects a drill's findings, and reports each as a line of progress when it is made. */
 public final class Findings {
   final List<String> scenario = new ArrayList<>();
   final List<Criterion> criteria = new ArrayList<>();

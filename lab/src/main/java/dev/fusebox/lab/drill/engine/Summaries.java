@@ -7,7 +7,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 
-/** Boils a drill's records down to what its report keeps. */
+/** Summarises a drill's records for its report. */
 final class Summaries {
   private static final int MAX_LISTED = 12;
   private static final int MAX_PLOTTED = 6;

@@ -16,7 +16,8 @@ import java.util.Map;
 import java.util.Optional;
 
 /**
- * A method in good health, before the breaker and fallback drills break it.
+ * Measurements of a method while it is healthy, taken before the breaker and fallback drills inject
+ * their faults.
  *
  * @param rate the requests a second to go on with
  * @param members the instances that get traffic

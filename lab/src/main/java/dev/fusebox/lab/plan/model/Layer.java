@@ -6,7 +6,10 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 
-/** One layer, judged by itself. It holds if every one of its conditions does. */
+/**
+ * The verdict on one layer of the system, such as the fleet or the database. The layer holds if all
+ * of its conditions are met.
+ */
 public record Layer(Kind kind, List<Condition> conditions) {
   public enum Kind {
     APPLICATION("application", "Application"),

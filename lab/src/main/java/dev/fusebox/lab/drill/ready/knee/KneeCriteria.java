@@ -16,7 +16,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 
-/** What follows from a knee: the limit to set, and how today's compares. */
+/** Recommends a rate limit from the measured knee, and compares the current limit with it. */
 record KneeCriteria(Knee knee, DrillOptions options, Findings findings) {
 
   /** A limit on the request's path, and the requests a second that it lets all instances serve. */
