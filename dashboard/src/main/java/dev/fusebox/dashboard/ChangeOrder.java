@@ -17,7 +17,7 @@ final class ChangeOrder {
 
   private final ReentrantLock turn = new ReentrantLock(true);
 
-  void make(Routes.Action change, Call call) throws IOException {
+  void make(Routes.Action change, ApiRequest call) throws IOException {
     Context request = call.context();
     String stamp = request.header(ChangeStamp.SENT_AT);
     if (stamp == null) {

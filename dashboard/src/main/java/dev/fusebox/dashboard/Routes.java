@@ -29,12 +29,12 @@ final class Routes {
 
   /** Carries out a call. */
   interface Action {
-    void run(Call call) throws IOException;
+    void run(ApiRequest call) throws IOException;
   }
 
   /** Gives the value that answers a call. */
   interface Query {
-    Object run(Call call) throws IOException;
+    Object run(ApiRequest call) throws IOException;
   }
 
   Routes(Instance instance, Runnable onChange) {
@@ -94,7 +94,7 @@ final class Routes {
       }
     }
     context.header(ChangeStamp.SERVER_TIME, Long.toString(System.currentTimeMillis()));
-    Call call = new Call(context, instance);
+    ApiRequest call = new ApiRequest(context, instance);
     if (route.method().equals("GET")) {
       route.action().run(call);
       return;

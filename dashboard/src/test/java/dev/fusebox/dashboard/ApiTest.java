@@ -177,7 +177,7 @@ class ApiTest {
     assertProblem("POST", "/api/faults", "{\"target\":\n oops}", 400, "line 2");
     assertProblem("POST", "/api/faults", "", 400, "must be a JSON object");
     assertProblem("POST", "/api/faults", "[".repeat(10_000), 400, "nested deeper");
-    assertProblem("POST", "/api/faults", " ".repeat(Call.MAX_BODY_BYTES + 1), 413, "64 KiB");
+    assertProblem("POST", "/api/faults", " ".repeat(ApiRequest.MAX_BODY_BYTES + 1), 413, "64 KiB");
     assertProblem("POST", "/api/faults/f1/renew?for=25h", "", 400, "24h at most");
     assertProblem("DELETE", "/api/faults?instance=a", "", 400, "did you mean 'instances'");
     assertProblem("DELETE", "/api/faults?instances=a", "", 400, "not a fleet");
@@ -197,7 +197,7 @@ class ApiTest {
         List.of(
             "Content-Length: 5000000000\r\n\r\n{",
             "Transfer-Encoding: chunked\r\n\r\nfffffff\r\n"
-                + " ".repeat(Call.MAX_BODY_BYTES + 1))) {
+                + " ".repeat(ApiRequest.MAX_BODY_BYTES + 1))) {
       try (Socket client = server.begin(POST + start)) {
         assertThat(client.getInputStream().readNBytes(12))
             .asString(UTF_8)

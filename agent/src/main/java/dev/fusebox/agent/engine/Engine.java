@@ -21,7 +21,10 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 
-/** All that the agent does inside the application, but for the dashboard. */
+/**
+ * Creates and connects the agent's parts inside the application: weaving, settings, faults and
+ * metrics. The dashboard is started separately.
+ */
 public final class Engine implements AutoCloseable {
   private static final int MAX_HOOK_PROBLEMS = 100;
 

@@ -3,7 +3,7 @@ package dev.fusebox.agent.weave;
 import dev.fusebox.agent.weave.classfile.Hierarchy;
 import dev.fusebox.agent.weave.classfile.MethodOutline;
 import dev.fusebox.agent.weave.classfile.TypeOutline;
-import dev.fusebox.core.invoke.Links.Member;
+import dev.fusebox.core.invoke.MemberRefs.Member;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;

@@ -1,8 +1,8 @@
 package dev.fusebox.agent.weave;
 
 import dev.fusebox.control.text.Names;
-import dev.fusebox.core.invoke.Links;
-import dev.fusebox.core.invoke.Links.Member;
+import dev.fusebox.core.invoke.MemberRefs;
+import dev.fusebox.core.invoke.MemberRefs.Member;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -18,7 +18,7 @@ final class KeyFinder {
   private final Type[] parameters;
   private final List<String> parameterNames;
   private final Descriptions types;
-  private final List<Links.Key> keys = new ArrayList<>();
+  private final List<MemberRefs.Key> keys = new ArrayList<>();
 
   KeyFinder(Candidate candidate, Descriptions types) {
     this.parameters = Type.getArgumentTypes(candidate.method.descriptor);
@@ -34,7 +34,7 @@ final class KeyFinder {
     }
   }
 
-  List<Links.Key> keys() {
+  List<MemberRefs.Key> keys() {
     return keys;
   }
 
@@ -50,7 +50,7 @@ final class KeyFinder {
           parameter(dot < 0 ? per : per.substring(0, dot), per),
           dot < 0 ? "" : per.substring(dot + 1));
     }
-    Links.Key key = keys.get(names().indexOf(per));
+    MemberRefs.Key key = keys.get(names().indexOf(per));
     Type type = parameters[key.parameter()];
     Member accessor = key.accessor();
     if (accessor != null) {
@@ -84,7 +84,7 @@ final class KeyFinder {
 
   private List<String> names() {
     List<String> names = new ArrayList<>();
-    for (Links.Key key : keys) {
+    for (MemberRefs.Key key : keys) {
       names.add(key.name());
     }
     return names;
@@ -107,7 +107,7 @@ final class KeyFinder {
                 + "; add one, or correct the name");
       }
     }
-    keys.add(new Links.Key(name, parameter, accessor));
+    keys.add(new MemberRefs.Key(name, parameter, accessor));
   }
 
   private @Nullable Member accessor(TypeDescription type, String property) {

@@ -4,10 +4,10 @@ import dev.fusebox.agent.weave.classfile.ClassScan;
 import dev.fusebox.agent.weave.classfile.MethodOutline;
 import dev.fusebox.control.text.Names;
 import dev.fusebox.control.text.ShortNames;
-import dev.fusebox.core.invoke.Links;
-import dev.fusebox.core.invoke.Links.FallbackMethod;
-import dev.fusebox.core.invoke.Links.Member;
-import dev.fusebox.core.invoke.Links.Returns;
+import dev.fusebox.core.invoke.MemberRefs;
+import dev.fusebox.core.invoke.MemberRefs.FallbackMethod;
+import dev.fusebox.core.invoke.MemberRefs.Member;
+import dev.fusebox.core.invoke.MemberRefs.Returns;
 import dev.fusebox.core.kind.Attribute;
 import dev.fusebox.core.kind.GuardKind;
 import dev.fusebox.core.kind.GuardedMethod;
@@ -55,7 +55,7 @@ final class Linker implements GuardedMethod {
    *
    * @throws IllegalArgumentException naming the guard, the attribute and the fix
    */
-  Links link() {
+  MemberRefs link() {
     if (candidate.isNative()) {
       throw new IllegalArgumentException(
           "a native method has no body to guard; annotate a Java method that calls it");
@@ -73,7 +73,7 @@ final class Linker implements GuardedMethod {
     }
     MethodOutline method = candidate.method;
     List<Type> parameters = Arrays.asList(Type.getArgumentTypes(method.descriptor));
-    return new Links(
+    return new MemberRefs(
         new Member(
             candidate.holderName(), method.name, method.descriptor, method.is(Opcodes.ACC_STATIC)),
         returns,

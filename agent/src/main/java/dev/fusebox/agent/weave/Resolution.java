@@ -1,6 +1,6 @@
 package dev.fusebox.agent.weave;
 
-import dev.fusebox.core.invoke.Links;
+import dev.fusebox.core.invoke.MemberRefs;
 import dev.fusebox.core.settings.GuardSettings;
 import dev.fusebox.core.settings.MethodSettings;
 import dev.fusebox.core.settings.NameClaims;
@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record Resolution(
     MethodSettings settings,
-    @Nullable Links links,
+    @Nullable MemberRefs links,
     @Nullable String problem,
     boolean lacksClass,
     @Nullable String warning) {
@@ -24,7 +24,7 @@ public record Resolution(
   static Resolution of(Candidate method, MethodSettings settings, Descriptions types) {
     try {
       Linker linker = new Linker(method, settings, types);
-      Links links = linker.link();
+      MemberRefs links = linker.link();
       return new Resolution(settings, links, null, false, linker.warning());
     } catch (IllegalArgumentException e) {
       return new Resolution(settings, null, e.getMessage(), false, null);

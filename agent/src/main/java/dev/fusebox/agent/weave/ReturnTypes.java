@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.fusebox.agent.weave.classfile.ClassScan;
 import dev.fusebox.agent.weave.classfile.Hierarchy;
-import dev.fusebox.core.invoke.Links.Returns;
+import dev.fusebox.core.invoke.MemberRefs.Returns;
 import java.util.ArrayList;
 import java.util.List;
 import net.bytebuddy.jar.asm.Type;

@@ -13,8 +13,8 @@ import dev.fusebox.agent.engine.Woven;
 import dev.fusebox.control.BreakerState;
 import dev.fusebox.core.scope.Activity.Resource;
 import dev.fusebox.core.scope.Deadline;
-import dev.fusebox.core.scope.Request;
-import dev.fusebox.core.scope.Request.Effect;
+import dev.fusebox.core.scope.OutboundRequest;
+import dev.fusebox.core.scope.OutboundRequest.Effect;
 import java.io.IOException;
 import java.util.List;
 import java.util.concurrent.Callable;
@@ -128,7 +128,9 @@ class OverrunTest {
   }
 
   private static boolean send(Effect effect) {
-    return Deadline.current().activity().admit(new Request("db", () -> effect, () -> "sql"));
+    return Deadline.current()
+        .activity()
+        .admit(new OutboundRequest("db", () -> effect, () -> "sql"));
   }
 
   private static Stream opened(Stream stream) {

@@ -11,7 +11,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
 
-/** What the members answered to one request. */
+/** The answers of a fleet's members to one request. */
 record Answers<T>(List<Answer<T>> each) {
   /**
    * The values by member. If there is none, and there are members, throws the most telling failure.

@@ -12,7 +12,10 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 
-/** Who is in a fleet now. One who leaves is remembered, so that its return shows as a restart. */
+/**
+ * The current members of a fleet. A member that leaves is remembered, so that its return shows as a
+ * restart.
+ */
 final class Roster implements AutoCloseable {
   private static final int DISCOVERY_SECONDS = 2;
   private static final int MAX_REMEMBERED = 2_000;

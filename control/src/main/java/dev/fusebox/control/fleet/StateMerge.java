@@ -18,7 +18,10 @@ import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** Merges what has been done to the members, so that whatever is in force on any of them shows. */
+/**
+ * Merges the live state of a fleet's members, such as their faults, so that whatever is in force on
+ * any of them shows.
+ */
 final class StateMerge {
   private StateMerge() {}
 

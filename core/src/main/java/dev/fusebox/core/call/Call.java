@@ -96,7 +96,7 @@ public final class Call {
 
   // The way in.
 
-  /** Goes on until the driver is needed. */
+  /** Moves the call forward until it must wait, run its body or finish, which the driver does. */
   public Next advance() {
     while (!done && retryPauseNanos < 0) {
       admission = admission.advance(invocation, now);
@@ -108,7 +108,7 @@ public final class Call {
         admission = admission.then(deferred.resume(this));
       } else if (decision instanceof Refusal refused) {
         endWithoutVerdict(refused.outcome, null, refused);
-      } else if (decision instanceof Replacement replacement) {
+      } else if (decision instanceof InjectedError replacement) {
         meter().unsent();
         judge(null, replacement.thrown, true);
       } else if (workBegan) {
@@ -138,19 +138,19 @@ public final class Call {
     }
   }
 
-  /** What ends the wait at hand early, if anything does. */
+  /** The future whose completion ends the current wait early, or null if there is none. */
   public @Nullable CompletableFuture<?> waitsFor() {
     return admission.decision instanceof Deferred deferred ? deferred.until : null;
   }
 
-  /** How long the wait at hand may last. */
+  /** How long the current wait may last. */
   public long waitNanos() {
     return admission.decision instanceof Deferred deferred
         ? Math.min(deferred.nanos, timeLeft())
         : retryPauseNanos;
   }
 
-  /** Takes in the end of a wait. */
+  /** Tells the call that its wait is over. */
   public void waited() {
     readClock();
     boolean abandoned = driver.isAbandoned();
@@ -220,14 +220,17 @@ public final class Call {
     return hasDeadline() ? deadline - now : Deferred.FOREVER;
   }
 
-  /** Hands the attempt's slot to whoever will know when its work is really over. */
+  /**
+   * Transfers the attempt's bulkhead slot to the caller, who must release it when the body has
+   * stopped running.
+   */
   public @Nullable Slot takeSlot() {
     Slot slot = slotTaken ? null : admission.slot();
     slotTaken = true;
     return slot;
   }
 
-  /** Takes in what the body returned or threw, at the time of the last {@link #readClock}. */
+  /** Tells the call what its body returned or threw, at the time of the last {@link #readClock}. */
   public void bodyEnded(@Nullable Object returned, @Nullable Throwable thrown) {
     judge(returned, thrown, false);
   }
@@ -414,7 +417,10 @@ public final class Call {
     return workBegan;
   }
 
-  /** Whether the attempt shows the dependency's health: no refusal or cancellation does. */
+  /**
+   * Whether the attempt says anything about the dependency's health. An attempt that was refused or
+   * cancelled does not.
+   */
   public boolean hasVerdict() {
     return hasVerdict;
   }

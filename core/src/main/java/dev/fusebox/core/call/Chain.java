@@ -5,7 +5,7 @@ import dev.fusebox.control.BreakerStats;
 import dev.fusebox.control.BulkheadStats;
 import dev.fusebox.control.LimiterStats;
 import dev.fusebox.core.invoke.ExceptionFilter;
-import dev.fusebox.core.invoke.Links;
+import dev.fusebox.core.invoke.MemberRefs;
 import dev.fusebox.core.metrics.Meter;
 import dev.fusebox.core.target.GuardView;
 import dev.fusebox.core.target.Target;
@@ -30,7 +30,7 @@ public final class Chain implements GuardView {
 
   public final Target target;
   public final Timer timer;
-  public final Links links;
+  public final MemberRefs links;
 
   /** Where calls are counted. */
   public final Meter meter;
@@ -60,7 +60,7 @@ public final class Chain implements GuardView {
   public Chain(
       Target target,
       Timer timer,
-      Links links,
+      MemberRefs links,
       List<Guard> guards,
       @Nullable Recovery recovery,
       List<ExceptionFilter> ignoring,
@@ -73,7 +73,7 @@ public final class Chain implements GuardView {
       Target target,
       Meter meter,
       Timer timer,
-      Links links,
+      MemberRefs links,
       List<Guard> guards,
       @Nullable Recovery recovery,
       List<ExceptionFilter> ignoring,
@@ -100,7 +100,7 @@ public final class Chain implements GuardView {
 
   /** The chain of a method that has no settings. */
   public static Chain empty(Target target, Timer timer) {
-    return new Chain(target, timer, Links.NONE, List.of(), null, List.of(), List.of(), null);
+    return new Chain(target, timer, MemberRefs.NONE, List.of(), null, List.of(), List.of(), null);
   }
 
   /** The chain for the request that this thread works for, which may be a tester's. */

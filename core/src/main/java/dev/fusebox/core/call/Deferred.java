@@ -25,7 +25,7 @@ public abstract non-sealed class Deferred extends Decision {
     this.nanos = nanos;
   }
 
-  /** Decides, now that the wait is over. */
+  /** Makes the guard's decision, now that the wait is over. */
   public abstract Decision resume(Call call);
 
   /** Comes in place of {@link #resume} if the call was cancelled or timed out while it waited. */

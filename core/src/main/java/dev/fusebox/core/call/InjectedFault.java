@@ -21,7 +21,7 @@ final class InjectedFault extends Deferred {
       return Permit.FREE;
     }
     Binding binding = call.invocation().binding();
-    return new Replacement(
+    return new InjectedError(
         injection.error(binding.loader(), () -> binding.injected(injection.message())));
   }
 

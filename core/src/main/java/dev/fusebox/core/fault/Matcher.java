@@ -8,7 +8,7 @@ import dev.fusebox.core.tester.MarkedRequest;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Which targets a fault applies to, and which of their calls. */
+/** Decides whether a fault applies to a target, and to a particular call of that target. */
 final class Matcher {
   private static final CallFacts NO_FACTS = new CallFacts(null, null, null, null);
 

@@ -36,7 +36,7 @@ public final class Binding {
   }
 
   @SuppressWarnings("ReferenceEquality") // New settings bring new links.
-  MemberHandles handles(Links links) {
+  MemberHandles handles(MemberRefs links) {
     MemberHandles known = handles;
     if (known == null || known.links != links) {
       known = new MemberHandles(caller, links);

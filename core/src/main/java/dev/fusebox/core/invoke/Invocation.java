@@ -8,19 +8,19 @@ import org.jspecify.annotations.Nullable;
 /** The receiver and the arguments of a call, and the application's code that guards run on them. */
 public final class Invocation {
   public final MethodAccess method;
-  public final Links links;
+  public final MemberRefs links;
   public final @Nullable Object self;
   public final @Nullable Object[] args;
 
   /** The access of the class that declares the method. */
   public final Lookup caller;
 
-  /** Indexed as {@link Links#keyIndex} says. */
+  /** Indexed as {@link MemberRefs#keyIndex} says. */
   private @Nullable Object[] keys;
 
   public Invocation(
       MethodAccess method,
-      Links links,
+      MemberRefs links,
       Lookup caller,
       @Nullable Object self,
       @Nullable Object[] args) {
@@ -33,7 +33,7 @@ public final class Invocation {
   }
 
   /** Another call with the same arguments, under settings that may have changed. */
-  public Invocation again(Links current) {
+  public Invocation again(MemberRefs current) {
     return new Invocation(method, current, caller, self, args);
   }
 
@@ -86,7 +86,7 @@ public final class Invocation {
     }
   }
 
-  /** The key at an index from {@link Links#keyIndex}; null for a guard that has none. */
+  /** The key at an index from {@link MemberRefs#keyIndex}; null for a guard that has none. */
   public static @Nullable Object key(@Nullable Invocation invocation, int index) {
     return index < 0 || invocation == null ? null : invocation.keys[index];
   }

@@ -2,8 +2,8 @@ package dev.fusebox.core.invoke;
 
 import static java.lang.invoke.MethodType.methodType;
 
-import dev.fusebox.core.invoke.Links.FallbackMethod;
-import dev.fusebox.core.invoke.Links.Member;
+import dev.fusebox.core.invoke.MemberRefs.FallbackMethod;
+import dev.fusebox.core.invoke.MemberRefs.Member;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodHandles.Lookup;
@@ -11,11 +11,11 @@ import java.lang.invoke.MethodType;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Method handles for {@link Links}. They are looked up with the woven class's own access, so that
- * private methods and closed modules need no flag.
+ * Method handles for {@link MemberRefs}. They are looked up with the woven class's own access, so
+ * that private methods and closed modules need no flag.
  */
 public final class MemberHandles {
-  final Links links;
+  final MemberRefs links;
 
   /** Each is {@code (Object self, Object[] args, Throwable failure) Object}. */
   private final MethodHandle[] fallbacks;
@@ -40,7 +40,7 @@ public final class MemberHandles {
     Object of(Class<?> returnType) throws ReflectiveOperationException;
   }
 
-  MemberHandles(Lookup caller, Links links) {
+  MemberHandles(Lookup caller, MemberRefs links) {
     this.caller = caller;
     this.links = links;
     blind = links.fallbacks().size() == 1 && !links.fallbacks().get(0).takesException();

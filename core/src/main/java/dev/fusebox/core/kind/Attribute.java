@@ -50,7 +50,9 @@ public final class Attribute<T> {
     this.description = description;
   }
 
-  /** An attribute that each method sets for itself. */
+  /**
+   * Declares an attribute that each method sets for itself, even if it shares the guard by name.
+   */
   public static <T> Attribute<T> own(
       String name, ValueType<T> type, @Nullable String initial, String description) {
     return new Attribute<>(name, type, initial, false, description);

@@ -4,7 +4,7 @@ import dev.fusebox.core.call.Chain;
 import dev.fusebox.core.call.Guard;
 import dev.fusebox.core.call.Recovery;
 import dev.fusebox.core.invoke.ExceptionFilter;
-import dev.fusebox.core.invoke.Links;
+import dev.fusebox.core.invoke.MemberRefs;
 import dev.fusebox.core.invoke.MethodAccess;
 import dev.fusebox.core.target.Target;
 import dev.fusebox.core.tester.Tester;
@@ -25,7 +25,7 @@ public final class ChainBuilder implements Chain.PerTester {
   private final Target target;
   private final MethodAccess method;
   private final String methodKey;
-  private final Links links;
+  private final MemberRefs links;
   private final Map<GuardKind, List<Attributes>> settings;
   private final long now;
 
@@ -46,7 +46,7 @@ public final class ChainBuilder implements Chain.PerTester {
       Target target,
       MethodAccess method,
       String methodKey,
-      Links links,
+      MemberRefs links,
       Map<GuardKind, List<Attributes>> settings) {
     this.store = store;
     this.target = target;
@@ -183,7 +183,7 @@ public final class ChainBuilder implements Chain.PerTester {
     return method;
   }
 
-  public Links links() {
+  public MemberRefs links() {
     return links;
   }
 

@@ -1,6 +1,6 @@
 package dev.fusebox.core.kind;
 
-import dev.fusebox.core.invoke.Links;
+import dev.fusebox.core.invoke.MemberRefs;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  * fix.
  */
 public interface GuardedMethod {
-  Links.Returns returns();
+  MemberRefs.Returns returns();
 
   boolean isVoid();
 

@@ -1,6 +1,6 @@
 package dev.fusebox.core.scope;
 
-import dev.fusebox.core.scope.Request.Effect;
+import dev.fusebox.core.scope.OutboundRequest.Effect;
 import java.util.ArrayDeque;
 import java.util.Collections;
 import java.util.Deque;
@@ -26,12 +26,12 @@ public final class Activity {
   private final Deadline deadline;
   private final @Nullable Activity outer;
   private final Queue<Future<?>> awaited = new ConcurrentLinkedQueue<>();
-  private final Set<Request> unanswered = new HashSet<>();
+  private final Set<OutboundRequest> unanswered = new HashSet<>();
   private final Deque<Resource> resources = new ArrayDeque<>(4);
   private final Set<Object> sessions = Collections.newSetFromMap(new WeakHashMap<>(2));
 
   /** The last request before the deadline, whose reply the body may have been reading. */
-  private @Nullable Request latest;
+  private @Nullable OutboundRequest latest;
 
   private boolean borrowed;
   private boolean cutShort;
@@ -51,7 +51,7 @@ public final class Activity {
   }
 
   /** Notes a request, and says whether it may be sent. After the deadline only clean-up may. */
-  public boolean admit(Request request) {
+  public boolean admit(OutboundRequest request) {
     if (!deadline.expired()) {
       sent(request);
       return true;
@@ -64,7 +64,7 @@ public final class Activity {
   }
 
   /** Notes a request that has yet to be answered. */
-  public synchronized void sent(Request request) {
+  public synchronized void sent(OutboundRequest request) {
     unanswered.add(request);
     latest = request;
     if (outer != null) {
@@ -73,7 +73,7 @@ public final class Activity {
   }
 
   /** Notes, from any thread, that a request which was admitted has had its reply or has failed. */
-  public synchronized void ended(Request request, boolean answered) {
+  public synchronized void ended(OutboundRequest request, boolean answered) {
     boolean late = deadline.expired();
     if (late && !answered) {
       cutShort |= unanswered.contains(request);
@@ -85,7 +85,7 @@ public final class Activity {
     }
   }
 
-  private synchronized boolean repeatsCutRequest(Request request) {
+  private synchronized boolean repeatsCutRequest(OutboundRequest request) {
     return unanswered.stream().anyMatch(request::repeats)
         || (cutShort && latest != null && request.repeats(latest))
         || (outer != null && outer.repeatsCutRequest(request));

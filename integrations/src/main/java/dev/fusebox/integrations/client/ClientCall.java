@@ -6,7 +6,7 @@ import dev.fusebox.core.guard.fallback.DependencyWatch;
 import dev.fusebox.core.metrics.Meter;
 import dev.fusebox.core.scope.Activity;
 import dev.fusebox.core.scope.Deadline;
-import dev.fusebox.core.scope.Request;
+import dev.fusebox.core.scope.OutboundRequest;
 import dev.fusebox.core.scope.Scope;
 import dev.fusebox.core.target.Target;
 import dev.fusebox.core.tester.MarkedRequest;
@@ -58,7 +58,7 @@ public final class ClientCall extends Scope {
   private boolean cleanUp;
   private boolean usedSocket;
   private @Nullable Activity activity;
-  private @Nullable Request request;
+  private @Nullable OutboundRequest request;
 
   ClientCall(Target target, @Nullable Injection injection, Timer timer) {
     this.target = target;
@@ -153,7 +153,7 @@ public final class ClientCall extends Scope {
   }
 
   /** Says what is being sent, so that the thread's deadline can judge it. */
-  public void describe(Deadline deadline, Request request) {
+  public void describe(Deadline deadline, OutboundRequest request) {
     this.activity = deadline.activity();
     this.request = request;
   }

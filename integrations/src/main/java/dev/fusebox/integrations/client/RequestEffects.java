@@ -1,7 +1,7 @@
 package dev.fusebox.integrations.client;
 
-import dev.fusebox.core.scope.Request;
-import dev.fusebox.core.scope.Request.Effect;
+import dev.fusebox.core.scope.OutboundRequest;
+import dev.fusebox.core.scope.OutboundRequest.Effect;
 import dev.fusebox.core.target.Target;
 import java.util.Locale;
 import java.util.Set;
@@ -26,8 +26,8 @@ public final class RequestEffects {
 
   private RequestEffects() {}
 
-  static Request http(Target target, String method, String uri) {
-    return new Request(target.name(), () -> httpEffect(method), () -> method + " " + uri);
+  static OutboundRequest http(Target target, String method, String uri) {
+    return new OutboundRequest(target.name(), () -> httpEffect(method), () -> method + " " + uri);
   }
 
   private static Effect httpEffect(String method) {
@@ -38,8 +38,8 @@ public final class RequestEffects {
   }
 
   /** A Redis command, given its name in upper case. */
-  public static Request redis(Target target, String command, Supplier<String> arguments) {
-    return new Request(
+  public static OutboundRequest redis(Target target, String command, Supplier<String> arguments) {
+    return new OutboundRequest(
         target.name(), () -> redisEffect(command), () -> command + " " + arguments.get());
   }
 

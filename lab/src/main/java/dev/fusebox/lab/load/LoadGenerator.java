@@ -47,7 +47,7 @@ public final class LoadGenerator implements Load {
   /** Starts the client. */
   public LoadGenerator() {
     this.client = startClient();
-    Echo.warmUp(client);
+    WarmUpServer.warmUp(client);
     this.pacer = new DaemonThreads("load-pacer").newThread(this::pace);
     pacer.start();
   }

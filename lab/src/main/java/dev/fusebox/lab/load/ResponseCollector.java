@@ -9,7 +9,7 @@ import org.eclipse.jetty.client.Response;
 import org.eclipse.jetty.client.Result;
 import org.jspecify.annotations.Nullable;
 
-/** Collects one response and hands it to the listener as an {@link LoadResult}. */
+/** Collects one response and hands it to the listener as a {@link LoadResult}. */
 final class ResponseCollector implements Response.ContentListener, Response.CompleteListener {
   private final LoadRequest request;
   private final long index;

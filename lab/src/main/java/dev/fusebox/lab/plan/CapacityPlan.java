@@ -31,7 +31,7 @@ public final class CapacityPlan {
   private CapacityPlan(Draft draft, List<Alternative> scenarios) {
     this.assessment = draft.assess();
     this.safeguards = new Safeguards(assessment, new PlanTargets(draft.tree()));
-    this.waysOut = WaysOut.of(draft);
+    this.waysOut = Remedies.of(draft);
     this.scenarios = scenarios;
   }
 
@@ -88,7 +88,7 @@ public final class CapacityPlan {
     return new PlanReport(this).report();
   }
 
-  /** Every figure, for programs. */
+  /** Every figure of the plan, as JSON. */
   public JsonNode json() {
     return PlanJson.of(this);
   }

@@ -22,7 +22,8 @@ final class PlanJson {
     json.put("note", CapacityPlan.CAVEAT);
     figures(assessment, json);
     ObjectNode arithmetic = json.putObject("arithmetic");
-    Ledger.of(assessment).forEach(line -> arithmetic.put(line.key(), line.figure().working()));
+    NamedFigures.of(assessment)
+        .forEach(line -> arithmetic.put(line.key(), line.figure().working()));
     ArrayNode stages = json.putArray("jointFailure");
     for (FailureStage stage : FailureStage.of(assessment)) {
       ObjectNode row = stages.addObject().put("stage", stage.label());
@@ -65,7 +66,7 @@ final class PlanJson {
           .highestPeak(assessment.plan.traffic().peak())
           .ifPresent(peak -> put(entry, "highestPeak", peak));
     }
-    for (Ledger.Line line : Ledger.of(assessment)) {
+    for (NamedFigures.Line line : NamedFigures.of(assessment)) {
       int dot = line.key().indexOf('.');
       ObjectNode group = json.withObjectProperty(line.key().substring(0, dot));
       put(group, line.key().substring(dot + 1), line.figure());

@@ -1,6 +1,6 @@
 package dev.fusebox.lab.plan;
 
-import dev.fusebox.lab.plan.Ledger.Topic;
+import dev.fusebox.lab.plan.NamedFigures.Topic;
 import dev.fusebox.lab.plan.model.Assessment;
 import dev.fusebox.lab.plan.model.FailureStage;
 import dev.fusebox.lab.plan.model.Figure;
@@ -25,14 +25,14 @@ final class PlanReport {
   private final CapacityPlan result;
   private final Assessment assessment;
   private final Plan plan;
-  private final List<Ledger.Line> ledger;
+  private final List<NamedFigures.Line> ledger;
   private final List<FailureStage> stages;
 
   PlanReport(CapacityPlan result) {
     this.result = result;
     this.assessment = result.assessment;
     this.plan = assessment.plan;
-    this.ledger = Ledger.of(assessment);
+    this.ledger = NamedFigures.of(assessment);
     this.stages = FailureStage.of(assessment);
   }
 
@@ -254,7 +254,7 @@ final class PlanReport {
     return blocks;
   }
 
-  private Stream<Ledger.Line> lines(Topic topic) {
+  private Stream<NamedFigures.Line> lines(Topic topic) {
     return ledger.stream().filter(line -> line.topic() == topic);
   }
 

@@ -77,7 +77,7 @@ final class PlanTables {
     return table.build();
   }
 
-  static Table arithmetic(Stream<Ledger.Line> lines) {
+  static Table arithmetic(Stream<NamedFigures.Line> lines) {
     Table.Builder table = Table.of("Figure", "Value", "Arithmetic");
     lines.forEach(
         line -> table.row(line.label(), line.figure(), Cell.muted(line.figure().working())));

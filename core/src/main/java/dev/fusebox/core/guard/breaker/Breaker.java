@@ -43,7 +43,8 @@ public final class Breaker implements GuardState {
   }
 
   /**
-   * Leave for one call; null if it is refused. All calls share one permit while it is closed.
+   * Returns a permit for one call, or null if the call is refused. All calls share one permit while
+   * it is closed.
    *
    * @param timeoutNanos the call's own time limit, which it is always given as a probe; 0 if none
    */
@@ -240,7 +241,7 @@ public final class Breaker implements GuardState {
   }
 
   /** The calls in the window; unless the breaker is closed, those that opened it. */
-  public Tally tally(long now) {
+  public WindowCounts tally(long now) {
     return phase.tally(now);
   }
 

@@ -20,7 +20,10 @@ import java.util.List;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
-/** A breaker as one method uses it: asks it for leave, and tells it how each attempt went. */
+/**
+ * Connects one method to its circuit breaker: asks for a permit before each attempt, and reports
+ * the outcome.
+ */
 public final class BreakerGuard extends Guard {
   private final Breaker breaker;
   private final ExceptionFilter filter;
@@ -182,7 +185,7 @@ public final class BreakerGuard extends Guard {
   @Override
   public BreakerStats breaker(long now) {
     BreakerState state = breaker.state(now);
-    Tally tally = breaker.tally(now);
+    WindowCounts tally = breaker.tally(now);
     boolean timed = state == BreakerState.OPEN && !breaker.forced();
     return new BreakerStats(
         state,

@@ -38,7 +38,7 @@ final class Closed extends BreakerPermit implements Phase {
 
   private long addBad(boolean failed, boolean slow, long now) {
     long place;
-    Tally tally;
+    WindowCounts tally;
     synchronized (window) {
       place = window.addBad(failed, slow, now);
       tally = tally(now);
@@ -52,7 +52,7 @@ final class Closed extends BreakerPermit implements Phase {
     judge(tally(now), now);
   }
 
-  private void judge(Tally tally, long now) {
+  private void judge(WindowCounts tally, long now) {
     String reason = forced ? null : tally.reasonToOpen(breaker.settings());
     if (reason != null) {
       breaker.move(this, new Phase.Open(now, tally, 0, false), reason);
@@ -60,7 +60,7 @@ final class Closed extends BreakerPermit implements Phase {
   }
 
   @Override
-  public Tally tally(long now) {
+  public WindowCounts tally(long now) {
     synchronized (window) {
       return window.tally(breaker.settings(), now);
     }

@@ -58,10 +58,10 @@ final class CountWindow extends Window {
   }
 
   @Override
-  Tally tally(BreakerSettings settings, long now) {
+  WindowCounts tally(BreakerSettings settings, long now) {
     minCalls = settings.minCalls();
     catchUp(calls);
-    return new Tally(Math.min(marked, marks.length), failed, slow);
+    return new WindowCounts(Math.min(marked, marks.length), failed, slow);
   }
 
   private void catchUp(long number) {

@@ -9,16 +9,16 @@ import java.util.List;
  */
 sealed interface Phase permits Closed, Phase.Open, Phase.HalfOpen {
   /** The calls in the window, or those that opened the breaker. */
-  Tally tally(long now);
+  WindowCounts tally(long now);
 
   /**
    * Refusing every call.
    *
    * @param expiries how often a probe has not answered since the breaker was last closed
    */
-  record Open(long since, Tally cause, int expiries, boolean forced) implements Phase {
+  record Open(long since, WindowCounts cause, int expiries, boolean forced) implements Phase {
     @Override
-    public Tally tally(long now) {
+    public WindowCounts tally(long now) {
       return cause;
     }
   }
@@ -30,7 +30,7 @@ sealed interface Phase permits Closed, Phase.Open, Phase.HalfOpen {
    */
   record HalfOpen(Open after, List<Probe> running, int succeeded) implements Phase {
     @Override
-    public Tally tally(long now) {
+    public WindowCounts tally(long now) {
       return after.cause();
     }
   }

@@ -46,12 +46,12 @@ final class TimeWindow extends Window {
   }
 
   @Override
-  Tally tally(BreakerSettings settings, long now) {
+  WindowCounts tally(BreakerSettings settings, long now) {
     // Raised first: a racing success is then either in the sum, or sees the flag and is judged.
     alarmed = true;
     long all = calls.sum(SLICES, now);
-    Tally tally =
-        new Tally(
+    WindowCounts tally =
+        new WindowCounts(
             all, Math.min(all, failed.sum(SLICES, now)), Math.min(all, slow.sum(SLICES, now)));
     alarmed = tally.alarming(settings);
     return tally;

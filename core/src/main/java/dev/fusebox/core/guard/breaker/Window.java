@@ -15,7 +15,7 @@ abstract class Window {
   abstract void markFailed(long place, long now);
 
   /** What the window holds. It also notes which successes need judging under these settings. */
-  abstract Tally tally(BreakerSettings settings, long now);
+  abstract WindowCounts tally(BreakerSettings settings, long now);
 
   static Window of(BreakerSettings settings, long now) {
     return settings.windowNanos() == 0 ? new CountWindow(settings) : new TimeWindow(settings, now);

@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A bulkhead as one method uses it: takes a slot for each attempt, or queues for one. */
 sealed class BulkheadGuard extends Guard permits SharedSlotGuard {
-  final Bulkhead bulkhead;
+  final SemaphoreBulkhead bulkhead;
   private final Headroom headroom;
   private final int key;
   private final long maxWaitNanos;
@@ -32,7 +32,7 @@ sealed class BulkheadGuard extends Guard permits SharedSlotGuard {
   /** The permit that calls share if the bulkhead has no keys. An unsynchronised cache. */
   private @Nullable Occupying unkeyed;
 
-  BulkheadGuard(Bulkhead bulkhead, Attributes guard, ChainBuilder chain) {
+  BulkheadGuard(SemaphoreBulkhead bulkhead, Attributes guard, ChainBuilder chain) {
     this.bulkhead = bulkhead;
     this.headroom = new Headroom(guard, chain);
     this.key = chain.links().keyIndex(guard.get(Attribute.PER));

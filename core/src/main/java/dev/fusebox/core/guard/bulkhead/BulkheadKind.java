@@ -83,9 +83,9 @@ public final class BulkheadKind extends GuardKind {
     int waiters = queue == 0 && guard.get(MAX_WAIT) > 0 ? Integer.MAX_VALUE : queue;
     BulkheadSettings settings =
         new BulkheadSettings(guard.get(VALUE).intValue(), waiters, guard.isKeyed());
-    Bulkhead bulkhead = chain.state(chain.keyOf(guard), Bulkhead.class);
+    SemaphoreBulkhead bulkhead = chain.state(chain.keyOf(guard), SemaphoreBulkhead.class);
     if (bulkhead == null) {
-      bulkhead = chain.keep(chain.keyOf(guard), new Bulkhead(settings));
+      bulkhead = chain.keep(chain.keyOf(guard), new SemaphoreBulkhead(settings));
     } else {
       bulkhead.update(settings);
     }

@@ -21,13 +21,13 @@ final class Compartment implements Slot {
   private static final AtomicLongFieldUpdater<Compartment> STATE =
       AtomicLongFieldUpdater.newUpdater(Compartment.class, "state");
 
-  private final Bulkhead bulkhead;
+  private final SemaphoreBulkhead bulkhead;
   private final @Nullable Object key;
   private volatile long state;
   private @Nullable Set<Waiter> queue;
 
   /** A null key makes a compartment that never retires. */
-  Compartment(Bulkhead bulkhead, @Nullable Object key, int inUse) {
+  Compartment(SemaphoreBulkhead bulkhead, @Nullable Object key, int inUse) {
     this.bulkhead = bulkhead;
     this.key = key;
     this.state = inUse;

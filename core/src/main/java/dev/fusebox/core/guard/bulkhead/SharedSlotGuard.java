@@ -26,7 +26,8 @@ final class SharedSlotGuard extends BulkheadGuard {
     return new Occupying(request.slots().add(source, slot::release)::run, false);
   }
 
-  private record Source(Bulkhead bulkhead, @Nullable Object key) implements SharedSlots.Source {
+  private record Source(SemaphoreBulkhead bulkhead, @Nullable Object key)
+      implements SharedSlots.Source {
     @Override
     public @Nullable Runnable tryTake() {
       Slot slot = bulkhead.tryAcquire(key, 0);

@@ -34,8 +34,8 @@ final class CallKey {
   static CallKey of(
       @Nullable Object receiver,
       List<@Nullable Object> values,
-      Layouts layouts,
-      Allowance allowance)
+      ObjectLayouts layouts,
+      GraphSizeLimit allowance)
       throws ReflectiveOperationException {
     Writer writer = new Writer(layouts, allowance);
     writer.parts.add(receiver == null ? null : new Identity(receiver));
@@ -89,13 +89,13 @@ final class CallKey {
 
   private static final class Writer {
     final List<@Nullable Object> parts = new ArrayList<>();
-    private final Layouts layouts;
-    private final Allowance allowance;
+    private final ObjectLayouts layouts;
+    private final GraphSizeLimit allowance;
 
     /** The objects that are being written, with where each began, so that a cycle ends. */
     private final IdentityHashMap<Object, Integer> open = new IdentityHashMap<>(4);
 
-    Writer(Layouts layouts, Allowance allowance) {
+    Writer(ObjectLayouts layouts, GraphSizeLimit allowance) {
       this.layouts = layouts;
       this.allowance = allowance;
     }
@@ -106,14 +106,15 @@ final class CallKey {
      * @param byValue whether it is part of an object that has an {@code equals}
      */
     void write(@Nullable Object given, boolean byValue) throws ReflectiveOperationException {
-      allowance.spend(Values.REFERENCE_BYTES + (given == null ? 0 : Values.bytes(given)));
-      if (given == null || Values.isImmutable(given)) {
+      allowance.spend(
+          ImmutableValues.REFERENCE_BYTES + (given == null ? 0 : ImmutableValues.bytes(given)));
+      if (given == null || ImmutableValues.isImmutable(given)) {
         // Comparing two URLs would look up their hosts.
         parts.add(given instanceof URL url ? List.of(url.toExternalForm()) : given);
         return;
       }
       Object object = Hibernate.unproxy(given);
-      Object value = Values.copy(object);
+      Object value = ImmutableValues.copy(object);
       Integer began = open.get(object);
       if (value != null) {
         parts.add(value);
@@ -143,7 +144,7 @@ final class CallKey {
           && (plain || layouts.of(object.getClass()).isEntry)) {
         writeElements(Collections.singletonMap(entry.getKey(), entry.getValue()), byValue);
       } else {
-        Layout layout = layouts.of(object.getClass());
+        ObjectLayout layout = layouts.of(object.getClass());
         parts.add(Mark.OBJECT);
         boolean identical = !layout.definesEquals && (!byValue || layout.fields.isEmpty());
         parts.add(identical ? new Identity(object) : object.getClass());

@@ -33,19 +33,20 @@ import org.jspecify.annotations.Nullable;
  */
 @SuppressWarnings("unchecked") // Each collection gets back copies of its own elements.
 final class DeepCopy {
-  private final Layouts layouts;
-  private final Allowance allowance;
+  private final ObjectLayouts layouts;
+  private final GraphSizeLimit allowance;
   private final IdentityHashMap<Object, Object> copies = new IdentityHashMap<>();
   private final List<Check> checks = new ArrayList<>();
 
   private record Check(Class<?> type, BooleanSupplier passes) {}
 
-  private DeepCopy(Layouts layouts, Allowance allowance) {
+  private DeepCopy(ObjectLayouts layouts, GraphSizeLimit allowance) {
     this.layouts = layouts;
     this.allowance = allowance;
   }
 
-  static @Nullable Object of(@Nullable Object original, Layouts layouts, Allowance allowance)
+  static @Nullable Object of(
+      @Nullable Object original, ObjectLayouts layouts, GraphSizeLimit allowance)
       throws ReflectiveOperationException {
     DeepCopy walk = new DeepCopy(layouts, allowance);
     Object copy = walk.copy(original);
@@ -66,10 +67,10 @@ final class DeepCopy {
     if (known != null) {
       return known;
     }
-    allowance.spend(Values.bytes(original));
+    allowance.spend(ImmutableValues.bytes(original));
     // A comparator that is a lambda is behaviour rather than data.
     Class<?> type = original.getClass();
-    if (Values.isImmutable(original)
+    if (ImmutableValues.isImmutable(original)
         || (original instanceof Comparator && (type.isHidden() || Fields.isJdk(type)))) {
       return original;
     }
@@ -81,7 +82,7 @@ final class DeepCopy {
   }
 
   private Object copyByKind(Object original) throws ReflectiveOperationException {
-    Object value = Values.copy(original);
+    Object value = ImmutableValues.copy(original);
     if (value != null) {
       return value;
     } else if (original instanceof Object[] array) {
@@ -91,8 +92,8 @@ final class DeepCopy {
     } else if (Fields.isJdk(original.getClass())) {
       return copyJdkObject(original);
     }
-    Layout layout = layouts.of(original.getClass());
-    allowance.spend((long) Values.REFERENCE_BYTES * layout.fields.size());
+    ObjectLayout layout = layouts.of(original.getClass());
+    allowance.spend((long) ImmutableValues.REFERENCE_BYTES * layout.fields.size());
     if (layout.fields.isEmpty() && !layout.hasElements && !layout.isEntry) {
       return original;
     }
@@ -155,7 +156,7 @@ final class DeepCopy {
     int count = 0;
     if (original instanceof Map<?, ?> map) {
       for (Map.Entry<?, ?> entry : map.entrySet()) {
-        allowance.spend(Values.OBJECT_BYTES);
+        allowance.spend(ImmutableValues.OBJECT_BYTES);
         Object key = copy(entry.getKey());
         Object value = copy(entry.getValue());
         changed |= key != entry.getKey() || value != entry.getValue();
@@ -164,7 +165,10 @@ final class DeepCopy {
       }
     } else {
       for (Object element : (Collection<?>) original) {
-        allowance.spend(empty instanceof ArrayList ? Values.REFERENCE_BYTES : Values.OBJECT_BYTES);
+        allowance.spend(
+            empty instanceof ArrayList
+                ? ImmutableValues.REFERENCE_BYTES
+                : ImmutableValues.OBJECT_BYTES);
         Object copy = copy(element);
         changed |= copy != element;
         ((Collection<@Nullable Object>) empty).add(copy);
@@ -180,7 +184,8 @@ final class DeepCopy {
     return changed;
   }
 
-  private Object copyRecord(Object original, Layout layout) throws ReflectiveOperationException {
+  private Object copyRecord(Object original, ObjectLayout layout)
+      throws ReflectiveOperationException {
     @Nullable Object[] components = new Object[layout.fields.size()];
     boolean changed = false;
     for (int i = 0; i < components.length; i++) {
@@ -202,7 +207,8 @@ final class DeepCopy {
     return copy;
   }
 
-  private Object copyFields(Object original, Layout layout) throws ReflectiveOperationException {
+  private Object copyFields(Object original, ObjectLayout layout)
+      throws ReflectiveOperationException {
     if (original.getClass().isHidden()) {
       throw new Uncopyable("has a lambda, which cannot be copied");
     }

@@ -1,7 +1,7 @@
 package dev.fusebox.core.guard.fallback;
 
 import dev.fusebox.core.guard.retry.SingleUse;
-import dev.fusebox.core.invoke.Links;
+import dev.fusebox.core.invoke.MemberRefs;
 import dev.fusebox.core.kind.Attribute;
 import dev.fusebox.core.kind.Attributes;
 import dev.fusebox.core.kind.ChainBuilder;
@@ -60,7 +60,7 @@ public final class FallbackKind extends GuardKind {
           "lastGood: one caller's result could be served to another; mark the parameter that says"
               + " who is asking with @Key, or set sameForAll = true");
       require(
-          method.returns() != Links.Returns.STREAM && !method.isVoid(),
+          method.returns() != MemberRefs.Returns.STREAM && !method.isVoid(),
           "lastGood: the method has no single result to keep; name a fallback method");
     }
     if (!guard.filter().acceptsOnlyRefusals()) {

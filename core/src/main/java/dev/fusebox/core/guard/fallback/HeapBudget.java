@@ -27,8 +27,8 @@ final class HeapBudget {
   }
 
   /** What one result may take, with its arguments. */
-  Allowance allowance() {
-    return new Allowance(Math.min(maxBytes / 4, MAX_RESULT_BYTES));
+  GraphSizeLimit allowance() {
+    return new GraphSizeLimit(Math.min(maxBytes / 4, MAX_RESULT_BYTES));
   }
 
   synchronized ResultStore newStore() {

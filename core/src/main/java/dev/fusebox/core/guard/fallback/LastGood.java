@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 public final class LastGood {
   private final HeapBudget budget = HeapBudget.OF_THIS_JVM;
   private final ResultStore store = budget.newStore();
-  private final Layouts layouts;
+  private final ObjectLayouts layouts;
   private final Consumer<String> problems;
 
   /** The testers' results, which the woven class keeps alive through these. */
@@ -32,10 +32,10 @@ public final class LastGood {
    * @param problems is told why a result was not kept
    */
   public LastGood(Lookup guarded, Consumer<String> problems) {
-    this(new Layouts(guarded), problems);
+    this(new ObjectLayouts(guarded), problems);
   }
 
-  private LastGood(Layouts layouts, Consumer<String> problems) {
+  private LastGood(ObjectLayouts layouts, Consumer<String> problems) {
     this.layouts = layouts;
     this.problems = problems;
   }
@@ -110,7 +110,7 @@ public final class LastGood {
       this.key = keyNow(budget.allowance());
     }
 
-    private @Nullable CallKey keyNow(Allowance allowance) {
+    private @Nullable CallKey keyNow(GraphSizeLimit allowance) {
       try {
         return CallKey.of(receiver, values, layouts, allowance);
       } catch (Exception | LinkageError | VirtualMachineError e) {
@@ -133,7 +133,7 @@ public final class LastGood {
         return;
       }
       try {
-        Allowance allowance = budget.allowance();
+        GraphSizeLimit allowance = budget.allowance();
         // A body that fills or drains an argument has done more than its result can stand for.
         if (!key.equals(keyNow(allowance))) {
           notKept("an argument", new Uncopyable("changes while the method runs"));
@@ -141,7 +141,7 @@ public final class LastGood {
           return;
         }
         Object copy = DeepCopy.of(result, layouts, allowance);
-        long bytes = allowance.spent() + 4 * Values.OBJECT_BYTES;
+        long bytes = allowance.spent() + 4 * ImmutableValues.OBJECT_BYTES;
         budget.grew(store.put(key, new ResultStore.Entry(copy, bytes, now)));
       } catch (Exception | LinkageError | VirtualMachineError e) {
         notKept("the result", e);
@@ -182,7 +182,7 @@ public final class LastGood {
         return null;
       }
       try {
-        return new Result(DeepCopy.of(entry.result(), layouts, new Allowance(Long.MAX_VALUE)));
+        return new Result(DeepCopy.of(entry.result(), layouts, new GraphSizeLimit(Long.MAX_VALUE)));
       } catch (Exception | LinkageError | VirtualMachineError e) {
         notKept("the result", e);
         return null;

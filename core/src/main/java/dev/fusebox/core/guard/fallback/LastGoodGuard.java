@@ -17,7 +17,10 @@ import java.lang.ref.WeakReference;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Notes each call's arguments on the way in, and keeps its result on the way out. */
+/**
+ * Stores each successful call's result under its arguments, so that it can be served when a later
+ * call fails.
+ */
 final class LastGoodGuard extends Guard {
   private final Results results;
   private final Fallbacks fallbacks;

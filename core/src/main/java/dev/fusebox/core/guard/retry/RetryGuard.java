@@ -15,14 +15,14 @@ import org.jspecify.annotations.Nullable;
  */
 final class RetryGuard extends Guard {
   private final RetryBudget budget;
-  private final GivenUp givenUp;
+  private final ExhaustedRetries givenUp;
   private final ExceptionFilter filter;
   private final long attempts;
   private final long backoffNanos;
   private final long maxBackoffNanos;
   private final Permit permit = new Retrying();
 
-  RetryGuard(Attributes guard, RetryBudget budget, GivenUp givenUp) {
+  RetryGuard(Attributes guard, RetryBudget budget, ExhaustedRetries givenUp) {
     this.budget = budget;
     this.givenUp = givenUp;
     this.filter = guard.filter();

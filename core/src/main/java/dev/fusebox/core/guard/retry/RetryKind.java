@@ -62,9 +62,9 @@ public final class RetryKind extends GuardKind {
     } else {
       budget.update(percent);
     }
-    GivenUp givenUp = chain.state(key(), GivenUp.class);
+    ExhaustedRetries givenUp = chain.state(key(), ExhaustedRetries.class);
     if (givenUp == null) {
-      givenUp = chain.keep(key(), new GivenUp());
+      givenUp = chain.keep(key(), new ExhaustedRetries());
     }
     chain.countIgnored(guard.filter());
     chain.add(new RetryGuard(guard, budget, givenUp));

@@ -134,7 +134,7 @@ class BreakerDifferentialTest {
       if (random.nextInt(seed % 4 < 2 ? 3 : 150) == 0) {
         long failed = calls.stream().filter(Call::failed).count();
         long slow = calls.stream().filter(Call::slow).count();
-        assertEquals(new Tally(calls.size(), failed, slow), breaker.tally(now), "call " + i);
+        assertEquals(new WindowCounts(calls.size(), failed, slow), breaker.tally(now), "call " + i);
       }
     }
   }

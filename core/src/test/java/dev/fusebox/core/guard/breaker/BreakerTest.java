@@ -227,10 +227,10 @@ class BreakerTest {
     now += 5 * SECOND;
     succeed(1);
     failing.failed(true, now);
-    assertThat(breaker.tally(now)).isEqualTo(new Tally(3, 1, 2));
+    assertThat(breaker.tally(now)).isEqualTo(new WindowCounts(3, 1, 2));
     now += 5 * SECOND;
     succeed(9);
-    assertThat(breaker.tally(now)).isEqualTo(new Tally(10, 0, 0));
+    assertThat(breaker.tally(now)).isEqualTo(new WindowCounts(10, 0, 0));
   }
 
   @Test

@@ -12,7 +12,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class BulkheadTest {
-  private static int fill(Bulkhead bulkhead, Object key, int reservePercent) {
+  private static int fill(SemaphoreBulkhead bulkhead, Object key, int reservePercent) {
     int taken = 0;
     while (bulkhead.tryAcquire(key, reservePercent) != null) {
       taken++;
@@ -23,7 +23,7 @@ class BulkheadTest {
   @ParameterizedTest
   @ValueSource(booleans = {false, true})
   void waitersAreServedInOrderAndNobodyOvertakesThem(boolean keyed) {
-    Bulkhead bulkhead = new Bulkhead(new BulkheadSettings(1, 2, keyed));
+    SemaphoreBulkhead bulkhead = new SemaphoreBulkhead(new BulkheadSettings(1, 2, keyed));
     Slot running = bulkhead.enqueue("a").join();
     CompletableFuture<Slot> first = bulkhead.enqueue("a");
     CompletableFuture<Slot> second = bulkhead.enqueue("a");
@@ -40,7 +40,7 @@ class BulkheadTest {
   @ParameterizedTest
   @ValueSource(booleans = {false, true})
   void waitersThatGiveUpLeaveNothingBehind(boolean keyed) {
-    Bulkhead bulkhead = new Bulkhead(new BulkheadSettings(1, 10, keyed));
+    SemaphoreBulkhead bulkhead = new SemaphoreBulkhead(new BulkheadSettings(1, 10, keyed));
     Slot running = bulkhead.tryAcquire("a", 0);
     List<CompletableFuture<Slot>> waiters =
         Stream.generate(() -> bulkhead.enqueue("a")).limit(10).toList();
@@ -53,7 +53,7 @@ class BulkheadTest {
 
   @Test
   void oneTenantCannotTakeAnothersSlots() {
-    Bulkhead bulkhead = new Bulkhead(new BulkheadSettings(3, 0, true));
+    SemaphoreBulkhead bulkhead = new SemaphoreBulkhead(new BulkheadSettings(3, 0, true));
     assertThat(fill(bulkhead, "greedy", 0)).isEqualTo(3);
     assertThat(fill(bulkhead, null, 0)).isEqualTo(3);
     for (int tenant = 0; tenant < 1000; tenant++) {
@@ -64,7 +64,7 @@ class BulkheadTest {
 
   @Test
   void aReserveIsKeptForCallersOfHigherPriority() {
-    Bulkhead bulkhead = new Bulkhead(new BulkheadSettings(20, 0, false));
+    SemaphoreBulkhead bulkhead = new SemaphoreBulkhead(new BulkheadSettings(20, 0, false));
     assertThat(fill(bulkhead, null, 50)).as("until less than half is free").isEqualTo(11);
     assertThat(fill(bulkhead, null, 10)).as("until less than a tenth is").isEqualTo(8);
     assertThat(fill(bulkhead, null, 0)).isOne();
@@ -73,7 +73,7 @@ class BulkheadTest {
   @ParameterizedTest
   @ValueSource(booleans = {false, true})
   void growingAdmitsWaitersAndShrinkingLetsRunningCallsFinish(boolean keyed) {
-    Bulkhead bulkhead = new Bulkhead(new BulkheadSettings(1, 1, keyed));
+    SemaphoreBulkhead bulkhead = new SemaphoreBulkhead(new BulkheadSettings(1, 1, keyed));
     Slot first = bulkhead.tryAcquire("a", 0);
     CompletableFuture<Slot> second = bulkhead.enqueue("a");
     bulkhead.update(new BulkheadSettings(2, 1, keyed));

@@ -1,6 +1,6 @@
 package dev.fusebox.integrations.client.jdbc;
 
-import dev.fusebox.core.scope.Request.Effect;
+import dev.fusebox.core.scope.OutboundRequest.Effect;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 

@@ -3,8 +3,8 @@ package dev.fusebox.integrations.client.jdbc;
 import dev.fusebox.core.scope.Activity;
 import dev.fusebox.core.scope.Blocker;
 import dev.fusebox.core.scope.Deadline;
-import dev.fusebox.core.scope.Request;
-import dev.fusebox.core.scope.Request.Effect;
+import dev.fusebox.core.scope.OutboundRequest;
+import dev.fusebox.core.scope.OutboundRequest.Effect;
 import dev.fusebox.core.time.Timer;
 import dev.fusebox.integrations.client.ClientCall;
 import dev.fusebox.integrations.client.WireErrors;
@@ -25,7 +25,7 @@ final class TimedStatement {
   private final Connection connection;
   private final @Nullable Statement statement;
   private final @Nullable String sql;
-  private final Request request;
+  private final OutboundRequest request;
   private @Nullable Cancellation cancellation;
   private volatile @Nullable Blocker commit;
   private boolean late;
@@ -48,7 +48,7 @@ final class TimedStatement {
     this.connection = connection;
     this.statement = statement;
     this.sql = sql;
-    this.request = new Request(target, () -> SqlEffect.of(sql), () -> String.valueOf(sql));
+    this.request = new OutboundRequest(target, () -> SqlEffect.of(sql), () -> String.valueOf(sql));
   }
 
   /**

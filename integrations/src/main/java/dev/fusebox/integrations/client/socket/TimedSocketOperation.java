@@ -2,8 +2,8 @@ package dev.fusebox.integrations.client.socket;
 
 import dev.fusebox.core.scope.Blocker;
 import dev.fusebox.core.scope.Deadline;
-import dev.fusebox.core.scope.Request;
-import dev.fusebox.core.scope.Request.Effect;
+import dev.fusebox.core.scope.OutboundRequest;
+import dev.fusebox.core.scope.OutboundRequest.Effect;
 import dev.fusebox.integrations.client.ClientCall;
 import dev.fusebox.integrations.client.WireErrors;
 import dev.fusebox.integrations.hook.Answer;
@@ -99,8 +99,8 @@ final class TimedSocketOperation implements Exit {
   }
 
   /** The protocol is unknown, so all that goes to one server counts as the same request. */
-  private Request request(SocketAddress address) {
-    return new Request(address.toString(), this::effect, () -> "");
+  private OutboundRequest request(SocketAddress address) {
+    return new OutboundRequest(address.toString(), this::effect, () -> "");
   }
 
   private Effect effect() {

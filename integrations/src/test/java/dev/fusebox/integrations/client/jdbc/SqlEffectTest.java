@@ -2,7 +2,7 @@ package dev.fusebox.integrations.client.jdbc;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.fusebox.core.scope.Request.Effect;
+import dev.fusebox.core.scope.OutboundRequest.Effect;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 

@@ -22,7 +22,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.DoubleSupplier;
 import java.util.function.Function;
 
-/** Reads the agents under a drill, each by itself, and notices when the drill must end. */
+/** Polls each agent that takes part in a drill, and notices when the drill must be aborted. */
 final class Agents {
   private static final Map<Event.Type, BreakerState> STATES =
       Map.of(

@@ -19,8 +19,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Something that a drill puts in force for a phase. Equal conditions last from one phase to the
- * next.
+ * A change, such as a fault or a setting, that a drill applies during a phase. It stays in force if
+ * the next phase has an equal one.
  */
 public sealed interface Condition {
   /** For a report. */

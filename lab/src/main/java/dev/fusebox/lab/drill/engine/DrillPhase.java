@@ -59,7 +59,7 @@ public final class DrillPhase {
     return this;
   }
 
-  /** Tells answers apart in another way than {@link ClientOutcome#of}. */
+  /** Classifies the phase's responses with this function in place of {@link ClientOutcome#of}. */
   public DrillPhase reading(Function<LoadResult, ClientOutcome> reading) {
     this.reading = reading;
     return this;
@@ -71,7 +71,10 @@ public final class DrillPhase {
     return this;
   }
 
-  /** A late generator does not spoil this phase: it is not judged, or its script decides. */
+  /**
+   * Lets the drill go on if the load generator falls behind in this phase, which is either not
+   * judged or checked by its script.
+   */
   public DrillPhase mayFallBehind() {
     this.mayFallBehind = true;
     return this;

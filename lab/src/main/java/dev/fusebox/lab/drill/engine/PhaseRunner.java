@@ -82,7 +82,10 @@ public final class PhaseRunner implements AutoCloseable {
     return agents.allowFaults() ? List.of(new Condition.Traced(pattern)) : List.of();
   }
 
-  /** Settles and then sends nothing, so that any call in the span is somebody else's. */
+  /**
+   * Stops the load and samples for this long, so that any call in the result comes from other
+   * traffic.
+   */
   public Span listen(double seconds) {
     Sample before = settle();
     double end = elapsed() + seconds;
@@ -98,7 +101,7 @@ public final class PhaseRunner implements AutoCloseable {
         current().map(record -> record.phase.timeout).orElse(Duration.ZERO).plusSeconds(1));
   }
 
-  /** Settles, and leaves these conditions in force. */
+  /** Stops the load as {@link #settle} does, and puts these conditions in force. */
   public Sample prepare(List<Condition> conditions) {
     settle();
     leases.change(conditions);

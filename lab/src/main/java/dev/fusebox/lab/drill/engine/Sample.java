@@ -12,7 +12,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /**
- * What the agents said at one moment.
+ * A snapshot of every agent's figures during a drill.
  *
  * @param at seconds since the drill began
  * @param members each instance's targets, by the instance's id and the target's name

@@ -104,7 +104,7 @@ public final class Tally implements Load.Listener {
     return worstLag;
   }
 
-  /** What to throw when the generator is to blame. */
+  /** The exception that ends a drill whose load generator could not keep up. */
   public synchronized CouldNotRun fellBehind() {
     return new CouldNotRun(
         exhausted > 0

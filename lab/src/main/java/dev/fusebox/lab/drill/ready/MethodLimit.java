@@ -70,7 +70,10 @@ public record MethodLimit(
     return period > 0;
   }
 
-  /** A bucket for one call loses the time between its refill and the next arrival. */
+  /**
+   * Whether the bucket holds only one call. It then admits less than its rate, since it cannot
+   * refill while it is full and waiting for the next call.
+   */
   public boolean losesTime() {
     return !isWindow() && capacity < 2 && !waits;
   }

@@ -84,7 +84,10 @@ public final class LiveTraffic {
         count(busiest) + " calls in the busiest " + seconds + " s");
   }
 
-  /** The worst of any one target in any window. Calm says nothing of a failure, so it is empty. */
+  /**
+   * The highest retry amplification of any one target in any window. It is empty if nothing was
+   * retried, since healthy traffic says nothing about retries during a failure.
+   */
   public static Optional<MeasuredInput> amplification(List<List<History.Step>> targets) {
     long worstCalls = 1;
     long worstRetries = 0;

@@ -18,7 +18,8 @@ public record MeasuredInput(String key, String value, String how) {
   }
 
   /**
-   * Retries that were seen are the least that a failure brings, so a higher planned value stays.
+   * Whether the plan file's value should be kept. Measured retries are only a lower bound on those
+   * during a failure, so a higher planned value wins.
    */
   public boolean understates(YamlNode file) {
     return key.equals(AMPLIFICATION)

@@ -4,8 +4,8 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.fusebox.core.call.Slot;
-import dev.fusebox.core.guard.bulkhead.Bulkhead;
 import dev.fusebox.core.guard.bulkhead.BulkheadSettings;
+import dev.fusebox.core.guard.bulkhead.SemaphoreBulkhead;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
@@ -22,7 +22,7 @@ class BulkheadRaceTest {
     oneSlot = new BulkheadSettings(1, 1, keyed);
   }
 
-  private static void assertIdle(Bulkhead bulkhead) {
+  private static void assertIdle(SemaphoreBulkhead bulkhead) {
     assertEquals(0, bulkhead.inUse());
     assertEquals(0, bulkhead.waiting());
     assertEquals(0, bulkhead.keys());
@@ -32,7 +32,7 @@ class BulkheadRaceTest {
   void noMoreCallsRunThanThereAreSlots() {
     Race.explore(
         () -> {
-          Bulkhead bulkhead = new Bulkhead(oneSlot);
+          SemaphoreBulkhead bulkhead = new SemaphoreBulkhead(oneSlot);
           AtomicInteger running = new AtomicInteger();
           AtomicInteger crowded = new AtomicInteger();
           Runnable call =
@@ -54,7 +54,7 @@ class BulkheadRaceTest {
   void aReleaseNeverMissesAWaiter() {
     Race.explore(
         () -> {
-          Bulkhead bulkhead = new Bulkhead(oneSlot);
+          SemaphoreBulkhead bulkhead = new SemaphoreBulkhead(oneSlot);
           Slot held = bulkhead.tryAcquire("a", 0);
           AtomicReference<CompletableFuture<Slot>> waiter = new AtomicReference<>();
           Race.together(() -> waiter.set(bulkhead.enqueue("a")), held::release);
@@ -68,7 +68,7 @@ class BulkheadRaceTest {
   void aWaiterThatGivesUpAsItIsServedLosesNoSlot() {
     Race.explore(
         () -> {
-          Bulkhead bulkhead = new Bulkhead(oneSlot);
+          SemaphoreBulkhead bulkhead = new SemaphoreBulkhead(oneSlot);
           Slot held = bulkhead.tryAcquire("a", 0);
           CompletableFuture<Slot> waiter = bulkhead.enqueue("a");
           Race.together(

@@ -17,7 +17,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 
-/** What a breaker must do once it has opened. */
+/** The breaker drill's checks of a circuit breaker's behaviour after it has opened. */
 public final class BreakerCriteria {
   public static final List<String> IDS =
       List.of(

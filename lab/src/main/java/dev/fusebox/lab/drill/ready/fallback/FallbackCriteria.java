@@ -21,7 +21,10 @@ import dev.fusebox.lab.drill.result.Criterion.Claim;
 import dev.fusebox.lab.drill.result.Criterion.Diagnosis;
 import java.util.List;
 
-/** What a fallback promises while its dependency fails, and afterwards. */
+/**
+ * The fallback drill's checks of a method's answers while its dependency fails, and after it
+ * recovers.
+ */
 final class FallbackCriteria {
   static final List<String> IDS =
       List.of(

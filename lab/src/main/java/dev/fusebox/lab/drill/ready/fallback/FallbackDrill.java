@@ -13,7 +13,7 @@ import dev.fusebox.lab.drill.ready.ReadyMadeDrill;
 import java.util.List;
 import java.util.function.Predicate;
 
-/** Fails a method's dependency, and holds every answer to what a fallback promises. */
+/** Makes a method's dependency fail, and judges the answers by the {@link FallbackCriteria}. */
 public final class FallbackDrill extends ReadyMadeDrill {
   private static final List<String> USUAL_FAILURES =
       List.of("java.io.IOException", "java.sql.SQLException");

@@ -19,7 +19,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** What a limiter must admit, as the agents count it. */
+/** The limiter drill's checks of how many calls were admitted, by the agents' counts. */
 final class LimiterCriteria {
   static final List<String> IDS =
       List.of(

@@ -19,7 +19,7 @@ import dev.fusebox.lab.drill.result.Criterion.Diagnosis;
 import java.util.Optional;
 import java.util.function.Supplier;
 
-/** What a limiter's refusals must look like from outside. */
+/** The limiter drill's checks of the responses that refused requests get. */
 final class RefusalCriteria {
   private static final ClientOutcome[] REFUSALS = {ClientOutcome.REFUSED, ClientOutcome.DEGRADED};
   private static final double WITHIN_SECONDS = 0.1;

@@ -25,7 +25,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** How to read the state of one class of the application or of a library, and how to make one. */
-final class Layout {
+final class ObjectLayout {
   /** Their state is not in their fields, or changes by itself. */
   private static final TypeNames LIVE =
       new TypeNames(
@@ -83,7 +83,7 @@ final class Layout {
    *
    * @throws Uncopyable if its fields do not hold its state, or cannot be read
    */
-  Layout(Class<?> type, Lookup guarded) throws ReflectiveOperationException {
+  ObjectLayout(Class<?> type, Lookup guarded) throws ReflectiveOperationException {
     this.type = type;
     if (LIVE.includes(type) || SingleUse.isStream(type)) {
       throw new Uncopyable(type, "is a stream, an open resource or work in progress");

@@ -6,7 +6,7 @@ import java.util.function.Supplier;
  * Something that a body sends to a dependency under a {@link Deadline}. Its effect and its text are
  * worked out only if the deadline passes.
  */
-public final class Request {
+public final class OutboundRequest {
   /** What a request does to the dependency's data. */
   public enum Effect {
     /** Nothing: it reads, or it changes only the state of its own session. */
@@ -22,7 +22,7 @@ public final class Request {
   private final Supplier<String> text;
 
   /** Describes a request. One with the same target and text is a repeat of it. */
-  public Request(String target, Supplier<Effect> effect, Supplier<String> text) {
+  public OutboundRequest(String target, Supplier<Effect> effect, Supplier<String> text) {
     this.target = target;
     this.effect = effect;
     this.text = text;
@@ -32,7 +32,7 @@ public final class Request {
     return effect.get();
   }
 
-  boolean repeats(Request earlier) {
+  boolean repeats(OutboundRequest earlier) {
     return earlier != this
         && target.equals(earlier.target)
         && text.get().equals(earlier.text.get());

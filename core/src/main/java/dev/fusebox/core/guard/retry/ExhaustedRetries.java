@@ -11,7 +11,7 @@ import java.util.WeakHashMap;
  * again and multiply the attempts. It tracks the exception and not the thread, since asynchronous
  * work changes threads.
  */
-final class GivenUp implements GuardState {
+final class ExhaustedRetries implements GuardState {
   private final Map<Throwable, Mark> marks = Collections.synchronizedMap(new WeakHashMap<>());
 
   /** The time and the method keep one exception object, thrown again and again, retryable. */

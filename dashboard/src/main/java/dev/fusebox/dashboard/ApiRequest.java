@@ -15,8 +15,8 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 
-/** One request to the API: what it asks, and the instances that it is for. */
-final class Call {
+/** One request to the API: its parameters and body, and the instances that it addresses. */
+final class ApiRequest {
   static final int MAX_BODY_BYTES = 64 * 1024;
 
   /**
@@ -28,7 +28,7 @@ final class Call {
   private final Context context;
   private final Instance whole;
 
-  Call(Context context, Instance whole) {
+  ApiRequest(Context context, Instance whole) {
     this.context = context;
     this.whole = whole;
   }

@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  * @param fallbacks the most specific exception type first
  * @param predicates the overloads of methods that judge a result or an exception
  */
-public record Links(
+public record MemberRefs(
     Member body,
     Returns returns,
     List<Key> keys,
@@ -21,8 +21,8 @@ public record Links(
     List<FallbackMethod> fallbacks,
     List<Member> predicates) {
   /** The links of a method that has no settings. */
-  public static final Links NONE =
-      new Links(
+  public static final MemberRefs NONE =
+      new MemberRefs(
           new Member("", "", "", false), Returns.VALUE, List.of(), -1, -1, List.of(), List.of());
 
   /** How a method hands over its result. */

@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * Lists the named figures of an assessment, so that the report's tables and its JSON show the same
  * ones.
  */
-final class Ledger {
+final class NamedFigures {
   /** The table in which a line is shown. */
   enum Topic {
     LOAD,
@@ -33,13 +33,13 @@ final class Ledger {
   private final Plan plan;
   private final List<Line> lines = new ArrayList<>();
 
-  private Ledger(Assessment assessment) {
+  private NamedFigures(Assessment assessment) {
     this.assessment = assessment;
     this.plan = assessment.plan;
   }
 
   static List<Line> of(Assessment assessment) {
-    Ledger ledger = new Ledger(assessment);
+    NamedFigures ledger = new NamedFigures(assessment);
     ledger.load("normal", "Normal", assessment.normal);
     if (assessment.plan.failure().given()) {
       ledger.load("failure", "Failure", assessment.failure);

@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * Recognises the objects, such as strings and numbers, that refer to nothing that would need
  * copying, and estimates their size on the heap.
  */
-final class Values {
+final class ImmutableValues {
   /** An object's header and a few fields, or an entry of a map. */
   static final int OBJECT_BYTES = 48;
 
@@ -60,7 +60,7 @@ final class Values {
           "java.util.regex.Pattern",
           "javax.xml.namespace.QName");
 
-  private Values() {}
+  private ImmutableValues() {}
 
   /** Whether an object can be shared as it is. */
   static boolean isImmutable(Object object) {

@@ -11,12 +11,12 @@ import org.jspecify.annotations.Nullable;
  * A limit on calls at once, with a first-come, first-served queue. A key is kept only while one of
  * its calls holds a slot or waits. There is nothing to reset: a slot belongs to running work.
  */
-public final class Bulkhead implements GuardState {
+public final class SemaphoreBulkhead implements GuardState {
   private final Compartment whole = new Compartment(this, null, 0);
   private final ConcurrentHashMap<Object, Compartment> byKey = new ConcurrentHashMap<>();
   private volatile BulkheadSettings settings;
 
-  public Bulkhead(BulkheadSettings settings) {
+  public SemaphoreBulkhead(BulkheadSettings settings) {
     this.settings = settings;
   }
 

@@ -15,7 +15,7 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Tries each remedy alone on a plan that does not hold, then the smallest sets of them that do. */
-final class WaysOut {
+final class Remedies {
   /** In the order in which they combine: the last two are sized for what the others leave. */
   private enum Remedy {
     WARM_CACHES,
@@ -27,7 +27,7 @@ final class WaysOut {
 
   private record Step(String name, List<String> changes, String cost) {}
 
-  private WaysOut() {}
+  private Remedies() {}
 
   static List<Alternative> of(Draft draft) {
     if (draft.assess().holds()) {

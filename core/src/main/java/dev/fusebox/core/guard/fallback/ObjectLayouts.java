@@ -8,18 +8,18 @@ import java.util.concurrent.ConcurrentHashMap;
  * The layouts of the classes that one method takes and returns. A cache on the classes themselves
  * would keep the agent's class loader alive after a detach.
  */
-final class Layouts {
-  private final Map<Class<?>, Layout> known = new ConcurrentHashMap<>();
+final class ObjectLayouts {
+  private final Map<Class<?>, ObjectLayout> known = new ConcurrentHashMap<>();
   private final Lookup guarded;
 
-  Layouts(Lookup guarded) {
+  ObjectLayouts(Lookup guarded) {
     this.guarded = guarded;
   }
 
-  Layout of(Class<?> type) throws ReflectiveOperationException {
-    Layout layout = known.get(type);
+  ObjectLayout of(Class<?> type) throws ReflectiveOperationException {
+    ObjectLayout layout = known.get(type);
     if (layout == null) {
-      layout = new Layout(type, guarded);
+      layout = new ObjectLayout(type, guarded);
       known.put(type, layout);
     }
     return layout;

@@ -18,20 +18,20 @@ import org.eclipse.jetty.client.HttpClient;
  * Answers one request on loopback. The generator's first exchange loads hundreds of classes, and
  * has it here so that the time is not charged to the application.
  */
-final class Echo implements Load.Listener {
+final class WarmUpServer implements Load.Listener {
   private static final Duration PATIENCE = Duration.ofSeconds(10);
   private static final byte[] REPLY =
       "HTTP/1.1 200 OK\r\nConnection: close\r\nContent-Length: 2\r\n\r\nok".getBytes(UTF_8);
 
   private final CountDownLatch done = new CountDownLatch(1);
 
-  private Echo() {}
+  private WarmUpServer() {}
 
   static void warmUp(HttpClient client) {
     try (ServerSocketChannel server = ServerSocketChannel.open()) {
       server.bind(new InetSocketAddress(InetAddress.getByAddress(new byte[] {127, 0, 0, 1}), 0));
       new DaemonThreads("load-echo").newThread(() -> answer(server)).start();
-      Echo echo = new Echo();
+      WarmUpServer echo = new WarmUpServer();
       LoadRequest request =
           LoadRequest.get("http://127.0.0.1:" + server.socket().getLocalPort() + "/");
       new Sender(client, request).send(0, System.nanoTime(), 0, PATIENCE, echo);

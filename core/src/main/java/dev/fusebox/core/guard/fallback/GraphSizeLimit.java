@@ -4,7 +4,7 @@ package dev.fusebox.core.guard.fallback;
  * Limits the size and the depth of an object graph that is being copied. Copying stops as soon as
  * either limit is exceeded.
  */
-final class Allowance {
+final class GraphSizeLimit {
   /** The walks are recursive, and run on the application's stack. */
   private static final int MAX_DEPTH = 400;
 
@@ -12,7 +12,7 @@ final class Allowance {
   private long bytes;
   private int depth;
 
-  Allowance(long maxBytes) {
+  GraphSizeLimit(long maxBytes) {
     this.maxBytes = maxBytes;
   }
 

@@ -3,7 +3,7 @@ package dev.fusebox.core.guard.breaker;
 import org.jspecify.annotations.Nullable;
 
 /** The calls in a breaker's window, and how many of them failed or were slow. */
-public record Tally(long calls, long failed, long slow) {
+public record WindowCounts(long calls, long failed, long slow) {
   /** The per cent of calls that failed; 0 if there were none. */
   public double failureRate() {
     return calls == 0 ? 0 : 100.0 * failed / calls;
