@@ -679,6 +679,16 @@ components:
         bulkhead: {oneOf: [{$ref: '#/components/schemas/Bulkhead'}, {type: 'null'}]}
         dependencies: {type: array, items: {type: string}}
         fallbackDependencies: {type: array, items: {type: string}}
+        wires: {type: array, items: {$ref: '#/components/schemas/Wire'}}
+    Wire:
+      description: 'The calls that a target makes to another. calls / callerCalls is the mean for each request or call.'
+      type: object
+      required: [to, source, calls, callerCalls]
+      properties:
+        to: {type: string}
+        source: {enum: [BODY, FALLBACK, REQUEST], description: 'BODY and FALLBACK are direct calls, in a sample. REQUEST is every dependency call made for a route.'}
+        calls: {type: integer}
+        callerCalls: {type: integer, description: 'The calls of the caller that were watched, including those that made none.'}
     Recent:
       description: 'The last 10 seconds.'
       type: object

@@ -39,6 +39,7 @@ class ArchitectureTest {
           "core.settings",
           "core.site",
           "integrations.hook",
+          "integrations.concurrent",
           "integrations.client",
           "integrations.edge",
           "integrations.reactor",

@@ -81,6 +81,7 @@ final class StatusCommand extends ReadCommand {
       printer.line("No targets yet: no guarded class is loaded, and no client was called.");
     } else {
       printer.table(HEADERS, targets.stream().map(StatusCommand::cells).toList());
+      WiringTree.lines(targets).forEach(printer::line);
     }
     if (!faults.isEmpty()) {
       printer.line("");

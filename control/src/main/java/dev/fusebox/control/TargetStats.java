@@ -1,6 +1,7 @@
 package dev.fusebox.control;
 
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,8 +18,9 @@ import org.jspecify.annotations.Nullable;
  * @param wouldRefuse calls that a guard in observe-only mode would have refused
  * @param latency of every call that was not refused
  * @param guards the settings sections in force, such as {@code circuitBreaker}
- * @param dependencies the targets that its body has been seen to call
+ * @param dependencies the targets that its body, or a route's request, has been seen to call
  * @param fallbackDependencies the targets that its fallback has been seen to call
+ * @param wires the same calls, with how many there are
  */
 public record TargetStats(
     String name,
@@ -40,7 +42,13 @@ public record TargetStats(
     List<LimiterStats> limiters,
     @Nullable BulkheadStats bulkhead,
     List<String> dependencies,
-    List<String> fallbackDependencies) {
+    List<String> fallbackDependencies,
+    List<Wire> wires) {
+
+  /** Release 0.1.0 wrote no wires. */
+  public TargetStats {
+    wires = Objects.requireNonNullElse(wires, List.of());
+  }
 
   /**
    * The last 10 seconds.

@@ -108,6 +108,7 @@ final class SampleTarget {
         limiters,
         new BulkheadStats(4, 1, 0),
         dependencies,
-        fallbackDependencies);
+        fallbackDependencies,
+        List.of());
   }
 }

@@ -13,6 +13,8 @@ import dev.fusebox.integrations.client.reactornetty.ReactorNettyHooks;
 import dev.fusebox.integrations.client.resource.ResourceHooks;
 import dev.fusebox.integrations.client.socket.SocketHooks;
 import dev.fusebox.integrations.client.urlconnection.UrlConnectionHooks;
+import dev.fusebox.integrations.concurrent.ExecutorHooks;
+import dev.fusebox.integrations.concurrent.spring.SpringTaskHooks;
 import dev.fusebox.integrations.edge.EdgeHooks;
 import dev.fusebox.integrations.hook.HookSet;
 import dev.fusebox.integrations.spy.SpyHooks;
@@ -43,6 +45,8 @@ public final class Integrations {
     sets.addAll(LettuceHooks.sets());
     sets.addAll(ResourceHooks.sets());
     sets.addAll(EdgeHooks.sets());
+    sets.addAll(ExecutorHooks.sets());
+    sets.addAll(SpringTaskHooks.sets());
     sets.addAll(SpyHooks.sets());
     return sets;
   }

@@ -9,6 +9,7 @@ import dev.fusebox.control.Latency;
 import dev.fusebox.control.LimiterStats;
 import dev.fusebox.control.Outcomes;
 import dev.fusebox.control.TargetStats;
+import dev.fusebox.control.Wire;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
@@ -105,7 +106,8 @@ final class TargetMerge {
         limiters(copies),
         bulkhead(copies),
         union(copies, TargetStats::dependencies),
-        union(copies, TargetStats::fallbackDependencies));
+        union(copies, TargetStats::fallbackDependencies),
+        Wire.sum(copies.stream().map(TargetStats::wires).toList()));
   }
 
   /** Each breaker judges alone, so adding their windows would describe none of them. */

@@ -3,6 +3,7 @@ package dev.fusebox.core.call;
 import dev.fusebox.core.invoke.Binding;
 import dev.fusebox.core.invoke.Invocation;
 import dev.fusebox.core.request.InboundRequest;
+import dev.fusebox.core.request.SampledCall;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -16,6 +17,7 @@ public final class Failure {
   private final boolean bodyRan;
   private final long endedAt;
   private boolean fellBack;
+  private @Nullable SampledCall sampledFallback;
 
   /** Exactly one of {@code thrown} and {@code refusal} is given. */
   Failure(
@@ -81,6 +83,17 @@ public final class Failure {
     if (request != null) {
       request.markDegraded();
     }
+  }
+
+  /** Starts the run of a fallback method. Null if it is outside the sample. */
+  public @Nullable SampledCall sampleFallback() {
+    sampledFallback = SampledCall.ofFallback(chain.target);
+    return sampledFallback;
+  }
+
+  /** What {@link #sampleFallback} gave, for work that the fallback's result has yet to start. */
+  public @Nullable SampledCall sampledFallback() {
+    return sampledFallback;
   }
 
   /** As {@link Call#bodyRan}. */

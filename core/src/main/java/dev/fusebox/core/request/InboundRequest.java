@@ -11,12 +11,10 @@ import org.jspecify.annotations.Nullable;
 public class InboundRequest {
   private final Map<String, String> headers;
   private final @Nullable Object mark;
+  final RequestWiring wiring = new RequestWiring();
   private final RequestContext context = new RequestContext(this);
 
-  private volatile @Nullable CallGraphNode route;
-
   private volatile boolean degraded;
-  private volatile boolean ended;
 
   /** Starts a request. The source is read only within this constructor. */
   public InboundRequest(HeldHeaders.Source source) {
@@ -47,12 +45,12 @@ public class InboundRequest {
 
   /** The route's target, once the server has found it. */
   public final @Nullable CallGraphNode route() {
-    return route;
+    return wiring.route();
   }
 
   /** Names the route. A framework may replace the one that its server named, until the end. */
   public final void route(CallGraphNode target) {
-    route = target;
+    wiring.route(target);
   }
 
   /** What sets a tester's request apart from other requests. Null for an ordinary request. */
@@ -80,11 +78,11 @@ public class InboundRequest {
   protected void onDegraded() {}
 
   /** Notes that the answer is complete. Only the first call counts. */
-  public final synchronized void end() {
-    ended = true;
+  public final void end() {
+    wiring.end();
   }
 
   public final boolean hasEnded() {
-    return ended;
+    return wiring.hasEnded();
   }
 }

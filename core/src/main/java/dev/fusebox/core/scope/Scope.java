@@ -1,16 +1,24 @@
 package dev.fusebox.core.scope;
 
+import java.lang.ref.WeakReference;
+import java.util.Collections;
+import java.util.Map;
+import java.util.WeakHashMap;
 import org.jspecify.annotations.Nullable;
 
 /**
  * One entry on a thread's stack of scopes, which is the agent's only thread-local.
  *
- * <p>The thread-local holds a plain array that is empty between calls, so a pooled thread never
- * keeps the agent's class loader alive after a detach. A scope is opened and closed on one thread,
- * innermost first.
+ * <p>The thread-local holds a plain array with none of our objects in it between calls, so a pooled
+ * thread never keeps the agent's class loader alive after a detach. A scope is opened and closed on
+ * one thread, innermost first.
  */
 public abstract class Scope implements AutoCloseable {
   private static final ThreadLocal<@Nullable Object[]> TOP = new ThreadLocal<>();
+
+  /** Holds each thread's cell for {@link #task} for as long as the thread and the agent live. */
+  private static final Map<Object, @Nullable Scope[]> TASK_CELLS =
+      Collections.synchronizedMap(new WeakHashMap<>());
 
   private @Nullable Object @Nullable [] top;
   private @Nullable Scope outer;
@@ -30,6 +38,41 @@ public abstract class Scope implements AutoCloseable {
     return type.cast(scope);
   }
 
+  /**
+   * The scope of the task that a pool is running on this thread. It is not on the stack: after a
+   * detach nothing would take it off, so the thread holds it only weakly.
+   */
+  public static @Nullable Scope task() {
+    @Nullable Scope[] cell = taskCell(TOP.get());
+    return cell == null ? null : cell[0];
+  }
+
+  public static void task(@Nullable Scope scope) {
+    @Nullable Object[] holder = holder();
+    @Nullable Scope[] cell = taskCell(holder);
+    if (cell == null) {
+      cell = new Scope[1];
+      TASK_CELLS.put(holder, cell);
+      holder[1] = new WeakReference<>(cell);
+    }
+    cell[0] = scope;
+  }
+
+  private static @Nullable Scope @Nullable [] taskCell(@Nullable Object @Nullable [] holder) {
+    return holder != null && holder[1] instanceof WeakReference<?> cell
+        ? (Scope[]) cell.get()
+        : null;
+  }
+
+  private static @Nullable Object[] holder() {
+    @Nullable Object[] holder = TOP.get();
+    if (holder == null) {
+      holder = new Object[2];
+      TOP.set(holder);
+    }
+    return holder;
+  }
+
   /** The scope that was innermost when this one opened. */
   public final @Nullable Scope outer() {
     return outer;
@@ -37,11 +80,7 @@ public abstract class Scope implements AutoCloseable {
 
   /** Makes this the innermost scope of this thread. */
   public final void open() {
-    @Nullable Object[] holder = TOP.get();
-    if (holder == null) {
-      holder = new Object[1];
-      TOP.set(holder);
-    }
+    @Nullable Object[] holder = holder();
     outer = (Scope) holder[0];
     holder[0] = this;
     top = holder;
@@ -54,5 +93,9 @@ public abstract class Scope implements AutoCloseable {
       top[0] = outer;
       top = null;
     }
+    onClose();
   }
+
+  /** Runs each time that {@link #close} is called. */
+  protected void onClose() {}
 }

@@ -6,9 +6,12 @@ import dev.fusebox.core.call.Chain;
 import dev.fusebox.core.call.Deferred;
 import dev.fusebox.core.call.Driver;
 import dev.fusebox.core.call.Failure;
+import dev.fusebox.core.context.CallerContext;
 import dev.fusebox.core.invoke.Causes;
 import dev.fusebox.core.invoke.Invocation;
+import dev.fusebox.core.request.SampledCall;
 import dev.fusebox.core.scope.Deadline;
+import dev.fusebox.core.scope.Scope;
 import dev.fusebox.core.time.Alarm;
 import dev.fusebox.core.time.Timer;
 import java.util.concurrent.CancellationException;
@@ -41,8 +44,14 @@ final class AsyncCall implements Driver {
   }
 
   /** A publisher that runs the body for each subscriber whom the guards admit. */
-  static Object forEachSubscriber(Site site, Chain chain, Invocation invocation) {
-    return type(site, invocation).wrap(caller -> subscribe(site, chain, invocation, caller));
+  static Object forEachSubscriber(
+      Site site, Chain chain, Invocation invocation, @Nullable SampledCall sampled) {
+    return type(site, invocation)
+        .wrap(
+            caller -> {
+              caller.sampled = sampled;
+              subscribe(site, chain, invocation, caller);
+            });
   }
 
   private static void subscribe(Site site, Chain made, Invocation arguments, Caller caller) {
@@ -64,12 +73,22 @@ final class AsyncCall implements Driver {
   }
 
   /** Records each subscription to the publisher of a method that is only observed. */
-  static Object observe(Site site, Chain made, Invocation invocation, @Nullable Object publisher) {
+  static Object observe(
+      Site site,
+      Chain made,
+      Invocation invocation,
+      @Nullable Object publisher,
+      @Nullable SampledCall sampled) {
     return type(site, invocation)
         .wrap(
             caller -> {
               Chain chain = made.shared().forCurrentRequest();
-              caller.context = Site.context(chain, invocation);
+              caller.sampled = sampled;
+              // What the subscriber does with the result must not be credited to this call.
+              caller.context =
+                  sampled == null
+                      ? Site.context(chain, invocation)
+                      : CallerContext.capture(invocation.owner());
               AsyncCall call =
                   new AsyncCall(
                       site, chain, chain.entry, invocation, caller, chain.timer.nanoTime());
@@ -165,13 +184,23 @@ final class AsyncCall implements Driver {
     try {
       Object given = failed.answer(call.invocation());
       if (failed.fellBack()) {
-        caller.whenGivenUp(
-            caller.follow(given, (value, thrown) -> fellBack(failed, value, thrown)));
+        followFallback(failed, given);
       } else {
         caller.answer(given, null);
       }
     } catch (Throwable thrown) {
       caller.answer(null, thrown);
+    }
+  }
+
+  private void followFallback(Failure failed, @Nullable Object result) {
+    SampledCall sampled = failed.sampledFallback();
+    Caller.Listener listener =
+        sampled == null
+            ? (value, thrown) -> fellBack(failed, value, thrown)
+            : (value, thrown) -> caller.context.run(() -> fellBack(failed, value, thrown));
+    try (Scope unused = SampledCall.enter(sampled)) {
+      caller.whenGivenUp(caller.follow(result, listener));
     }
   }
 

@@ -1,6 +1,7 @@
 package dev.fusebox.core.site;
 
 import dev.fusebox.core.context.CallerContext;
+import dev.fusebox.core.request.SampledCall;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -10,6 +11,9 @@ import org.jspecify.annotations.Nullable;
 public abstract class Caller {
   /** It is set before the call begins, on the caller's thread. */
   CallerContext context = CallerContext.NONE;
+
+  /** The sampled call that returned the publisher to which this caller subscribes, if any. */
+  @Nullable SampledCall sampled;
 
   /** Whether a failure has come in on a thread that may be in the middle of someone else's work. */
   volatile boolean failedElsewhere;

@@ -5,6 +5,7 @@ import dev.fusebox.core.call.Call;
 import dev.fusebox.core.call.Slot;
 import dev.fusebox.core.context.CallerContext;
 import dev.fusebox.core.invoke.Invocation;
+import dev.fusebox.core.request.SampledCall;
 import dev.fusebox.core.scope.Deadline;
 import dev.fusebox.core.scope.Scope;
 import dev.fusebox.core.time.Alarm;
@@ -111,7 +112,8 @@ abstract class DetachedBody extends Alarm implements Caller.Listener {
     if (has(state, CANCELLED)) {
       interrupt();
     }
-    try (Scope unused = admission.openScopes()) {
+    try (Scope unusedSample = SampledCall.enter(caller == null ? null : caller.sampled);
+        Scope unused = admission.openScopes()) {
       Object returned = body();
       if (caller == null) {
         finished(returned, null);

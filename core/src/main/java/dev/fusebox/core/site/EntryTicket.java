@@ -7,6 +7,7 @@ import dev.fusebox.core.call.Chain;
 import dev.fusebox.core.call.Slot;
 import dev.fusebox.core.invoke.Invocation;
 import dev.fusebox.core.metrics.Counts;
+import dev.fusebox.core.request.SampledCall;
 import dev.fusebox.core.time.Timer;
 import java.lang.invoke.MethodHandles.Lookup;
 import java.util.concurrent.CompletionStage;
@@ -99,9 +100,10 @@ sealed class EntryTicket extends Ticket {
   private Object follow(
       Invocation call, long start, @Nullable Object returned, @Nullable Throwable thrown) {
     if (chain.links.isLazy()) {
+      SampledCall sampled = SampledCall.currentOf(chain.target);
       return skips
-          ? AsyncCall.forEachSubscriber(site, chain, call)
-          : AsyncCall.observe(site, chain, call, returned);
+          ? AsyncCall.forEachSubscriber(site, chain, call, sampled)
+          : AsyncCall.observe(site, chain, call, returned, sampled);
     }
     if (returned instanceof CompletionStage<?> work) {
       PendingReply reply = new PendingReply(this, call, start, work);

@@ -7,6 +7,8 @@ import dev.fusebox.core.call.Chain;
 import dev.fusebox.core.context.CallerContext;
 import dev.fusebox.core.invoke.Invocation;
 import dev.fusebox.core.invoke.MethodAccess;
+import dev.fusebox.core.request.SampledCall;
+import dev.fusebox.core.request.Wires;
 import dev.fusebox.core.target.Target;
 import dev.fusebox.core.time.Timer;
 import java.lang.invoke.MethodHandles.Lookup;
@@ -26,6 +28,7 @@ public final class Site extends Bridge {
   final Executor timeouts;
 
   private final Target target;
+  private final Wires wires;
   private final Timer timer;
   private final @Nullable Overriders overriders;
   private volatile Chain chain;
@@ -45,6 +48,7 @@ public final class Site extends Bridge {
     this.method = new MethodAccess(target.name(), surroundings.host());
     this.surroundings = surroundings;
     this.target = target;
+    this.wires = target.bodyWires();
     this.timer = surroundings.timer();
     this.workers = timer.lane(1);
     this.timeouts = timer.lane(1);
@@ -90,7 +94,7 @@ public final class Site extends Bridge {
     if (chain.readsArguments || chain.links.isLazy() || unusable != null) {
       return null;
     }
-    return ticket(chain, chain.entry.advance(null, now), null);
+    return sampled(ticket(chain, chain.entry.advance(null, now), null));
   }
 
   @Override
@@ -101,7 +105,9 @@ public final class Site extends Bridge {
     Chain chain = this.chain.forCurrentRequest();
     Invocation invocation = new Invocation(method, chain.links, caller, self, args);
     if (chain.links.isLazy() && (target.hasFaults() || !chain.onlyObserves())) {
-      return new ImmediateAnswer(AsyncCall.forEachSubscriber(this, chain, invocation), null);
+      SampledCall sampled = SampledCall.ofMethod(target);
+      return new ImmediateAnswer(
+          AsyncCall.forEachSubscriber(this, chain, invocation, sampled), null);
     }
     try {
       if (chain.readsArguments) {
@@ -112,7 +118,11 @@ public final class Site extends Bridge {
           ? new ImmediateAnswer(CompletableFuture.failedFuture(badArgument), null)
           : new ImmediateAnswer(null, badArgument);
     }
-    return ticket(chain, chain.entry.advance(invocation, now), invocation);
+    return sampled(ticket(chain, chain.entry.advance(invocation, now), invocation));
+  }
+
+  private Ticket sampled(Ticket ticket) {
+    return SampledCall.isPossible(wires) ? SampledTicket.around(ticket, target) : ticket;
   }
 
   /** This thread's context, unless the method is only observed and has nothing to run later. */

@@ -8,6 +8,7 @@ import dev.fusebox.control.Latency;
 import dev.fusebox.control.Outcomes;
 import dev.fusebox.control.TargetKind;
 import dev.fusebox.control.TargetStats;
+import dev.fusebox.control.Wire;
 import dev.fusebox.core.fault.FaultPoint;
 import dev.fusebox.core.metrics.CountIndex;
 import dev.fusebox.core.metrics.HistoryClock;
@@ -15,24 +16,24 @@ import dev.fusebox.core.metrics.Meter;
 import dev.fusebox.core.metrics.ReadBuffers;
 import dev.fusebox.core.metrics.Timeline;
 import dev.fusebox.core.request.CallGraphNode;
+import dev.fusebox.core.request.Wires;
 import dev.fusebox.core.tester.Tester;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A method or a dependency: its meter, its faults, its guards and its history. */
 public class Target extends FaultPoint implements CallGraphNode {
-  private static final int MAX_DEPENDENCIES = 50;
-
   private final TargetKind kind;
   private volatile GuardView guards = GuardView.NONE;
   private volatile @Nullable Timeline timeline;
-  private volatile List<String> dependencies = List.of();
-  private volatile List<String> fallbackDependencies = List.of();
+  private final Wires bodyWires = new Wires(Wire.Source.BODY);
+  private final Wires fallbackWires = new Wires(Wire.Source.FALLBACK);
+  private final Wires requestWires = new Wires(Wire.Source.REQUEST);
 
-  /** How many more of its calls {@link CallerSampler} samples. A race only adds a sample or two. */
-  int samplesLeft = CallerSampler.FIRST_SAMPLES;
+  /** For a dependency: whether it has had its first call. A race only repeats what follows that. */
+  boolean hasBeenCalled;
 
   Target(String name, String signature, Meter meter) {
     this(name, signature, List.of(), meter);
@@ -58,22 +59,34 @@ public class Target extends FaultPoint implements CallGraphNode {
     return this;
   }
 
-  final void addDependency(String name, boolean ofFallback) {
-    List<String> known = ofFallback ? fallbackDependencies : dependencies;
-    if (known.size() >= MAX_DEPENDENCIES || known.contains(name)) {
-      return;
-    }
-    synchronized (this) {
-      if (ofFallback) {
-        fallbackDependencies = with(fallbackDependencies, name);
-      } else {
-        dependencies = with(dependencies, name);
-      }
-    }
+  @Override
+  public final Wires bodyWires() {
+    return bodyWires;
   }
 
-  private static List<String> with(List<String> names, String name) {
-    return Stream.concat(names.stream(), Stream.of(name)).distinct().toList();
+  @Override
+  public final Wires fallbackWires() {
+    return fallbackWires;
+  }
+
+  @Override
+  public final Wires requestWires() {
+    return requestWires;
+  }
+
+  final void allowSamples(int more) {
+    bodyWires.allowSamples(more);
+    fallbackWires.allowSamples(more);
+  }
+
+  private static List<String> called(List<Wire> wires, boolean byFallback) {
+    return wires.isEmpty()
+        ? List.of()
+        : wires.stream()
+            .filter(wire -> (wire.source() == Wire.Source.FALLBACK) == byFallback)
+            .map(Wire::to)
+            .distinct()
+            .toList();
   }
 
   final void tick(HistoryClock clock, long now, ReadBuffers buffers) {
@@ -129,6 +142,10 @@ public class Target extends FaultPoint implements CallGraphNode {
 
   private TargetStats stats(long[] totals, Timeline.Summary summary, GuardView view, long now) {
     Outcomes outcomes = Outcomes.of(totals);
+    List<Wire> wires = new ArrayList<>();
+    bodyWires.addTo(wires);
+    fallbackWires.addTo(wires);
+    requestWires.addTo(wires);
     return new TargetStats(
         name(),
         kind,
@@ -148,8 +165,9 @@ public class Target extends FaultPoint implements CallGraphNode {
         view.breaker(now),
         view.limiters(now),
         view.bulkhead(),
-        dependencies,
-        fallbackDependencies);
+        called(wires, false),
+        called(wires, true),
+        List.copyOf(wires));
   }
 
   final Histograms histograms(HistoryClock clock, ReadBuffers buffers) {

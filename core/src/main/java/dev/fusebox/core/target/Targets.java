@@ -9,6 +9,8 @@ import dev.fusebox.core.fault.Faults;
 import dev.fusebox.core.metrics.HistoryClock;
 import dev.fusebox.core.metrics.Meter;
 import dev.fusebox.core.metrics.ReadBuffers;
+import dev.fusebox.core.request.RequestContext;
+import dev.fusebox.core.request.Wires;
 import dev.fusebox.core.tester.Tester;
 import dev.fusebox.core.time.Clock;
 import java.util.LinkedHashSet;
@@ -31,20 +33,17 @@ public final class Targets {
   public static final String UNMATCHED_ROUTE = "route:(unmatched)";
 
   private static final String OVERFLOW = "(other)";
-  private static final int TICKS_BETWEEN_SAMPLES = 32;
 
   private final Clock clock;
   private final Faults faults;
   private final HistoryClock historyClock;
   private final Map<String, Target> byName = new ConcurrentHashMap<>();
-  private final CallerSampler callers = new CallerSampler(byName);
   private final Set<Target> inOrder = new LinkedHashSet<>();
   private volatile @Nullable List<Target> listed;
   private final Room clients = new Room(MAX_CLIENTS);
   private final Room routes = new Room(MAX_ROUTES);
   private final OverflowTarget unlistedRoutes = new OverflowTarget("route:(unlisted)");
   private @Nullable ReadBuffers tickBuffers;
-  private int ticks;
 
   public Targets(Clock clock, Faults faults) {
     this.clock = clock;
@@ -78,7 +77,6 @@ public final class Targets {
     Target target = byName.get(name);
     if (target == null) {
       target = add(new Target(name, signature, aliases, new Meter()));
-      callers.add(target);
     }
     return target;
   }
@@ -152,19 +150,23 @@ public final class Targets {
   public synchronized void remove(Target method) {
     if (byName.remove(method.name(), method)) {
       faults.unregister(method);
-      callers.remove(method);
       inOrder.remove(method);
       listed = null;
     }
   }
 
   /**
-   * Records which method is calling a dependency. That is the method whose fallback this thread is
-   * running or, for a sample of calls, the guarded methods on its stack. Call it once for each
-   * call, on the caller's thread.
+   * Credits a call of a dependency to the request and the method that make it. Call it once for
+   * each call, in the caller's context.
    */
   public void noteCall(Target dependency) {
-    callers.note(dependency.row());
+    Target row = dependency.row();
+    RequestContext.capture().countDependencyCall(row.name());
+    if (!row.hasBeenCalled) {
+      row.hasBeenCalled = true;
+      // Some caller has taken a new path, and it may have been outside the sample.
+      all().forEach(target -> target.allowSamples(Wires.SAMPLE_BURST));
+    }
   }
 
   public @Nullable Target find(String name) {
@@ -198,12 +200,9 @@ public final class Targets {
     if (tickBuffers == null) {
       tickBuffers = new ReadBuffers();
     }
-    int turn = ticks++;
     for (Target target : all()) {
       target.tick(historyClock, now, tickBuffers);
-      if (turn++ % TICKS_BETWEEN_SAMPLES == 0 && target.samplesLeft <= 0) {
-        target.samplesLeft = 1;
-      }
+      target.allowSamples(1);
     }
   }
 

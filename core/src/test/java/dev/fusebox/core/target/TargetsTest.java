@@ -16,7 +16,6 @@ import dev.fusebox.control.text.TargetPattern;
 import dev.fusebox.core.fault.Faults;
 import dev.fusebox.core.metrics.EventLog;
 import dev.fusebox.core.metrics.Meter;
-import dev.fusebox.core.scope.FallbackScope;
 import java.lang.management.ManagementFactory;
 import java.util.ArrayList;
 import java.util.List;
@@ -253,26 +252,5 @@ class TargetsTest {
     assertThat(kept.hasFaults()).isTrue();
     assertThat(kept.inject(null)).isNotNull();
     assertThat(targets.client("http:host:80/1999").inject(null)).isNull();
-  }
-
-  @Test
-  void aDependencyIsCreditedToTheMethodOrFallbackThatCallsIt() {
-    String name = TargetsTest.class.getName() + "#call";
-    Target overload = targets.method(name + "(long)", name + "(long)");
-    Target caller = targets.method(name + "(Target)", name + "(Target)");
-
-    call(targets.client("redis:cache:6379"));
-    try (FallbackScope fallback = new FallbackScope(caller.name())) {
-      fallback.open();
-      call(targets.client("jdbc:db:5432/orders"));
-    }
-
-    assertThat(stats(caller).dependencies()).containsExactly("redis:cache:6379");
-    assertThat(stats(caller).fallbackDependencies()).containsExactly("jdbc:db:5432/orders");
-    assertThat(stats(overload).dependencies()).isEmpty();
-  }
-
-  private void call(Target dependency) {
-    targets.noteCall(dependency);
   }
 }

@@ -10,6 +10,7 @@ import dev.fusebox.control.LimiterStats;
 import dev.fusebox.control.Outcome;
 import dev.fusebox.control.TargetStats;
 import java.io.IOException;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -32,11 +33,17 @@ final class Row extends JsonSerializable.Base {
         && before.recent().equals(now.recent());
   }
 
+  /** The counts on a wire change with each call, but the overview shows only their rough ratio. */
+  private static List<Long> callsOnWires(TargetStats target) {
+    return target.wires().stream().map(wire -> Math.round(wire.perCall())).toList();
+  }
+
   /** Whether a row can tell all that the overview needs of what changed. */
   static boolean suffices(TargetStats before, TargetStats now) {
     if (!before.guards().equals(now.guards())
         || !before.dependencies().equals(now.dependencies())
         || !before.fallbackDependencies().equals(now.fallbackDependencies())
+        || !callsOnWires(before).equals(callsOnWires(now))
         || forced(before) != forced(now)
         || before.limiters().size() != now.limiters().size()) {
       return false;

@@ -2,6 +2,8 @@ package dev.fusebox.integrations.hook;
 
 import java.lang.ref.ReferenceQueue;
 import java.lang.ref.WeakReference;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
@@ -32,6 +34,23 @@ public final class Attachments<K, V> {
 
   public @Nullable V remove(K key) {
     return values.remove(new Probe(key));
+  }
+
+  /** The number of keys, which may include some that have been collected. */
+  public int size() {
+    return values.size();
+  }
+
+  /** A copy of the keys that have not been collected. */
+  public List<Object> keys() {
+    List<Object> keys = new ArrayList<>();
+    for (Object reference : values.keySet()) {
+      Object key = ((Key) reference).get();
+      if (key != null) {
+        keys.add(key);
+      }
+    }
+    return keys;
   }
 
   private void expunge() {

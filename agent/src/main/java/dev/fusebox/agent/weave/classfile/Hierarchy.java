@@ -260,7 +260,10 @@ public final class Hierarchy implements MetaAnnotations.Source {
   }
 
   private static boolean isNotable(String name) {
-    return name.startsWith("java/sql/") || name.startsWith("javax/sql/") || mayBeAnnotated(name);
+    return name.startsWith("java/sql/")
+        || name.startsWith("javax/sql/")
+        || (name.startsWith("java/util/concurrent/") && name.endsWith("ThreadPoolExecutor"))
+        || mayBeAnnotated(name);
   }
 
   private Set<String> walk(ClassScan type, boolean notableOnly) {

@@ -9,7 +9,8 @@ import dev.fusebox.core.invoke.Invocation;
 import dev.fusebox.core.invoke.MemberHandles;
 import dev.fusebox.core.kind.Attribute;
 import dev.fusebox.core.kind.Attributes;
-import dev.fusebox.core.scope.FallbackScope;
+import dev.fusebox.core.request.SampledCall;
+import dev.fusebox.core.scope.Scope;
 import org.jspecify.annotations.Nullable;
 
 /** Answers for a call that failed or was refused: with the last good result, or a fallback. */
@@ -77,8 +78,7 @@ final class Fallbacks implements Recovery {
       @Nullable Throwable offered)
       throws Throwable {
     Object answer;
-    try (FallbackScope scope = new FallbackScope(invocation.method.name())) {
-      scope.open();
+    try (Scope unused = SampledCall.enter(call.sampleFallback())) {
       answer = handles.fallBack(overload, invocation.self, invocation.args, offered);
     } catch (Throwable thrown) {
       throw thrown == offered

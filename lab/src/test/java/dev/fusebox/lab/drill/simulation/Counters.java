@@ -61,6 +61,7 @@ final class Counters {
         limiters,
         null,
         calls,
-        fallbackCalls);
+        fallbackCalls,
+        List.of());
   }
 }
