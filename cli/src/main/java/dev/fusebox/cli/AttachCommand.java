@@ -51,6 +51,6 @@ final class AttachCommand implements Callable<Integer> {
           }
           reply.messages().forEach(message -> printer.line("Problem: " + message));
         });
-    return Main.DONE;
+    return ExitStatus.DONE;
   }
 }

@@ -33,15 +33,15 @@ abstract class ChangeCommand implements Callable<Integer> {
     if (chosen.size() == 1) {
       Done done = change(chosen.get(0));
       printer.print(done.value(), () -> printer.line(done.sentence()));
-      return Main.DONE;
+      return ExitStatus.DONE;
     }
     try (Fleet fleet = Fleet.of(chosen)) {
       report(change(fleet), chosen.stream().map(agent -> new Delivery(agent.id(), null)).toList());
-      return Main.DONE;
+      return ExitStatus.DONE;
     } catch (PartialChangeException e) {
       String message = String.valueOf(e.getMessage());
       report(new Done(message, Map.of("error", message)), e.deliveries());
-      return Main.COULD_NOT_RUN;
+      return ExitStatus.COULD_NOT_RUN;
     }
   }
 

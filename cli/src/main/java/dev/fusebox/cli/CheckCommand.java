@@ -39,7 +39,7 @@ final class CheckCommand implements Callable<Integer> {
     ClassChecker.Result check =
         Objects.requireNonNull(main).checker().check(inputs, classPath, config);
     printer.print(check, () -> word(check));
-    return check.problems().isEmpty() ? Main.DONE : Main.FAILED;
+    return check.problems().isEmpty() ? ExitStatus.DONE : ExitStatus.FAILED;
   }
 
   private void word(ClassChecker.Result check) {

@@ -31,6 +31,6 @@ final class CompletionCommand implements Callable<Integer> {
     String script = AutoComplete.bash("fusebox", root);
     System.out.println(
         CHOICES.matcher(script).replaceAll(choices -> choices.group().toLowerCase(Locale.ROOT)));
-    return Main.DONE;
+    return ExitStatus.DONE;
   }
 }

@@ -89,7 +89,7 @@ final class DashboardCommand implements Callable<Integer> {
         Thread.sleep(Long.MAX_VALUE);
       }
     }
-    return Main.DONE;
+    return ExitStatus.DONE;
   }
 
   private Options options() {

@@ -33,6 +33,6 @@ final class DetachCommand implements Callable<Integer> {
                 reply.result() == Result.DETACHED
                     ? "Detached from process " + pid + "."
                     : "Process " + pid + " has no agent, so nothing has changed."));
-    return Main.DONE;
+    return ExitStatus.DONE;
   }
 }

@@ -28,7 +28,7 @@ final class Failures {
       UnmatchedArgumentException.printSuggestions(e, err);
       err.println("See '" + command.getCommandSpec().qualifiedName() + " --help'.");
     }
-    return Main.COULD_NOT_RUN;
+    return ExitStatus.COULD_NOT_RUN;
   }
 
   static int explainFailure(Exception e, CommandLine command, ParseResult parsed) {
@@ -46,6 +46,6 @@ final class Failures {
       e.printStackTrace(err);
     }
     err.flush();
-    return Main.COULD_NOT_RUN;
+    return ExitStatus.COULD_NOT_RUN;
   }
 }

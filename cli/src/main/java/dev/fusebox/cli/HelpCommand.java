@@ -35,6 +35,6 @@ final class HelpCommand implements Callable<Integer> {
       }
     }
     command.usage(command.getOut());
-    return Main.DONE;
+    return ExitStatus.DONE;
   }
 }

@@ -34,14 +34,6 @@ import picocli.CommandLine.TypeConversionException;
     synopsisSubcommandLabel = "COMMAND",
     description = "Makes a Java service survive overload and failing dependencies, and proves it.")
 public final class Main implements ToIntFunction<String[]> {
-  /** Done, or passed. */
-  static final int DONE = 0;
-
-  /** A check or a drill failed. */
-  static final int FAILED = 1;
-
-  static final int COULD_NOT_RUN = 2;
-
   /** In the order of the help. Each is named as its class is, without "Command". */
   private static final List<Class<?>> COMMANDS =
       List.of(
@@ -109,7 +101,7 @@ public final class Main implements ToIntFunction<String[]> {
     String[] args = commandFirst(typed);
     if (args.length == 1 && args[0].equals("--version")) {
       System.out.println(VersionLine.text());
-      return DONE;
+      return ExitStatus.DONE;
     }
     // No option takes these types or a Groovy closure, and picocli would load them all.
     System.setProperty("picocli.converters.excludes", "java\\.(sql|time)\\..*");
@@ -119,7 +111,7 @@ public final class Main implements ToIntFunction<String[]> {
     } catch (RuntimeException | Error e) {
       // Left to the JVM it would exit with 1, which says that a check or a drill failed.
       e.printStackTrace(System.err);
-      return COULD_NOT_RUN;
+      return ExitStatus.COULD_NOT_RUN;
     }
   }
 

@@ -90,7 +90,7 @@ final class PlanCommand implements Callable<Integer> {
       write(plan, out);
     }
     print(plan);
-    return plan.holds() ? Main.DONE : Main.FAILED;
+    return plan.holds() ? ExitStatus.DONE : ExitStatus.FAILED;
   }
 
   private List<MeasuredInput> measurements() {

@@ -49,7 +49,7 @@ final class PsCommand implements Callable<Integer> {
                 rows.values().stream().map(PsCommand::cells).toList());
           }
         });
-    return Main.DONE;
+    return ExitStatus.DONE;
   }
 
   private static List<String> cells(Row row) {

@@ -21,14 +21,14 @@ abstract class ReadCommand implements Callable<Integer> {
     List<RemoteInstance> chosen = agents.chosen();
     if (chosen.size() == 1) {
       show(chosen.get(0));
-      return Main.DONE;
+      return ExitStatus.DONE;
     }
     try (Fleet fleet = Fleet.of(chosen)) {
       show(fleet);
       List<Status.Member> silent =
           fleet.status().members().stream().filter(member -> member.error() != null).toList();
       silent.forEach(member -> printer.warn(member.id() + " is left out: " + member.error()));
-      return silent.isEmpty() ? Main.DONE : Main.COULD_NOT_RUN;
+      return silent.isEmpty() ? ExitStatus.DONE : ExitStatus.COULD_NOT_RUN;
     }
   }
 }
