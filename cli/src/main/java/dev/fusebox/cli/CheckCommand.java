@@ -1,5 +1,7 @@
 package dev.fusebox.cli;
 
+import dev.fusebox.cli.shared.ExitStatus;
+import dev.fusebox.cli.shared.Printer;
 import dev.fusebox.control.Status.Problem;
 import java.nio.file.Path;
 import java.util.List;

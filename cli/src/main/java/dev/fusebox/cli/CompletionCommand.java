@@ -1,5 +1,6 @@
 package dev.fusebox.cli;
 
+import dev.fusebox.cli.shared.ExitStatus;
 import dev.fusebox.lab.drill.DrillOrder;
 import java.util.Locale;
 import java.util.Objects;

@@ -2,6 +2,9 @@ package dev.fusebox.cli;
 
 import dev.fusebox.cli.options.DashboardPort;
 import dev.fusebox.cli.options.Options;
+import dev.fusebox.cli.shared.AgentChoice;
+import dev.fusebox.cli.shared.ExitStatus;
+import dev.fusebox.cli.shared.Printer;
 import dev.fusebox.control.UnreachableException;
 import dev.fusebox.control.fleet.Fleet;
 import dev.fusebox.control.remote.RemoteInstance;

@@ -1,8 +1,12 @@
 package dev.fusebox.cli;
 
+import dev.fusebox.cli.attach.AgentLoading;
 import dev.fusebox.cli.options.AttachFile.Reply;
 import dev.fusebox.cli.options.AttachFile.Request;
 import dev.fusebox.cli.options.AttachFile.Result;
+import dev.fusebox.cli.shared.ExitStatus;
+import dev.fusebox.cli.shared.HomeChoice;
+import dev.fusebox.cli.shared.Printer;
 import java.io.IOException;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;

@@ -1,5 +1,7 @@
 package dev.fusebox.cli;
 
+import dev.fusebox.cli.shared.AgentChoice;
+import dev.fusebox.cli.shared.Assignments;
 import dev.fusebox.control.fleet.Fleet;
 import dev.fusebox.control.text.Names;
 import dev.fusebox.lab.drill.DrillOrder;

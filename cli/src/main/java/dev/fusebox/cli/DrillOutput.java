@@ -1,5 +1,6 @@
 package dev.fusebox.cli;
 
+import dev.fusebox.cli.shared.Printer;
 import dev.fusebox.lab.drill.result.DrillReport;
 import dev.fusebox.lab.drill.result.DrillResult;
 import dev.fusebox.lab.drill.result.ReportFiles;

@@ -1,5 +1,6 @@
 package dev.fusebox.cli;
 
+import dev.fusebox.cli.shared.ExitStatus;
 import dev.fusebox.control.ForbiddenException;
 import dev.fusebox.control.NotFoundException;
 import dev.fusebox.control.PartialChangeException;

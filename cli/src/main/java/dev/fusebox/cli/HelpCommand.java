@@ -1,5 +1,6 @@
 package dev.fusebox.cli;
 
+import dev.fusebox.cli.shared.ExitStatus;
 import dev.fusebox.control.text.Names;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,5 +1,10 @@
 package dev.fusebox.cli;
 
+import dev.fusebox.cli.attach.LocalJvm;
+import dev.fusebox.cli.live.ChangeCommand;
+import dev.fusebox.cli.live.FaultCommand;
+import dev.fusebox.cli.live.ReadCommand;
+import dev.fusebox.cli.live.StatusCommand;
 import dev.fusebox.control.Fault;
 import dev.fusebox.control.Json;
 import dev.fusebox.control.Status;

@@ -2,7 +2,18 @@ package dev.fusebox.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.fusebox.cli.live.BreakerCommand;
+import dev.fusebox.cli.live.FaultCommand;
+import dev.fusebox.cli.live.HlogCommand;
+import dev.fusebox.cli.live.MethodsCommand;
+import dev.fusebox.cli.live.SetCommand;
+import dev.fusebox.cli.live.SettingsCommand;
+import dev.fusebox.cli.live.ShedCommand;
+import dev.fusebox.cli.live.StatusCommand;
+import dev.fusebox.cli.live.SwitchCommand;
+import dev.fusebox.cli.live.UnsetCommand;
 import dev.fusebox.cli.options.Version;
+import dev.fusebox.cli.shared.ExitStatus;
 import dev.fusebox.control.text.Durations;
 import java.io.File;
 import java.io.FileDescriptor;

@@ -1,5 +1,8 @@
 package dev.fusebox.cli;
 
+import dev.fusebox.cli.shared.AgentChoice;
+import dev.fusebox.cli.shared.ExitStatus;
+import dev.fusebox.cli.shared.Printer;
 import dev.fusebox.control.Json;
 import dev.fusebox.control.fleet.Fleet;
 import dev.fusebox.control.text.TargetPattern;

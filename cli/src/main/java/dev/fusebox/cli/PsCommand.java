@@ -1,5 +1,9 @@
 package dev.fusebox.cli;
 
+import dev.fusebox.cli.attach.LocalJvm;
+import dev.fusebox.cli.shared.ExitStatus;
+import dev.fusebox.cli.shared.HomeChoice;
+import dev.fusebox.cli.shared.Printer;
 import dev.fusebox.control.ForbiddenException;
 import dev.fusebox.control.UnreachableException;
 import dev.fusebox.control.remote.InstanceFile;

@@ -11,7 +11,7 @@ import java.util.Map;
 import java.util.Set;
 
 /** Writes who calls whom as a tree, from each route and each method that nothing else calls. */
-final class WiringTree {
+public final class WiringTree {
   private final Map<String, List<Wire>> wires = new LinkedHashMap<>();
   private final Set<String> shown = new HashSet<>();
   private final List<String> lines = new ArrayList<>();
@@ -19,7 +19,7 @@ final class WiringTree {
   private WiringTree() {}
 
   /** The lines, after a blank one and a heading. There are none if no target has a wire. */
-  static List<String> lines(List<TargetStats> targets) {
+  public static List<String> lines(List<TargetStats> targets) {
     WiringTree tree = new WiringTree();
     Set<String> called = new HashSet<>();
     for (TargetStats target : targets) {

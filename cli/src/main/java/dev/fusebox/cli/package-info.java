@@ -1,6 +1,6 @@
 /**
- * The command line. Each command is a thin picocli class that works on {@link
- * dev.fusebox.control.Instance}, and so serves one agent or many.
+ * The command line: {@link dev.fusebox.cli.Main} finds a command and runs it. Each command is a
+ * thin picocli class. Those that read or change running agents are in {@code live}.
  */
 @NullMarked
 package dev.fusebox.cli;

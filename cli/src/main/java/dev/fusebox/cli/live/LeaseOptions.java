@@ -1,4 +1,4 @@
-package dev.fusebox.cli;
+package dev.fusebox.cli.live;
 
 import dev.fusebox.control.text.Durations;
 import java.time.Duration;

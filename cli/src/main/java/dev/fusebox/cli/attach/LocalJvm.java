@@ -1,4 +1,4 @@
-package dev.fusebox.cli;
+package dev.fusebox.cli.attach;
 
 import com.sun.tools.attach.AgentInitializationException;
 import com.sun.tools.attach.AgentLoadException;
@@ -11,7 +11,7 @@ import java.util.HashMap;
 import java.util.Map;
 
 /** The JDK's attach mechanism. A runtime without compilers may lack it. */
-final class LocalJvm {
+public final class LocalJvm {
   private LocalJvm() {}
 
   static boolean canAttach() {
@@ -19,7 +19,7 @@ final class LocalJvm {
   }
 
   /** The main class or jar of each other JVM that this user can see, by pid. */
-  static Map<Long, String> list() {
+  public static Map<Long, String> list() {
     return canAttach() ? Mechanism.list() : Map.of();
   }
 

@@ -1,4 +1,4 @@
-package dev.fusebox.cli;
+package dev.fusebox.cli.live;
 
 import dev.fusebox.control.BreakerChange;
 import dev.fusebox.control.Instance;
@@ -8,7 +8,7 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 @Command(name = "breaker", description = "Hold a circuit breaker open or closed, or reset it.")
-final class BreakerCommand extends ChangeCommand {
+public final class BreakerCommand extends ChangeCommand {
   @Parameters(index = "0", paramLabel = "TARGET", description = "A pattern.")
   private String target = "";
 

@@ -1,4 +1,4 @@
-package dev.fusebox.cli;
+package dev.fusebox.cli.shared;
 
 import static java.util.stream.Collectors.joining;
 
@@ -17,7 +17,7 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** The options by which a command chooses its agents. */
-final class AgentChoice {
+public final class AgentChoice {
   @Option(
       names = "--pid",
       paramLabel = "PID",
@@ -35,12 +35,12 @@ final class AgentChoice {
   @Mixin private HomeChoice home = new HomeChoice();
 
   /** Whether any agent was named. */
-  boolean isGiven() {
+  public boolean isGiven() {
     return !pids.isEmpty() || !links.isEmpty();
   }
 
   /** The agents that were named, or else the one local agent. It never guesses among several. */
-  List<RemoteInstance> chosen() {
+  public List<RemoteInstance> chosen() {
     if (isGiven()) {
       return all();
     }
@@ -65,7 +65,7 @@ final class AgentChoice {
    * The chosen agents as a fleet, with the members of a fleet's dashboard in its place: drills and
    * plans count instances, and must know when one is missing.
    */
-  Fleet oneByOne() {
+  public Fleet oneByOne() {
     return Fleet.of(chosen().stream().flatMap(AgentChoice::members).toList());
   }
 
@@ -81,7 +81,7 @@ final class AgentChoice {
   }
 
   /** The agents that were named, or else every local agent, which may be none. */
-  List<RemoteInstance> all() {
+  public List<RemoteInstance> all() {
     if (!isGiven()) {
       return home.agents().stream().map(InstanceFile::instance).toList();
     }

@@ -1,4 +1,4 @@
-package dev.fusebox.cli;
+package dev.fusebox.cli.attach;
 
 import dev.fusebox.cli.options.AttachFile;
 import dev.fusebox.cli.options.AttachFile.Reply;
@@ -11,11 +11,11 @@ import java.nio.file.Path;
 import java.util.Optional;
 
 /** Loads the jar into a running JVM with a request, and brings back the agent's reply. */
-final class AgentLoading {
+public final class AgentLoading {
   private AgentLoading() {}
 
   /** Returns a reply that is not a failure, or throws with the cause. */
-  static Reply send(long pid, Path jar, Request request) throws IOException {
+  public static Reply send(long pid, Path jar, Request request) throws IOException {
     AttachTarget target = new AttachTarget(pid, jar, request.detach() ? "detach" : "attach");
     target.check();
     Path folder = Path.of(System.getProperty("java.io.tmpdir")).toAbsolutePath();

@@ -1,4 +1,4 @@
-package dev.fusebox.cli;
+package dev.fusebox.cli.shared;
 
 import dev.fusebox.control.text.Names;
 import java.util.LinkedHashMap;
@@ -6,10 +6,10 @@ import java.util.List;
 import java.util.Map;
 
 /** Settings as they are typed: {@code KEY=VALUE}. */
-final class Assignments {
+public final class Assignments {
   private Assignments() {}
 
-  static Map<String, String> parse(List<String> assignments) {
+  public static Map<String, String> parse(List<String> assignments) {
     Map<String, String> values = new LinkedHashMap<>();
     for (String assignment : assignments) {
       String[] sides = assignment.split("=", 2);

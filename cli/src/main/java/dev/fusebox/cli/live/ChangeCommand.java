@@ -1,6 +1,9 @@
-package dev.fusebox.cli;
+package dev.fusebox.cli.live;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.fusebox.cli.shared.AgentChoice;
+import dev.fusebox.cli.shared.ExitStatus;
+import dev.fusebox.cli.shared.Printer;
 import dev.fusebox.control.Delivery;
 import dev.fusebox.control.Instance;
 import dev.fusebox.control.Json;
@@ -13,7 +16,7 @@ import java.util.concurrent.Callable;
 import picocli.CommandLine.Mixin;
 
 /** A command that changes one agent or several. With several, it reports on each. */
-abstract class ChangeCommand implements Callable<Integer> {
+public abstract class ChangeCommand implements Callable<Integer> {
   /**
    * A change that was made.
    *

@@ -1,4 +1,4 @@
-package dev.fusebox.cli;
+package dev.fusebox.cli.live;
 
 import dev.fusebox.control.Fault;
 import dev.fusebox.control.FaultBuilder;
@@ -70,7 +70,7 @@ final class FaultAddCommand extends ChangeCommand {
     FaultSpec spec = builder.build();
     Fault fault = instance.addFault(spec);
     if (fault.matched().isEmpty()) {
-      printer.warn(Unmatched.warning(target, instance));
+      printer.warn(UnmatchedPattern.warning(target, instance));
     }
     return new Done(
         "Fault %s is in force for %s on %s: %s."

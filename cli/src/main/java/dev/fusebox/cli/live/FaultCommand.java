@@ -1,7 +1,8 @@
-package dev.fusebox.cli;
+package dev.fusebox.cli.live;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.fusebox.cli.shared.Printer;
 import dev.fusebox.control.Fault;
 import dev.fusebox.control.Instance;
 import java.time.Duration;
@@ -22,7 +23,7 @@ import picocli.CommandLine.Parameters;
       FaultCommand.Remove.class,
       FaultCommand.Clear.class
     })
-final class FaultCommand {
+public final class FaultCommand {
   static void printTable(List<Fault> faults, Printer printer) {
     printer.table(
         List.of("FAULT", "TARGET", "EFFECT", "HITS", "MATCHES", "LEFT", "NOTE"),

@@ -1,5 +1,8 @@
-package dev.fusebox.cli;
+package dev.fusebox.cli.live;
 
+import dev.fusebox.cli.shared.AgentChoice;
+import dev.fusebox.cli.shared.ExitStatus;
+import dev.fusebox.cli.shared.Printer;
 import dev.fusebox.control.Instance;
 import dev.fusebox.control.Status;
 import dev.fusebox.control.fleet.Fleet;
@@ -9,7 +12,7 @@ import java.util.concurrent.Callable;
 import picocli.CommandLine.Mixin;
 
 /** A command that shows something of one agent, or of several as one. */
-abstract class ReadCommand implements Callable<Integer> {
+public abstract class ReadCommand implements Callable<Integer> {
   @Mixin AgentChoice agents = new AgentChoice();
   @Mixin Printer printer = new Printer();
 

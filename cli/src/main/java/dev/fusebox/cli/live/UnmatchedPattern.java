@@ -1,12 +1,12 @@
-package dev.fusebox.cli;
+package dev.fusebox.cli.live;
 
 import dev.fusebox.control.Instance;
 import dev.fusebox.control.TargetStats;
 import dev.fusebox.control.text.Names;
 
 /** Builds the message for a pattern that matches no target. */
-final class Unmatched {
-  private Unmatched() {}
+final class UnmatchedPattern {
+  private UnmatchedPattern() {}
 
   static String warning(String pattern, Instance instance) {
     return pattern

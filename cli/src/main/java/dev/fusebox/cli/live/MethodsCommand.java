@@ -1,4 +1,4 @@
-package dev.fusebox.cli;
+package dev.fusebox.cli.live;
 
 import dev.fusebox.control.Instance;
 import java.util.List;
@@ -6,7 +6,7 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
 
 @Command(name = "methods", description = "Search the loaded methods, to observe or break one.")
-final class MethodsCommand extends ReadCommand {
+public final class MethodsCommand extends ReadCommand {
   @Parameters(paramLabel = "PATTERN", description = "A word, or a pattern such as '*Orders#*'.")
   private String pattern = "";
 

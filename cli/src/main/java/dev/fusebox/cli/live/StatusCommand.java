@@ -1,6 +1,7 @@
-package dev.fusebox.cli;
+package dev.fusebox.cli.live;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.fusebox.cli.WiringTree;
 import dev.fusebox.control.BreakerStats;
 import dev.fusebox.control.Fault;
 import dev.fusebox.control.Instance;
@@ -20,7 +21,7 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
 @Command(name = "status", description = "Show an agent's targets, faults and problems.")
-final class StatusCommand extends ReadCommand {
+public final class StatusCommand extends ReadCommand {
   private static final long POLL_MILLIS = 100;
   private static final List<String> HEADERS =
       List.of(

@@ -1,4 +1,4 @@
-package dev.fusebox.cli;
+package dev.fusebox.cli.shared;
 
 import dev.fusebox.cli.options.Options;
 import dev.fusebox.control.remote.InstanceFile;
@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
 /** The folder in which local agents announce themselves. */
-final class HomeChoice {
+public final class HomeChoice {
   @Option(
       names = "--home",
       paramLabel = "DIR",
@@ -16,17 +16,17 @@ final class HomeChoice {
       description = "Where local agents announce themselves%n(FUSEBOX_HOME, or ~/.fusebox).")
   private @Nullable Path home;
 
-  Path path() {
+  public Path path() {
     return home != null ? home.toAbsolutePath() : Options.defaultHome();
   }
 
   /** Whether it was chosen, by the flag or the environment. */
-  boolean isChosen() {
+  public boolean isChosen() {
     return home != null || !path().equals(Options.usualHome());
   }
 
   /** The running agents. {@code JAVA_TOOL_OPTIONS} may have put one in this JVM, which is none. */
-  List<InstanceFile> agents() {
+  public List<InstanceFile> agents() {
     long own = ProcessHandle.current().pid();
     return InstanceFile.list(path()).stream().filter(file -> file.pid() != own).toList();
   }

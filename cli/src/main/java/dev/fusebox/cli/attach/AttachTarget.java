@@ -1,4 +1,4 @@
-package dev.fusebox.cli;
+package dev.fusebox.cli.attach;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 

@@ -1,5 +1,6 @@
-package dev.fusebox.cli;
+package dev.fusebox.cli.live;
 
+import dev.fusebox.cli.shared.Assignments;
 import dev.fusebox.control.Instance;
 import dev.fusebox.control.SettingsChange;
 import java.util.ArrayList;
@@ -9,7 +10,7 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
 
 @Command(name = "set", description = "Change settings live, all or none.")
-final class SetCommand extends ChangeCommand {
+public final class SetCommand extends ChangeCommand {
   @Parameters(index = "0", paramLabel = "TARGET", description = "A pattern.")
   private String target = "";
 
@@ -28,7 +29,7 @@ final class SetCommand extends ChangeCommand {
         new SettingsChange(target, Assignments.parse(assignments), lease.duration, lease.note);
     instance.set(change);
     if (instance.settings(target).isEmpty()) {
-      printer.warn(Unmatched.warning(target, instance));
+      printer.warn(UnmatchedPattern.warning(target, instance));
     }
     return new Done(
         target + " has " + String.join(", ", assignments) + lease.until("unset"), change);

@@ -1,4 +1,4 @@
-package dev.fusebox.cli;
+package dev.fusebox.cli.live;
 
 import dev.fusebox.control.Instance;
 import dev.fusebox.control.ShedChange;
@@ -12,7 +12,7 @@ import picocli.CommandLine.Parameters;
 import picocli.CommandLine.TypeConversionException;
 
 @Command(name = "shed", description = "Refuse a share of the calls at or below a priority.")
-final class ShedCommand extends ChangeCommand {
+public final class ShedCommand extends ChangeCommand {
   enum Level {
     LOW,
     NORMAL,

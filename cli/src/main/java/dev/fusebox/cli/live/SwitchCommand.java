@@ -1,4 +1,4 @@
-package dev.fusebox.cli;
+package dev.fusebox.cli.live;
 
 import dev.fusebox.control.FeatureChange;
 import dev.fusebox.control.Instance;
@@ -7,7 +7,7 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
 
 @Command(name = "switch", description = "Turn a @Switchable feature off or on.")
-final class SwitchCommand extends ChangeCommand {
+public final class SwitchCommand extends ChangeCommand {
   enum Position {
     ON,
     OFF

@@ -1,4 +1,4 @@
-package dev.fusebox.cli;
+package dev.fusebox.cli.live;
 
 import dev.fusebox.control.Instance;
 import dev.fusebox.control.NotFoundException;
@@ -9,7 +9,7 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
 
 @Command(name = "hlog", description = "Print a target's latencies as an HdrHistogram log.")
-final class HlogCommand extends ReadCommand {
+public final class HlogCommand extends ReadCommand {
   @Parameters(paramLabel = "TARGET", description = "A name, or a pattern that matches one target.")
   private String pattern = "";
 
@@ -22,7 +22,7 @@ final class HlogCommand extends ReadCommand {
   private String target(Instance instance) {
     List<String> names = instance.targets(pattern).stream().map(TargetStats::name).toList();
     if (names.isEmpty()) {
-      throw new NotFoundException(Unmatched.warning(pattern, instance));
+      throw new NotFoundException(UnmatchedPattern.warning(pattern, instance));
     }
     if (names.size() > 1 && !names.contains(pattern)) {
       throw new IllegalArgumentException(

@@ -1,4 +1,4 @@
-package dev.fusebox.cli;
+package dev.fusebox.cli.live;
 
 import static java.util.Objects.requireNonNullElse;
 
@@ -13,7 +13,7 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 @Command(name = "unset", description = "Undo live changes of settings.")
-final class UnsetCommand extends ChangeCommand {
+public final class UnsetCommand extends ChangeCommand {
   @Parameters(
       index = "0",
       arity = "0..1",

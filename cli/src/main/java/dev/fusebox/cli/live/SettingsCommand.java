@@ -1,4 +1,4 @@
-package dev.fusebox.cli;
+package dev.fusebox.cli.live;
 
 import dev.fusebox.control.Instance;
 import dev.fusebox.control.Setting;
@@ -10,7 +10,7 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 @Command(name = "settings", description = "Show effective settings, and where each came from.")
-final class SettingsCommand extends ReadCommand {
+public final class SettingsCommand extends ReadCommand {
   @Parameters(arity = "0..1", paramLabel = "TARGET", description = "A pattern; all if left out.")
   private String target = "*";
 
@@ -32,7 +32,7 @@ final class SettingsCommand extends ReadCommand {
                 List.of("TARGET", "SETTING", "VALUE", "FROM", "LEFT"),
                 settings.stream().map(SettingsCommand::cells).toList()));
     if (settings.isEmpty() && instance.targets(target).isEmpty()) {
-      printer.warn(Unmatched.warning(target, instance));
+      printer.warn(UnmatchedPattern.warning(target, instance));
     }
   }
 

@@ -1,4 +1,4 @@
-package dev.fusebox.cli;
+package dev.fusebox.cli.shared;
 
 import dev.fusebox.control.Json;
 import dev.fusebox.lab.report.PlainText;
@@ -14,17 +14,17 @@ import picocli.CommandLine.Option;
 /**
  * A command's output, for people or for programs. An application's text cannot steer a terminal.
  */
-final class Printer {
+public final class Printer {
   @Option(names = "--json", order = 100, description = "Print JSON, for programs.")
   private boolean json;
 
   /** Whether JSON was asked for. */
-  boolean json() {
+  public boolean json() {
     return json;
   }
 
   /** Prints the value if JSON was asked for, and otherwise runs the code that words it. */
-  void print(Object value, Runnable forPeople) {
+  public void print(Object value, Runnable forPeople) {
     if (json) {
       System.out.println(Json.pretty(value));
     } else {
@@ -33,21 +33,21 @@ final class Printer {
   }
 
   /** Prints a drill's or a plan's report, in colour on a terminal. */
-  void report(Report report) {
+  public void report(Report report) {
     System.out.print(TerminalReport.render(report, Ansi.AUTO.enabled()));
   }
 
-  void line(String text) {
+  public void line(String text) {
     System.out.println(PlainText.line(text));
   }
 
   /** Goes to standard error, so that it leaves JSON whole. */
-  void warn(String text) {
+  public void warn(String text) {
     System.err.println("fusebox: warning: " + PlainText.line(text));
   }
 
   /** Aligns rows in columns. No cell is wrapped or cut, since names and links get copied. */
-  void table(List<String> headers, List<List<String>> rows) {
+  public void table(List<String> headers, List<List<String>> rows) {
     List<List<String>> all = new ArrayList<>(rows);
     all.add(0, headers);
     int[] widths = new int[headers.size()];
