@@ -88,19 +88,6 @@ final class JarContents {
     }
   }
 
-  /** Leaves out what the classes added so far do not call. */
-  void trim() {
-    KotlinFunctions functions = new KotlinFunctions();
-    entries.forEach(
-        (name, bytes) -> {
-          if (name.endsWith(".classdata")) {
-            functions.keepFor(bytes);
-          }
-        });
-    entries.replaceAll(
-        (name, bytes) -> KotlinFunctions.areIn(name) ? functions.trim(bytes) : bytes);
-  }
-
   private void addPrivate(String name, byte[] bytes) {
     String entry = PrivateLoader.entryName(name);
     if (name.startsWith("META-INF/services/")) {

@@ -56,7 +56,6 @@ public final class JarPacker {
     for (String library : classPath.subList(1, classPath.size())) {
       contents.addLibrary(Path.of(library));
     }
-    contents.trim();
     Map<String, byte[]> entries = contents.entries();
     entries.put(PrivateLoader.entryName("dev/fusebox/agent/version.txt"), version.getBytes(UTF_8));
     for (int i = 2; i < args.length; i++) {
