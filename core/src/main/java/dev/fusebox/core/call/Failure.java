@@ -7,7 +7,10 @@ import dev.fusebox.core.request.SampledCall;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** A call that has been recorded, and has no result to return. */
+/**
+ * A call that failed or was refused, after it has been counted. It gives the caller a fallback's
+ * result or an exception.
+ */
 public final class Failure {
   private final Chain chain;
   private final @Nullable Recovery recovery;

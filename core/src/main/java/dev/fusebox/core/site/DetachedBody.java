@@ -17,8 +17,9 @@ import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One attempt's body, where the call may walk away from it: an asynchronous body, or one in a
- * bulkhead's pool. It takes over the attempt's slot, and holds it until the work is really over.
+ * A run of a method's body that may outlast its call, because it is asynchronous or runs in a
+ * bulkhead's thread pool. It holds the attempt's bulkhead slot until the work has stopped, even if
+ * the caller has had a timeout.
  *
  * <p>What has happened is a set of bits, and whichever thread completes a condition acts on it. The
  * call goes on once the body has both returned and given a result, so never under the body's own

@@ -8,8 +8,9 @@ import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Stands in for a field that a hook cannot add: a concurrent map with weak keys, compared by
- * identity. Reading takes no lock. A value must not refer to its key, or neither is ever freed.
+ * Attaches the agent's state to a library's objects, since a hook cannot add a field to them. It is
+ * a concurrent map with weak keys, compared by identity. Reading takes no lock. A value must not
+ * refer to its key, or neither is ever freed.
  */
 public final class Attachments<K, V> {
   private final ConcurrentHashMap<Object, V> values = new ConcurrentHashMap<>();

@@ -1,6 +1,6 @@
 package dev.fusebox.core.guard.fallback;
 
-import dev.fusebox.core.guard.retry.SingleUse;
+import dev.fusebox.core.guard.retry.SingleUseArguments;
 import dev.fusebox.core.invoke.MemberRefs;
 import dev.fusebox.core.kind.Attribute;
 import dev.fusebox.core.kind.Attributes;
@@ -64,7 +64,7 @@ public final class FallbackKind extends GuardKind {
           "lastGood: the method has no single result to keep; name a fallback method");
     }
     if (!guard.filter().acceptsOnlyRefusals()) {
-      SingleUse.warnOfParameters(method);
+      SingleUseArguments.warnOfParameters(method);
     }
     if (named) {
       method.linkFallback(guard.get(VALUE), guard.get(IN), guard.declaredIn());

@@ -2,7 +2,7 @@ package dev.fusebox.core.guard.fallback;
 
 import dev.fusebox.core.call.Failure;
 import dev.fusebox.core.call.Recovery;
-import dev.fusebox.core.guard.retry.SingleUse;
+import dev.fusebox.core.guard.retry.SingleUseArguments;
 import dev.fusebox.core.invoke.Causes;
 import dev.fusebox.core.invoke.ExceptionFilter;
 import dev.fusebox.core.invoke.Invocation;
@@ -54,7 +54,7 @@ final class Fallbacks implements Recovery {
       lastGood.forget();
       lastGood = null;
     }
-    if (!accepted || (call.bodyRan() && SingleUse.isAmongArguments(invocation))) {
+    if (!accepted || (call.bodyRan() && SingleUseArguments.isAmongArguments(invocation))) {
       throw call.exception(invocation, true);
     }
     LastGood.Result stale = lastGood == null ? null : lastGood.serve(maxAgeNanos, call.endedAt());

@@ -1,6 +1,6 @@
 package dev.fusebox.core.guard.fallback;
 
-import dev.fusebox.core.guard.retry.SingleUse;
+import dev.fusebox.core.guard.retry.SingleUseArguments;
 import dev.fusebox.core.reflect.Fields;
 import dev.fusebox.core.reflect.TypeNames;
 import java.lang.invoke.MethodHandles.Lookup;
@@ -85,7 +85,7 @@ final class ObjectLayout {
    */
   ObjectLayout(Class<?> type, Lookup guarded) throws ReflectiveOperationException {
     this.type = type;
-    if (LIVE.includes(type) || SingleUse.isStream(type)) {
+    if (LIVE.includes(type) || SingleUseArguments.isStream(type)) {
       throw new Uncopyable(type, "is a stream, an open resource or work in progress");
     }
     Class<?> ancestor = type;

@@ -61,7 +61,7 @@ final class RetryGuard extends Guard {
       if (thrown == null || !call.failedByItself() || !filter.accepts(thrown)) {
         return;
       }
-      if (call.bodyRan() && SingleUse.isAmongArguments(call.invocation())) {
+      if (call.bodyRan() && SingleUseArguments.isAmongArguments(call.invocation())) {
         return;
       }
       String method = call.invocation().method.name();

@@ -50,7 +50,7 @@ public final class RetryKind extends GuardKind {
     require(
         guard.get(MAX_BACKOFF) >= guard.get(BACKOFF),
         "maxBackoff: it is shorter than backoff; raise it, or leave it out");
-    SingleUse.warnOfParameters(method);
+    SingleUseArguments.warnOfParameters(method);
   }
 
   @Override

@@ -28,7 +28,7 @@ import org.jspecify.annotations.Nullable;
  * as {@code Object}, or is inside an array, a collection or another object. It runs only after a
  * failure, and a call that succeeds pays nothing for it.
  */
-public final class SingleUse {
+public final class SingleUseArguments {
   private static final int MAX_OBJECTS = 100_000;
 
   /** How many fields deep it looks. Beyond that lie the services that an argument refers to. */
@@ -106,7 +106,7 @@ public final class SingleUse {
   private final Queue<Visit> pending = new ArrayDeque<>();
   private final Set<Object> seen = Collections.newSetFromMap(new IdentityHashMap<>());
 
-  private SingleUse(Lookup guarded) {
+  private SingleUseArguments(Lookup guarded) {
     this.guarded = guarded;
   }
 
@@ -167,7 +167,7 @@ public final class SingleUse {
     String parameters = descriptor.substring(0, descriptor.indexOf(')'));
     boolean takesQueue =
         parameters.contains("Ljava/util/Queue;") || parameters.contains("Ljava/util/Deque;");
-    SingleUse search = new SingleUse(guarded);
+    SingleUseArguments search = new SingleUseArguments(guarded);
     for (Object argument : args) {
       if (takesQueue && argument instanceof Queue) {
         return argument.getClass();
