@@ -29,6 +29,7 @@ class JavaExamplesIT {
       import dev.fusebox.control.*;
       import dev.fusebox.junit.*;
       import java.io.IOException;
+      import java.util.List;
       import org.junit.jupiter.api.Test;
       import org.springframework.http.ResponseEntity;
       import org.springframework.web.bind.annotation.ExceptionHandler;
@@ -42,6 +43,7 @@ class JavaExamplesIT {
       public class Application {
         public record Points() {}
         public record Order() {}
+        public static class PointsDownException extends RuntimeException {}
         public interface Response { void setHeader(String name, String value); }
 
         public static String user;
