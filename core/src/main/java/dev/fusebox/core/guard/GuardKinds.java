@@ -1,5 +1,6 @@
 package dev.fusebox.core.guard;
 
+import dev.fusebox.control.GuardDescription;
 import dev.fusebox.core.guard.breaker.BreakerKind;
 import dev.fusebox.core.guard.bulkhead.BulkheadKind;
 import dev.fusebox.core.guard.fallback.FallbackKind;
@@ -29,6 +30,11 @@ public final class GuardKinds {
           BulkheadKind.KIND);
 
   private GuardKinds() {}
+
+  /** Every kind, as the page and the API show it. */
+  public static List<GuardDescription> describe() {
+    return ALL.stream().map(GuardKind::describe).toList();
+  }
 
   /** The kind of the annotation with this simple name, if there is one. */
   public static @Nullable GuardKind ofAnnotation(String simpleName) {

@@ -1,8 +1,12 @@
 package dev.fusebox.core.kind;
 
+import dev.fusebox.control.GuardDescription;
+import dev.fusebox.control.GuardDescription.Mode;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Locale;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,6 +22,7 @@ public abstract class GuardKind {
    * Declares a kind.
    *
    * @param annotation the simple name of its annotation in {@code dev.fusebox}
+   * @param attributes the first is the one that the page asks for when the guard is added
    */
   protected GuardKind(String annotation, Attribute<?>... attributes) {
     this.annotation = "@" + annotation;
@@ -72,6 +77,40 @@ public abstract class GuardKind {
     return attribute == Attribute.ENABLED
         ? value.equals("true")
         : attribute != Attribute.OBSERVE_ONLY;
+  }
+
+  /** Its name for people. Unless overridden, the annotation's words: "Circuit breaker". */
+  public String title() {
+    String rest = key.substring(1).replaceAll("([A-Z])", " $1").toLowerCase(Locale.ROOT);
+    return Character.toUpperCase(key.charAt(0)) + rest;
+  }
+
+  /** What the page needs to show this kind's settings, and to add it to a method. */
+  public final GuardDescription describe() {
+    List<GuardDescription.Attribute> described = new ArrayList<>();
+    for (Attribute<?> attribute : attributes) {
+      if (attribute != Attribute.ENABLED && attribute != Attribute.OBSERVE_ONLY) {
+        described.add(
+            new GuardDescription.Attribute(
+                attribute.name(),
+                attribute.description(),
+                attribute.initial(),
+                attribute.type().choices()));
+      }
+    }
+    return new GuardDescription(key, title(), described, modes());
+  }
+
+  private List<Mode> modes() {
+    String enabled = Attribute.ENABLED.name();
+    String observeOnly = Attribute.OBSERVE_ONLY.name();
+    Mode off = new Mode("Off", Map.of(enabled, "false"));
+    return attributes.contains(Attribute.OBSERVE_ONLY)
+        ? List.of(
+            new Mode("Enforce", Map.of(enabled, "true", observeOnly, "false")),
+            new Mode("Observe only", Map.of(enabled, "true", observeOnly, "true")),
+            off)
+        : List.of(new Mode("Enforce", Map.of(enabled, "true")), off);
   }
 
   /** The name in settings, such as {@code circuitBreaker}. */

@@ -6,7 +6,10 @@ import dev.fusebox.control.text.Names;
 import dev.fusebox.control.text.Numbers;
 import java.math.BigDecimal;
 import java.time.Duration;
+import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.StringJoiner;
 
 /** What an attribute's text may be, and the value that it stands for. */
@@ -65,6 +68,18 @@ public abstract class ValueType<T> {
   /** The value of text that is tidy. */
   public abstract T read(String tidy);
 
+  /** The JSON Schema keywords that describe how a config file writes it. */
+  public Map<String, Object> schema() {
+    return choices().isEmpty()
+        ? Map.of("type", List.of("string", "null"))
+        : Map.of("enum", choices());
+  }
+
+  /** Every value that it can have, in tidy form; empty if they cannot be listed. */
+  public List<String> choices() {
+    return List.of();
+  }
+
   /** Whether text is a whole number with no unit. */
   public static boolean isCount(String text) {
     return Numbers.end(text, text.startsWith("-") ? 1 : 0) == text.length();
@@ -79,6 +94,16 @@ public abstract class ValueType<T> {
     @Override
     public Boolean read(String tidy) {
       return tidy.equals("true");
+    }
+
+    @Override
+    public Map<String, Object> schema() {
+      return Map.of("enum", List.of(true, false, "true", "false", "on", "off", "yes", "no"));
+    }
+
+    @Override
+    public List<String> choices() {
+      return List.of("true", "false");
     }
   }
 
@@ -110,6 +135,11 @@ public abstract class ValueType<T> {
     public List<String> read(String tidy) {
       return tidy.isEmpty() ? List.of() : List.of(tidy.split(",", -1));
     }
+
+    @Override
+    public Map<String, Object> schema() {
+      return Map.of("type", List.of("string", "array", "null"), "items", Map.of("type", "string"));
+    }
   }
 
   private static final class Nanos extends ValueType<Long> {
@@ -136,6 +166,20 @@ public abstract class ValueType<T> {
     @Override
     public Long read(String tidy) {
       return tidy.isEmpty() ? 0 : Durations.nanos(Durations.parse(tidy));
+    }
+
+    /** The only duration that may be written as a number is 0. */
+    @Override
+    public Map<String, Object> schema() {
+      return Map.of(
+          "type",
+          List.of("integer", "string"),
+          "minimum",
+          0,
+          "maximum",
+          0,
+          "pattern",
+          "^(0|none|[0-9.].*[a-zA-Z]|[Pp].*|)$");
     }
   }
 
@@ -171,6 +215,18 @@ public abstract class ValueType<T> {
     public Long read(String tidy) {
       return Long.parseLong(tidy);
     }
+
+    @Override
+    public Map<String, Object> schema() {
+      Map<String, Object> keywords = new HashMap<>();
+      keywords.put("type", List.of("integer", "string"));
+      keywords.put("pattern", "^[0-9_]+%?$");
+      keywords.put("minimum", min);
+      if (max < Integer.MAX_VALUE) {
+        keywords.put("maximum", max);
+      }
+      return keywords;
+    }
   }
 
   private static final class Choice<E extends Enum<E>> extends ValueType<E> {
@@ -188,6 +244,11 @@ public abstract class ValueType<T> {
     @Override
     public E read(String tidy) {
       return Enum.valueOf(constants, tidy);
+    }
+
+    @Override
+    public List<String> choices() {
+      return Arrays.stream(constants.getEnumConstants()).map(Enum::name).toList();
     }
   }
 }

@@ -12,6 +12,8 @@ import dev.fusebox.core.kind.GuardKind;
 import dev.fusebox.core.kind.GuardedMethod;
 import dev.fusebox.core.kind.ValueType;
 import dev.fusebox.core.metrics.EventLog;
+import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -57,6 +59,11 @@ public final class BreakerKind extends GuardKind {
       return isCount(tidy)
           ? new WindowSize(Integer.parseInt(tidy), 0)
           : new WindowSize(0, DURATION.read(tidy));
+    }
+
+    @Override
+    public Map<String, Object> schema() {
+      return Map.of("type", List.of("integer", "string"));
     }
   }
 

@@ -13,6 +13,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
 
@@ -52,6 +53,11 @@ public final class LimiterKind extends GuardKind {
     public Rate read(String tidy) {
       return Rate.parse(tidy);
     }
+
+    @Override
+    public Map<String, Object> schema() {
+      return Map.of("type", "string", "pattern", "/");
+    }
   }
 
   private LimiterKind() {
@@ -67,6 +73,11 @@ public final class LimiterKind extends GuardKind {
         SHARED,
         Attribute.NAME,
         Attribute.OBSERVE_ONLY);
+  }
+
+  @Override
+  public String title() {
+    return "Rate limit";
   }
 
   @Override

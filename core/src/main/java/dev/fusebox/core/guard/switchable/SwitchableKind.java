@@ -26,6 +26,11 @@ public final class SwitchableKind extends GuardKind {
   }
 
   @Override
+  public String title() {
+    return "Feature switch";
+  }
+
+  @Override
   public void check(Attributes guard, GuardedMethod method) {
     require(!guard.get(FEATURE).isEmpty(), "value: name the feature");
   }

@@ -10,7 +10,8 @@ import org.jspecify.annotations.Nullable;
 /** Declares {@code @Timeout}. */
 public final class TimeoutKind extends GuardKind {
   private static final Attribute<Long> VALUE =
-      Attribute.own("value", ValueType.DURATION, null, "The limit for each attempt.");
+      Attribute.own(
+          "value", ValueType.DURATION, null, "The limit for each attempt, such as 500ms.");
 
   public static final TimeoutKind KIND = new TimeoutKind();
 
