@@ -10,6 +10,7 @@
   <description>Real clients under the agent, beside servers that really misbehave.</description>
 
   <properties>
+    <spring-cloud-commons.version>5.1.1</spring-cloud-commons.version>
     <druid.version>1.2.28</druid.version>
     <feign.version>13.17</feign.version>
     <h2.version>2.5.252</h2.version>
@@ -89,6 +90,21 @@
       <artifactId>spring-context</artifactId>
       <version>${spring.version}</version>
       <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.springframework.cloud</groupId>
+      <artifactId>spring-cloud-loadbalancer</artifactId>
+      <version>${spring-cloud-commons.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.springframework.cloud</groupId>
+      <artifactId>spring-cloud-openfeign-core</artifactId>
+      <version>${spring-cloud-commons.version}</version>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion><groupId>*</groupId><artifactId>*</artifactId></exclusion>
+      </exclusions>
     </dependency>
     <dependency>
       <groupId>io.github.openfeign</groupId>
@@ -298,6 +314,7 @@
               <testExcludes>
                 <!-- RestClient came with Spring 6.1. -->
                 <exclude>**/RestClientIT.java</exclude>
+                <exclude>**/LoadBalancerIT.java</exclude>
               </testExcludes>
             </configuration>
           </plugin>

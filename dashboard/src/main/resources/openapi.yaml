@@ -680,6 +680,21 @@ components:
         dependencies: {type: array, items: {type: string}}
         fallbackDependencies: {type: array, items: {type: string}}
         wires: {type: array, items: {$ref: '#/components/schemas/Wire'}}
+        failures: {type: array, items: {$ref: '#/components/schemas/Failures'}, description: 'How it has failed in the last minute, the most frequent first.'}
+        addresses: {type: array, items: {type: string}, description: 'For a service behind a load balancer, the hosts and ports that it has called.'}
+    Failures:
+      description: 'A run of like failures. It ends once a minute has passed without one.'
+      type: object
+      properties:
+        cause:
+          type: object
+          properties:
+            kind: {enum: [STATUS, TIMEOUT, HANGING, ABANDONED, CONNECTION_REFUSED, CONNECTION_LOST, UNKNOWN_HOST, EXCEPTION, RESULT]}
+            detail: {type: [string, 'null'], description: 'The status, or the class of the exception. Never a message.'}
+        dependency: {type: [string, 'null'], description: 'For a route or a method, the dependency whose call had just failed.'}
+        count: {type: integer, description: 'For HANGING, 1 for each instance.'}
+        since: {type: integer, description: 'When the first failure came, or the hanging call began.'}
+        last: {type: integer}
     Wire:
       description: 'The calls that a target makes to another. calls / callerCalls is the mean for each request or call.'
       type: object
@@ -813,6 +828,8 @@ components:
         target: {type: [string, 'null']}
         fault: {type: [string, 'null'], description: 'The id of the fault that it is about.'}
         sentence: {type: string}
+        since: {type: [integer, 'null'], description: 'When the failures that it is about began.'}
+        affected: {type: array, items: {type: string}, description: 'The routes, and then the methods, that a failing dependency hurts.'}
     Frame:
       type: object
       required: [now, intervalMillis, full]

@@ -1,5 +1,6 @@
 package dev.fusebox.control;
 
+import dev.fusebox.control.text.TargetPattern;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -21,6 +22,8 @@ import org.jspecify.annotations.Nullable;
  * @param dependencies the targets that its body, or a route's request, has been seen to call
  * @param fallbackDependencies the targets that its fallback has been seen to call
  * @param wires the same calls, with how many there are
+ * @param failures how it has failed in the last minute, the most frequent first
+ * @param addresses for a service behind a load balancer, the hosts and ports that it has called
  */
 public record TargetStats(
     String name,
@@ -43,11 +46,25 @@ public record TargetStats(
     @Nullable BulkheadStats bulkhead,
     List<String> dependencies,
     List<String> fallbackDependencies,
-    List<Wire> wires) {
+    List<Wire> wires,
+    List<FailureStats> failures,
+    List<String> addresses) {
 
-  /** Release 0.1.0 wrote no wires. */
+  /** Release 0.1.0 wrote none of these lists. */
   public TargetStats {
     wires = Objects.requireNonNullElse(wires, List.of());
+    failures = Objects.requireNonNullElse(failures, List.of());
+    addresses = Objects.requireNonNullElse(addresses, List.of());
+  }
+
+  /** Whether a pattern names this target, by its signature or by one of its addresses. */
+  public boolean matches(TargetPattern pattern) {
+    return pattern.matches(signature, addresses.stream().map(at -> nameAt(name, at)).toList());
+  }
+
+  /** An HTTP target's name with an address in place of its service. */
+  public static String nameAt(String name, String address) {
+    return TargetKind.HTTP.prefix() + address + name.substring(name.indexOf('/'));
   }
 
   /**

@@ -4,12 +4,14 @@ import dev.fusebox.control.BreakerState;
 import dev.fusebox.control.BreakerStats;
 import dev.fusebox.control.BulkheadStats;
 import dev.fusebox.control.EncodedHistogram;
+import dev.fusebox.control.FailureStats;
 import dev.fusebox.control.Latency;
 import dev.fusebox.control.LimiterStats;
 import dev.fusebox.control.Outcome;
 import dev.fusebox.control.Outcomes;
 import dev.fusebox.control.TargetKind;
 import dev.fusebox.control.TargetStats;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.EnumMap;
 import java.util.List;
@@ -21,6 +23,7 @@ final class SampleTarget {
   private final String name;
   private final Map<Outcome, Long> outcomes = new EnumMap<>(Outcome.class);
   private Latency latency = Latency.NONE;
+  private final List<FailureStats> failures = new ArrayList<>();
   private long retries;
   private long injected;
   private BreakerStats breaker;
@@ -81,6 +84,11 @@ final class SampleTarget {
     return this;
   }
 
+  SampleTarget failing(FailureStats run) {
+    failures.add(run);
+    return this;
+  }
+
   TargetStats build() {
     Outcomes counts =
         Outcomes.of(
@@ -109,6 +117,8 @@ final class SampleTarget {
         new BulkheadStats(4, 1, 0),
         dependencies,
         fallbackDependencies,
+        List.of(),
+        List.copyOf(failures),
         List.of());
   }
 }

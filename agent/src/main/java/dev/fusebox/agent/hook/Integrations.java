@@ -7,6 +7,7 @@ import dev.fusebox.integrations.client.jdbc.JdbcHooks;
 import dev.fusebox.integrations.client.jdkhttp.JdkHttpHooks;
 import dev.fusebox.integrations.client.jedis.JedisHooks;
 import dev.fusebox.integrations.client.lettuce.LettuceHooks;
+import dev.fusebox.integrations.client.loadbalancer.LoadBalancerHooks;
 import dev.fusebox.integrations.client.okhttp.OkHttpHooks;
 import dev.fusebox.integrations.client.pool.PoolHooks;
 import dev.fusebox.integrations.client.reactornetty.ReactorNettyHooks;
@@ -38,6 +39,7 @@ public final class Integrations {
     sets.addAll(Apache4Hooks.sets());
     sets.addAll(Apache5Hooks.sets());
     sets.addAll(ReactorNettyHooks.sets());
+    sets.addAll(LoadBalancerHooks.sets());
     sets.addAll(GrpcHooks.sets());
     sets.addAll(JdbcHooks.sets());
     sets.addAll(PoolHooks.sets());

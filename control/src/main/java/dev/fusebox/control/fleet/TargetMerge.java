@@ -4,6 +4,7 @@ import dev.fusebox.control.BreakerState;
 import dev.fusebox.control.BreakerStats;
 import dev.fusebox.control.BulkheadStats;
 import dev.fusebox.control.EncodedHistogram;
+import dev.fusebox.control.FailureStats;
 import dev.fusebox.control.Histograms;
 import dev.fusebox.control.Latency;
 import dev.fusebox.control.LimiterStats;
@@ -11,6 +12,7 @@ import dev.fusebox.control.Outcomes;
 import dev.fusebox.control.TargetStats;
 import dev.fusebox.control.Wire;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
@@ -107,7 +109,22 @@ final class TargetMerge {
         bulkhead(copies),
         union(copies, TargetStats::dependencies),
         union(copies, TargetStats::fallbackDependencies),
-        Wire.sum(copies.stream().map(TargetStats::wires).toList()));
+        Wire.sum(copies.stream().map(TargetStats::wires).toList()),
+        failures(copies),
+        union(copies, TargetStats::addresses));
+  }
+
+  private static List<FailureStats> failures(List<TargetStats> copies) {
+    Map<List<?>, FailureStats> runs = new LinkedHashMap<>();
+    for (TargetStats copy : copies) {
+      for (FailureStats run : copy.failures()) {
+        runs.merge(Arrays.asList(run.cause(), run.dependency()), run, FailureStats::plus);
+      }
+    }
+    return runs.values().stream()
+        .sorted(Comparator.comparingLong(FailureStats::count).reversed())
+        .limit(FailureStats.MAX_LISTED)
+        .toList();
   }
 
   /** Each breaker judges alone, so adding their windows would describe none of them. */

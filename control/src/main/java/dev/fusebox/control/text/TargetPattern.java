@@ -89,14 +89,15 @@ public final class TargetPattern {
 
   /**
    * Whether the pattern covers a method by its signature or by an alias, such as the interface's
-   * method that it implements. Only a pattern that {@linkplain #namesOneClass names one class}
-   * matches an alias, so that {@code *Client} does not reach all that implements some client.
+   * method that it implements, or a dependency by its name or an address. Only a pattern that
+   * {@linkplain #namesOneClass names one class} matches a method's alias, so that {@code *Client}
+   * does not reach all that implements some client.
    */
   public boolean matches(String signature, List<String> aliases) {
     if (matches(signature)) {
       return true;
     }
-    for (String alias : namesOneClass() ? aliases : List.<String>of()) {
+    for (String alias : namesOneClass() || !namesMethods() ? aliases : List.<String>of()) {
       if (matches(alias)) {
         return true;
       }

@@ -1,11 +1,14 @@
 package dev.fusebox.core.call;
 
+import dev.fusebox.control.FailureCause;
 import dev.fusebox.control.Outcome;
 import dev.fusebox.control.text.Durations;
 import dev.fusebox.core.fault.Injection;
 import dev.fusebox.core.invoke.Causes;
+import dev.fusebox.core.invoke.FailureCauses;
 import dev.fusebox.core.invoke.Invocation;
 import dev.fusebox.core.metrics.Meter;
+import dev.fusebox.core.request.InboundRequest;
 import dev.fusebox.core.scope.Deadline;
 import dev.fusebox.core.time.Timer;
 import java.time.Duration;
@@ -38,6 +41,7 @@ public final class Call {
   private final Invocation invocation;
   private final Driver driver;
   private final long start;
+  private final @Nullable InboundRequest request = InboundRequest.current();
 
   private Admission admission;
 
@@ -314,6 +318,13 @@ public final class Call {
     }
     done = true;
     meter().record(outcome, now - start);
+    if (outcome == Outcome.FAILED || outcome == Outcome.TIMED_OUT) {
+      FailureCause cause =
+          failure == null
+              ? new FailureCause(FailureCause.Kind.RESULT, null)
+              : FailureCauses.of(failure, outcome == Outcome.TIMED_OUT);
+      chain.target.failed(cause, request, start, now);
+    }
   }
 
   private void prepareRetry() {

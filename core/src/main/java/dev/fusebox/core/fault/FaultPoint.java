@@ -39,8 +39,10 @@ public class FaultPoint {
     return signature;
   }
 
-  /** The other signatures by which a pattern may name a method. */
-  public final List<String> aliases() {
+  /**
+   * The other signatures by which a pattern may name a method, or the other names of a dependency.
+   */
+  public List<String> aliases() {
     return aliases;
   }
 
@@ -57,12 +59,18 @@ public class FaultPoint {
    * Decides the fate of one attempt, and counts it as injected if a fault hits. Call it on the
    * thread that serves the incoming request, whose headers a fault may be held to.
    */
-  public @Nullable Injection inject(@Nullable CallFacts facts) {
-    return injectAs(null, facts);
+  public final @Nullable Injection inject(@Nullable CallFacts facts) {
+    return inject(List.of(), facts);
+  }
+
+  /** As {@link #inject(CallFacts)}, for a call that has other names, such as its address. */
+  public @Nullable Injection inject(List<String> callAliases, @Nullable CallFacts facts) {
+    return injectAs(takesEveryRule() ? signature : null, callAliases, facts);
   }
 
   /** As {@link #inject}; with a name, for one of the targets that this point stands in for. */
-  public final @Nullable Injection injectAs(@Nullable String member, @Nullable CallFacts facts) {
+  public final @Nullable Injection injectAs(
+      @Nullable String member, List<String> callAliases, @Nullable CallFacts facts) {
     ActiveFault[] current = rules;
     if (current == null) {
       return null;
@@ -72,7 +80,9 @@ public class FaultPoint {
     long delay = 0;
     for (ActiveFault rule : current) {
       boolean moot = replacing != null && rule.replaces();
-      if (moot || (member != null && !rule.matcher.covers(member, List.of())) || !rule.hit(facts)) {
+      if (moot
+          || (member != null && !rule.matcher.covers(member, callAliases))
+          || !rule.hit(facts)) {
         continue;
       }
       long drawn = rule.drawDelayNanos();
@@ -90,13 +100,18 @@ public class FaultPoint {
     return new Injection(delaying, delay, replacing, request);
   }
 
-  /** Whether this point stands in for many targets, and so takes every rule. */
+  /** Whether this point stands in for many targets, and so is no match for a rule itself. */
   protected boolean standsIn() {
     return false;
   }
 
+  /** Whether the names of its calls vary, so that each call must be matched against every rule. */
+  protected boolean takesEveryRule() {
+    return standsIn();
+  }
+
   final void offer(ActiveFault rule) {
-    if (standsIn() || rule.matcher.covers(signature, aliases)) {
+    if (takesEveryRule() || rule.matcher.covers(signature, aliases)) {
       ActiveFault[] current = rules;
       ActiveFault[] next =
           current == null ? new ActiveFault[1] : Arrays.copyOf(current, current.length + 1);
@@ -116,6 +131,13 @@ public class FaultPoint {
 
   final ActiveFault[] rules() {
     ActiveFault[] current = rules;
-    return current == null || standsIn() ? new ActiveFault[0] : current;
+    if (current == null || standsIn()) {
+      return new ActiveFault[0];
+    }
+    return takesEveryRule()
+        ? Arrays.stream(current)
+            .filter(rule -> rule.matcher.covers(signature, aliases()))
+            .toArray(ActiveFault[]::new)
+        : current;
   }
 }

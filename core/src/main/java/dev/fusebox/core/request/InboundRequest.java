@@ -14,6 +14,7 @@ public class InboundRequest {
   final RequestWiring wiring = new RequestWiring();
   private final RequestContext context = new RequestContext(this);
 
+  private volatile @Nullable DependencyFailure lastFailure;
   private volatile boolean degraded;
 
   /** Starts a request. The source is read only within this constructor. */
@@ -56,6 +57,27 @@ public class InboundRequest {
   /** What sets a tester's request apart from other requests. Null for an ordinary request. */
   public final @Nullable Object mark() {
     return mark;
+  }
+
+  /** The request's latest failed dependency call, unless that dependency has answered it since. */
+  public final @Nullable DependencyFailure lastFailure() {
+    return lastFailure;
+  }
+
+  public final synchronized void failedBy(DependencyFailure failure) {
+    lastFailure = failure;
+  }
+
+  /** Notes a call that succeeded, so that a failure which a retry has mended is blamed no more. */
+  public final void answeredBy(CallGraphNode dependency) {
+    if (lastFailure != null) {
+      synchronized (this) {
+        DependencyFailure failure = lastFailure;
+        if (failure != null && failure.dependency() == dependency) {
+          lastFailure = null;
+        }
+      }
+    }
   }
 
   /** Whether a fallback or a stale value has gone into the answer. */

@@ -3,6 +3,7 @@ package dev.fusebox.core.target;
 import dev.fusebox.core.fault.CallFacts;
 import dev.fusebox.core.fault.Injection;
 import dev.fusebox.core.metrics.Meter;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,8 +29,8 @@ final class OverflowTarget extends Target {
       }
 
       @Override
-      public @Nullable Injection inject(@Nullable CallFacts facts) {
-        return OverflowTarget.this.injectAs(member, facts);
+      public @Nullable Injection inject(List<String> callAliases, @Nullable CallFacts facts) {
+        return OverflowTarget.this.injectAs(member, callAliases, facts);
       }
 
       @Override

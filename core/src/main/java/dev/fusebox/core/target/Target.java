@@ -2,6 +2,8 @@ package dev.fusebox.core.target;
 
 import dev.fusebox.control.BreakerState;
 import dev.fusebox.control.EncodedHistogram;
+import dev.fusebox.control.FailureCause;
+import dev.fusebox.control.FailureStats;
 import dev.fusebox.control.Histograms;
 import dev.fusebox.control.History;
 import dev.fusebox.control.Latency;
@@ -16,6 +18,8 @@ import dev.fusebox.core.metrics.Meter;
 import dev.fusebox.core.metrics.ReadBuffers;
 import dev.fusebox.core.metrics.Timeline;
 import dev.fusebox.core.request.CallGraphNode;
+import dev.fusebox.core.request.DependencyFailure;
+import dev.fusebox.core.request.InboundRequest;
 import dev.fusebox.core.request.Wires;
 import dev.fusebox.core.tester.Tester;
 import java.util.ArrayList;
@@ -26,6 +30,8 @@ import org.jspecify.annotations.Nullable;
 /** A method or a dependency: its meter, its faults, its guards and its history. */
 public class Target extends FaultPoint implements CallGraphNode {
   private final TargetKind kind;
+  final FailureLog failures = new FailureLog();
+  private final @Nullable HangWatch hangs;
   private volatile GuardView guards = GuardView.NONE;
   private volatile @Nullable Timeline timeline;
   private final Wires bodyWires = new Wires(Wire.Source.BODY);
@@ -42,6 +48,7 @@ public class Target extends FaultPoint implements CallGraphNode {
   Target(String name, String signature, List<String> aliases, Meter meter) {
     super(name, signature, aliases, meter);
     kind = TargetKind.of(name);
+    hangs = kind == TargetKind.METHOD || kind == TargetKind.ROUTE ? null : new HangWatch();
   }
 
   public final TargetKind kind() {
@@ -89,7 +96,57 @@ public class Target extends FaultPoint implements CallGraphNode {
             .toList();
   }
 
+  /** Notes the address that a load balancer chose for a call. */
+  public void calledAt(String address) {}
+
+  List<String> addresses() {
+    return List.of();
+  }
+
+  /** Begins to watch a dependency call for a hang, if it falls in the sample. */
+  public final HangWatch.@Nullable Watched watchForHang(InboundRequest request, long now) {
+    HangWatch watch = row().hangs;
+    return watch == null ? null : watch.watch(request, now);
+  }
+
+  /**
+   * Notes how a call to this route or method failed, beside the meter's count of it. A dependency
+   * that failed the request since the call began is taken for the reason.
+   */
+  public final void failed(
+      FailureCause cause, @Nullable InboundRequest request, long began, long now) {
+    DependencyFailure beneath = request == null ? null : request.lastFailure();
+    boolean during = beneath != null && beneath.at() - began >= 0;
+    row()
+        .failures
+        .failed(cause, beneath != null && during ? beneath.dependency().name() : null, now);
+  }
+
+  /**
+   * Notes how a call to this dependency ended, for the target and for the request that made it.
+   *
+   * @param cause null for a success
+   */
+  public final void ended(
+      @Nullable FailureCause cause, @Nullable InboundRequest request, long now) {
+    Target row = row();
+    if (cause != null) {
+      row.failures.failed(cause, null, now);
+    }
+    if (request == null) {
+      return;
+    }
+    if (cause == null) {
+      request.answeredBy(row);
+    } else {
+      request.failedBy(new DependencyFailure(row, cause, now));
+    }
+  }
+
   final void tick(HistoryClock clock, long now, ReadBuffers buffers) {
+    if (hangs != null) {
+      hangs.tick(this, now);
+    }
     BreakerState breaker = guards.breakerState(now);
     Timeline past = timeline(clock, breaker != null && breaker != BreakerState.CLOSED);
     if (past != null) {
@@ -114,7 +171,7 @@ public class Target extends FaultPoint implements CallGraphNode {
     Timeline past = timeline(clock, false);
     Timeline.Summary summary =
         past == null ? Timeline.Summary.NONE : past.summarize(totals, now, buffers);
-    return stats(totals, summary, guards, now);
+    return stats(totals, summary, guards, failures.stats(now), now);
   }
 
   /** The figures of a tester's calls. They have no history, and so nothing recent. */
@@ -129,6 +186,7 @@ public class Target extends FaultPoint implements CallGraphNode {
         own.totals(),
         new Timeline.Summary(latency, TargetStats.Recent.IDLE),
         guards.seenBy(tester),
+        List.of(),
         now);
   }
 
@@ -140,7 +198,12 @@ public class Target extends FaultPoint implements CallGraphNode {
     return Objects.requireNonNullElseGet(tester.findMeter(meter()), Meter::new);
   }
 
-  private TargetStats stats(long[] totals, Timeline.Summary summary, GuardView view, long now) {
+  private TargetStats stats(
+      long[] totals,
+      Timeline.Summary summary,
+      GuardView view,
+      List<FailureStats> failed,
+      long now) {
     Outcomes outcomes = Outcomes.of(totals);
     List<Wire> wires = new ArrayList<>();
     bodyWires.addTo(wires);
@@ -167,7 +230,9 @@ public class Target extends FaultPoint implements CallGraphNode {
         view.bulkhead(),
         called(wires, false),
         called(wires, true),
-        List.copyOf(wires));
+        List.copyOf(wires),
+        failed,
+        addresses());
   }
 
   final Histograms histograms(HistoryClock clock, ReadBuffers buffers) {

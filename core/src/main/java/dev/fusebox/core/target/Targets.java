@@ -86,6 +86,16 @@ public final class Targets {
     return bounded(name, clients);
   }
 
+  /** As {@link #client}, for a service behind a load balancer, such as {@code http:visits/pets}. */
+  public synchronized Target balanced(String name) {
+    int left = clients.left;
+    if (left == 0 || byName.containsKey(name)) {
+      return client(name);
+    }
+    clients.left = left - 1;
+    return add(new BalancedTarget(name));
+  }
+
   /** The target of a route, such as {@code route:GET /owners/{id}}, which is added if it is new. */
   public Target route(String name) {
     return bounded(name, routes);

@@ -1,5 +1,6 @@
 package dev.fusebox.dashboard.why;
 
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -7,13 +8,27 @@ import org.jspecify.annotations.Nullable;
  *
  * @param kind names the rule, and stays the same while the figures in the sentence change
  * @param fault the id of the fault that it is about
+ * @param since when the failures that it is about began, in epoch milliseconds
+ * @param affected the routes, and then the methods, that a failing dependency hurts
  */
 public record Insight(
     String kind,
     Severity severity,
     @Nullable String target,
     @Nullable String fault,
-    String sentence) {
+    String sentence,
+    @Nullable Long since,
+    List<String> affected) {
+  /** An insight that is not about failures. */
+  public Insight(
+      String kind,
+      Severity severity,
+      @Nullable String target,
+      @Nullable String fault,
+      String sentence) {
+    this(kind, severity, target, fault, sentence, null, List.of());
+  }
+
   /** How much attention it needs. */
   public enum Severity {
     INFO,

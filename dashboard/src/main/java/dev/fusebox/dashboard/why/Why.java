@@ -26,6 +26,8 @@ public final class Why {
   public static List<Insight> explain(InstanceSnapshot reading, Instance instance) {
     List<Insight> insights = new ArrayList<>();
     FleetRules.explain(reading, insights);
+    FailureRules failures = new FailureRules(reading);
+    failures.explain(insights);
     FaultRules.explain(reading, insights);
     int histories = 0;
     for (TargetStats target : reading.targets()) {
@@ -38,6 +40,7 @@ public final class Why {
             .ifPresent(insights::add);
       }
     }
+    failures.explainTheRest(insights);
     insights.sort(Comparator.comparing(Insight::severity).reversed());
     return List.copyOf(insights.subList(0, Math.min(insights.size(), MAX_INSIGHTS)));
   }

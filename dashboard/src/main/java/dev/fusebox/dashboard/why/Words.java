@@ -20,6 +20,14 @@ final class Words {
     return count + " " + noun + (count == 1 ? "" : "s");
   }
 
+  /** In one unit, such as "45 s" or "3 min". */
+  static String elapsed(long millis) {
+    long seconds = Math.max(1, millis / 1000);
+    return seconds < 120
+        ? seconds + " s"
+        : seconds < 7200 ? seconds / 60 + " min" : seconds / 3600 + " h";
+  }
+
   /** Such as "5/s for each user". */
   static String limit(LimiterStats limiter) {
     return limiter.rate() + (limiter.per() == null ? "" : " for each " + limiter.per());

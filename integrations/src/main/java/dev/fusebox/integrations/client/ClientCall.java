@@ -1,13 +1,18 @@
 package dev.fusebox.integrations.client;
 
+import dev.fusebox.control.FailureCause;
+import dev.fusebox.control.FailureCause.Kind;
 import dev.fusebox.control.Outcome;
 import dev.fusebox.core.fault.Injection;
 import dev.fusebox.core.guard.fallback.DependencyWatch;
+import dev.fusebox.core.invoke.FailureCauses;
 import dev.fusebox.core.metrics.Meter;
+import dev.fusebox.core.request.InboundRequest;
 import dev.fusebox.core.scope.Activity;
 import dev.fusebox.core.scope.Deadline;
 import dev.fusebox.core.scope.OutboundRequest;
 import dev.fusebox.core.scope.Scope;
+import dev.fusebox.core.target.HangWatch;
 import dev.fusebox.core.target.Target;
 import dev.fusebox.core.tester.MarkedRequest;
 import dev.fusebox.core.time.Timer;
@@ -22,7 +27,6 @@ import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicIntegerFieldUpdater;
 import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
@@ -41,6 +45,9 @@ public final class ClientCall extends Scope {
   private static final AtomicIntegerFieldUpdater<ClientCall> ENDED =
       AtomicIntegerFieldUpdater.newUpdater(ClientCall.class, "ended");
 
+  /** A call that is cancelled sooner than this says nothing about its dependency. */
+  private static final long PATIENCE_NANOS = TimeUnit.SECONDS.toNanos(1);
+
   private final Target target;
   private final Meter meter;
   private final @Nullable Injection injection;
@@ -48,11 +55,14 @@ public final class ClientCall extends Scope {
   private final Timer timer;
   private final long start;
   private final @Nullable DependencyWatch watch = DependencyWatch.callBegins();
+  private final @Nullable InboundRequest served = InboundRequest.current();
+  private final HangWatch.@Nullable Watched watched;
 
   @SuppressWarnings("UnusedVariable") // Read through ENDED.
   private volatile int ended;
 
   private volatile boolean unsent;
+  private volatile boolean answering;
   private boolean armed;
   private boolean multiplexed;
   private boolean cleanUp;
@@ -67,6 +77,7 @@ public final class ClientCall extends Scope {
     this.hold = injection == null ? null : new Hold(injection, timer);
     this.timer = timer;
     this.start = timer.nanoTime();
+    this.watched = served == null ? null : target.watchForHang(served, start);
   }
 
   /** The call whose I/O this thread is doing. */
@@ -253,6 +264,14 @@ public final class ClientCall extends Scope {
     unsent = true;
   }
 
+  /** Says that a streamed answer has begun, so the call is not hanging however long it lasts. */
+  public void answering() {
+    answering = true;
+    if (watched != null) {
+      watched.end();
+    }
+  }
+
   /** Records the call as a success, or by its exception. */
   public void end(@Nullable Throwable thrown) {
     if (watch != null && thrown != null) {
@@ -262,7 +281,10 @@ public final class ClientCall extends Scope {
         watch.threw(thrown);
       }
     }
-    end(thrown == null ? Outcome.OK : outcomeOf(thrown), timer.nanoTime());
+    Outcome outcome = thrown == null ? Outcome.OK : outcomeOf(thrown);
+    FailureCause cause =
+        thrown == null ? null : FailureCauses.of(thrown, outcome == Outcome.TIMED_OUT);
+    record(outcome, cause, timer.nanoTime());
   }
 
   /** The exit of a method that only starts the call: it records the call if that method throws. */
@@ -280,7 +302,11 @@ public final class ClientCall extends Scope {
     if (watch != null) {
       watch.answered(status);
     }
-    end(status >= 500 ? Outcome.FAILED : Outcome.OK, timer.nanoTime());
+    if (status >= 500) {
+      record(Outcome.FAILED, FailureCause.status(status), timer.nanoTime());
+    } else {
+      record(Outcome.OK, null, timer.nanoTime());
+    }
   }
 
   /**
@@ -296,15 +322,38 @@ public final class ClientCall extends Scope {
 
   /** Records the call, from any thread. Only the first end counts; none closes the scope. */
   public void end(Outcome outcome) {
-    if (watch != null && (outcome == Outcome.FAILED || outcome == Outcome.TIMED_OUT)) {
-      watch.failed();
-    }
-    end(outcome, timer.nanoTime());
+    end(
+        outcome,
+        new FailureCause(outcome == Outcome.TIMED_OUT ? Kind.TIMEOUT : Kind.EXCEPTION, null));
   }
 
-  /** As {@link #end(Outcome)}, for a call that turns out to have ended earlier. */
-  public void end(Outcome outcome, long when) {
+  /** As {@link #end(Outcome)}, with the cause that is kept if the outcome is a failure. */
+  public void end(Outcome outcome, FailureCause cause) {
+    if (watch != null && isFailure(outcome)) {
+      watch.failed();
+    }
+    record(outcome, cause, timer.nanoTime());
+  }
+
+  /** Records a call that turns out to have succeeded earlier. */
+  public void succeededAt(long when) {
+    record(Outcome.OK, null, when);
+  }
+
+  private static boolean isFailure(Outcome outcome) {
+    return outcome == Outcome.FAILED || outcome == Outcome.TIMED_OUT;
+  }
+
+  private void record(Outcome outcome, @Nullable FailureCause cause, long when) {
     if (ENDED.compareAndSet(this, 0, 1)) {
+      if (watched != null) {
+        watched.end();
+      }
+      if (outcome != Outcome.CANCELLED) {
+        target.ended(isFailure(outcome) ? cause : null, served, when);
+      } else if (served != null && !answering && when - start >= PATIENCE_NANOS) {
+        target.ended(new FailureCause(Kind.ABANDONED, null), served, when);
+      }
       if (unsent || isReplaced()) {
         meter.unsent();
       }
@@ -323,7 +372,7 @@ public final class ClientCall extends Scope {
       if (cause instanceof ConnectException || cause instanceof UnknownHostException) {
         unsent();
       }
-      if (cause instanceof TimeoutException || cause.getClass().getName().contains("Timeout")) {
+      if (FailureCauses.isTimeout(cause)) {
         outcome = Outcome.TIMED_OUT;
       } else if (cause instanceof CancellationException && outcome == Outcome.FAILED) {
         outcome = Outcome.CANCELLED;

@@ -1,11 +1,14 @@
 package dev.fusebox.integrations.client;
 
+import dev.fusebox.control.TargetStats;
 import dev.fusebox.core.fault.CallFacts;
+import dev.fusebox.core.fault.Injection;
 import dev.fusebox.core.scope.Deadline;
 import dev.fusebox.core.target.Target;
 import dev.fusebox.core.target.Targets;
 import dev.fusebox.core.time.Timer;
 import java.net.InetSocketAddress;
+import java.util.List;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
@@ -14,11 +17,13 @@ public final class ClientCalls {
   private final Targets targets;
   private final Timer timer;
   private final HttpNames httpNames;
+  private final ServiceNames services;
 
   public ClientCalls(Targets targets, Timer timer) {
     this.targets = targets;
     this.timer = timer;
     this.httpNames = new HttpNames(targets);
+    this.services = new ServiceNames(timer);
   }
 
   /** The target with this name, which must hold no credentials, query string or SQL value. */
@@ -32,8 +37,12 @@ public final class ClientCalls {
    * @param facts may be null if the target has no faults
    */
   public ClientCall begin(Target target, @Nullable CallFacts facts) {
+    return start(target, target.hasFaults() ? target.inject(facts) : null);
+  }
+
+  private ClientCall start(Target target, @Nullable Injection injection) {
     targets.noteCall(target);
-    return new ClientCall(target, target.hasFaults() ? target.inject(facts) : null, timer);
+    return new ClientCall(target, injection, timer);
   }
 
   /**
@@ -53,9 +62,23 @@ public final class ClientCalls {
       return null;
     }
     String sent = uri == null ? "" : uri;
-    Target target = httpNames.target(host, port < 0 ? usualPort(scheme) : port, sent);
-    ClientCall call =
-        begin(target, target.hasFaults() ? CallFacts.http(method, PathTree.path(sent)) : null);
+    int actualPort = port(scheme, port);
+    String address = services.isUsed() ? address(host, actualPort) : "";
+    String service = services.take(address);
+    Target target =
+        service == null
+            ? httpNames.target(host, actualPort, sent)
+            : httpNames.balanced(service, sent);
+    if (service != null) {
+      target.calledAt(address);
+    }
+    Injection injection = null;
+    if (target.hasFaults()) {
+      List<String> aliases =
+          service == null ? List.of() : List.of(TargetStats.nameAt(target.name(), address));
+      injection = target.inject(aliases, CallFacts.http(method, PathTree.path(sent)));
+    }
+    ClientCall call = start(target, injection);
     Deadline deadline = Deadline.current();
     if (deadline != null) {
       call.describe(deadline, RequestEffects.http(target, method, sent));
@@ -63,7 +86,11 @@ public final class ClientCalls {
     return call;
   }
 
-  private static int usualPort(@Nullable String scheme) {
+  /** The port that a URL gives, or its scheme's own if that is negative. */
+  public static int port(@Nullable String scheme, int port) {
+    if (port >= 0) {
+      return port;
+    }
     return "https".equalsIgnoreCase(scheme) || "wss".equalsIgnoreCase(scheme) ? 443 : 80;
   }
 
@@ -75,6 +102,11 @@ public final class ClientCalls {
 
   public static String address(InetSocketAddress server) {
     return address(server.getHostString(), server.getPort());
+  }
+
+  /** Where a load balancer says which service an address stands for. */
+  public ServiceNames services() {
+    return services;
   }
 
   public Timer timer() {

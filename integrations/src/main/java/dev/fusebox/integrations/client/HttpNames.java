@@ -8,6 +8,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Names the targets of HTTP requests by their origin and their {@linkplain PathTree path}. */
 final class HttpNames {
+  /** Stands for the port of a service, which has none of its own. */
+  private static final int BALANCED = -1;
+
   private record Origin(String host, int port) {
     // Spelt out, because linking a record's own costs the first call tens of milliseconds.
     @Override
@@ -38,16 +41,25 @@ final class HttpNames {
     PathTree.Node node = paths.add(origin(new Origin(host, port)), uri);
     Target target = node.target;
     if (target == null) {
-      target = targets.client(node.name());
+      target = port == BALANCED ? targets.balanced(node.name()) : targets.client(node.name());
       node.target = target;
     }
     return target;
   }
 
+  /** The target of a request to a service behind a load balancer. */
+  Target balanced(String service, String uri) {
+    return target(service, BALANCED, uri);
+  }
+
   private PathTree.Node origin(Origin origin) {
     PathTree.Node node = origins.get(origin);
     if (node == null) {
-      node = new PathTree.Node("http:" + ClientCalls.address(origin.host(), origin.port()));
+      String server =
+          origin.port() == BALANCED
+              ? origin.host()
+              : ClientCalls.address(origin.host(), origin.port());
+      node = new PathTree.Node("http:" + server);
       if (paths.reserve()) {
         origins.putIfAbsent(origin, node);
       }

@@ -1,8 +1,10 @@
 package dev.fusebox.integrations.edge;
 
+import dev.fusebox.control.FailureCause;
 import dev.fusebox.control.Outcome;
 import dev.fusebox.core.fault.CallFacts;
 import dev.fusebox.core.fault.Injection;
+import dev.fusebox.core.invoke.FailureCauses;
 import dev.fusebox.core.metrics.Meter;
 import dev.fusebox.core.request.HeldHeaders;
 import dev.fusebox.core.request.InboundRequest;
@@ -203,15 +205,27 @@ public class RouteCall extends InboundRequest {
     boolean ours = refusal != null && refusal.status() == status;
     // A 503 is a failure of the route, whichever guard beneath it refused.
     record(
-        refusal != null && ours && status != 503 ? refusal.outcome() : outcome, ours ? 0 : status);
+        refusal != null && ours && status != 503 ? refusal.outcome() : outcome,
+        ours ? 0 : status,
+        outcome == Outcome.OK ? null : cause(status, ours ? null : thrown));
   }
 
   /** Ends a call whose client left before the answer was complete. */
   public final void cancelled() {
-    record(Outcome.CANCELLED, 0);
+    record(Outcome.CANCELLED, 0, null);
   }
 
-  private void record(Outcome outcome, int status) {
+  /** The application's exception if one reached the server, without the server's wrapper. */
+  private static FailureCause cause(int status, @Nullable Throwable thrown) {
+    if (thrown == null) {
+      return FailureCause.status(status);
+    }
+    Throwable inner = thrown.getCause();
+    boolean wrapped = thrown.getClass().getName().endsWith("ServletException");
+    return FailureCauses.of(wrapped && inner != null ? inner : thrown, false);
+  }
+
+  private void record(Outcome outcome, int status, @Nullable FailureCause cause) {
     if (!RECORDED.compareAndSet(this, 0, 1)) {
       return;
     }
@@ -223,7 +237,11 @@ public class RouteCall extends InboundRequest {
     if (replaced) {
       meter.unsent();
     }
-    meter.record(outcome, routes.timer.nanoTime() - start);
+    long now = routes.timer.nanoTime();
+    meter.record(outcome, now - start);
+    if (cause != null) {
+      row.failed(cause, this, start, now);
+    }
     route(row);
     end();
   }

@@ -70,11 +70,17 @@ final class ObservedCall<Q, R> extends ForwardingClientCall<Q, R> {
   private static <R> Listener<R> recording(Listener<R> listener, ClientCall call) {
     return new ForwardingClientCallListener.SimpleForwardingClientCallListener<>(listener) {
       @Override
+      public void onHeaders(Metadata headers) {
+        call.answering();
+        super.onHeaders(headers);
+      }
+
+      @Override
       public void onClose(Status status, Metadata trailers) {
         if (Statuses.neverConnected(status)) {
           call.unsent();
         }
-        call.end(Statuses.outcome(status));
+        call.end(Statuses.outcome(status), Statuses.cause(status));
         super.onClose(status, trailers);
       }
     };

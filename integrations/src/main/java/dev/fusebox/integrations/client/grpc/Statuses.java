@@ -1,7 +1,10 @@
 package dev.fusebox.integrations.client.grpc;
 
+import dev.fusebox.control.FailureCause;
+import dev.fusebox.control.FailureCause.Kind;
 import dev.fusebox.control.Outcome;
 import dev.fusebox.core.fault.Injection;
+import dev.fusebox.core.invoke.FailureCauses;
 import dev.fusebox.integrations.client.ClientCall;
 import dev.fusebox.integrations.client.WireErrors;
 import io.grpc.Status;
@@ -47,6 +50,15 @@ final class Statuses {
   static boolean neverConnected(Status status) {
     return status.getCause() instanceof ConnectException
         || status.getCause() instanceof UnknownHostException;
+  }
+
+  /** A status that the client made for a broken connection has the socket's error as its cause. */
+  static FailureCause cause(Status status) {
+    Throwable local = status.getCause();
+    boolean late = status.getCode() == Status.Code.DEADLINE_EXCEEDED;
+    return local != null
+        ? FailureCauses.of(local, late)
+        : new FailureCause(late ? Kind.TIMEOUT : Kind.STATUS, status.getCode().name());
   }
 
   /** As with HTTP, an answer that blames the request shows that the server works. */

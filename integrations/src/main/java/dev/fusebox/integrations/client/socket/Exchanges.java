@@ -1,6 +1,5 @@
 package dev.fusebox.integrations.client.socket;
 
-import dev.fusebox.control.Outcome;
 import dev.fusebox.core.target.Target;
 import dev.fusebox.integrations.client.ClientCall;
 import dev.fusebox.integrations.client.ClientCalls;
@@ -41,7 +40,7 @@ final class Exchanges {
       if (calls.timer().nanoTime() - lastWrite < PAUSE_NANOS) {
         return null;
       }
-      unanswered.end(Outcome.OK, lastWrite);
+      unanswered.succeededAt(lastWrite);
     }
     ClientCall call = calls.begin(target(), null);
     open = call;

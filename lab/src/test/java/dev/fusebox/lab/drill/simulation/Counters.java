@@ -62,6 +62,8 @@ final class Counters {
         null,
         calls,
         fallbackCalls,
+        List.of(),
+        List.of(),
         List.of());
   }
 }
