@@ -6,7 +6,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
-import org.opentest4j.TestAbortedException;
 
 /** A JDK that tests run on. */
 public record Jdk(Path home) {
@@ -42,16 +41,10 @@ public record Jdk(Path home) {
   /** The path of one of its tools, such as {@code java}. */
   public String tool(String name) {
     if (!Files.isDirectory(home)) {
-      String lack =
+      throw Prerequisite.missing(
           "there is no JDK at "
               + home
-              + "; install it, or name it in a variable such as JAVA25_HOME";
-      if (Boolean.parseBoolean(System.getenv("CI"))) {
-        throw new AssertionError("CI skips no test, but " + lack);
-      }
-      // Maven counts skipped tests, but does not print why they were skipped.
-      System.err.println("A test is skipped: " + lack);
-      throw new TestAbortedException(lack);
+              + "; install it, or name it in a variable such as JAVA25_HOME");
     }
     return home.resolve("bin").resolve(name).toString();
   }

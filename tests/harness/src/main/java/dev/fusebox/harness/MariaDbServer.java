@@ -1,6 +1,5 @@
 package dev.fusebox.harness;
 
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -11,7 +10,7 @@ import java.util.List;
  */
 public final class MariaDbServer extends Child {
   /** Debian keeps the server off an ordinary user's path. */
-  private static final Path DEBIAN_SERVER = Path.of("/usr/sbin/mariadbd");
+  private static final List<Path> DEBIAN_FOLDERS = List.of(Path.of("/usr/sbin"));
 
   private final int port;
 
@@ -22,6 +21,7 @@ public final class MariaDbServer extends Child {
 
   /** Makes a data folder and starts the server, which takes about a second. */
   public static MariaDbServer start(String... options) {
+    String program = Prerequisite.program("mariadbd", DEBIAN_FOLDERS);
     Path folder = Scratch.folder();
     List<String> common =
         List.of(
@@ -38,7 +38,7 @@ public final class MariaDbServer extends Child {
 
     int port = Scratch.freePort();
     List<String> command = new ArrayList<>();
-    command.add(Files.isExecutable(DEBIAN_SERVER) ? DEBIAN_SERVER.toString() : "mariadbd");
+    command.add(program);
     command.addAll(common);
     command.addAll(List.of("--bind-address=127.0.0.1", "--port=" + port));
     command.add("--socket=" + folder.resolve("socket"));

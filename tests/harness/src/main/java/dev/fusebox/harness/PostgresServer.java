@@ -75,23 +75,21 @@ public final class PostgresServer extends Child {
     if (ROOT) {
       command.addAll(List.of("setpriv", "--reuid=nobody", "--regid=nogroup", "--clear-groups"));
     }
-    command.add(locate(program));
+    command.add(Prerequisite.program(program, debianFolders()));
     command.addAll(List.of(arguments));
     return command;
   }
 
-  /** Debian keeps the server's programs off the path. */
-  private static String locate(String program) throws IOException {
+  /** Debian keeps the server's programs off the path. The newest version comes first. */
+  private static List<Path> debianFolders() throws IOException {
     if (!Files.isDirectory(DEBIAN_VERSIONS)) {
-      return program;
+      return List.of();
     }
     try (Stream<Path> versions = Files.list(DEBIAN_VERSIONS)) {
       return versions
-          .map(version -> version.resolve("bin").resolve(program))
-          .filter(Files::isExecutable)
-          .map(Path::toString)
-          .max(Comparator.naturalOrder())
-          .orElse(program);
+          .sorted(Comparator.reverseOrder())
+          .map(version -> version.resolve("bin"))
+          .toList();
     }
   }
 }

@@ -36,7 +36,8 @@ public final class RedisServer extends Child {
   }
 
   private static RedisServer start(int port, int tlsPort, List<String> arguments) {
-    List<String> command = new ArrayList<>(List.of("redis-server", "--bind", "127.0.0.1"));
+    String program = Prerequisite.program("redis-server", List.of());
+    List<String> command = new ArrayList<>(List.of(program, "--bind", "127.0.0.1"));
     command.addAll(List.of("--port", Integer.toString(port), "--save", ""));
     command.addAll(arguments);
     RedisServer server = new RedisServer(command, port, tlsPort);

@@ -10,11 +10,20 @@ abstract class RedisSubject extends RelayedSubject {
   /** The request: it counts itself, and always gives the same answer. */
   static final String SCRIPT = "redis.call('incr', KEYS[1]) return 'fine'";
 
-  private static final RedisServer SERVER = RedisServer.startWithTls();
-  private static final Jedis DIRECT = new Jedis("127.0.0.1", SERVER.port());
+  private static RedisServer server;
+  private static Jedis direct;
 
   RedisSubject(boolean tls) throws IOException {
-    super(tls ? SERVER.tlsPort() : SERVER.port());
+    super(tls ? server().tlsPort() : server().port());
+  }
+
+  /** Not started by a static initialiser, which would turn a skipped test into an error. */
+  private static synchronized RedisServer server() {
+    if (server == null) {
+      server = RedisServer.startWithTls();
+      direct = new Jedis("127.0.0.1", server.port());
+    }
+    return server;
   }
 
   @Override
@@ -24,8 +33,8 @@ abstract class RedisSubject extends RelayedSubject {
 
   @Override
   public int received() {
-    synchronized (DIRECT) {
-      return (int) DIRECT.incrBy(counter, 0);
+    synchronized (RedisSubject.class) {
+      return (int) direct.incrBy(counter, 0);
     }
   }
 }

@@ -10,6 +10,7 @@ import dev.fusebox.harness.RedisServer;
 import java.util.List;
 import java.util.Random;
 import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -29,10 +30,15 @@ class ScriptAlgorithmsIT extends AlgorithmSuite {
       end}
       """;
 
-  @AutoClose private static final RedisServer SERVER = RedisServer.start();
-  @AutoClose private final Jedis redis = new Jedis("127.0.0.1", SERVER.port(), 60_000);
+  @AutoClose private static RedisServer server;
+  @AutoClose private final Jedis redis = new Jedis("127.0.0.1", server.port(), 60_000);
   private final String sha = redis.scriptLoad(FAKE_CLOCK + LuaScript.LIMIT.source());
   private SharedSettings shared;
+
+  @BeforeAll
+  static void start() {
+    server = RedisServer.start();
+  }
 
   @BeforeEach
   void forget() {
