@@ -87,6 +87,9 @@ public interface Instance extends Figures {
   /** Ends every fault and raises {@link Status#stopAlls}, which ends running drills too. */
   void stopAll();
 
+  /** The kinds of guard that settings can name, in the order in which a call meets them. */
+  List<GuardDescription> guards();
+
   /** The effective value of every attribute, defaults included, of each matching target. */
   List<Setting> settings(String pattern);
 

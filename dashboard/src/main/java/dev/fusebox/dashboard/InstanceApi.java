@@ -88,6 +88,7 @@ final class InstanceApi {
                   .orElse(Setting.Layer.usualFor(keys));
           call.instance().unset(call.required("target"), keys, layer);
         });
+    routes.json("GET /api/guards?instances", call -> call.instance().guards());
     routes.json("GET /api/switches?instances", call -> call.instance().switches());
     routes.change(
         "POST /api/switches?instances",

@@ -62,7 +62,7 @@ export function span(millis) {
 export const clock = (epochMillis) => CLOCK.format(epochMillis);
 
 /**
- * Turns `circuitBreaker` or `HALF_OPEN` into "Circuit breaker" or "Half open".
+ * Turns `timedOut` or `HALF_OPEN` into "Timed out" or "Half open".
  * @param {string} identifier
  */
 export function words(identifier) {

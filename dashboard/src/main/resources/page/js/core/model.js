@@ -130,6 +130,12 @@
  */
 
 /**
+ * @typedef {{ name: string, description: string, defaultValue: string | null, choices: string[] }} Attribute
+ * @typedef {{ title: string, values: Record<string, string> }} Mode
+ * @typedef {{ key: string, title: string, attributes: Attribute[], modes: Mode[] }} Guard
+ */
+
+/**
  * @typedef {{ remainingMillis: number | null, note: string | null }} Lease
  * @typedef {Lease & { name: string, on: boolean, targets: string[] }} Feature
  * @typedef {Lease & { level: "LOW" | "NORMAL" | "CRITICAL", percent: number }} Shedding

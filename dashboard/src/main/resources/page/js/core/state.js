@@ -1,6 +1,6 @@
 /** What the page knows of the agent. The stream writes it, and the views read it. */
 
-/** @import { Drill, Fault, Insight, LogEvent, Setting, Status, Switches } from "./model.js" */
+/** @import { Drill, Fault, Guard, Insight, LogEvent, Setting, Status, Switches } from "./model.js" */
 /** @import { Summary } from "./targets.js" */
 
 /** @typedef {"connecting" | "live" | "stale" | "lost" | "locked"} Connection */
@@ -23,6 +23,8 @@ export const state = {
   commands: {},
   /** @type {Switches} */
   switches: { features: [], shedding: null },
+  /** @type {Guard[]} the kinds of guard that the agent has */
+  guards: [],
   /** @type {Setting[]} */
   liveSettings: [],
   /** @type {Insight[]} */

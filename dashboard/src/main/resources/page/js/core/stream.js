@@ -1,6 +1,7 @@
 /** The live connection: one stream of frames, opened again whenever it breaks or falls silent. */
 
 import { call, hasStatus, messageOf, read } from "./api.js";
+import { learnGuards } from "./guards.js";
 import { redraw } from "./redraw.js";
 import { amend, chosenInstances, param } from "./route.js";
 import { state } from "./state.js";
@@ -140,10 +141,12 @@ async function listen(replaced) {
     const [session, response] = await Promise.all([
       read("session", options),
       call("GET", "stream", options),
+      learnGuards(signal),
     ]);
     state.session = session;
     for await (const frame of framesOf(response)) {
       expectFrameIn(frame.intervalMillis);
+      if (state.guards.length === 0 && !frame.error) await learnGuards(signal);
       take(frame);
     }
     throw new Error("The agent closed the connection.");

@@ -1,75 +1,52 @@
 /** Dialogs that change a target's settings live. The agent checks the values. */
 
 import { set } from "../core/changes.js";
-import { html } from "../core/html.js";
+import { guardOf, titleOf } from "../core/guards.js";
+import { html, repeat } from "../core/html.js";
 import { shortName } from "../core/names.js";
+import { state } from "../core/state.js";
 import { openDialog } from "../parts/dialog.js";
 import { choiceField, leaseFields, textField } from "../parts/fields.js";
 import { tellDone } from "../parts/toasts.js";
 
-/** @import { Setting } from "../core/model.js" */
-
-const YES_OR_NO = ["true", "false"];
-
-/** @type {Record<string, string[]>} */
-const CHOICES = {
-  algorithm: ["TOKEN_BUCKET", "SLIDING_WINDOW", "FIXED_WINDOW", "LEAKY_BUCKET"],
-  isolation: ["SEMAPHORE", "THREAD_POOL"],
-  enabled: YES_OR_NO,
-  observeOnly: YES_OR_NO,
-  sameForAll: YES_OR_NO,
-  shared: YES_OR_NO,
-};
-
-/** The guards that can be added, each with the one attribute that it needs. */
-const STARTERS = [
-  { key: "rateLimited.value", guard: "Rate limit", label: "Rate", example: "100/s" },
-  {
-    key: "circuitBreaker.failureRate",
-    guard: "Circuit breaker",
-    label: "Opens at this per cent of failures",
-    example: "50",
-  },
-  { key: "timeout.value", guard: "Timeout", label: "Timeout", example: "500ms" },
-  { key: "retry.attempts", guard: "Retry", label: "Attempts, the first included", example: "3" },
-  { key: "bulkhead.value", guard: "Bulkhead", label: "Calls at once", example: "20" },
-  {
-    key: "switchable.value",
-    guard: "Feature switch",
-    label: "Feature's name",
-    example: "recommendations",
-  },
-];
+/** @import { Attribute, Guard, Setting } from "../core/model.js" */
+/** @import { Field } from "../parts/fields.js" */
 
 /** @param {string} key */
 export const attributeOf = (key) => key.slice(key.lastIndexOf(".") + 1);
 
-/** @param {Setting} setting */
-function settingField({ key, value }) {
-  const field = /** @type {const} */ ({
-    name: key,
-    label: attributeOf(key),
-    value,
-    width: "third",
-  });
-  const choices = CHOICES[field.label];
-  return choices?.includes(value)
+/**
+ * @param {Field} field
+ * @param {Attribute} [attribute]
+ */
+function attributeField(field, attribute) {
+  const { description, choices = [] } = attribute ?? {};
+  const described = { ...field, hint: description };
+  // A value that is none of the choices is a mistake in an annotation, and is shown as written.
+  return choices.includes(field.value ?? choices[0])
     ? choiceField(
-        field,
+        described,
         choices.map((choice) => [choice, choice]),
       )
-    : textField(field);
+    : textField(described);
+}
+
+/** @param {Setting} setting */
+function settingField({ key, value }) {
+  const label = attributeOf(key);
+  const attribute = guardOf(key).attributes.find(({ name }) => name === label);
+  return attributeField({ name: key, label, value, width: "third" }, attribute);
 }
 
 /**
  * Sends only what the user altered, so the rest goes on following the annotation and the file.
  * @param {string} target
- * @param {string} guard its name for people
+ * @param {string} section
  * @param {Setting[]} settings
  */
-export function openSettingsForm(target, guard, settings) {
+export function openSettingsForm(target, section, settings) {
   openDialog({
-    title: `${guard} of ${shortName(target)}`,
+    title: `${titleOf(section)} of ${shortName(target)}`,
     action: "Apply",
     body: () =>
       html`<div class="fields">${settings.map(settingField)}</div>
@@ -91,19 +68,36 @@ export function openSettingsForm(target, guard, settings) {
  * @param {string[]} present the sections that it has
  */
 export function openGuardForm(target, present) {
-  const absent = STARTERS.filter(({ key }) => !present.includes(key.split(".")[0]));
-  const starters = absent.length > 0 ? absent : STARTERS;
+  const guards = state.guards
+    .filter(({ attributes }) => attributes.length > 0)
+    .toSorted((one, other) => one.title.localeCompare(other.title));
+  const absent = guards.filter(({ key }) => !present.includes(key));
+  const offered = absent.length > 0 ? absent : guards;
+  const firstSetting = (/** @type {Guard} */ { key, attributes }) => `${key}.${attributes[0].name}`;
   openDialog({
     title: `Add a guard to ${shortName(target)}`,
     action: "Add guard",
     body(values) {
-      const { label, example } = starters.find(({ key }) => key === values.key) ?? starters[0];
+      const chosen = offered.find((guard) => firstSetting(guard) === values.key) ?? offered[0];
+      const [first] = chosen.attributes;
+      const field = /** @type {const} */ ({
+        name: "value",
+        label: first.name,
+        value: first.defaultValue ?? undefined,
+        width: "half",
+        required: true,
+      });
       return html`<div class="fields">
         ${choiceField(
           { name: "key", label: "Guard", width: "half" },
-          starters.map(({ key, guard }) => [key, guard]),
+          offered.map((guard) => [firstSetting(guard), guard.title]),
         )}
-        ${textField({ name: "value", label, example: `Such as ${example}`, width: "half", required: true })}
+        ${repeat(
+          [chosen],
+          // Each guard gets a field of its own, so what was typed for one is not sent for another.
+          ({ key }) => key,
+          () => attributeField(field, first),
+        )}
         ${leaseFields()}
       </div>`;
     },

@@ -1,7 +1,7 @@
 /** The effective settings of a target, each with where it came from. */
 
 import { set } from "../core/changes.js";
-import { words } from "../core/format.js";
+import { guardOf, titleOf } from "../core/guards.js";
 import { html, repeat } from "../core/html.js";
 import { changeLock, state } from "../core/state.js";
 import { card } from "../parts/card.js";
@@ -11,17 +11,7 @@ import { reported } from "../parts/toasts.js";
 import { exportButton, undoButton } from "../switches/live-changes.js";
 import { attributeOf, openGuardForm, openSettingsForm } from "./settings-form.js";
 
-/** @import { Detail, Setting } from "../core/model.js" */
-
-/** The guards that refuse calls, and so can be told only to count. */
-const OBSERVABLE = /^(rateLimited|circuitBreaker|bulkhead)/;
-const MODE_ATTRIBUTES = ["enabled", "observeOnly"];
-
-const MODES = [
-  { label: "Enforce", values: { enabled: "true", observeOnly: "false" } },
-  { label: "Observe only", values: { enabled: "true", observeOnly: "true" } },
-  { label: "Off", values: { enabled: "false" } },
-];
+/** @import { Detail, Mode, Setting } from "../core/model.js" */
 
 /**
  * The live change behind a value, if it was made for this very target. One made for a pattern is
@@ -40,23 +30,21 @@ const changeBehind = ({ target, key, value }) =>
  */
 function modeChoice(target, section, settings) {
   const now = Object.fromEntries(settings.map(({ key, value }) => [attributeOf(key), value]));
-  const active = now.enabled === "false" ? MODES[2] : MODES[now.observeOnly === "true" ? 1 : 0];
+  const { modes } = guardOf(section);
+  const active = modes.find(({ values }) =>
+    Object.entries(values).every(([attribute, value]) => now[attribute] === value),
+  );
 
-  /** @param {(typeof MODES)[number]} mode */
+  /** @param {Mode} mode */
   async function enter({ values }) {
-    const wanted = new Map(Object.entries(values));
-    const changes = settings.flatMap(({ key, value }) => {
-      const next = wanted.get(attributeOf(key)) ?? value;
-      return next === value ? [] : [[key, next]];
-    });
+    const changes = Object.entries(values)
+      .filter(([attribute, value]) => now[attribute] !== value)
+      .map(([attribute, value]) => [`${section}.${attribute}`, value]);
     // In one change, or a guard would refuse calls on its way from off to observe-only.
     if (changes.length > 0) await set(target, Object.fromEntries(changes));
   }
-  const modes = MODES.filter(
-    (mode) => mode !== MODES[1] || OBSERVABLE.test(section) || mode === active,
-  );
-  return html`<div class="segments" role="group" aria-label="Mode of ${words(section)}">
-    ${modes.map((mode) => html`<button type="button" aria-pressed=${mode === active} title=${changeLock()} ?disabled=${changeLock() !== ""} @click=${reported(`${words(section)}: ${mode.label.toLowerCase()}.`, () => enter(mode))}>${mode.label}</button>`)}
+  return html`<div class="segments" role="group" aria-label="Mode of ${titleOf(section)}">
+    ${modes.map((mode) => html`<button type="button" aria-pressed=${mode === active} title=${changeLock()} ?disabled=${changeLock() !== ""} @click=${reported(`${titleOf(section)}: ${mode.title.toLowerCase()}.`, () => enter(mode))}>${mode.title}</button>`)}
   </div>`;
 }
 
@@ -79,15 +67,17 @@ function settingItem(setting) {
  * @param {Setting[]} settings
  */
 function guardSettings(target, section, settings) {
-  const guard = words(section.replace("rateLimited", "rateLimit").replace(".", " "));
-  const isMode = (/** @type {Setting} */ { key }) => MODE_ATTRIBUTES.includes(attributeOf(key));
+  const guard = titleOf(section);
+  const { modes } = guardOf(section);
+  const isMode = (/** @type {Setting} */ { key }) =>
+    modes.some(({ values }) => attributeOf(key) in values);
   const editable = settings.filter((setting) => !isMode(setting));
   const listed = settings.filter((setting) => !isMode(setting) || setting.source !== "DEFAULT");
   return html`<li class="stack tight" data-guard=${section}>
     <div class="row wrap">
       <h3 class="grow">${guard}</h3>
       ${settings.some(isMode) ? modeChoice(target, section, settings) : ""}
-      ${editable.length > 0 ? button({ label: "Edit", about: guard, icon: "edit", lock: changeLock(), onClick: () => openSettingsForm(target, guard, editable) }) : ""}
+      ${editable.length > 0 ? button({ label: "Edit", about: guard, icon: "edit", lock: changeLock(), onClick: () => openSettingsForm(target, section, editable) }) : ""}
     </div>
     <dl class="settings">${listed.map(settingItem)}</dl>
   </li>`;
@@ -98,6 +88,7 @@ export function settingsCard({ target, settings }) {
   if (target.kind !== "METHOD") return "";
   const sections = Map.groupBy(settings, ({ key }) => key.replace(/\.[^.]*$/, ""));
   const add = () => openGuardForm(target.name, [...sections.keys()]);
+  const addLock = changeLock() || (state.guards.length > 0 ? "" : "The agent lists no guards");
   return card(
     "Settings",
     sections.size > 0
@@ -110,7 +101,7 @@ export function settingsCard({ target, settings }) {
         </ul>`
       : html`<p class="card-body faint">This method has no guard.</p>`,
     html`<div class="row push">
-      ${button({ label: "Add a guard", icon: "plus", look: "compact", lock: changeLock(), onClick: add })}${exportButton()}
+      ${button({ label: "Add a guard", icon: "plus", look: "compact", lock: addLock, onClick: add })}${exportButton()}
     </div>`,
   );
 }

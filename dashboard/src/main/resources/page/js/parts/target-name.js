@@ -1,3 +1,4 @@
+import { guardOf } from "../core/guards.js";
 import { html } from "../core/html.js";
 import { kindOf, shortName } from "../core/names.js";
 import { targetLink } from "../core/route.js";
@@ -34,13 +35,13 @@ export function targetName(name) {
 /** @param {string[]} names */
 export const targetNames = (names) => names.map((name, i) => [i > 0 ? ", " : "", targetName(name)]);
 
-/** @type {Record<string, string>} */
-const GUARDS = { rateLimited: "limit", circuitBreaker: "breaker", switchable: "switch" };
-
-/** @param {string[]} guards sections of the settings */
+/**
+ * A chip has room for the last word of a guard's title: "breaker" for "Circuit breaker".
+ * @param {string[]} guards sections of the settings
+ */
 export function guardChips(guards) {
   const labels = new Set(
-    guards.map((section) => section.split(".")[0]).map((guard) => GUARDS[guard] ?? guard),
+    guards.map((section) => guardOf(section).title.toLowerCase().split(" ").at(-1)),
   );
   return html`<span class="chips"
     >${[...labels].map((label) => html`<span class="chip">${label}</span> `)}</span

@@ -13,6 +13,7 @@ import dev.fusebox.control.Event;
 import dev.fusebox.control.Fault;
 import dev.fusebox.control.FaultBuilder;
 import dev.fusebox.control.FaultSpec;
+import dev.fusebox.control.GuardDescription;
 import dev.fusebox.control.History;
 import dev.fusebox.control.Json;
 import dev.fusebox.control.Outcomes;
@@ -192,6 +193,14 @@ class OpenApiTest {
         .answer("endedFaults", List.of(fault))
         .answer("history", new History(List.of(step), List.of(step)))
         .answer("events", List.of(new Event(1, 1, TARGET, Event.Type.SETTING, "set", null)))
+        .answer(
+            "guards",
+            List.of(
+                new GuardDescription(
+                    "timeout",
+                    "Timeout",
+                    List.of(new GuardDescription.Attribute("value", "The limit.", null, List.of())),
+                    List.of(new GuardDescription.Mode("Off", Map.of("enabled", "false"))))))
         .answer("settings", settings)
         .answer("liveSettings", settings)
         .answer(

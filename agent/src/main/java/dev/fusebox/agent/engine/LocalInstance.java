@@ -11,6 +11,7 @@ import dev.fusebox.control.FaultSpec;
 import dev.fusebox.control.FeatureChange;
 import dev.fusebox.control.Figures;
 import dev.fusebox.control.ForbiddenException;
+import dev.fusebox.control.GuardDescription;
 import dev.fusebox.control.Histograms;
 import dev.fusebox.control.History;
 import dev.fusebox.control.Instance;
@@ -28,6 +29,7 @@ import dev.fusebox.control.text.Names;
 import dev.fusebox.control.text.ShortNames;
 import dev.fusebox.control.text.TargetPattern;
 import dev.fusebox.core.call.Chain;
+import dev.fusebox.core.guard.GuardKinds;
 import dev.fusebox.core.guard.breaker.Breaker;
 import dev.fusebox.core.guard.breaker.BreakerGuard;
 import dev.fusebox.core.settings.MethodSettings;
@@ -195,6 +197,11 @@ final class LocalInstance implements Instance {
       byTarget.put(method.candidate.name(), method.settings.view(method.candidate.name(), now));
     }
     return byTarget.values().stream().flatMap(List::stream).toList();
+  }
+
+  @Override
+  public List<GuardDescription> guards() {
+    return GuardKinds.describe();
   }
 
   @Override

@@ -7,6 +7,7 @@ import dev.fusebox.control.FaultSpec;
 import dev.fusebox.control.FeatureChange;
 import dev.fusebox.control.Figures;
 import dev.fusebox.control.ForbiddenException;
+import dev.fusebox.control.GuardDescription;
 import dev.fusebox.control.Histograms;
 import dev.fusebox.control.History;
 import dev.fusebox.control.Instance;
@@ -203,6 +204,16 @@ public final class Fleet implements Instance, AutoCloseable {
   @Override
   public List<Setting> settings(String pattern) {
     return StateMerge.settings(ask(member -> member.settings(pattern)).values());
+  }
+
+  @Override
+  public List<GuardDescription> guards() {
+    // During an upgrade, some members may have a kind that the others lack.
+    Map<String, GuardDescription> byKey = new LinkedHashMap<>();
+    ask(Instance::guards).values().stream()
+        .flatMap(List::stream)
+        .forEach(guard -> byKey.putIfAbsent(guard.key(), guard));
+    return List.copyOf(byKey.values());
   }
 
   @Override

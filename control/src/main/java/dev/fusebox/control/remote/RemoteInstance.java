@@ -8,6 +8,7 @@ import dev.fusebox.control.Fault;
 import dev.fusebox.control.FaultSpec;
 import dev.fusebox.control.FeatureChange;
 import dev.fusebox.control.Figures;
+import dev.fusebox.control.GuardDescription;
 import dev.fusebox.control.Histograms;
 import dev.fusebox.control.History;
 import dev.fusebox.control.Instance;
@@ -236,6 +237,11 @@ public final class RemoteInstance implements Instance {
   @Override
   public List<Setting> settings(String pattern) {
     return api.list("/api/settings?target=" + encode(pattern), Setting[].class);
+  }
+
+  @Override
+  public List<GuardDescription> guards() {
+    return api.list("/api/guards", GuardDescription[].class);
   }
 
   @Override

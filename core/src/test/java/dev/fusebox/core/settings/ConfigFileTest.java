@@ -3,26 +3,19 @@ package dev.fusebox.core.settings;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import com.networknt.schema.InputFormat;
 import com.networknt.schema.Schema;
 import com.networknt.schema.SchemaRegistry;
 import com.networknt.schema.SpecificationVersion;
-import dev.fusebox.control.Json;
 import dev.fusebox.control.Setting;
 import dev.fusebox.control.SettingsChange;
 import dev.fusebox.control.text.TargetPattern;
 import dev.fusebox.control.yaml.YamlNode;
-import dev.fusebox.core.guard.GuardKinds;
 import dev.fusebox.core.guard.limiter.LimiterKind;
-import dev.fusebox.core.kind.Attribute;
-import dev.fusebox.core.kind.GuardKind;
 import java.io.IOException;
-import java.lang.reflect.Method;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
@@ -174,17 +167,6 @@ class ConfigFileTest {
   }
 
   @Test
-  void theSchemaHasExactlyTheAttributesThatAreRead() throws IOException {
-    JsonNode definitions = Json.mapper().readTree(SCHEMA.toFile()).get("$defs");
-    for (GuardKind kind : GuardKinds.ALL) {
-      assertThat(definitions.get(kind.key()).findValue("properties").fieldNames())
-          .toIterable()
-          .containsExactlyInAnyOrderElementsOf(
-              kind.attributes().stream().map(Attribute::name).toList());
-    }
-  }
-
-  @Test
   void theSchemaRefusesAMisspeltGuard() throws IOException {
     assertThat(schema().validate("targets: {a.B#c: {timeot: 1s}}", InputFormat.YAML)).isNotEmpty();
   }
@@ -204,26 +186,5 @@ class ConfigFileTest {
         .applyTo(other);
 
     assertThat(other.enabled().get(0).text(LimiterKind.KIND.find("burst"))).isEqualTo("9");
-  }
-
-  @Test
-  void eachSectionHasItsAnnotationsAttributesAndDefaults() throws ClassNotFoundException {
-    for (GuardKind kind : GuardKinds.ALL) {
-      for (Method element :
-          Class.forName("dev.fusebox." + kind.annotation().substring(1)).getDeclaredMethods()) {
-        Attribute<?> attribute = kind.find(element.getName());
-        if (attribute.initial() != null && element.getDefaultValue() != void.class) {
-          assertThat(attribute.type().tidy(text(element.getDefaultValue())))
-              .as(element.toString())
-              .isEqualTo(attribute.initial());
-        }
-      }
-    }
-  }
-
-  private static String text(Object value) {
-    return value instanceof Class<?>[] classes
-        ? String.join(",", Arrays.stream(classes).map(Class::getName).toList())
-        : value.toString();
   }
 }

@@ -77,7 +77,10 @@ class TargetViewIT extends WithShop {
       page.press("Observe only");
       page.shows("[data-guard=rateLimited] [aria-pressed=true]", "Observe only");
       page.press("Add a guard");
+      page.choose("key", "priority.value");
+      page.shows("dialog select[name=value]", "LOW", "NORMAL", "CRITICAL");
       page.choose("key", "timeout.value");
+      page.shows("dialog", "The limit for each attempt");
       page.fill("value", "2s");
       page.submit("Add guard");
       page.shows("[data-guard=timeout]", "2s");

@@ -7,6 +7,7 @@ import dev.fusebox.control.Fault;
 import dev.fusebox.control.FaultSpec;
 import dev.fusebox.control.FeatureChange;
 import dev.fusebox.control.Figures;
+import dev.fusebox.control.GuardDescription;
 import dev.fusebox.control.Histograms;
 import dev.fusebox.control.History;
 import dev.fusebox.control.Instance;
@@ -268,6 +269,11 @@ public final class SimulatedAgent implements Instance {
                     null,
                     null))
         .toList();
+  }
+
+  @Override
+  public List<GuardDescription> guards() {
+    throw new UnsupportedOperationException();
   }
 
   @Override

@@ -27,16 +27,16 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** Two instances, and a Redis that works. */
 class SharingIT {
   @AutoClose private static RedisServer redis;
-  @AutoClose private static Member first;
-  @AutoClose private static Member second;
+  @AutoClose private static Member memberA;
+  @AutoClose private static Member memberB;
 
   private record Tenant(String name, DayOfWeek day, Set<String> roles, Object ids) {}
 
   @BeforeAll
   static void start() {
     redis = RedisServer.start();
-    first = Member.patient(redis.url());
-    second = Member.patient(redis.url());
+    memberA = Member.patient(redis.url());
+    memberB = Member.patient(redis.url());
   }
 
   @ParameterizedTest
@@ -44,8 +44,8 @@ class SharingIT {
   void aLowRateIsExactAcrossInstancesAndForEachKey(Algorithm algorithm) {
     LimiterSettings settings =
         new LimiterSettings(Rate.parse("5/3000d"), algorithm, -1, 0, true, 10);
-    Limit a = first.limit(algorithm.name(), settings);
-    Limit b = second.limit(algorithm.name(), settings);
+    Limit a = memberA.limit(algorithm.name(), settings);
+    Limit b = memberB.limit(algorithm.name(), settings);
     assertThat(a.passes("ann", 2) + b.passes("ann", 2) + a.passes("ann", 9)).isEqualTo(5);
     assertThat(b.passes("ann", 9)).isZero();
     assertThat(b.acquire("bob", 4, 0)).isZero();
@@ -58,14 +58,14 @@ class SharingIT {
     long hour = 3_600_000_000_000L;
     LimiterSettings settings =
         new LimiterSettings(Rate.parse("1/h"), Algorithm.LEAKY_BUCKET, 1, hour, false, 1);
-    assertThat(first.limit("leaky", settings).acquire(null, 1, 0)).isZero();
-    assertThat(second.limit("leaky", settings).acquire(null, 1, 0)).isBetween(hour * 9 / 10, hour);
-    assertThat(first.limit("leaky", settings).acquire(null, 1, 0)).isNegative();
+    assertThat(memberA.limit("leaky", settings).acquire(null, 1, 0)).isZero();
+    assertThat(memberB.limit("leaky", settings).acquire(null, 1, 0)).isBetween(hour * 9 / 10, hour);
+    assertThat(memberA.limit("leaky", settings).acquire(null, 1, 0)).isNegative();
   }
 
   @Test
   void anEmptyBucketIsRefusedWithoutAskingAgain() {
-    Limit limit = first.limit("empty", "3/h");
+    Limit limit = memberA.limit("empty", "3/h");
     assertThat(limit.passes("ann", 10_000)).isEqualTo(3);
     assertThat(limit.asked).isEqualTo(3);
     assertThat(~limit.acquire("ann", 1, 0)).isBetween(1_000_000_000_000L, 1_200_000_000_000L);
@@ -73,7 +73,7 @@ class SharingIT {
 
   @Test
   void sheddingALowPriorityDoesNotRefuseAHighOne() {
-    Limit limit = first.limit("priority", "4/h");
+    Limit limit = memberA.limit("priority", "4/h");
     assertThat(limit.acquire("k", 3, 0)).isZero();
     assertThat(limit.acquire("k", 1, 50)).isNegative();
     assertThat(limit.acquire("k", 1, 0)).isZero();
@@ -81,18 +81,18 @@ class SharingIT {
 
   @Test
   void aFlushedScriptCacheCostsNoCallAndNoOutage() {
-    Limit limit = first.limit("flushed", "5/h");
+    Limit limit = memberA.limit("flushed", "5/h");
     assertThat(limit.passes("k", 2)).isEqualTo(2);
     redis.cli("SCRIPT", "FLUSH");
     assertThat(limit.passes("k", 4)).isEqualTo(3);
-    assertThat(second.limit("flushed", "5/h").passes("k", 1)).isZero();
-    assertThat(first.log).singleElement().asString().startsWith("SHARED");
+    assertThat(memberB.limit("flushed", "5/h").passes("k", 1)).isZero();
+    assertThat(memberA.log).singleElement().asString().startsWith("SHARED");
   }
 
   @Test
   void aKeyOutlivesTheRefillOfItsBucketAndThenExpires() {
     long start = System.nanoTime();
-    assertThat(first.limit("ttl", Member.perKey("1/15m", 3)).passes("k", 5)).isEqualTo(3);
+    assertThat(memberA.limit("ttl", Member.perKey("1/15m", 3)).passes("k", 5)).isEqualTo(3);
     long left = Long.parseLong(redis.cli("PTTL", "fusebox:v1:limit:ttl|=k"));
     long elapsed = (System.nanoTime() - start) / 1_000_000;
     assertThat(left).isBetween(2_700_000 - elapsed, 2_701_000L);
@@ -101,14 +101,14 @@ class SharingIT {
   @Test
   void aBurstOfOneSpacesCallsWithinASecond() {
     long start = System.nanoTime();
-    int passed = first.limit("spaced", Member.perKey("3/s", 1)).passes("k", 10);
+    int passed = memberA.limit("spaced", Member.perKey("3/s", 1)).passes("k", 10);
     assertThat(passed).isBetween(1, 1 + (int) ((System.nanoTime() - start) * 3 / 1_000_000_000));
   }
 
   @Test
   void anInstancesOwnClockBuysItNothing() {
-    Limit a = first.limit("skew", "4/h");
-    SharedLimiter b = second.limit("skew", "4/h").limiter;
+    Limit a = memberA.limit("skew", "4/h");
+    SharedLimiter b = memberB.limit("skew", "4/h").limiter;
     int passed = 0;
     for (int i = 0; i < 20; i++) {
       passed += a.passes("k", 1);
@@ -121,8 +121,8 @@ class SharingIT {
 
   @Test
   void equalKeysShareABucketAndOthersDoNot() {
-    Limit a = first.limit("keys", "1/h");
-    Limit b = second.limit("keys", "1/h");
+    Limit a = memberA.limit("keys", "1/h");
+    Limit b = memberB.limit("keys", "1/h");
     Set<String> roles = new LinkedHashSet<>(List.of("x", "y"));
     Set<String> reversed = new LinkedHashSet<>(List.of("y", "x"));
     Object[][] equalPairs = {
@@ -142,13 +142,13 @@ class SharingIT {
       assertThat(a.passes(pair[0], 1)).isOne();
       assertThat(b.passes(pair[1], 1)).isZero();
     }
-    assertThat(first.limit("keys|=x", "1/h").passes("y", 1) + a.passes("x|=y", 1)).isEqualTo(2);
+    assertThat(memberA.limit("keys|=x", "1/h").passes("y", 1) + a.passes("x|=y", 1)).isEqualTo(2);
   }
 
   @Test
   void manyAsynchronousCallsGetExactlyTheLimit() {
     List<SharedLimiter> limiters =
-        List.of(first.limit("async", "100/d").limiter, second.limit("async", "100/d").limiter);
+        List.of(memberA.limit("async", "100/d").limiter, memberB.limit("async", "100/d").limiter);
     List<CompletableFuture<Long>> answers =
         Stream.iterate(0, i -> i + 1)
             .limit(1000)
@@ -159,7 +159,7 @@ class SharingIT {
 
   @Test
   void anInterruptedCallerGetsItsAnswerAndKeepsItsInterrupt() {
-    Limit limit = first.limit("interrupted", "1/h");
+    Limit limit = memberA.limit("interrupted", "1/h");
     Thread.currentThread().interrupt();
     int passed = limit.passes("k", 2);
     assertThat(Thread.interrupted()).isTrue();
@@ -171,8 +171,8 @@ class SharingIT {
   @ValueSource(booleans = {false, true})
   void aHighRateIsTakenInBatchesAndUsedAlmostWholly(boolean oneHasAllTheTraffic) {
     LimiterSettings settings = Member.perKey("200000/s", 1_000_000);
-    Limit a = first.limit("hot" + oneHasAllTheTraffic, settings);
-    Limit b = oneHasAllTheTraffic ? a : second.limit("hot" + false, settings);
+    Limit a = memberA.limit("hot" + oneHasAllTheTraffic, settings);
+    Limit b = oneHasAllTheTraffic ? a : memberB.limit("hot" + false, settings);
     long before = System.nanoTime();
     long passed = a.passes("k", 1);
     long start = System.nanoTime();
@@ -192,7 +192,7 @@ class SharingIT {
 
   @Test
   void permitsTakenInAdvanceLapse() {
-    Limit limit = first.limit("lapse", "100000000/s");
+    Limit limit = memberA.limit("lapse", "100000000/s");
     limit.passes("k", 10_000);
     long later = System.nanoTime() + MILLISECONDS.toNanos(100);
     assertThat(limit.limiter.tryAcquire("k", 1, 0, later)).isEqualTo(SharedLimiter.ASK);
