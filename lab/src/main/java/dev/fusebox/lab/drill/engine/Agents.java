@@ -4,10 +4,12 @@ import static java.util.stream.Collectors.joining;
 
 import dev.fusebox.control.BreakerState;
 import dev.fusebox.control.Event;
+import dev.fusebox.control.Figures;
 import dev.fusebox.control.Histograms;
 import dev.fusebox.control.Instance;
 import dev.fusebox.control.Status;
 import dev.fusebox.control.TargetStats;
+import dev.fusebox.control.TesterHeader;
 import dev.fusebox.control.fleet.Fleet;
 import dev.fusebox.lab.drill.result.Amounts;
 import java.util.ArrayList;
@@ -21,6 +23,7 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.DoubleSupplier;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** Polls each agent that takes part in a drill, and notices when the drill must be aborted. */
 final class Agents {
@@ -34,6 +37,8 @@ final class Agents {
   private final Map<String, Instance> members;
   private final Map<String, Status> atStart;
   private final Map<Instance, Long> lastEvents = new ConcurrentHashMap<>();
+  private final Map<Instance, Long> lastOwnEvents = new ConcurrentHashMap<>();
+  private @Nullable TesterHeader tester;
   private final Set<String> watched = new LinkedHashSet<>();
   private long redisChanges;
   private long redisAbsences;
@@ -46,7 +51,7 @@ final class Agents {
     this.members =
         all instanceof Fleet fleet ? fleet.members() : Map.of("pid " + all.status().pid(), all);
     this.atStart = ask(Instance::status);
-    ask(this::newEvents);
+    ask(member -> newEvents(member, member, lastEvents));
   }
 
   /** Who takes part, in a sentence. */
@@ -59,8 +64,9 @@ final class Agents {
         + ".";
   }
 
-  boolean allowFaults() {
-    return atStart.values().stream().allMatch(Status::faultsAllowed);
+  /** Has samples hold only this tester's calls from now on, or with null everybody's. */
+  void countApart(@Nullable TesterHeader own) {
+    tester = own;
   }
 
   /** Adds to the patterns whose targets are in every sample. */
@@ -89,9 +95,18 @@ final class Agents {
   }
 
   /** The watched targets; or, if {@code whole}, every target and the watched ones' latencies. */
-  Sample sample(boolean whole, Sample.Own own, DoubleSupplier clock) {
+  Sample sample(boolean whole, DoubleSupplier clock) {
+    TesterHeader own = tester;
+    Sample shared = sample(member -> read(member, member, lastEvents, whole), null, clock);
+    return own == null
+        ? shared
+        : sample(member -> read(member, member.seenBy(own), lastOwnEvents, whole), shared, clock);
+  }
+
+  private Sample sample(
+      Function<Instance, Reading> reader, @Nullable Sample shared, DoubleSupplier clock) {
     double asked = clock.getAsDouble();
-    Map<String, Reading> readings = ask(member -> read(member, whole));
+    Map<String, Reading> readings = ask(reader);
     double at = (asked + clock.getAsDouble()) / 2;
     Map<String, Map<String, TargetStats>> targets = new LinkedHashMap<>();
     List<Sample.Transition> transitions = new ArrayList<>();
@@ -108,7 +123,7 @@ final class Agents {
             }
           }
         });
-    return new Sample(at, targets, transitions, latencies, redisChanges, redisAbsences, own);
+    return new Sample(at, targets, transitions, latencies, redisChanges, redisAbsences, shared);
   }
 
   /** Every member's answer. A verdict on part of a fleet would mislead, so none may be missing. */
@@ -126,22 +141,22 @@ final class Agents {
     return answers;
   }
 
-  private Reading read(Instance member, boolean whole) {
+  private Reading read(Instance member, Figures figures, Map<Instance, Long> seen, boolean whole) {
     Map<String, TargetStats> targets = new LinkedHashMap<>();
     for (String pattern : whole ? Set.of("*") : watched) {
-      member.targets(pattern).forEach(target -> targets.put(target.name(), target));
+      figures.targets(pattern).forEach(target -> targets.put(target.name(), target));
     }
     Map<String, Histograms> latencies = new HashMap<>();
     if (whole) {
       watched.forEach(
-          pattern -> member.histograms(pattern).forEach(h -> latencies.put(h.target(), h)));
+          pattern -> figures.histograms(pattern).forEach(h -> latencies.put(h.target(), h)));
     }
-    return new Reading(targets, newEvents(member), List.copyOf(latencies.values()));
+    return new Reading(targets, newEvents(member, figures, seen), List.copyOf(latencies.values()));
   }
 
-  private List<Event> newEvents(Instance member) {
-    List<Event> events = member.events(lastEvents.getOrDefault(member, 0L));
-    events.forEach(event -> lastEvents.merge(member, event.seq(), Math::max));
+  private static List<Event> newEvents(Instance member, Figures figures, Map<Instance, Long> seen) {
+    List<Event> events = figures.events(seen.getOrDefault(member, 0L));
+    events.forEach(event -> seen.merge(member, event.seq(), Math::max));
     return events;
   }
 }

@@ -38,14 +38,30 @@ public sealed interface Condition {
     }
   }
 
-  /**
-   * Counts the calls that the drill's own requests make to a pattern: see {@link
-   * PhaseRunner#trace}.
-   */
-  record Traced(String target) implements Condition {
+  /** Has the calls of methods with no guard counted. It changes nothing, and may match nothing. */
+  record Observed(String target) implements Leased {
     @Override
     public String describe() {
-      return "tracing its requests to " + target;
+      return "observing " + target;
+    }
+
+    @Override
+    public void send(Instance instance, Duration lease, String note) {
+      setting().send(instance, lease, note);
+    }
+
+    @Override
+    public boolean applies(Instance instance) {
+      return true;
+    }
+
+    @Override
+    public Optional<Earlier> displaces(Instance instance) {
+      return setting().displaces(instance);
+    }
+
+    private Changed setting() {
+      return new Changed(target, "observed", "true");
     }
   }
 

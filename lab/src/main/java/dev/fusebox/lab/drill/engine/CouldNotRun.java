@@ -10,11 +10,11 @@ public final class CouldNotRun extends RuntimeException {
     super(message);
   }
 
-  /** Others call the target, and the drill's requests were not traced to it. */
+  /** Others call the target, and the drill's requests were not followed to it. */
   public static CouldNotRun notReached(String target) {
     return new CouldNotRun(
         "The requests do not reach "
             + target
-            + ", as far as the drill can tell: the calls there may all be other traffic. Check the URL. If it is right, stop the other traffic: requests are traced only on a servlet server, on their own thread, and where faults are allowed.");
+            + ", as far as the drill can tell: the calls there may all be other traffic. Check the URL. If it is right, stop the other traffic: requests are followed only on a server that the agent knows, not through a queue, and if no proxy drops their Fusebox-Drill header.");
   }
 }

@@ -28,6 +28,7 @@ public final class DrillPhase {
   Function<LoadResult, ClientOutcome> reading = ClientOutcome::of;
   Predicate<PhaseRecord> until = record -> false;
   boolean mayFallBehind;
+  boolean reported = true;
 
   public DrillPhase(String name, double seconds) {
     this.name = name;
@@ -77,6 +78,12 @@ public final class DrillPhase {
    */
   public DrillPhase mayFallBehind() {
     this.mayFallBehind = true;
+    return this;
+  }
+
+  /** Leaves the phase out of the report, so that a file's report has just the file's phases. */
+  public DrillPhase unreported() {
+    this.reported = false;
     return this;
   }
 }

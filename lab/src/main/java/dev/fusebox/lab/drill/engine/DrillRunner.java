@@ -59,8 +59,10 @@ public final class DrillRunner {
         | NotFoundException
         | UnreachableException
         | PartialChangeException e) {
-      obstacle = "The agent did not do as asked: " + e.getMessage() + ".";
+      obstacle = "The agent did not do as asked: " + e.getMessage();
+      obstacle += obstacle.endsWith("?") ? "" : ".";
     }
+    records = reported(records);
     Verdict verdict =
         obstacle != null
             ? Verdict.COULD_NOT_RUN
@@ -83,7 +85,7 @@ public final class DrillRunner {
 
   private void requireProof(PhaseRunner stage) {
     Map<Condition, Leases.Effect> effects = stage.finish();
-    List<PhaseRecord> records = stage.records();
+    List<PhaseRecord> records = reported(stage.records());
     if (!records.isEmpty() && records.stream().noneMatch(DrillRunner::sawTraffic)) {
       PhaseRecord last = records.get(records.size() - 1);
       throw new CouldNotRun(
@@ -95,7 +97,7 @@ public final class DrillRunner {
     }
     effects.forEach(
         (condition, effect) -> {
-          if (!effect.matched() && !(condition instanceof Condition.Traced)) {
+          if (!effect.matched()) {
             throw new CouldNotRun(
                 "Nothing matched the "
                     + condition.describe()
@@ -118,6 +120,10 @@ public final class DrillRunner {
     if (having(Status.PASSED).isEmpty() && having(Status.FAILED).isEmpty()) {
       throw new CouldNotRun("The drill judged nothing: every criterion was skipped.");
     }
+  }
+
+  private static List<PhaseRecord> reported(List<PhaseRecord> records) {
+    return records.stream().filter(record -> record.phase.reported).toList();
   }
 
   private static boolean sawTraffic(PhaseRecord record) {

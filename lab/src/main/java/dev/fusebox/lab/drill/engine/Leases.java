@@ -1,15 +1,11 @@
 package dev.fusebox.lab.drill.engine;
 
 import dev.fusebox.control.Fault;
-import dev.fusebox.control.FaultBuilder;
-import dev.fusebox.control.FaultSpec;
 import dev.fusebox.control.Instance;
 import dev.fusebox.control.NotFoundException;
 import dev.fusebox.lab.drill.result.Amounts;
-import dev.fusebox.lab.load.LoadRequest;
 import dev.fusebox.lab.report.PlainText;
 import java.time.Duration;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -17,7 +13,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Holds a drill's conditions as short leases, so that they end by themselves if the drill is
@@ -28,16 +23,12 @@ final class Leases implements AutoCloseable {
   static final Duration LEASE = Duration.ofSeconds(8);
   private static final Duration RENEWAL = Duration.ofSeconds(2);
   private static final int MAX_NOTE = 200;
-  private static final String TRACE_HEADER = "Fusebox-Drill";
-
-  /** A fault must have some effect. */
-  private static final Duration TRACE_DELAY = Duration.ofNanos(1000);
 
   private final Instance instance;
   private final Agents agents;
   private final Time time;
   private final String note;
-  private final String traceId = Fault.newId();
+  private final DrillTester tester;
   private final Map<Condition, String> faultIds = new LinkedHashMap<>();
   private final Map<Condition.Leased, Held> held = new LinkedHashMap<>();
   private final Map<Condition, Effect> effects = new LinkedHashMap<>();
@@ -54,7 +45,8 @@ final class Leases implements AutoCloseable {
 
   private record Held(long since, Optional<Condition.Earlier> displaced) {}
 
-  Leases(Instance instance, Agents agents, Time time, String drill) {
+  Leases(Instance instance, Agents agents, DrillTester tester, Time time, String drill) {
+    this.tester = tester;
     this.instance = instance;
     this.agents = agents;
     this.time = time;
@@ -73,44 +65,22 @@ final class Leases implements AutoCloseable {
     return effects;
   }
 
-  /** The request with the header by which a trace knows it. */
-  LoadRequest marked(LoadRequest request) {
-    Map<String, String> headers = new LinkedHashMap<>(request.headers());
-    headers.put(TRACE_HEADER, traceId);
-    return new LoadRequest(
-        request.name(),
-        request.method(),
-        request.urls(),
-        headers,
-        request.body(),
-        request.weight());
+  /** Has the agents keep the drill's requests apart, until the drill closes or ends that itself. */
+  void beginTester() {
+    if (holdsNothing()) {
+      renewedAt = time.now();
+    }
+    tester.begin();
   }
 
-  /** The calls that have been traced since the drill began, by pattern. */
-  Map<String, Long> traced() {
-    Map<String, Long> calls = new HashMap<>();
-    effects.forEach(
-        (condition, effect) -> {
-          if (condition instanceof Condition.Traced trace) {
-            calls.put(trace.target(), effect.hits());
-          }
-        });
-    if (faultIds.keySet().stream().anyMatch(Condition.Traced.class::isInstance)) {
-      List<Fault> faults = instance.faults();
-      faultIds.forEach(
-          (condition, id) -> {
-            if (condition instanceof Condition.Traced trace) {
-              calls.merge(trace.target(), find(faults, id).hits(), Long::sum);
-            }
-          });
-    }
-    return calls;
+  private boolean holdsNothing() {
+    return inForce().isEmpty() && !tester.isKept();
   }
 
   /** Leaves exactly these conditions in force. */
   void change(List<Condition> wanted) {
     agents.requireUndisturbed();
-    if (inForce().isEmpty()) {
+    if (holdsNothing()) {
       renewedAt = time.now();
     }
     // Settings end first, since ending one also ends a new value of the same key.
@@ -127,12 +97,11 @@ final class Leases implements AutoCloseable {
     }
     // Faults begin first, so that no call slips through between one and the next.
     for (Condition condition : wanted) {
-      FaultBuilder fault = fault(condition);
-      if (fault != null && !faultIds.containsKey(condition)) {
+      if (condition instanceof Condition.Injected injected && !faultIds.containsKey(condition)) {
         agents.requireUndisturbed();
         String id = Fault.newId();
         faultIds.put(condition, id);
-        instance.addFault(fault.id(id).lease(LEASE).note(note).build());
+        instance.addFault(injected.spec().toBuilder().id(id).lease(LEASE).note(note).build());
       }
     }
     List.copyOf(faultIds.keySet()).stream()
@@ -141,19 +110,10 @@ final class Leases implements AutoCloseable {
     agents.requireUndisturbed();
   }
 
-  private @Nullable FaultBuilder fault(Condition condition) {
-    if (condition instanceof Condition.Traced trace) {
-      return FaultSpec.on(trace.target())
-          .delay(TRACE_DELAY)
-          .whenHeader(TRACE_HEADER + "=" + traceId);
-    }
-    return condition instanceof Condition.Injected injected ? injected.spec().toBuilder() : null;
-  }
-
   /** Renews the leases if they are due. */
   void keep() {
     long age = time.now() - renewedAt;
-    if (age < RENEWAL.toNanos() || inForce().isEmpty()) {
+    if (age < RENEWAL.toNanos() || holdsNothing()) {
       return;
     }
     if (age > LEASE.toNanos()) {
@@ -163,6 +123,7 @@ final class Leases implements AutoCloseable {
               + ", so its faults and settings lapsed.");
     }
     renewedAt = time.now();
+    tester.renew();
     try {
       faultIds.values().forEach(id -> instance.renewFault(id, LEASE));
     } catch (NotFoundException e) {
@@ -177,6 +138,7 @@ final class Leases implements AutoCloseable {
     faultIds.values().forEach(id -> attempt(() -> instance.removeFault(id)));
     faultIds.clear();
     List.copyOf(held.keySet()).forEach(leased -> attempt(() -> end(leased)));
+    attempt(tester::end);
   }
 
   private void measureAndEnd(Condition.Leased leased) {

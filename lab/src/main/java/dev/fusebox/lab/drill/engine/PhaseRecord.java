@@ -35,12 +35,17 @@ public final class PhaseRecord implements Load.Listener {
 
   PhaseRecord(DrillPhase phase, Sample before, Sample first, double start) {
     this.phase = phase;
-    this.before = before;
+    this.before = judged(before);
     this.tally = new Tally(phase.reading);
     this.start = start;
     double sliceSeconds = Math.max(MIN_SLICE_SECONDS, phase.seconds / 1000);
     this.perSlice = Math.max(MIN_SLICE_REQUESTS, Math.round(phase.rate * sliceSeconds));
-    samples.add(first);
+    samples.add(judged(first));
+  }
+
+  /** A phase that sends nothing is about the traffic from elsewhere. */
+  private Sample judged(Sample sample) {
+    return phase.rate > 0 ? sample : sample.everybody();
   }
 
   public String name() {
@@ -72,14 +77,24 @@ public final class PhaseRecord implements Load.Listener {
     return after == null ? steady() : steady().then(new Span(List.of(after)));
   }
 
+  /** Whether the agents have counted a call of a target as one of the drill's own. */
+  public boolean wasFollowedTo(String target) {
+    return before.isOwn() && whole().counts(target).calls() > 0;
+  }
+
+  /** A target's counts: of the drill's own calls if it was followed there, or else of all. */
+  public TargetCounts counts(String target) {
+    return (wasFollowedTo(target) ? whole() : whole().everybody()).counts(target);
+  }
+
   /** Whether a target got a call for every other request, or more. */
   public boolean mostRequestsCall(String target) {
-    return whole().counts(target).calls() >= Math.max(1, tally.requests() / 2);
+    return counts(target).calls() >= Math.max(1, tally.requests() / 2);
   }
 
   /** How often each request calls a target: a whole number, and at least 1. */
   public long callsPerRequest(String target) {
-    return Math.max(1, Math.round((double) whole().counts(target).calls() / tally.requests()));
+    return Math.max(1, Math.round((double) counts(target).calls() / tally.requests()));
   }
 
   /** How long it has run. */
@@ -110,11 +125,11 @@ public final class PhaseRecord implements Load.Listener {
         && sample.at() - samples.get(last - 1).at() < THINNING * (sample.at() - start)) {
       samples.remove(last);
     }
-    samples.add(sample);
+    samples.add(judged(sample));
   }
 
   void close(Sample last) {
-    after = last;
+    after = judged(last);
   }
 
   boolean isClosed() {

@@ -28,6 +28,7 @@ public final class PhaseRunner implements AutoCloseable {
 
   private final Instance instance;
   private final Agents agents;
+  private final DrillTester tester;
   private final Leases leases;
   private final Load load;
   private final Time time;
@@ -45,7 +46,8 @@ public final class PhaseRunner implements AutoCloseable {
       BooleanSupplier cancelled) {
     this.instance = instance;
     this.agents = new Agents(instance);
-    this.leases = new Leases(instance, agents, time, drill);
+    this.tester = new DrillTester(agents);
+    this.leases = new Leases(instance, agents, tester, time, drill);
     this.load = load;
     this.time = time;
     this.findings = findings;
@@ -74,12 +76,26 @@ public final class PhaseRunner implements AutoCloseable {
   }
 
   /**
-   * The conditions under which {@link Span#traced} counts the drill's own calls to a pattern; none
-   * if the agents allow no faults. A trace is a fault with no noticeable effect, held to a header
-   * that only this drill's requests carry.
+   * Keeps the drill's requests apart from now on, if the agents can: they get guards of their own,
+   * faults hit only them, and samples hold only their calls. A phase that sends nothing is exempt.
    */
-  public List<Condition> trace(String pattern) {
-    return agents.allowFaults() ? List.of(new Condition.Traced(pattern)) : List.of();
+  public void keepApart() {
+    leases.beginTester();
+  }
+
+  public boolean isApart() {
+    return tester.isKept();
+  }
+
+  /**
+   * Goes back to the guards and counts that everybody shares, for requests that the agents cannot
+   * follow. Faults then hit all callers.
+   */
+  public void share() {
+    settle();
+    tester.end();
+    findings.describe(
+        "Nobody else calls its targets, so it uses the guards and counts that all callers share.");
   }
 
   /**
@@ -92,7 +108,7 @@ public final class PhaseRunner implements AutoCloseable {
     while (elapsed() < end) {
       tick(TICK);
     }
-    return Span.between(before, sample(true));
+    return Span.between(before, sample(true)).everybody();
   }
 
   /** Stops the load, waits for every answer, and completes the last phase's record. */
@@ -110,21 +126,23 @@ public final class PhaseRunner implements AutoCloseable {
 
   /** Runs a phase to its end. Its load and conditions stay on until the next call. */
   public PhaseRecord run(DrillPhase phase) {
+    List<Condition> conditions =
+        phase.rate > 0 ? phase.conditions.stream().map(tester::hold).toList() : phase.conditions;
     Set<Condition> inForce = leases.inForce();
-    boolean changing = !inForce.equals(Set.copyOf(phase.conditions));
+    boolean changing = !inForce.equals(Set.copyOf(conditions));
     Sample before;
     if (!changing) {
       before = closeCurrent();
     } else if (records.stream().anyMatch(r -> !r.phase.mayFallBehind && r.tally().pending() > 0)) {
       before = settle();
     } else {
-      before = pause(inForce.containsAll(phase.conditions) ? GRACE_BEFORE_END : GRACE_BEFORE_NEW);
+      before = pause(inForce.containsAll(conditions) ? GRACE_BEFORE_END : GRACE_BEFORE_NEW);
     }
     if (changing) {
       requireNotCancelled();
-      leases.change(phase.conditions);
+      leases.change(conditions);
       if (inForce.stream()
-          .anyMatch(c -> c instanceof Condition.Leased && !phase.conditions.contains(c))) {
+          .anyMatch(c -> c instanceof Condition.Leased && !conditions.contains(c))) {
         tick(2 * TICK); // An agent notices the end of a lease on its next beat.
       }
     }
@@ -134,7 +152,7 @@ public final class PhaseRunner implements AutoCloseable {
     findings.begin(phase);
     if (phase.rate > 0) {
       load.offer(
-          phase.requests.stream().map(leases::marked).toList(), phase.rate, phase.timeout, record);
+          phase.requests.stream().map(tester::mark).toList(), phase.rate, phase.timeout, record);
     } else {
       load.hold();
     }
@@ -242,8 +260,7 @@ public final class PhaseRunner implements AutoCloseable {
   }
 
   private Sample sample(boolean whole) {
-    long answers = records.stream().mapToLong(record -> record.tally().count()).sum();
-    return agents.sample(whole, new Sample.Own(answers, leases.traced()), this::elapsed);
+    return agents.sample(whole, this::elapsed);
   }
 
   private double elapsed() {

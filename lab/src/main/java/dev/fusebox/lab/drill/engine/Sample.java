@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A snapshot of every agent's figures during a drill.
@@ -21,7 +22,8 @@ import java.util.stream.Stream;
  * @param latencies of the watched targets, over all instances; only where a phase begins or ends
  * @param redisChanges how often an instance has lost or found its Redis since the drill began
  * @param redisAbsences how often one was found without it, in about ten looks a second
- * @param own what the drill's requests have done since it began
+ * @param shared the same moment with everybody's calls and guards, if this sample has only the
+ *     drill's own
  */
 public record Sample(
     double at,
@@ -30,10 +32,17 @@ public record Sample(
     Map<String, Histograms> latencies,
     long redisChanges,
     long redisAbsences,
-    Own own) {
+    @Nullable Sample shared) {
 
-  /** The answers that the drill has had, and the calls that were traced to it, by pattern. */
-  public record Own(long answers, Map<String, Long> traced) {}
+  /** Whether this holds only the calls of the drill's requests, and the guards that those meet. */
+  public boolean isOwn() {
+    return shared != null;
+  }
+
+  /** This moment with everybody's calls, and the guards that all share. */
+  public Sample everybody() {
+    return shared == null ? this : shared;
+  }
 
   /** A breaker's change of state on one instance. */
   public record Transition(String member, String target, BreakerState to, double at) {}

@@ -64,15 +64,9 @@ public record Span(List<Sample> samples) {
     return targets.stream().map(this::counts).reduce(TargetCounts.NONE, TargetCounts::plus);
   }
 
-  /** The drill's own attempts that got past the guards of a pattern, while it was traced. */
-  public long traced(String pattern) {
-    return last().own().traced().getOrDefault(pattern, 0L)
-        - first().own().traced().getOrDefault(pattern, 0L);
-  }
-
-  /** The drill's requests that ended. */
-  public long answers() {
-    return last().own().answers() - first().own().answers();
+  /** The same time with everybody's calls, and the guards that all share. */
+  public Span everybody() {
+    return new Span(samples.stream().map(Sample::everybody).toList());
   }
 
   /** How often an instance lost or found its Redis. */

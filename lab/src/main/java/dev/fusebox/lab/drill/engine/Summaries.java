@@ -62,10 +62,7 @@ final class Summaries {
         record.start(),
         record.seconds(),
         record.rate(),
-        record.phase.conditions.stream()
-            .filter(condition -> !(condition instanceof Condition.Traced))
-            .map(Condition::describe)
-            .toList(),
+        record.phase.conditions.stream().map(Condition::describe).toList(),
         record.tally().requests(),
         record.tally().counts(),
         Latency.of(record.tally().latency()),

@@ -49,13 +49,19 @@ final class Abort implements Load.Listener {
     collector = new EvidenceCollector(ended.expectation);
     Span span = new Span(List.copyOf(samples));
     samples.subList(0, samples.size() - 1).clear();
-    // It protects the service, so everybody's calls count.
+    // It protects the service, so everybody's calls count, and the drill's own guards too.
+    return judge(ended, span.everybody(), seconds, record)
+        .or(() -> judge(ended, span, seconds, record));
+  }
+
+  private static Optional<Criterion> judge(
+      EvidenceCollector ended, Span span, double seconds, PhaseRecord record) {
     Evidence evidence =
         ended.evidence(
             span,
             span,
             ended.expectation.target() == null ? seconds : span.seconds(),
-            new Evidence.Background(span.first(), 0));
+            span.first());
     for (Check check : ended.expectation.checks().values()) {
       Reading reading = check.read().apply(evidence);
       if (reading.holds()) {

@@ -16,7 +16,7 @@ import java.util.function.ToLongFunction;
  * @param passes how many of them passed a check's answer test
  * @param span the samples taken while the phase's conditions were in force
  * @param whole the same, with the moment in which they were put in force
- * @param background what is known from before the span
+ * @param start the sample at the start of the drill
  * @param targets the names of the targets that it is about
  */
 record Evidence(
@@ -25,27 +25,17 @@ record Evidence(
     Span span,
     Span whole,
     double seconds,
-    Background background,
+    Sample start,
     List<String> targets) {
-
-  /**
-   * What is known from before a phase.
-   *
-   * @param start the sample at the start of the drill
-   * @param otherRate the calls a second at the targets that are taken to be other traffic
-   */
-  record Background(Sample start, double otherRate) {}
 
   TargetCounts counts() {
     return span.counts(targets);
   }
 
-  /** How many of the calls may be other traffic. */
-  long otherCalls() {
-    return (long) Math.ceil(background.otherRate * span.seconds());
-  }
-
   boolean calledSinceStart() {
-    return Span.between(background.start, span.last()).counts(targets).calls() > 0;
+    return Span.between(span.last().isOwn() ? start : start.everybody(), span.last())
+            .counts(targets)
+            .calls()
+        > 0;
   }
 }

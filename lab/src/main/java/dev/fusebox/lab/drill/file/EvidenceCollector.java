@@ -1,6 +1,7 @@
 package dev.fusebox.lab.drill.file;
 
 import dev.fusebox.lab.drill.engine.ClientOutcome;
+import dev.fusebox.lab.drill.engine.Sample;
 import dev.fusebox.lab.drill.engine.Span;
 import dev.fusebox.lab.drill.engine.Tally;
 import dev.fusebox.lab.load.Load;
@@ -43,7 +44,7 @@ final class EvidenceCollector implements Load.Listener {
     }
   }
 
-  Evidence evidence(Span span, Span whole, double seconds, Evidence.Background background) {
+  Evidence evidence(Span span, Span whole, double seconds, Sample start) {
     String target = expectation.target();
     return new Evidence(
         tally,
@@ -51,7 +52,7 @@ final class EvidenceCollector implements Load.Listener {
         span,
         whole,
         seconds,
-        background,
+        start,
         target == null ? List.of() : span.last().names(target));
   }
 

@@ -18,7 +18,6 @@ import java.util.Deque;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** Plays a drill file's phases, and judges each as soon as its last answer has come. */
@@ -36,7 +35,7 @@ record FileDrill(
       List<EvidenceCollector> until,
       boolean reached,
       List<EvidenceCollector> collectors,
-      Function<Expectation, Evidence.Background> background) {}
+      Sample start) {}
 
   @Override
   public String kind() {
@@ -53,21 +52,14 @@ record FileDrill(
         .map(Expectation::target)
         .filter(Objects::nonNull)
         .forEach(stage::watch);
-    OtherTraffic others = new OtherTraffic(stage, phases, timeout);
+    OwnRequests own = new OwnRequests(stage, phases, timeout);
     Sample start = stage.settle();
     Deque<Played> unjudged = new ArrayDeque<>();
     for (PlannedPhase plan : phases) {
       List<Criterion> aborted = new ArrayList<>();
-      Played played =
-          play(
-              stage,
-              plan,
-              aborted,
-              e ->
-                  new Evidence.Background(
-                      start, plan.sends() && e.target() != null ? others.rateAt(e.target()) : 0));
+      Played played = play(stage, plan, aborted, start);
       while (!unjudged.isEmpty() && unjudged.element().record.tally().pending() == 0) {
-        judge(stage.findings(), unjudged.remove());
+        judge(stage.findings(), own, unjudged.remove());
       }
       if (!aborted.isEmpty()) {
         stage.findings().add(aborted.get(0));
@@ -83,14 +75,10 @@ record FileDrill(
     }
     Sample last = stage.settle();
     aborts.forEach(abort -> requireTarget(abort, last));
-    unjudged.forEach(played -> judge(stage.findings(), played));
+    unjudged.forEach(played -> judge(stage.findings(), own, played));
   }
 
-  private Played play(
-      PhaseRunner stage,
-      PlannedPhase plan,
-      List<Criterion> aborted,
-      Function<Expectation, Evidence.Background> background) {
+  private Played play(PhaseRunner stage, PlannedPhase plan, List<Criterion> aborted, Sample start) {
     List<EvidenceCollector> collectors =
         plan.expectations().stream().map(EvidenceCollector::new).toList();
     List<EvidenceCollector> until = plan.until().stream().map(EvidenceCollector::new).toList();
@@ -112,36 +100,28 @@ record FileDrill(
                   watchers.forEach(watcher -> watcher.poll(r).ifPresent(aborted::add));
                   reached.set(
                       !until.isEmpty()
-                          && until.stream()
-                              .allMatch(
-                                  collector ->
-                                      holdsNow(
-                                          collector, r, background.apply(collector.expectation))));
+                          && until.stream().allMatch(collector -> holdsNow(collector, r, start)));
                   return reached.get() || !aborted.isEmpty();
                 }));
-    return new Played(plan, record, until, reached.get(), collectors, background);
+    return new Played(plan, record, until, reached.get(), collectors, start);
   }
 
-  private static boolean holdsNow(
-      EvidenceCollector collector, PhaseRecord record, Evidence.Background background) {
+  private static boolean holdsNow(EvidenceCollector collector, PhaseRecord record, Sample start) {
     Evidence evidence =
-        collector.evidence(record.steady(), record.whole(), record.seconds(), background);
+        collector.evidence(record.steady(), record.whole(), record.seconds(), start);
     return collector.expectation.checks().values().stream()
         .allMatch(check -> check.read().apply(evidence).holds());
   }
 
-  private static void judge(Findings findings, Played played) {
+  private static void judge(Findings findings, OwnRequests own, Played played) {
     PhaseRecord record = played.record;
+    own.requireReached(played.plan, record.whole());
     for (EvidenceCollector collector :
         Stream.concat(played.until.stream(), played.collectors.stream()).toList()) {
       Expectation expectation = collector.expectation;
       requireTarget(expectation, record.whole().last());
       Evidence evidence =
-          collector.evidence(
-              record.inForce(),
-              record.whole(),
-              record.seconds(),
-              played.background.apply(expectation));
+          collector.evidence(record.inForce(), record.whole(), record.seconds(), played.start);
       boolean awaited = played.until.contains(collector);
       String place = record.name() + ", " + expectation.subject() + ": ";
       expectation
@@ -152,14 +132,7 @@ record FileDrill(
                     awaited && played.reached
                         ? new Reading(true, "after " + Amounts.seconds(record.seconds()))
                         : check.read().apply(evidence);
-                if (reading.inDoubt()) {
-                  throw new CouldNotRun(
-                      place
-                          + check.claim()
-                          + " holds, at "
-                          + reading.measured()
-                          + ", but perhaps only through other traffic. Stop that traffic, or expect it of the answers.");
-                }
+
                 String deadline =
                     awaited ? " within " + Durations.format(played.plan.length()) : "";
                 findings.add(

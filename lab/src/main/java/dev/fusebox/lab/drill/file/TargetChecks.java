@@ -84,28 +84,10 @@ record TargetChecks(Expectation.Use use, Environment environment) {
           long found = count.applyAsLong(e.counts());
           return found + e.counts().calls() == 0 && !PRESENCE.contains(key)
               ? Reading.NONE
-              : readCount(bound, found, e);
+              : bound.read(found, e.counts().calls(), e.seconds());
         },
         TargetChecks::diagnose,
         null);
-  }
-
-  /** A count holds only if it would, whichever of the calls were other traffic. */
-  private static Reading readCount(Bound bound, long count, Evidence evidence) {
-    long calls = evidence.counts().calls();
-    Reading reading = bound.read(count, calls, evidence.seconds());
-    long others = Math.min(evidence.otherCalls(), calls - 1);
-    if (!reading.holds() || others <= 0) {
-      return reading;
-    }
-    double perCall = Math.max(1, (double) count / calls);
-    long own = calls - others;
-    long least = Math.max(0, count - Math.round(perCall * others));
-    long most = Math.min(count, Math.round(perCall * own));
-    return bound.read(least, own, evidence.seconds()).holds()
-            && bound.read(most, own, evidence.seconds()).holds()
-        ? reading
-        : new Reading(false, reading.measured(), true);
   }
 
   private Check amplification(YamlNode value) {

@@ -83,7 +83,7 @@ public record DrilledMethod(
 
   /** The methods with a limiter that anybody called in this phase. */
   public static List<DrilledMethod> limitedIn(PhaseRunner stage, PhaseRecord record) {
-    Span span = record.whole();
+    Span span = record.whole().everybody();
     List<String> called = span.called();
     return span
         .last()

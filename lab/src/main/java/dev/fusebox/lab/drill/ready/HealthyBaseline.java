@@ -113,6 +113,12 @@ public record HealthyBaseline(
         .orElse(Math.ceil(open + 2 * (probing / callRate() + slowest) + 2));
   }
 
+  /** Whether anybody but the drill has called the method. A change of settings would reach them. */
+  public boolean hasOtherCallers() {
+    Span span = record.whole();
+    return span.everybody().counts(method.name()).calls() > span.counts(method.name()).calls();
+  }
+
   public boolean isClosed(Sample sample) {
     return isClosed(sample, method, members);
   }
@@ -146,14 +152,15 @@ public record HealthyBaseline(
           .filter(room -> room < usual)
           .ifPresent(room -> tooLow.put(limited, room));
     }
-    List<DrilledMethod> others =
-        tooLow.keySet().stream().filter(m -> !m.name().equals(method.name())).toList();
-    RequestPath path = RequestPath.find(drill, stage, others, warmUp.rate());
+    List<String> path =
+        RequestPath.among(
+            tooLow.keySet().stream().map(DrilledMethod::name).toList(), warmUp, stage);
     double rate = usual;
     for (Map.Entry<DrilledMethod, Double> entry : tooLow.entrySet()) {
       DrilledMethod limited = entry.getKey();
       double room = entry.getValue();
-      if (room >= rate || (others.contains(limited) && !path.includes(limited))) {
+      if (room >= rate
+          || (!limited.name().equals(method.name()) && !path.contains(limited.name()))) {
         continue;
       }
       if (room < SLOWEST_RATE) {

@@ -9,6 +9,7 @@ import dev.fusebox.lab.drill.engine.PhaseRecord;
 import dev.fusebox.lab.drill.engine.PhaseRunner;
 import dev.fusebox.lab.drill.engine.Sample;
 import dev.fusebox.lab.drill.engine.Script;
+import dev.fusebox.lab.drill.engine.Span;
 import dev.fusebox.lab.drill.result.Amounts;
 import dev.fusebox.lab.load.Load;
 import dev.fusebox.lab.load.LoadResult;
@@ -35,9 +36,6 @@ public abstract class ReadyMadeDrill implements Script {
 
   private Duration timeout = DrillPhase.DEFAULT_TIMEOUT;
   private boolean contacted;
-
-  /** Whether the requests have been traced to the drilled method. */
-  private boolean traced;
 
   /** Takes the ids of the drill's criteria, to refuse a misspelt {@code --skip}. */
   public ReadyMadeDrill(DrillSpec spec, List<String> criteria) {
@@ -71,6 +69,9 @@ public abstract class ReadyMadeDrill implements Script {
             spec.watching()
                 ? "The traffic comes from elsewhere."
                 : "The request is " + spec.requests().get(0) + ".");
+    if (!spec.watching()) {
+      stage.keepApart();
+    }
     drill(stage);
   }
 
@@ -135,24 +136,35 @@ public abstract class ReadyMadeDrill implements Script {
       double rate,
       double patience,
       Predicate<PhaseRecord> ready) {
-    List<Condition> trace = spec.watching() ? List.of() : stage.trace(method.signature());
-    standing.addAll(trace);
     PhaseRecord record = warmUp(stage, rate, patience, ready);
-    standing.removeAll(trace);
     requireCalled(record, method);
-    traced = RequestPath.isTraced(record, method);
-    if (!traced && !spec.watching()) {
-      RequestPath path = RequestPath.find(this, stage, List.of(method), rate);
-      if (!path.includes(method)) {
-        throw CouldNotRun.notReached(method.name());
-      }
-      traced = path.traced().contains(method);
+    if (spec.watching() || (record.wasFollowedTo(method.name()) && !missesDependency(record))) {
+      return record;
     }
-    return record;
+    List<String> needed = new ArrayList<>(List.of(method.name()));
+    needed.addAll(dependencies(record).stream().filter(record::mostRequestsCall).toList());
+    Span pause = stage.listen(RequestPath.LISTENING_SECONDS);
+    for (String name : needed) {
+      if (!record.mostRequestsCall(name) || pause.counts(name).calls() > 0) {
+        throw CouldNotRun.notReached(
+            record.wasFollowedTo(name) ? needed.get(needed.size() - 1) : name);
+      }
+    }
+    stage.share();
+    return warmUp(stage, rate, patience, ready);
   }
 
-  public boolean isTraced() {
-    return traced;
+  /**
+   * Whether the dependency that the user named is called, but the requests are not followed there.
+   */
+  private boolean missesDependency(PhaseRecord record) {
+    List<String> names = dependencies(record);
+    return names.stream().noneMatch(record::wasFollowedTo)
+        && names.stream().anyMatch(record::mostRequestsCall);
+  }
+
+  private List<String> dependencies(PhaseRecord record) {
+    return options.text(DrillOption.DEPENDENCY).map(record.whole().last()::names).orElse(List.of());
   }
 
   /** Gives requests long enough to outlast a call that takes so many seconds. */
@@ -202,7 +214,9 @@ public abstract class ReadyMadeDrill implements Script {
   public void requireReached(PhaseRecord record, DrilledMethod guarded) {
     requireCalled(record, guarded);
     requireAnswers(record);
-    if (!spec.watching() && !traced && !record.mostRequestsCall(guarded.name())) {
+    if (!spec.watching()
+        && !record.wasFollowedTo(guarded.name())
+        && (record.whole().last().isOwn() || !record.mostRequestsCall(guarded.name()))) {
       throw CouldNotRun.notReached(guarded.name());
     }
   }
@@ -218,7 +232,7 @@ public abstract class ReadyMadeDrill implements Script {
   }
 
   private void requireCalled(PhaseRecord record, DrilledMethod guarded) {
-    if (record.whole().counts(guarded.name()).calls() == 0) {
+    if (record.counts(guarded.name()).calls() == 0) {
       throw new CouldNotRun(
           "The drill saw no traffic at "
               + guarded.name()

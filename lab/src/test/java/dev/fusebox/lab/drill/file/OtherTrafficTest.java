@@ -7,6 +7,7 @@ import dev.fusebox.lab.drill.result.DrillResult.Verdict;
 import dev.fusebox.lab.drill.simulation.Flaw;
 import dev.fusebox.lab.drill.simulation.Service;
 import dev.fusebox.lab.drill.simulation.World;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -40,13 +41,8 @@ class OtherTrafficTest {
   }
 
   @ParameterizedTest
-  @CsvSource({
-    "at least 80, PASSED",
-    "100%, PASSED",
-    "at least 130, COULD_NOT_RUN",
-    "at least 200, FAILED"
-  })
-  void aCountMustHoldWithoutOthersCalls(String bound, Verdict verdict) {
+  @CsvSource({"at least 80, PASSED", "100%, PASSED", "at least 130, FAILED"})
+  void aCountIsOfTheFilesOwnCalls(String bound, Verdict verdict) {
     world.others(service, 10);
     assertThat(play("expect: {target: '*#balance', ok: " + bound + "}").verdict())
         .isEqualTo(verdict);
@@ -64,5 +60,34 @@ class OtherTrafficTest {
     service.with(Flaw.TARGET_NOT_ON_PATH);
     assertThat(play("expect: {target: '*#balance', " + expectation + "}").verdict())
         .isEqualTo(verdict);
+  }
+
+  @Test
+  void othersMeetNeitherTheFaultNorTheOpenBreaker() {
+    world.others(service, 10);
+    assertThat(play(FAULT + "until: {target: 'Points#balance', breaker: open}").verdict())
+        .isEqualTo(Verdict.PASSED);
+    assertThat(service.agent.events(0)).isEmpty();
+    assertThat(service.agent.added).allMatch(fault -> fault.whenHeader() != null);
+    assertThat(service.agent.keepsTester()).isFalse();
+  }
+
+  @Test
+  void requestsThatCannotBeFollowedAreJudgedOnlyWhileThereAreNoOthers() {
+    String phase = FAULT + "expect: {target: 'Points.balance', failed: at least 5}";
+    service.with(Flaw.REQUESTS_CANNOT_BE_TRACED);
+    assertThat(play(phase).verdict()).isEqualTo(Verdict.PASSED);
+    world.others(service, 10);
+    assertThat(play(phase).verdict()).isEqualTo(Verdict.COULD_NOT_RUN);
+    assertThat(service.agent.added).hasSize(1);
+  }
+
+  @Test
+  void aPauseSeesTheBreakerThatTheFilesRequestsOpened() {
+    DrillResult result =
+        play(
+            FAULT
+                + "until: {target: '*#balance', breaker: open}}, {for: 1s, rate: 0, expect: {target: '*#balance', breaker: open}");
+    assertThat(result.verdict()).as(result.conclusion()).isEqualTo(Verdict.PASSED);
   }
 }

@@ -56,7 +56,7 @@ class SafetyTest {
     service.agent.beforeFault = service.agent::stopAll;
     assertNoVerdict(TWO_FAULTS, "Stop-all");
     assertThat(service.agent.faults()).isEmpty();
-    assertThat(world.seconds()).as("the second of listening").isOne();
+    assertThat(world.seconds()).isLessThan(1);
   }
 
   @Test

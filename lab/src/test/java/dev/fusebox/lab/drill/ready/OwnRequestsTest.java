@@ -44,9 +44,19 @@ class OwnRequestsTest {
   @ParameterizedTest
   @ValueSource(strings = {"breaker", "fallback", "limiter"})
   void aUrlThatReachesTheMethodPassesBesideOtherTraffic(String kind) {
-    world.others(world.service(GUARDS), 8);
+    Service service = world.service(GUARDS);
+    world.others(service, 8);
     DrillResult result = world.drill(kind);
     assertThat(result.verdict()).as(result.conclusion()).isEqualTo(Verdict.PASSED);
+    assertThat(service.agent.events(0)).as("the shared breaker's transitions").isEmpty();
+    assertThat(service.agent.added).allMatch(fault -> fault.whenHeader() != null);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"breaker", "fallback", "limiter", "knee"})
+  void anAgentThatKnowsNoTestersCanStillBeDrilled(String kind) {
+    world.service(GUARDS).carrying(200).agent.knowsTesters = false;
+    assertThat(world.drill(kind).verdict()).isEqualTo(Verdict.PASSED);
   }
 
   @ParameterizedTest

@@ -5,10 +5,12 @@ import dev.fusebox.control.BreakerStats;
 import dev.fusebox.control.Event;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.function.Consumer;
 
 /** A plain model of a breaker with a count window. */
 final class ModelBreaker {
   private final Service service;
+  private final Consumer<Event.Type> log;
   private final Deque<Boolean> window = new ArrayDeque<>();
   private BreakerState state = BreakerState.CLOSED;
   private double openedAt;
@@ -16,7 +18,8 @@ final class ModelBreaker {
   private int probesOut;
   private int probesGood;
 
-  ModelBreaker(Service service) {
+  ModelBreaker(Service service, Consumer<Event.Type> log) {
+    this.log = log;
     this.service = service;
   }
 
@@ -69,7 +72,7 @@ final class ModelBreaker {
     probesOut = 0;
     probesGood = 0;
     window.clear();
-    service.agent.log(type);
+    log.accept(type);
   }
 
   private int number(String attribute) {

@@ -7,6 +7,7 @@ import dev.fusebox.control.Status;
 import dev.fusebox.control.text.Durations;
 import dev.fusebox.control.text.Rate;
 import java.util.EnumSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
@@ -36,10 +37,7 @@ public final class Service {
   public final SimulatedAgent agent = new SimulatedAgent(this);
   final World world;
   final Map<String, String> settings = new TreeMap<>();
-  final Counters method = new Counters();
-  final Counters dependency = new Counters();
-  final Counters neighbour = new Counters();
-  final ModelBreaker breaker = new ModelBreaker(this);
+  final Callers everybody = new Callers(this);
 
   private final Set<Flaw> flaws = EnumSet.noneOf(Flaw.class);
   private boolean passesNeighbour;
@@ -90,7 +88,7 @@ public final class Service {
 
   /** Other people call the neighbour. */
   public Service withBusyNeighbour(double perSecond) {
-    neighbour.record(Outcome.OK, 0.001);
+    everybody.neighbour.record(Outcome.OK, 0.001);
     world.after(1 / perSecond, () -> withBusyNeighbour(perSecond));
     return this;
   }
@@ -107,13 +105,13 @@ public final class Service {
   public void loseRedisFor(double seconds) {
     Status.Redis before = agent.redis;
     agent.redis = new Status.Redis(Status.Redis.Mode.LOCAL_SHARE, before.address(), 2, "no answer");
-    agent.log(Event.Type.REDIS);
+    everybody.log(Event.Type.REDIS);
     bucket.permits += 100 * seconds;
     world.after(
         seconds,
         () -> {
           agent.redis = before;
-          agent.log(Event.Type.REDIS);
+          everybody.log(Event.Type.REDIS);
         });
   }
 
@@ -141,9 +139,11 @@ public final class Service {
   void serve(Map<String, String> headers, BiConsumer<Integer, String> reply) {
     requests++;
     boolean own = !headers.isEmpty();
+    Callers tester = agent.testerOf(headers);
+    Request request =
+        new Request(headers, tester == null ? List.of(everybody) : List.of(tester, everybody));
     if (passesNeighbour) {
-      agent.trace(NEIGHBOUR, headers);
-      neighbour.record(Outcome.OK, 0.001);
+      request.callers.forEach(c -> c.neighbour.record(Outcome.OK, 0.001));
     }
     if (has(Flaw.DROPS_EVERY_TENTH_CONNECTION) && requests % 10 == 0) {
       world.after(0.001, () -> reply.accept(0, null));
@@ -154,29 +154,38 @@ public final class Service {
       world.after(0.001, () -> reply.accept(200, null));
       return;
     }
-    int generation = enforces("circuitBreaker") ? breaker.admit() : 0;
+    int generation = enforces("circuitBreaker") ? request.breaker().admit() : 0;
     if (generation < 0) {
       if (has(Flaw.CALLS_DEPENDENCY_UNGUARDED_WHILE_OPEN)) {
-        callDependency((failed, seconds) -> {});
+        callDependency(request, (failed, seconds) -> {});
       }
-      end(Outcome.OPEN, 0, reply);
+      end(request, Outcome.OPEN, 0, reply);
     } else if (enforces("rateLimited")
         && (own || setting("rateLimited.per") == null)
         && !takePermit()) {
-      end(Outcome.LIMITED, 0, reply);
+      end(request, Outcome.LIMITED, 0, reply);
     } else if (has(Flaw.GATEWAY_REFUSES_TOO) && bucket.permits < 2 && requests % 3 == 0) {
-      agent.trace(METHOD, headers);
-      method.record(Outcome.OK, 0.01);
+      request.callers.forEach(c -> c.method.record(Outcome.OK, 0.01));
       reply.accept(429, null);
     } else {
-      agent.trace(METHOD, headers);
-      agent.trace(DEPENDENCY, headers);
-      callDependency((failed, seconds) -> attempted(generation, failed, seconds, reply));
+      callDependency(
+          request, (failed, seconds) -> attempted(request, generation, failed, seconds, reply));
+    }
+  }
+
+  /** A request, and those whose counts it adds to. It meets the breaker of the first. */
+  private record Request(Map<String, String> headers, List<Callers> callers) {
+    ModelBreaker breaker() {
+      return callers.get(0).breaker;
     }
   }
 
   private void attempted(
-      int generation, boolean failed, double seconds, BiConsumer<Integer, String> reply) {
+      Request request,
+      int generation,
+      boolean failed,
+      double seconds,
+      BiConsumer<Integer, String> reply) {
     boolean late = enforces("timeout") && seconds > seconds("timeout.value");
     boolean stuck =
         (hasFailed && has(Flaw.NEVER_RECOVERS))
@@ -194,37 +203,42 @@ public final class Service {
         took,
         () -> {
           if (enforces("circuitBreaker") && outcome != Outcome.IGNORED) {
-            breaker.ended(
-                generation,
-                outcome != Outcome.OK && !(late && has(Flaw.TIMEOUTS_COUNT_AS_SUCCESSES)));
+            request
+                .breaker()
+                .ended(
+                    generation,
+                    outcome != Outcome.OK && !(late && has(Flaw.TIMEOUTS_COUNT_AS_SUCCESSES)));
           }
-          end(outcome, took, reply);
+          end(request, outcome, took, reply);
         });
   }
 
-  private void callDependency(BiConsumer<Boolean, Double> result) {
-    FaultSpec fault = agent.hit();
+  private void callDependency(Request request, BiConsumer<Boolean, Double> result) {
+    FaultSpec fault = agent.hit(request.headers);
     boolean failed = fault != null && (fault.error() != null || fault.status() != null);
     freeAt = Math.max(freeAt, world.seconds()) + spacing;
     double own = hasFailed && has(Flaw.SLOWER_AFTERWARDS) ? 0.2 : 0.01;
     double seconds =
         (failed ? 0.001 : own + freeAt - world.seconds())
             + (fault == null ? 0 : fault.delay().toNanos() / 1e9);
-    dependency.injected += fault == null ? 0 : 1;
-    dependency.unsent += failed ? 1 : 0;
-    dependency.record(failed ? Outcome.FAILED : Outcome.OK, seconds);
+    for (Callers callers : request.callers) {
+      callers.dependency.injected += fault == null ? 0 : 1;
+      callers.dependency.unsent += failed ? 1 : 0;
+      callers.dependency.record(failed ? Outcome.FAILED : Outcome.OK, seconds);
+    }
     result.accept(failed, seconds);
   }
 
-  private void end(Outcome outcome, double seconds, BiConsumer<Integer, String> reply) {
-    method.record(outcome, seconds);
+  private void end(
+      Request request, Outcome outcome, double seconds, BiConsumer<Integer, String> reply) {
+    request.callers.forEach(c -> c.method.record(outcome, seconds));
     if (outcome == Outcome.OK) {
       reply.accept(200, null);
     } else if (enforces("fallback")) {
       double took = has(Flaw.SLOW_FALLBACK) ? 0.3 : 0.001;
-      method.fallback.recordValue(Counters.nanos(took));
+      request.callers.forEach(c -> c.method.fallback.recordValue(Counters.nanos(took)));
       if (has(Flaw.FALLBACK_CALLS_DEPENDENCY)) {
-        callDependency((failed, time) -> {});
+        callDependency(request, (failed, time) -> {});
       }
       world.after(
           took,

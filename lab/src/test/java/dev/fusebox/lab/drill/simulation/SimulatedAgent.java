@@ -1,7 +1,6 @@
 package dev.fusebox.lab.drill.simulation;
 
 import dev.fusebox.control.BreakerChange;
-import dev.fusebox.control.EncodedHistogram;
 import dev.fusebox.control.Event;
 import dev.fusebox.control.Fault;
 import dev.fusebox.control.FaultSpec;
@@ -11,7 +10,6 @@ import dev.fusebox.control.GuardDescription;
 import dev.fusebox.control.Histograms;
 import dev.fusebox.control.History;
 import dev.fusebox.control.Instance;
-import dev.fusebox.control.LimiterStats;
 import dev.fusebox.control.NotFoundException;
 import dev.fusebox.control.Setting;
 import dev.fusebox.control.SettingsChange;
@@ -39,10 +37,11 @@ public final class SimulatedAgent implements Instance {
   private final Service service;
   private final Map<String, Lease> faults = new LinkedHashMap<>();
   private final Map<String, Live> live = new HashMap<>();
-  private final List<Event> events = new ArrayList<>();
+  private final Map<TesterHeader, Callers> testers = new HashMap<>();
+  private double testersEnd;
   private long stopAlls;
 
-  /** Every fault that was ever added, apart from traces. */
+  /** Every fault that was ever added. */
   public final List<FaultSpec> added = new ArrayList<>();
 
   /** The target of every change of settings. */
@@ -56,6 +55,7 @@ public final class SimulatedAgent implements Instance {
   public long startedAt = 1;
   public boolean reachable = true;
   public boolean marksAnswers = true;
+  public boolean knowsTesters = true;
 
   private static final class Lease {
     FaultSpec spec;
@@ -76,9 +76,10 @@ public final class SimulatedAgent implements Instance {
         .map(Live::value);
   }
 
-  FaultSpec hit() {
+  FaultSpec hit(Map<String, String> headers) {
     for (Lease lease : inForce().values()) {
-      if (lease.spec.whenHeader() == null && !matches(lease.spec.target()).isEmpty()) {
+      boolean held = lease.spec.whenHeader() != null;
+      if ((!held || testerOf(headers) != null) && !matches(lease.spec.target()).isEmpty()) {
         lease.hits++;
         return lease.spec;
       }
@@ -86,21 +87,21 @@ public final class SimulatedAgent implements Instance {
     return null;
   }
 
-  /** Counts a call against the faults that are held to one of these headers. */
-  void trace(String target, Map<String, String> headers) {
-    for (Lease lease : inForce().values()) {
-      FaultSpec spec = lease.spec;
-      if (spec.whenHeader() != null
-          && !service.has(Flaw.REQUESTS_CANNOT_BE_TRACED)
-          && spec.headerValue().equals(headers.get(spec.headerName()))
-          && TargetPattern.parse(spec.target()).matches(target)) {
-        lease.hits++;
-      }
-    }
+  /** The tester whose request has these headers, if the agent can tell. */
+  Callers testerOf(Map<String, String> headers) {
+    String value = headers.get("Fusebox-Drill");
+    return value == null || testersEnd <= now() || service.has(Flaw.REQUESTS_CANNOT_BE_TRACED)
+        ? null
+        : testers.get(new TesterHeader("Fusebox-Drill", value));
   }
 
-  void log(Event.Type type) {
-    events.add(new Event(events.size() + 1, 0, Service.METHOD, type, "", null));
+  /** Whether a tester's lease is in force. */
+  public boolean keepsTester() {
+    return testersEnd > now() + 1e-6;
+  }
+
+  static TargetPattern resolve(String pattern) {
+    return ShortNames.among(TargetPattern.parse(pattern), List.of(Service.METHOD));
   }
 
   private Map<String, Lease> inForce() {
@@ -108,10 +109,8 @@ public final class SimulatedAgent implements Instance {
     return faults;
   }
 
-  private static List<String> matches(String pattern) {
-    return Stream.of(Service.METHOD, Service.DEPENDENCY)
-        .filter(ShortNames.among(TargetPattern.parse(pattern), List.of(Service.METHOD))::matches)
-        .toList();
+  static List<String> matches(String pattern) {
+    return Stream.of(Service.METHOD, Service.DEPENDENCY).filter(resolve(pattern)::matches).toList();
   }
 
   private double now() {
@@ -133,43 +132,22 @@ public final class SimulatedAgent implements Instance {
 
   @Override
   public List<TargetStats> targets() {
-    List<String> calls = List.of(Service.DEPENDENCY);
-    String rate = service.setting("rateLimited.value");
-    return List.of(
-        service.method.view(
-            Service.METHOD,
-            service.enforces("circuitBreaker") ? service.breaker.view() : null,
-            rate == null ? List.of() : List.of(new LimiterStats(rate, "", false, null, keys, 0)),
-            calls,
-            service.has(Flaw.FALLBACK_CALLS_DEPENDENCY) ? calls : List.of()),
-        service.dependency.view(Service.DEPENDENCY, null, List.of(), List.of(), List.of()),
-        service.neighbour.view(
-            Service.NEIGHBOUR,
-            null,
-            List.of(new LimiterStats(Service.NEIGHBOURS_LIMIT, "", false, null, 0, 0)),
-            List.of(),
-            List.of()));
+    return targets("*");
+  }
+
+  @Override
+  public List<TargetStats> targets(String pattern) {
+    return service.everybody.targets(pattern);
   }
 
   @Override
   public List<Histograms> histograms(String pattern) {
-    return matches(pattern).stream()
-        .map(
-            name -> {
-              Counters counters = name.equals(Service.METHOD) ? service.method : service.dependency;
-              return new Histograms(
-                  name,
-                  EncodedHistogram.of(counters.ok),
-                  EncodedHistogram.of(counters.failed),
-                  EncodedHistogram.of(counters.fallback),
-                  EncodedHistogram.EMPTY);
-            })
-        .toList();
+    return service.everybody.histograms(pattern);
   }
 
   @Override
   public List<Event> events(long after) {
-    return List.copyOf(events.subList((int) after, events.size()));
+    return service.everybody.events(after);
   }
 
   @Override
@@ -179,12 +157,17 @@ public final class SimulatedAgent implements Instance {
 
   @Override
   public Figures seenBy(TesterHeader tester) {
-    throw new UnsupportedOperationException();
+    return testers.get(tester);
   }
 
   @Override
   public void keepTester(TesterLease lease) {
-    throw new UnsupportedOperationException();
+    status();
+    if (!knowsTesters) {
+      throw new NotFoundException("no such route");
+    }
+    testers.computeIfAbsent(lease.header(), header -> new Callers(service));
+    testersEnd = in(lease.lease());
   }
 
   @Override
@@ -207,9 +190,7 @@ public final class SimulatedAgent implements Instance {
   @Override
   public Fault addFault(FaultSpec spec) {
     beforeFault.run();
-    if (spec.whenHeader() == null) {
-      added.add(spec);
-    }
+    added.add(spec);
     Lease lease = new Lease();
     lease.spec = spec;
     lease.ends = in(spec.lease());

@@ -164,10 +164,22 @@ class DrillCommandIT {
                   """
           requests: {url: '${SHOP}/recommendations/ann'}
           rate: 5/s
-          phases: [{for: 1s, expect: {target: '*.Catalog#recommend', ok: 100%}}]
+          phases: [{for: 1s, expect: {target: 'Catalog#recommend', ok: 100%}}]
           """));
       assertThat(reaching.status()).as(reaching.err()).isZero();
-      assertThat(reaching.err()).contains("Others call");
+
+      String outage =
+          """
+    requests: {url: '${SHOP}/points/ann'}
+    rate: 20/s
+    phases:
+      - for: 1m
+        faults: {target: 'http:*/points/*', error: true}
+        until: {target: 'Points#balance', breaker: open}
+    """;
+      Cli.Result opening = drill(file(outage));
+      assertThat(opening.status()).as(opening.err()).isZero();
+      assertThat(shop.app().target(POINTS).breaker().state()).isEqualTo(BreakerState.CLOSED);
     } finally {
       others.shutdown();
       await().until(others::isTerminated);
@@ -185,8 +197,7 @@ class DrillCommandIT {
                 phases: [{for: 500ms, faults: {target: 'com.example.shop.Points#balanse', error: true}, expect: {status: 200}}]
                 """));
     assertThat(result.status()).isEqualTo(2);
-    assertThat(result.err())
-        .contains("Nothing matched the fault on com.example.shop.Points#balanse");
+    assertThat(result.err()).contains("com.example.shop.Points#balanse", "did you mean " + POINTS);
   }
 
   @Test

@@ -7,6 +7,7 @@ import dev.fusebox.lab.drill.engine.Findings;
 import dev.fusebox.lab.drill.engine.PhaseRecord;
 import dev.fusebox.lab.drill.engine.Sample;
 import dev.fusebox.lab.drill.engine.Span;
+import dev.fusebox.lab.drill.engine.TargetCounts;
 import dev.fusebox.lab.drill.ready.DrillOptions;
 import dev.fusebox.lab.drill.ready.DrilledMethod;
 import dev.fusebox.lab.drill.ready.HealthyBaseline;
@@ -16,6 +17,7 @@ import dev.fusebox.lab.drill.result.Criterion.Diagnosis;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
+import org.HdrHistogram.Histogram;
 
 /** The breaker drill's checks of a circuit breaker's behaviour after it has opened. */
 public final class BreakerCriteria {
@@ -227,7 +229,30 @@ public final class BreakerCriteria {
   void judgeTimeout(PhaseRecord slow, double timeout) {
     Span span = slow.whole();
     Outcomes outcomes = span.counts(method.name()).outcomes();
-    double median = span.latency(method.name(), Histograms::failed).getValueAtPercentile(50) / 1e9;
+    Histogram calls = span.latency(method.name(), Histograms::failed);
+    double allowed = timeout + Math.max(0.15, timeout / 10);
+    Claim claim =
+        new Claim(
+            "breaker.timeout",
+            "The timeout of " + method.text("timeout.value") + " ends slow calls on time");
+    double median = calls.getValueAtPercentile(50) / 1e9;
+    TargetCounts counts = span.counts(method.name());
+    if (counts.retries() > 0) {
+      // A call's latency holds all its attempts, and pauses of which only the bounds are known.
+      double backoff = method.seconds("retry.backoff");
+      double longestPause =
+          Math.min(
+              method.seconds("retry.maxBackoff"),
+              1.25 * backoff * Math.pow(2, method.number("retry.attempts") - 2));
+      double total = calls.getMean() * calls.getTotalCount() / 1e9;
+      median = (total - counts.retries() * 0.75 * backoff) / counts.attempts();
+      if (median > allowed && total / counts.attempts() - longestPause <= allowed) {
+        findings.add(
+            claim.skip(
+                "the pauses between retries hide it, and others need the retries; --set retry=false shows it"));
+        return;
+      }
+    }
     boolean counted = outcomes.timedOut() + outcomes.failed() > outcomes.ok();
     String measured =
         !counted
@@ -241,20 +266,17 @@ public final class BreakerCriteria {
       findings.measure("timeoutMedian", "Slow calls ended after", median * 1000, "ms");
     }
     findings.add(
-        new Claim(
-                "breaker.timeout",
-                "The timeout of " + method.text("timeout.value") + " ends slow calls on time")
-            .judge(
-                counted && median <= timeout + Math.max(0.15, timeout / 10),
-                measured,
-                () ->
-                    counted
-                        ? new Diagnosis(
-                            "The body runs on after its deadline: it swallows the interrupt, or blocks where it cannot be woken.",
-                            "Loops and catches around the call. @Bulkhead(isolation = THREAD_POOL) lets the caller walk away.")
-                        : new Diagnosis(
-                            "The method does not wait for this dependency, or catches its client's own, shorter timeout.",
-                            "What the method does with the reply; --dependency names another.")));
+        claim.judge(
+            counted && median <= allowed,
+            measured,
+            () ->
+                counted
+                    ? new Diagnosis(
+                        "The body runs on after its deadline: it swallows the interrupt, or blocks where it cannot be woken.",
+                        "Loops and catches around the call. @Bulkhead(isolation = THREAD_POOL) lets the caller walk away.")
+                    : new Diagnosis(
+                        "The method does not wait for this dependency, or catches its client's own, shorter timeout.",
+                        "What the method does with the reply; --dependency names another.")));
   }
 
   private long median(PhaseRecord record, long limit) {

@@ -153,7 +153,7 @@ public final class BreakerDrill extends ReadyMadeDrill {
         phase("slow", LONGEST_PHASE, rate)
             .under(baseline.outage().slowness(delay))
             .until(opening::isDecided);
-    if (method.enforces("retry")) {
+    if (method.enforces("retry") && !baseline.hasOtherCallers()) {
       // Latencies are those of whole calls, and a timeout is for one attempt.
       phase.under(new Condition.Changed(method.signature(), "retry.enabled", "false"));
     }

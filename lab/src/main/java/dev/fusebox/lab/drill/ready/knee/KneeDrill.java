@@ -48,7 +48,10 @@ public final class KneeDrill extends ReadyMadeDrill {
   private final List<DrilledMethod> lifted = new ArrayList<>();
 
   private final double errorTarget = options.number(DrillOption.ERRORS).orElse(1.0);
+
+  /** Others' calls while the drill sent nothing. Null if the agents count its calls apart. */
   private @Nullable Span otherTraffic;
+
   private long p99Target;
   private int instances;
   private double held;
@@ -65,7 +68,7 @@ public final class KneeDrill extends ReadyMadeDrill {
         spec.target().isEmpty() ? Optional.empty() : Optional.of(find(stage, "rateLimited"));
     double highest = options.rate(DrillOption.MAX_RATE).orElse(MAX_RATE);
     double first = Math.min(highest, options.rate(DrillOption.RATE).orElse(FIRST_RATE));
-    otherTraffic = stage.listen(1);
+
     PhaseRecord warmUp =
         named.isPresent()
             ? warmUpTo(named.get(), stage, first, 0, r -> true)
@@ -76,6 +79,9 @@ public final class KneeDrill extends ReadyMadeDrill {
           "The request fails before any load: "
               + warmUp.tally().endings()
               + ". Check it with curl.");
+    }
+    if (!stage.isApart() || warmUp.whole().called().isEmpty()) {
+      otherTraffic = stage.listen(1);
     }
     instances = busyInstances(warmUp.whole());
     liftLimitsOnThePath(stage, warmUp);
@@ -127,9 +133,10 @@ public final class KneeDrill extends ReadyMadeDrill {
 
   private void liftLimitsOnThePath(PhaseRunner stage, PhaseRecord warmUp) {
     List<DrilledMethod> limited = DrilledMethod.limitedIn(stage, warmUp);
-    RequestPath path = RequestPath.find(this, stage, limited, warmUp.rate());
+    List<String> path =
+        RequestPath.among(limited.stream().map(DrilledMethod::name).toList(), warmUp, stage);
     for (DrilledMethod method : limited) {
-      if (path.includes(method)) {
+      if (path.contains(method.name())) {
         lifted.add(method);
         for (MethodLimit limit : MethodLimit.all(method)) {
           standing.add(
@@ -146,9 +153,9 @@ public final class KneeDrill extends ReadyMadeDrill {
   }
 
   /** Those that get a real part of the drill's load; all, if no target is on the request's path. */
-  private int busyInstances(Span span) {
-    Span others = Objects.requireNonNull(otherTraffic);
-    double scale = span.seconds() / others.seconds();
+  private int busyInstances(Span played) {
+    Span others = otherTraffic;
+    Span span = others == null ? played : played.everybody();
     List<String> called = span.called();
     List<Double> calls =
         span.last().members().keySet().stream()
@@ -158,7 +165,11 @@ public final class KneeDrill extends ReadyMadeDrill {
                         .mapToDouble(
                             name ->
                                 span.counts(member, name).calls()
-                                    - scale * others.counts(member, name).calls())
+                                    - (others == null
+                                        ? 0
+                                        : others.counts(member, name).calls()
+                                            * span.seconds()
+                                            / others.seconds()))
                         .reduce(0, Math::max))
             .toList();
     double most = Collections.max(calls);
@@ -231,7 +242,7 @@ public final class KneeDrill extends ReadyMadeDrill {
   private void requireNoLimitToBlame(PhaseRunner stage, PhaseRecord record) {
     long bad = record.tally().count() - record.tally().count(ClientOutcome.NORMAL);
     for (DrilledMethod method : DrilledMethod.limitedIn(stage, record)) {
-      long limited = record.whole().counts(method.name()).outcomes().limited();
+      long limited = record.counts(method.name()).outcomes().limited();
       if (100.0 * bad > errorTarget * record.tally().count()
           && 2 * limited >= bad
           && record.mostRequestsCall(method.name())) {

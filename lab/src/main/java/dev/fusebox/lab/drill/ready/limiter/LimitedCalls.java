@@ -8,25 +8,16 @@ import dev.fusebox.lab.drill.ready.DrilledMethod;
  * Counts the calls of a method with a limit, and separates the drill's from everybody's.
  *
  * @param keyed whether each key has the limit to itself
- * @param traced whether the drill's requests are being traced to the method
  */
-record LimitedCalls(DrilledMethod method, boolean keyed, boolean traced, long callsPerRequest) {
+record LimitedCalls(DrilledMethod method, boolean keyed, long callsPerRequest) {
 
   Outcomes all(Span span) {
-    return span.counts(method.name()).outcomes();
+    return span.everybody().counts(method.name()).outcomes();
   }
 
-  /**
-   * The drill's calls, or everybody's if there is no trace. A trace sees only admitted calls. The
-   * drill's other calls count as refused, as far as the agents have counted refusals.
-   */
+  /** The drill's calls, or everybody's where nobody else calls or the drill only watches. */
   Outcomes own(Span span) {
-    if (!traced) {
-      return all(span);
-    }
-    long admitted = span.traced(method.signature());
-    long others = Math.max(0, span.answers() * callsPerRequest - admitted);
-    return new Outcomes(admitted, 0, 0, Math.min(others, all(span).refused()), 0, 0, 0, 0, 0, 0);
+    return span.counts(method.name()).outcomes();
   }
 
   /** The calls that draw on the permits under test. Other callers' keys have their own. */

@@ -37,9 +37,8 @@ public final class LimiterDrill extends ReadyMadeDrill {
       return;
     }
     String name = method.name();
-    Span quiet = stage.listen(1);
-    double others = quiet.counts(name).calls() / quiet.seconds();
-    PhaseRecord warmUp = warmUp(stage, method, allowance(method, method.byMember().size()), others);
+    PhaseRecord warmUp = warmUp(stage, method, allowance(method, method.byMember().size()));
+    double others = othersCalls(warmUp.whole(), name) / warmUp.whole().seconds();
 
     // An instance may have loaded the method only now.
     ExpectedAdmissions allowance =
@@ -55,21 +54,8 @@ public final class LimiterDrill extends ReadyMadeDrill {
                 + Amounts.rate(allowance.perSecond())
                 + " should be admitted in all.");
     boolean keyed = allowance.limit().keyed();
-    if (keyed && others > 0 && !spec.watching() && !isTraced()) {
-      throw CouldNotRun.notReached(name);
-    }
-    boolean beside =
-        others > 0
-            || (isTraced()
-                && warmUp.whole().counts(name).attempts()
-                    > warmUp.whole().traced(method.signature()));
-    double callsPerRequest = spec.watching() ? 1 : callsPerRequest(warmUp, method, beside);
-    LimitedCalls calls =
-        new LimitedCalls(
-            method, keyed, isTraced() && (keyed || beside), Math.max(1, (long) callsPerRequest));
-    if (calls.traced()) {
-      standing.addAll(stage.trace(method.signature()));
-    }
+    double callsPerRequest = spec.watching() ? 1 : callsPerRequest(warmUp, method);
+    LimitedCalls calls = new LimitedCalls(method, keyed, Math.max(1, (long) callsPerRequest));
     double competing = keyed && !spec.watching() ? 0 : others;
     LimiterCriteria criteria = new LimiterCriteria(calls, allowance, stage.findings());
     double belowRate =
@@ -132,7 +118,7 @@ public final class LimiterDrill extends ReadyMadeDrill {
       criteria.judgeBalance(above);
     }
     new RefusalCriteria(calls, allowance, options, stage.findings(), above, outage)
-        .judge(below, draining, runs, beside);
+        .judge(below, draining, runs, others > 0);
   }
 
   /** The agents count all keys together, which says nothing of a limit for each. */
@@ -157,9 +143,14 @@ public final class LimiterDrill extends ReadyMadeDrill {
         limit, instances, options.rate(DrillOption.EXPECT_RATE).orElse(limit.total(instances)));
   }
 
+  private long othersCalls(Span span, String method) {
+    long all = span.everybody().counts(method).calls();
+    return spec.watching() ? all : Math.max(0, all - span.counts(method).calls());
+  }
+
   /** Goes on until calls are admitted: an earlier run may have used up the permits. */
   private PhaseRecord warmUp(
-      PhaseRunner stage, DrilledMethod method, ExpectedAdmissions allowance, double others) {
+      PhaseRunner stage, DrilledMethod method, ExpectedAdmissions allowance) {
     double rate = Math.min(COLD_RATE, BELOW * allowance.perSecond());
     double recent = Math.max(1, 0.9 / rate);
     return warmUpTo(
@@ -169,8 +160,8 @@ public final class LimiterDrill extends ReadyMadeDrill {
         Math.min(LONGEST_WAIT, allowance.limit().period() + 2 / rate),
         r -> {
           Span tail = r.steady().tail(recent);
-          if (others > 0) {
-            return spec.watching() || tail.traced(method.signature()) > 0;
+          if (othersCalls(r.steady(), method.name()) > 0) {
+            return spec.watching() || tail.counts(method.name()).attempts() > 0;
           }
           Outcomes last = tail.counts(method.name()).outcomes();
           return r.steady().counts(method.name()).outcomes().refused() == 0
@@ -182,12 +173,10 @@ public final class LimiterDrill extends ReadyMadeDrill {
   /**
    * A whole number if each request makes that many calls; below 1 if only some requests get there.
    */
-  private static double callsPerRequest(PhaseRecord record, DrilledMethod method, boolean beside) {
+  private static double callsPerRequest(PhaseRecord record, DrilledMethod method) {
     Span span = record.whole();
     double answers = Math.max(1, record.tally().count());
-    if (beside) {
-      return (double) Math.max(1, Math.round(span.traced(method.signature()) / answers));
-    }
+
     double ratio = span.counts(method.name()).calls() / answers;
     return ratio < 0.9 ? ratio : record.tally().count() < 3 ? 1 : Math.round(ratio);
   }

@@ -71,7 +71,7 @@ final class RefusalCriteria {
     String hidden = "the client sees no refusals";
     findings.add(visible ? fast(below) : fast.skip(hidden));
     findings.add(visible ? even(even, runs) : even.skip(hidden));
-    findings.add(agree(draining, others));
+    findings.add(agree(draining));
   }
 
   private Criterion distinguishable() {
@@ -178,11 +178,10 @@ final class RefusalCriteria {
                     "Pauses of the JVM, batching before the method, and other limits on the request's path.")));
   }
 
-  private Criterion agree(PhaseRecord draining, boolean others) {
+  private Criterion agree(PhaseRecord draining) {
     Claim claim = new Claim("limiter.agree", "The client's counts agree with the agents'");
-    if (above.rate() == 0 || (others && !counted.traced())) {
-      return claim.skip(
-          above.rate() == 0 ? NO_REQUESTS : "the agents count traffic from elsewhere");
+    if (above.rate() == 0) {
+      return claim.skip(NO_REQUESTS);
     }
     if (counted.callsPerRequest() > 1) {
       return claim.skip("a request makes " + counted.callsPerRequest() + " calls");
@@ -198,9 +197,7 @@ final class RefusalCriteria {
     double tolerance = 2 + 0.01 * requests;
     boolean sameRequests = Math.abs(requests - agents.total()) <= tolerance;
     boolean agreed = sameRequests && Math.abs(refusals - agents.refused()) <= tolerance;
-    if (agreed && counted.all(span).refused() > agents.refused() + tolerance) {
-      return claim.skip("the agents count refusals of traffic from elsewhere too");
-    }
+
     return claim.judge(
         agreed,
         "the client sent "
@@ -219,7 +216,7 @@ final class RefusalCriteria {
           }
           return agents.total() > requests
               ? new Diagnosis(
-                  "Something sends refused requests again, or other traffic has begun.",
+                  "Something sends refused requests again.",
                   "Retries in a gateway or in the method's caller.")
               : new Diagnosis(
                   "Some requests are answered or refused elsewhere: by an instance that the drill does not know, a cache, a gateway or another guard.",
