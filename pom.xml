@@ -64,6 +64,7 @@
     <spring-boot.version>4.2.0</spring-boot.version>
     <spring-cloud.version>2026.0.1</spring-cloud.version>
     <tomcat.version>11.0.29</tomcat.version>
+    <undertow.version>2.3.20.Final</undertow.version>
   </properties>
 
   <dependencyManagement>

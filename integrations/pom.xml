@@ -80,5 +80,11 @@
       <version>${javalin.version}</version>
       <scope>provided</scope>
     </dependency>
+    <dependency>
+      <groupId>io.undertow</groupId>
+      <artifactId>undertow-servlet</artifactId>
+      <version>${undertow.version}</version>
+      <scope>provided</scope>
+    </dependency>
   </dependencies>
 </project>

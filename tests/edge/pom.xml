@@ -9,9 +9,11 @@
   <artifactId>fusebox-tests-edge</artifactId>
 
   <properties>
+    <jersey.version>4.0.3</jersey.version>
     <jetty9.version>9.4.58.v20250814</jetty9.version>
     <jetty11.version>11.0.26</jetty11.version>
     <jetty12.version>12.1.15</jetty12.version>
+    <resteasy.version>7.0.0.Final</resteasy.version>
     <tomcat9.version>9.0.108</tomcat9.version>
   </properties>
 
@@ -41,8 +43,38 @@
       <scope>test</scope>
     </dependency>
     <dependency>
+      <groupId>io.undertow</groupId>
+      <artifactId>undertow-servlet</artifactId>
+      <version>${undertow.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.glassfish.jersey.containers</groupId>
+      <artifactId>jersey-container-servlet</artifactId>
+      <version>${jersey.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.glassfish.jersey.containers</groupId>
+      <artifactId>jersey-container-grizzly2-http</artifactId>
+      <version>${jersey.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.glassfish.jersey.inject</groupId>
+      <artifactId>jersey-hk2</artifactId>
+      <version>${jersey.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.jboss.resteasy</groupId>
+      <artifactId>resteasy-core</artifactId>
+      <version>${resteasy.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>org.slf4j</groupId>
-      <artifactId>slf4j-nop</artifactId>
+      <artifactId>slf4j-jdk14</artifactId>
       <version>${slf4j.version}</version>
       <scope>test</scope>
     </dependency>
@@ -224,6 +256,20 @@
               <systemPropertyVariables>
                 <oldest>true</oldest>
               </systemPropertyVariables>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+    <profile>
+      <!-- Attaches the agent to each running server; see ServerFixture. scripts/matrix turns it on. -->
+      <id>attached</id>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-failsafe-plugin</artifactId>
+            <configuration>
+              <argLine>-XX:+UseSerialGC -XX:TieredStopAtLevel=1 -Dattach=true</argLine>
             </configuration>
           </plugin>
         </plugins>

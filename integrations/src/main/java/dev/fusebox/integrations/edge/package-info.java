@@ -1,7 +1,7 @@
 /**
- * The application's own HTTP responses: a scope around each request, and the status and headers
- * that a refusal or a fallback gives. Each server has a package beneath this one, which may use it,
- * the hooks and the scopes.
+ * The requests that the application serves: their routes, and the status and headers that a refusal
+ * or a fallback gives. Each server and web framework has a package beneath this one, which calls
+ * {@link dev.fusebox.integrations.edge.RouteCall}.
  */
 @NullMarked
 package dev.fusebox.integrations.edge;

@@ -2,12 +2,18 @@ package dev.fusebox.edge;
 
 import dev.fusebox.edge.container.JettyServer;
 import dev.fusebox.edge.container.TomcatServer;
+import dev.fusebox.edge.container.UndertowServer;
 import org.junit.jupiter.api.Nested;
 import org.junit.jupiter.api.Test;
 
 /** Every Servlet container that is hooked. Only one path has a filter. */
 class ContainersIT {
   abstract static class Suite extends HandlerSuite {
+    @Override
+    String owners() {
+      return "route:GET /owners/*";
+    }
+
     @Test
     void aFilterThatCatchesEverythingStillGivesTheRightStatus() throws Exception {
       assertRefused(get("/caught/open"), 503, "open", "3");
@@ -69,6 +75,14 @@ class ContainersIT {
     Server start() throws Exception {
       return OtherVersion.jetty("jetty-12", "jakarta.servlet", "org.eclipse.jetty.ee11.servlet")
           .start();
+    }
+  }
+
+  @Nested
+  class Undertow extends Suite {
+    @Override
+    Server start() throws Exception {
+      return UndertowServer.start();
     }
   }
 }

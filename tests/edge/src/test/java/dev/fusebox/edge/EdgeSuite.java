@@ -4,43 +4,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.fusebox.CircuitOpenException;
 import dev.fusebox.control.FaultSpec;
-import dev.fusebox.control.Instance;
 import dev.fusebox.edge.Web.Reply;
-import dev.fusebox.harness.OwnAgent;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.BeforeAll;
+import java.util.function.LongSupplier;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.TestInstance;
 
-/** What every server passes. Each serves {@link Work} in this JVM, which runs under the agent. */
-@TestInstance(TestInstance.Lifecycle.PER_CLASS)
-abstract class EdgeSuite {
-  private static final Instance AGENT = OwnAgent.connect();
-
-  private Server server;
-
-  abstract Server start() throws Exception;
-
-  @BeforeAll
-  void startTheServer() throws Exception {
-    server = start();
-  }
-
-  @AfterAll
-  void stopTheServer() throws Exception {
-    server.stop().close();
-    assertThat(AGENT.status().problems()).isEmpty();
-  }
-
-  Reply get(String path, String... headers) throws Exception {
-    return Web.send("GET", server.port(), path, headers);
-  }
-
-  static void assertRefused(Reply reply, int status, String outcome, String retryAfter) {
-    assertThat(reply).isEqualTo(new Reply(status, outcome, retryAfter, reply.body()));
-    assertThat(reply.body()).doesNotContain("secret");
-  }
-
+/** What every server passes. Each serves {@link Work} in this JVM. */
+abstract class EdgeSuite extends RouteSuite {
   @Test
   void aRateLimitLeavesAs429WithTheTimeToWait() throws Exception {
     Reply reply = get("/limited");
@@ -75,17 +44,27 @@ abstract class EdgeSuite {
 
   @Test
   void aFaultHeldToAHeaderHitsOnlyRequestsThatCarryIt() throws Exception {
-    AGENT.addFault(
+    agent.addFault(
         FaultSpec.on(Work.class.getName() + "#observed")
             .error(CircuitOpenException.class.getName())
             .whenHeader("x-tester=ada")
             .build());
-    try {
-      assertThat(get("/plain", "X-Tester", "ada").status()).isEqualTo(503);
-      assertThat(get("/plain", "X-Tester", "bob").status()).isEqualTo(200);
-      assertThat(get("/plain").status()).isEqualTo(200);
-    } finally {
-      AGENT.stopAll();
-    }
+    assertThat(get("/plain", "X-Tester", "ada").status()).isEqualTo(503);
+    assertThat(get("/plain", "X-Tester", "bob").status()).isEqualTo(200);
+    assertThat(get("/plain").status()).isEqualTo(200);
+  }
+
+  @Test
+  void aRefusalLogsNothingAndCountsOnItsRoute() throws Exception {
+    LongSupplier limited =
+        () ->
+            agent.targets("route:*").stream().mapToLong(route -> route.outcomes().limited()).sum();
+    long before = limited.getAsLong();
+
+    assertThat(get("/open").status()).isEqualTo(503);
+    assertThat(get("/limited").status()).isEqualTo(429);
+
+    awaitCount(limited, before + 1);
+    assertThat(Logs.WARNINGS.take()).isEmpty();
   }
 }

@@ -2,7 +2,9 @@ package dev.fusebox.edge;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.fusebox.control.Outcome;
 import dev.fusebox.edge.Web.Reply;
+import java.util.function.LongSupplier;
 import org.junit.jupiter.api.Test;
 
 /**
@@ -26,5 +28,15 @@ abstract class HandlerSuite extends EdgeSuite {
   @Test
   void aFallbackOnAnotherThreadMarksAnAsynchronousResponse() throws Exception {
     assertThat(get("/later")).isEqualTo(new Reply(200, "degraded", "", "spare"));
+  }
+
+  @Test
+  void anAsynchronousRequestIsOneCallThatLastsUntilItsAnswer() throws Exception {
+    LongSupplier ok = rise("route:GET /later", Outcome.OK);
+
+    assertThat(get("/later").status()).isEqualTo(200);
+
+    awaitCount(ok, 1);
+    assertThat(agent.targets("route:GET /later").get(0).latency().p50()).isGreaterThan(90);
   }
 }

@@ -6,6 +6,7 @@ import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
+import java.util.concurrent.CompletableFuture;
 
 /** The application's own client. */
 final class Web {
@@ -19,6 +20,18 @@ final class Web {
 
   static Reply send(String method, int port, String path, String... headers)
       throws IOException, InterruptedException {
+    return reply(
+        CLIENT.send(request(method, port, path, headers), HttpResponse.BodyHandlers.ofString()));
+  }
+
+  static CompletableFuture<Reply> sendLater(
+      String method, int port, String path, String... headers) {
+    return CLIENT
+        .sendAsync(request(method, port, path, headers), HttpResponse.BodyHandlers.ofString())
+        .thenApply(Web::reply);
+  }
+
+  private static HttpRequest request(String method, int port, String path, String... headers) {
     HttpRequest.Builder request =
         HttpRequest.newBuilder(URI.create("http://127.0.0.1:" + port + path))
             .method(method, HttpRequest.BodyPublishers.noBody())
@@ -26,8 +39,10 @@ final class Web {
     if (headers.length > 0) {
       request.headers(headers);
     }
-    HttpResponse<String> response =
-        CLIENT.send(request.build(), HttpResponse.BodyHandlers.ofString());
+    return request.build();
+  }
+
+  private static Reply reply(HttpResponse<String> response) {
     return new Reply(
         response.statusCode(),
         String.join(",", response.headers().allValues("Fusebox-Outcome")),

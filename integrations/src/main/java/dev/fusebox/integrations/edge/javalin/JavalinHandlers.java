@@ -1,19 +1,63 @@
 package dev.fusebox.integrations.edge.javalin;
 
 import dev.fusebox.integrations.edge.Refusal;
+import dev.fusebox.integrations.edge.RouteCall;
+import dev.fusebox.integrations.edge.RouteFault;
 import dev.fusebox.integrations.hook.Answer;
 import dev.fusebox.integrations.hook.Exit;
 import dev.fusebox.integrations.hook.Handler;
 import dev.fusebox.integrations.hook.Handlers;
+import dev.fusebox.integrations.hook.Internals;
 import io.javalin.http.Context;
+import io.javalin.http.HandlerType;
+import io.javalin.router.Endpoint;
+import io.javalin.router.ParsedEndpoint;
 import io.javalin.router.exception.ExceptionMapper;
+import java.lang.invoke.VarHandle;
 import org.jspecify.annotations.Nullable;
 
-/** Answers a refusal in place of Javalin's 500, unless one of its exception handlers names it. */
+/**
+ * Names a route by its endpoint. Answers a refusal in place of Javalin's 500, unless one of its
+ * exception handlers names it.
+ */
 public final class JavalinHandlers implements Handlers {
+  // Version 6 has getters for these fields, and version 7 has none.
+  private final VarHandle endpointOf;
+  private final VarHandle methodOf;
+  private final VarHandle pathOf;
+
+  public JavalinHandlers(Internals internals) throws ReflectiveOperationException {
+    endpointOf = internals.field(ParsedEndpoint.class, "endpoint");
+    methodOf = internals.field(Endpoint.class, "method");
+    pathOf = internals.field(Endpoint.class, "path");
+  }
+
   @Override
   public Handler handler(String role, Class<?> hooked) {
-    return (self, args) -> failed((ExceptionMapper) self, args);
+    return role.equals("route")
+        ? (self, args) -> route((Endpoint) endpointOf.get((ParsedEndpoint) self), (Context) args[0])
+        : (self, args) -> failed((ExceptionMapper) self, args);
+  }
+
+  /** The handlers that run before and after a route are endpoints too, with no HTTP method. */
+  private @Nullable Answer route(Endpoint endpoint, Context context)
+      throws ReflectiveOperationException {
+    RouteCall call = RouteCall.serving();
+    if (call == null
+        || call.isAdmitted()
+        || !((HandlerType) methodOf.get(endpoint)).isHttpMethod()) {
+      return null;
+    }
+    call.template(call.mountPath(), (String) pathOf.get(endpoint));
+    RouteFault fault = call.admit();
+    return fault == null
+        ? null
+        : fault.apply(
+            reply -> {
+              reply.headers().forEach(context::header);
+              context.status(reply.status()).result(reply.body());
+              return Answer.returning(null);
+            });
   }
 
   private static @Nullable Exit failed(ExceptionMapper mapper, Object[] args)
@@ -22,6 +66,7 @@ public final class JavalinHandlers implements Handlers {
     if (refusal == null) {
       return null;
     }
+    RouteCall.currentRefused(refusal);
     Context context = (Context) args[0];
     if (mapper.getHandlers().keySet().stream().map(Class::getName).anyMatch(refusal::isNamedBy)) {
       context.header(Refusal.OUTCOME_HEADER, refusal.outcome().key());

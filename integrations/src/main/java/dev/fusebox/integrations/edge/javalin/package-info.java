@@ -1,5 +1,5 @@
 /**
- * The edge in Javalin, whose requests get their scope from Jetty. It is loaded beside the
+ * Routes and refusals in Javalin, whose requests begin and end in Jetty. It is loaded beside the
  * application's Javalin.
  */
 @NullMarked

@@ -1,4 +1,7 @@
-/** The edge in the JDK's {@code HttpServer}. It is loaded only where that module is in use. */
+/**
+ * Requests in the JDK's {@code HttpServer}. Its handlers are loaded only where that module is in
+ * use.
+ */
 @NullMarked
 package dev.fusebox.integrations.edge.jdk;
 

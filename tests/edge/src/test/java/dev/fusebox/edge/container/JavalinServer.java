@@ -1,5 +1,6 @@
 package dev.fusebox.edge.container;
 
+import dev.fusebox.edge.Owners;
 import dev.fusebox.edge.Server;
 import dev.fusebox.edge.Work;
 import io.javalin.Javalin;
@@ -17,6 +18,11 @@ public final class JavalinServer {
   private static void route(JavalinDefaultRoutingApi routes) {
     routes.get("/later", http -> http.future(() -> Work.later().thenAccept(http::result)));
     routes.get("/refusedLater", http -> http.future(Work::refusedLater));
+    routes.get(
+        "/owners/{id}",
+        http ->
+            http.result(Owners.find(http.pathParam("id")))
+                .status(Owners.status(http.pathParam("id"))));
     routes.get("/{work}", http -> http.result(Work.perform(http.path())));
     routes.head("/{work}", http -> Work.perform(http.path()));
     routes.exception(Exception.class, (e, http) -> http.status(500).result(Work.CATCH_ALL));

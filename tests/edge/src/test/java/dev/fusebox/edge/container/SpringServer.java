@@ -1,6 +1,7 @@
 package dev.fusebox.edge.container;
 
 import dev.fusebox.SwitchedOffException;
+import dev.fusebox.edge.Owners;
 import dev.fusebox.edge.Server;
 import dev.fusebox.edge.Work;
 import jakarta.servlet.ServletRegistration;
@@ -9,6 +10,7 @@ import java.util.concurrent.CompletableFuture;
 import org.springframework.http.ResponseEntity;
 import org.springframework.web.bind.annotation.ExceptionHandler;
 import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.PathVariable;
 import org.springframework.web.bind.annotation.RestController;
 import org.springframework.web.bind.annotation.RestControllerAdvice;
 import org.springframework.web.context.support.AnnotationConfigWebApplicationContext;
@@ -26,6 +28,11 @@ public final class SpringServer {
     @GetMapping("/*")
     String work(HttpServletRequest request) {
       return Work.perform(request.getRequestURI());
+    }
+
+    @GetMapping("/owners/{id}")
+    ResponseEntity<String> owner(@PathVariable("id") String id) {
+      return ResponseEntity.status(Owners.status(id)).body(Owners.find(id));
     }
 
     @GetMapping("/later")

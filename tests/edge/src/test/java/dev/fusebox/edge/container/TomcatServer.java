@@ -5,7 +5,6 @@ import dev.fusebox.edge.Work;
 import dev.fusebox.harness.Scratch;
 import jakarta.servlet.ServletContainerInitializer;
 import jakarta.servlet.ServletRegistration;
-import java.util.logging.Logger;
 import org.apache.catalina.Context;
 import org.apache.catalina.LifecycleException;
 import org.apache.catalina.startup.Tomcat;
@@ -14,9 +13,6 @@ import org.apache.tomcat.util.descriptor.web.ErrorPage;
 
 /** Tomcat, in any version since 9. */
 public final class TomcatServer {
-  /** Held so that it stays quiet: Tomcat logs each exception that the tests throw. */
-  private static final Logger LOG = Logger.getLogger("org.apache");
-
   private TomcatServer() {}
 
   public static Server start() throws LifecycleException {
@@ -41,7 +37,6 @@ public final class TomcatServer {
 
   public static Server serve(ServletContainerInitializer application, ErrorPage... pages)
       throws LifecycleException {
-    LOG.setUseParentHandlers(false);
     // A JVM takes only one, and two Tomcats run here.
     TomcatURLStreamHandlerFactory.disable();
     Tomcat tomcat = new Tomcat();

@@ -1,5 +1,6 @@
 package dev.fusebox.edge.container;
 
+import dev.fusebox.edge.Owners;
 import dev.fusebox.edge.Work;
 import jakarta.servlet.AsyncContext;
 import jakarta.servlet.http.HttpServlet;
@@ -13,7 +14,15 @@ final class WorkServlet extends HttpServlet {
   @Override
   protected void service(HttpServletRequest request, HttpServletResponse response)
       throws IOException {
-    switch (request.getPathInfo()) {
+    String path = request.getPathInfo();
+    switch (path.substring(0, path.lastIndexOf('/') > 0 ? path.indexOf('/', 1) : path.length())) {
+      case "/nothing" -> response.sendError(404);
+      case "/owners" -> {
+        String id = path.substring("/owners/".length());
+        String owner = Owners.find(id);
+        response.setStatus(Owners.status(id));
+        response.getWriter().write(owner);
+      }
       case "/own" -> {
         response.setStatus(418);
         response.getWriter().write(Work.OWN_PAGE);
@@ -25,7 +34,7 @@ final class WorkServlet extends HttpServlet {
         var unused = Work.later().thenAccept(body::write).thenRun(async::complete);
       }
       default -> {
-        String answer = Work.perform(request.getPathInfo());
+        String answer = Work.perform(path);
         response.getWriter().write(answer);
       }
     }

@@ -1,12 +1,15 @@
-package dev.fusebox.integrations.edge.servlet;
+package dev.fusebox.integrations.edge.springmvc;
 
 import dev.fusebox.core.scope.Scope;
+import dev.fusebox.integrations.edge.HandlerSearch;
 import dev.fusebox.integrations.edge.Refusal;
+import dev.fusebox.integrations.edge.RouteCall;
+import dev.fusebox.integrations.edge.servlet.Exchange;
+import dev.fusebox.integrations.edge.servlet.ServletApi;
 import dev.fusebox.integrations.hook.Answer;
 import dev.fusebox.integrations.hook.Exit;
 import dev.fusebox.integrations.hook.Handler;
 import dev.fusebox.integrations.hook.Handlers;
-import dev.fusebox.integrations.hook.Internals;
 import java.lang.annotation.Annotation;
 import java.lang.reflect.AnnotatedElement;
 import java.lang.reflect.Method;
@@ -14,20 +17,15 @@ import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Spring MVC. While it looks for the handler of a refusal, each {@code @ExceptionHandler} that does
- * not name the exception is hidden. If none is left, the refusal is answered here.
+ * Names a route once Spring has found its handler, before any interceptor or argument resolver
+ * runs.
+ *
+ * <p>While Spring looks for the handler of a refusal, each {@code @ExceptionHandler} that does not
+ * name the exception is hidden. If none is left, the refusal is answered here.
  */
-public final class SpringHandlers implements Handlers {
-  private final ErrorPages errorPages;
-
-  public SpringHandlers(Internals internals) {
-    errorPages = new ErrorPages(internals);
-  }
-
-  /** A refusal that Spring MVC is finding a handler for. WebFlux, which has no edge, opens none. */
-  private static final class Search extends Scope {
-    boolean named;
-  }
+public final class SpringMvcHandlers implements Handlers {
+  private static final String TEMPLATE =
+      "org.springframework.web.servlet.HandlerMapping.bestMatchingPattern";
 
   @Override
   public Handler handler(String role, Class<?> hooked) throws ReflectiveOperationException {
@@ -35,29 +33,53 @@ public final class SpringHandlers implements Handlers {
       return (self, args) -> choose(args, hooked.getClassLoader());
     }
     ServletApi api = new ServletApi(hooked);
-    return (self, args) -> failed(api, args[0], args[1], Refusal.in((Throwable) args[3]));
+    return role.equals("route")
+        ? (self, args) -> route(api, args[0])
+        : (self, args) -> failed(api, args[0], args[1], Refusal.in((Throwable) args[3]));
   }
 
-  private @Nullable Exit failed(
+  private static @Nullable Answer route(ServletApi api, Object request)
+      throws ReflectiveOperationException {
+    if (!(RouteCall.serving() instanceof Exchange exchange) || exchange.isAdmitted()) {
+      return null;
+    }
+    if (api.attribute(request, TEMPLATE) instanceof String template) {
+      exchange.template(exchange.mountPath(), template);
+    } else {
+      exchange.byPath();
+    }
+    return exchange.admitOrAnswer(false);
+  }
+
+  private static @Nullable Exit failed(
       ServletApi api, Object request, Object response, @Nullable Refusal refusal)
       throws ReflectiveOperationException {
     if (refusal == null) {
       return null;
     }
+    RouteCall.currentRefused(refusal);
     api.setOutcome(response, refusal.outcome().key());
-    Search search = new Search();
+    HandlerSearch search = new HandlerSearch();
     search.open();
     return (returned, thrown) -> {
       search.close();
       if (thrown == null && !search.named) {
         api.amend(response, refusal);
       }
-      return Exchange.answer(api, errorPages, request, response, Refusal.in(thrown));
+      Refusal unhandled = Refusal.in(thrown);
+      if (unhandled == null || api.isCommitted(response)) {
+        return null;
+      }
+      if (RouteCall.serving() instanceof Exchange exchange) {
+        return exchange.answer(unhandled, response);
+      }
+      api.answer(request, response, unhandled);
+      return Answer.returning(null);
     };
   }
 
   private static @Nullable Exit choose(Object[] args, ClassLoader spring) {
-    Search search = Scope.find(Search.class);
+    HandlerSearch search = Scope.find(HandlerSearch.class);
     Refusal refusal = search == null ? null : Refusal.in((Throwable) args[0]);
     if (search == null || refusal == null) {
       return null;
