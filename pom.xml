@@ -59,6 +59,7 @@
     <reactor.version>3.9.0</reactor.version>
     <reactor-netty.version>1.4.0</reactor-netty.version>
     <resilience4j.version>2.4.0</resilience4j.version>
+    <sentinel.version>1.8.10</sentinel.version>
     <slf4j.version>2.0.20</slf4j.version>
     <spring.version>7.1.0</spring.version>
     <spring-boot.version>4.2.0</spring-boot.version>

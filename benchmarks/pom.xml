@@ -11,7 +11,6 @@
 
   <properties>
     <jmh.version>1.37</jmh.version>
-    <sentinel.version>1.8.10</sentinel.version>
     <maven.install.skip>true</maven.install.skip>
     <!-- JMH fills in state after construction. -->
     <nullaway.severity>OFF</nullaway.severity>

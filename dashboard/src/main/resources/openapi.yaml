@@ -673,7 +673,7 @@ components:
       required: [name, calls, outcomes, fallbacks, retries, injected, latency]
       properties:
         name: {type: string}
-        kind: {enum: [ROUTE, HTTP, GRPC, JDBC, REDIS, TCP, METHOD]}
+        kind: {enum: [ROUTE, HTTP, GRPC, JDBC, REDIS, TCP, RESILIENCE4J, SENTINEL, METHOD]}
         signature: {type: string}
         calls: {type: integer, description: 'The sum of the outcomes.'}
         outcomes: {$ref: '#/components/schemas/Outcomes'}
@@ -903,7 +903,7 @@ components:
         target: {type: string}
         key: {type: string}
         value: {type: string}
-        source: {enum: [DEFAULT, ANNOTATION, FILE, LIVE]}
+        source: {enum: [DEFAULT, ANNOTATION, FILE, LIVE, LIBRARY]}
         remainingMillis: {type: [integer, 'null']}
         note: {type: [string, 'null']}
     SettingsChange:

@@ -4,5 +4,14 @@ package dev.fusebox.control;
 public enum BreakerState {
   CLOSED,
   OPEN,
-  HALF_OPEN
+  HALF_OPEN;
+
+  /** The type of event that tells of a transition to this state. */
+  public Event.Type event() {
+    return switch (this) {
+      case OPEN -> Event.Type.BREAKER_OPENED;
+      case HALF_OPEN -> Event.Type.BREAKER_HALF_OPENED;
+      case CLOSED -> Event.Type.BREAKER_CLOSED;
+    };
+  }
 }

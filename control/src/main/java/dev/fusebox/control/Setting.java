@@ -36,6 +36,8 @@ public record Setting(
     DEFAULT,
     ANNOTATION,
     FILE,
-    LIVE
+    LIVE,
+    /** Read from another library's guard. Nothing overrides it. */
+    LIBRARY
   }
 }

@@ -5,9 +5,9 @@ import java.util.List;
 import java.util.Locale;
 
 /**
- * What a target is: a route that the application serves, a dependency that it calls, or a method.
- * Patterns, faults and drills read all that they know of a kind from here. The dependencies are
- * listed with the most remote first.
+ * What a target is: a route that the application serves, a dependency that it calls, another
+ * library's guards, or a method. Patterns, faults and drills read all that they know of a kind from
+ * here. The dependencies are listed with the most remote first.
  */
 public enum TargetKind {
   ROUTE(Trait.STATUS, Trait.METHOD_AND_PATH),
@@ -16,6 +16,8 @@ public enum TargetKind {
   JDBC(Trait.HOST, Trait.CONNECTION, Trait.SQL_VERB),
   REDIS(Trait.HOST, Trait.CONNECTION, Trait.COMMAND),
   TCP(Trait.HOST, Trait.CONNECTION),
+  RESILIENCE4J(Trait.FOREIGN),
+  SENTINEL(Trait.FOREIGN),
   METHOD;
 
   /** Something that the targets of some kinds have, and that a pattern or a fault may need. */
@@ -33,7 +35,9 @@ public enum TargetKind {
     /** A call has an SQL verb. */
     SQL_VERB,
     /** A call has a command. */
-    COMMAND;
+    COMMAND,
+    /** The target is another library's guards, which Fusebox only reads. */
+    FOREIGN;
 
     /** The prefixes of the kinds that have it, for a message: {@code route: or http:}. */
     public String kinds() {
@@ -81,6 +85,23 @@ public enum TargetKind {
 
   /** Whether the application calls targets of this kind through a client. */
   public boolean isDependency() {
-    return this != ROUTE && this != METHOD;
+    return this != ROUTE && this != METHOD && !has(Trait.FOREIGN);
+  }
+
+  /**
+   * Refuses a change to another library's guards.
+   *
+   * @param change what was asked for, such as {@code a fault} or a setting's key
+   * @param instead what to do in its place
+   */
+  public static void refuseIfForeign(String pattern, String change, String instead) {
+    if (of(pattern).has(Trait.FOREIGN)) {
+      throw new IllegalArgumentException(
+          change
+              + " cannot work on "
+              + pattern
+              + ", since Fusebox only reads another library's guards; "
+              + instead);
+    }
   }
 }

@@ -124,7 +124,7 @@
  * @property {string} target
  * @property {string} key
  * @property {string} value
- * @property {"DEFAULT" | "ANNOTATION" | "FILE" | "LIVE"} source
+ * @property {"DEFAULT" | "ANNOTATION" | "FILE" | "LIVE" | "LIBRARY"} source
  * @property {number | null} remainingMillis
  * @property {string | null} note
  */

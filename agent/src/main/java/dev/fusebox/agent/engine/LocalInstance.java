@@ -21,6 +21,7 @@ import dev.fusebox.control.SettingsChange;
 import dev.fusebox.control.ShedChange;
 import dev.fusebox.control.Status;
 import dev.fusebox.control.Switches;
+import dev.fusebox.control.TargetKind;
 import dev.fusebox.control.TargetStats;
 import dev.fusebox.control.TesterHeader;
 import dev.fusebox.control.TesterLease;
@@ -196,6 +197,9 @@ final class LocalInstance implements Instance {
     for (WovenMethod method : engine.methods.matching(wanted)) {
       byTarget.put(method.candidate.name(), method.settings.view(method.candidate.name(), now));
     }
+    for (Target target : engine.targets.matching(wanted)) {
+      byTarget.putIfAbsent(target.name(), target.foreignSettings());
+    }
     return byTarget.values().stream().flatMap(List::stream).toList();
   }
 
@@ -235,7 +239,7 @@ final class LocalInstance implements Instance {
     }
     for (TargetStats target : targets()) {
       BreakerStats breaker = target.breaker();
-      if (breaker != null && breaker.forced()) {
+      if (breaker != null && breaker.forced() && !target.kind().has(TargetKind.Trait.FOREIGN)) {
         leftOut.add("the breaker of " + target.name() + " is held " + breaker.state());
       }
     }
@@ -262,6 +266,10 @@ final class LocalInstance implements Instance {
 
   @Override
   public void changeBreaker(BreakerChange change) {
+    TargetKind.refuseIfForeign(
+        TargetPattern.parse(change.target()).toString(),
+        "forcing or resetting the breaker",
+        "use that library's own API");
     Set<Breaker> breakers = new LinkedHashSet<>();
     TargetPattern pattern = engine.shortNames.require(change.target());
     for (WovenMethod method : engine.methods.matching(pattern)) {

@@ -1,14 +1,14 @@
 package dev.fusebox.control.text;
 
 /** Text in which {@code *} stands for any run of characters. Matching never backtracks. */
-final class Glob {
+public final class Glob {
   private final String[] pieces;
 
-  Glob(String pattern) {
+  public Glob(String pattern) {
     pieces = pattern.split("\\*", -1); // String.split needs no regex for one escaped character.
   }
 
-  boolean matches(String text) {
+  public boolean matches(String text) {
     if (pieces.length == 1) {
       return text.equals(pieces[0]);
     }

@@ -13,7 +13,11 @@ public final class CountIndex {
   static final int UNSENT = 15;
   public static final int ATTEMPTS = 16;
   public static final int SENT = 17;
-  static final int COUNT = 18;
+
+  /** Retries that are also counted as calls, and so must not be added to the attempts. */
+  static final int RETRY_CALLS = 18;
+
+  static final int COUNT = 19;
 
   /** In a step of history, the breaker's state: its ordinal plus one, or 0 with no breaker. */
   static final int BREAKER = COUNT;

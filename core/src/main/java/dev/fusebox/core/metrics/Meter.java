@@ -87,8 +87,8 @@ public final class Meter {
     return outcome == Outcome.IGNORED ? IGNORED : CANCELLED;
   }
 
-  /** Counts a call that a guard refused. */
-  public void refused(Outcome outcome) {
+  /** Counts a call that was refused, or whose time is not known. It is in no histogram. */
+  public void untimed(Outcome outcome) {
     count(outcome.ordinal());
   }
 
@@ -106,6 +106,11 @@ public final class Meter {
   /** Counts an attempt after a call's first. */
   public void retry() {
     count(CountIndex.RETRIES);
+  }
+
+  /** As {@link #retry}, for an attempt that will be counted as a call of its own. */
+  public void retryAsCall() {
+    count(CountIndex.RETRY_CALLS);
   }
 
   /** Counts an attempt that a fault hit. */
@@ -153,9 +158,10 @@ public final class Meter {
     counters.addTo(totals, 0);
     long attempts = totals[CountIndex.RETRIES];
     for (int i = 0; i < HISTOGRAMS; i++) {
-      totals[TOTAL_INDEX[i]] = sums[i];
-      attempts += i < CALL_HISTOGRAMS ? sums[i] : 0;
+      totals[TOTAL_INDEX[i]] += sums[i];
+      attempts += i < CALL_HISTOGRAMS ? totals[TOTAL_INDEX[i]] : 0;
     }
+    totals[CountIndex.RETRIES] += totals[CountIndex.RETRY_CALLS];
     totals[CountIndex.ATTEMPTS] = attempts;
     // An attempt is counted as unsent before it is counted at all, so the difference can dip for a
     // moment. The highest value so far is reported, because a total must never fall.

@@ -81,7 +81,8 @@ public final class SampledCall {
     return outermost.callsLeft-- > 0;
   }
 
-  void count(String callee) {
+  /** Counts a call that this one makes. */
+  public void count(String callee) {
     outermost.callsLeft--;
     wires.countCalls(callee, 1);
   }

@@ -3,6 +3,7 @@ package dev.fusebox.core.settings;
 import dev.fusebox.control.Lease;
 import dev.fusebox.control.Setting;
 import dev.fusebox.control.Status.Problem;
+import dev.fusebox.control.TargetKind;
 import dev.fusebox.control.text.TargetPattern;
 import dev.fusebox.core.guard.switchable.SwitchableKind;
 import java.util.ArrayList;
@@ -33,6 +34,7 @@ public final class Rule {
       Setting.Source source, String place, long rank, Lease lease, @Nullable String note) {}
 
   Rule(TargetPattern pattern, String key, String value, Origin origin) {
+    TargetKind.refuseIfForeign(pattern.toString(), key, "change it in that library's settings");
     if (!pattern.namesMethods()) {
       throw new IllegalArgumentException(
           "guards go on methods, and " + pattern + " is a client; name the method that calls it");

@@ -6,6 +6,7 @@ import dev.fusebox.control.BulkheadStats;
 import dev.fusebox.control.LimiterStats;
 import dev.fusebox.core.tester.Tester;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** The guards on a target, as readers see them. The defaults describe a target that has none. */
@@ -20,6 +21,11 @@ public interface GuardView {
   /** The settings sections in force, such as {@code circuitBreaker}. */
   default List<String> sections() {
     return List.of();
+  }
+
+  /** The settings of another library's guards, by key. Fusebox's own come from its rules. */
+  default Map<String, String> foreignSettings() {
+    return Map.of();
   }
 
   /** Read for every target every 100 ms, so it must be cheap. */

@@ -8,6 +8,7 @@ import dev.fusebox.control.Histograms;
 import dev.fusebox.control.History;
 import dev.fusebox.control.Latency;
 import dev.fusebox.control.Outcomes;
+import dev.fusebox.control.Setting;
 import dev.fusebox.control.TargetKind;
 import dev.fusebox.control.TargetStats;
 import dev.fusebox.control.Wire;
@@ -57,6 +58,17 @@ public class Target extends FaultPoint implements CallGraphNode {
 
   public final void guards(GuardView view) {
     guards = view;
+  }
+
+  /** The settings of another library's guards. Other kinds of target have none. */
+  public final List<Setting> foreignSettings() {
+    List<Setting> settings = new ArrayList<>();
+    guards
+        .foreignSettings()
+        .forEach(
+            (key, value) ->
+                settings.add(new Setting(name(), key, value, Setting.Source.LIBRARY, null, null)));
+    return settings;
   }
 
   /**

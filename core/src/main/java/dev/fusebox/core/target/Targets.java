@@ -18,6 +18,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -28,6 +29,9 @@ public final class Targets {
 
   /** Further routes share the row {@code route:(other)}. */
   public static final int MAX_ROUTES = 1_000;
+
+  /** Further names of other libraries' guards share one row for each library. */
+  public static final int MAX_FOREIGN = 500;
 
   /** The row of the requests that match no route. */
   public static final String UNMATCHED_ROUTE = "route:(unmatched)";
@@ -42,6 +46,8 @@ public final class Targets {
   private volatile @Nullable List<Target> listed;
   private final Room clients = new Room(MAX_CLIENTS);
   private final Room routes = new Room(MAX_ROUTES);
+  private final Room foreign = new Room(MAX_FOREIGN);
+  private volatile @Nullable Consumer<String> dependencyListener;
   private final OverflowTarget unlistedRoutes = new OverflowTarget("route:(unlisted)");
   private @Nullable ReadBuffers tickBuffers;
 
@@ -99,6 +105,14 @@ public final class Targets {
   /** The target of a route, such as {@code route:GET /owners/{id}}, which is added if it is new. */
   public Target route(String name) {
     return bounded(name, routes);
+  }
+
+  /**
+   * The row of another library's guards, such as {@code resilience4j:points}, which is added if it
+   * is new. Past {@link #MAX_FOREIGN} it is the shared row, which has another name.
+   */
+  public Target foreign(String name) {
+    return bounded(name, foreign).row();
   }
 
   /** The row that all unmatched requests share. */
@@ -172,11 +186,20 @@ public final class Targets {
   public void noteCall(Target dependency) {
     Target row = dependency.row();
     RequestContext.capture().countDependencyCall(row.name());
+    Consumer<String> listener = dependencyListener;
+    if (listener != null) {
+      listener.accept(row.name());
+    }
     if (!row.hasBeenCalled) {
       row.hasBeenCalled = true;
       // Some caller has taken a new path, and it may have been outside the sample.
       all().forEach(target -> target.allowSamples(Wires.SAMPLE_BURST));
     }
+  }
+
+  /** Sets who else is told the name of each dependency that is called, on the caller's thread. */
+  public void onDependencyCall(Consumer<String> listener) {
+    dependencyListener = listener;
   }
 
   public @Nullable Target find(String name) {

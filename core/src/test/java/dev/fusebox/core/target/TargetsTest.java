@@ -71,7 +71,7 @@ class TargetsTest {
       meter.record(Outcome.FAILED, 100 * MILLI);
     }
     for (int i = 0; i < 10_000; i++) {
-      meter.refused(Outcome.OPEN);
+      meter.untimed(Outcome.OPEN);
       meter.fallback(50, i < 7);
     }
 

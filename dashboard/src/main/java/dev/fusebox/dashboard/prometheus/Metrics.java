@@ -111,9 +111,10 @@ public final class Metrics {
 
   private void addCounts(TargetStats target, Labels labels) {
     boolean method = target.kind() == TargetKind.METHOD;
+    boolean foreign = target.kind().has(TargetKind.Trait.FOREIGN);
     for (Outcome outcome : Outcome.values()) {
       long count = target.outcomes().get(outcome);
-      if (method || !outcome.isRefusal() || count > 0) {
+      if (method || foreign || !outcome.isRefusal() || count > 0) {
         families.counter("calls", "Calls by outcome.", labels.add("outcome", outcome.key()), count);
       }
     }
@@ -122,8 +123,10 @@ public final class Metrics {
     families.counter(
         "sent", "Attempts that reached the method's body or the wire.", labels, target.sent());
     families.counter("injected", "Attempts that a fault hit.", labels, target.injected());
-    if (method) {
+    if (method || foreign) {
       families.counter("retries", "Attempts after the first.", labels, target.retries());
+    }
+    if (method) {
       families.counter(
           "fallbacks",
           "Calls answered by a fallback or a stale value.",

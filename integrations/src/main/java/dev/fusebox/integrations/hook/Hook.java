@@ -1,5 +1,6 @@
 package dev.fusebox.integrations.hook;
 
+import dev.fusebox.control.text.Glob;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -9,7 +10,8 @@ import java.util.List;
  *
  * @param type the binary name of a class or interface
  * @param subtypes whether the methods are those that its subtypes declare
- * @param method a method's name; or a name and the start of a descriptor, as in {@code read([BII)}
+ * @param method a method's name; or a name and the start of a descriptor, as in {@code read([BII)}.
+ *     A {@code *} stands for any text
  * @param role what {@link Handlers#handler} is asked for
  * @param required whether a library that lacks the method is unfit
  * @param excluded prefixes of class names to leave out
@@ -60,10 +62,10 @@ public record Hook(
 
   /** Those that it hooks, among methods that are each given as a name and a descriptor. */
   public List<String> among(List<String> methods) {
-    String start = method.contains("(") ? method : method + "(";
+    Glob wanted = new Glob(method + (method.contains("(") ? "*" : "(*"));
     List<String> hooked = new ArrayList<>();
     for (String each : methods) {
-      if (each.startsWith(start)) {
+      if (wanted.matches(each)) {
         hooked.add(each);
       }
     }
