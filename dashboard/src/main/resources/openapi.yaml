@@ -875,13 +875,15 @@ components:
         error: {type: [boolean, string], description: "Throw this exception, or else the target's natural error."}
         status: {type: [integer, string], description: "Answer an HTTP or gRPC status."}
         reset: {type: boolean, description: "Reset the connection."}
+        down: {type: boolean, description: "Act as if the dependency were stopped."}
         body: {type: string, description: "The body that goes with the status."}
         percent: {type: number, minimum: 0, maximum: 100, description: "The share of calls to hit (100)."}
         first: {type: integer, description: "Hit no more than so many calls."}
+        nth: {type: integer, description: "Hit only the Nth matching call."}
         seed: {type: integer, description: "Make percent and jitter repeatable."}
         method: {type: string, description: "Only this HTTP method."}
         path: {type: string, description: "Only these HTTP paths."}
-        verb: {type: string, description: "Only this SQL verb."}
+        verb: {type: string, description: "Only this SQL verb, or CONNECT for getting a connection."}
         command: {type: string, description: "Only this Redis command."}
         whenHeader: {type: string, description: "Only while serving a request that came with this header."}
         for: {type: string, examples: [300ms], description: "The lease (5m; 24h at most)."}

@@ -27,6 +27,7 @@ public final class FaultBuilder {
   private @Nullable String body;
   private double percent = 100;
   private @Nullable Long first;
+  private @Nullable Long nth;
   private @Nullable Long seed;
   private @Nullable String method;
   private @Nullable String path;
@@ -77,6 +78,10 @@ public final class FaultBuilder {
     return set("reset", String.valueOf(reset));
   }
 
+  public FaultBuilder down(boolean down) {
+    return set("down", String.valueOf(down));
+  }
+
   public FaultBuilder percent(double percent) {
     this.percent = percent;
     return this;
@@ -84,6 +89,11 @@ public final class FaultBuilder {
 
   public FaultBuilder first(long first) {
     this.first = first;
+    return this;
+  }
+
+  public FaultBuilder nth(long nth) {
+    this.nth = nth;
     return this;
   }
 
@@ -146,6 +156,7 @@ public final class FaultBuilder {
         case "body" -> body(text);
         case "percent" -> percent(Numbers.parse(text.replace('%', ' ').strip()).doubleValue());
         case "first" -> first(whole(text));
+        case "nth" -> nth(whole(text));
         case "seed" -> seed(whole(text));
         case "method" -> method(text);
         case "path" -> path(text);
@@ -165,7 +176,7 @@ public final class FaultBuilder {
   }
 
   private FaultBuilder setKind(String key, String text) {
-    for (FaultKind.Choice choice : FaultKind.CHOICES) {
+    for (FaultChoice choice : FaultChoice.ALL) {
       if (Names.canonical(choice.field().key()).equals(Names.canonical(key))) {
         return choose(choice.field().key(), choice.parser().apply(text));
       }
@@ -220,6 +231,7 @@ public final class FaultBuilder {
             body,
             percent,
             first,
+            nth,
             seed,
             method,
             path,
@@ -232,7 +244,8 @@ public final class FaultBuilder {
     given.remove("percent", 100);
     for (String key : kind.excludes()) {
       if (given.containsKey(key)) {
-        throw new IllegalArgumentException("choose one of " + key + " and " + chosen);
+        throw new IllegalArgumentException(
+            "choose one of " + key + " and " + chosen + ": " + kind.whyExcluded());
       }
     }
     return spec;

@@ -31,14 +31,15 @@ public record FaultField(String key, Type type, String label, String description
     all.add(text("target", "TARGET", "A method, a route or a dependency; * matches anything."));
     all.add(duration("delay", "Delay each call."));
     all.add(duration("jitter", "Vary the delay either way."));
-    FaultKind.CHOICES.forEach(choice -> all.add(choice.field()));
+    FaultChoice.ALL.forEach(choice -> all.add(choice.field()));
     all.add(text("body", "TEXT", "The body that goes with the status."));
     all.add(new FaultField("percent", Type.PERCENT, "N", "The share of calls to hit (100)."));
     all.add(new FaultField("first", Type.INTEGER, "N", "Hit no more than so many calls."));
+    all.add(new FaultField("nth", Type.INTEGER, "N", "Hit only the Nth matching call."));
     all.add(new FaultField("seed", Type.INTEGER, "N", "Make percent and jitter repeatable."));
     all.add(text("method", "NAME", "Only this HTTP method."));
     all.add(text("path", "PATTERN", "Only these HTTP paths."));
-    all.add(text("verb", "NAME", "Only this SQL verb."));
+    all.add(text("verb", "NAME", "Only this SQL verb, or CONNECT for getting a connection."));
     all.add(text("command", "NAME", "Only this Redis command."));
     all.add(
         text(

@@ -1,47 +1,17 @@
 package dev.fusebox.control;
 
-import dev.fusebox.control.FaultField.Type;
 import dev.fusebox.control.TargetKind.Trait;
 import dev.fusebox.control.text.Flags;
 import dev.fusebox.control.text.Names;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a fault does to a call that it hits, after any delay. This file says how each kind is asked
- * for and which targets can take it. Clients and servers interpret the kinds.
+ * What a fault does to a call that it hits, after any delay. Each kind says which targets can take
+ * it, and {@link FaultChoice} how it is asked for. Clients and servers interpret the kinds.
  */
 public sealed interface FaultKind {
-  /** How each kind is asked for, as a flag and as a field. A fault with none is a {@link Delay}. */
-  List<Choice> CHOICES =
-      List.of(
-          Choice.flag("hang", "Hold each call until the fault ends.", new Hang()),
-          new Choice(
-              new FaultField(
-                  "error",
-                  Type.FLAG_OR_TEXT,
-                  "CLASS",
-                  "Throw this exception, or else the target's natural error."),
-              Throw::parse),
-          new Choice(
-              new FaultField("status", Type.CODE, "CODE", "Answer an HTTP or gRPC status."),
-              Status::parse),
-          Choice.flag("reset", "Reset the connection.", new Reset()));
-
-  /**
-   * The field that asks for a kind.
-   *
-   * @param parser reads the field's text, and gives null for a flag that is off
-   */
-  record Choice(FaultField field, Function<String, @Nullable FaultKind> parser) {
-    static Choice flag(String key, String description, FaultKind kind) {
-      return new Choice(
-          new FaultField(key, Type.FLAG, "", description), text -> Flags.parse(text) ? kind : null);
-    }
-  }
-
   /** The fields that ask for it, in JSON and in drill files. */
   Map<String, Object> fields();
 
@@ -58,6 +28,11 @@ public sealed interface FaultKind {
   /** The fields that make no sense beside it. */
   default List<String> excludes() {
     return List.of();
+  }
+
+  /** Why the fields in {@link #excludes} are refused. */
+  default String whyExcluded() {
+    return "they contradict each other";
   }
 
   /** Only delays the answer. */
@@ -167,6 +142,34 @@ public sealed interface FaultKind {
     @Override
     public Trait needs() {
       return Trait.CONNECTION;
+    }
+  }
+
+  /**
+   * The dependency as it is when it is stopped: open connections are lost and new ones are refused.
+   * That drains pools which all requests share, so it cannot be kept to some of the calls.
+   */
+  record Down() implements FaultKind {
+    @Override
+    public Map<String, Object> fields() {
+      return Map.of("down", true);
+    }
+
+    @Override
+    public Trait needs() {
+      return Trait.CONNECTION;
+    }
+
+    @Override
+    public List<String> excludes() {
+      return List.of(
+          "whenHeader", "delay", "percent", "first", "nth", "method", "path", "verb", "command");
+    }
+
+    @Override
+    public String whyExcluded() {
+      return "a dependency that is down is down for every call, and its shared pools drain."
+          + " Use error to fail only some calls";
     }
   }
 }

@@ -26,6 +26,7 @@ import org.jspecify.annotations.Nullable;
  * @param body the body or description that goes with the status
  * @param percent the share of matching attempts that it hits
  * @param first it hits no more than this many
+ * @param nth it hits only this one of the matching attempts, counted from 1
  * @param seed makes the draws for percent and jitter repeatable
  * @param method only requests with this HTTP method, in upper case
  * @param path only requests whose raw path matches this pattern
@@ -43,6 +44,7 @@ public record FaultSpec(
     @Nullable String body,
     double percent,
     @Nullable Long first,
+    @Nullable Long nth,
     @Nullable Long seed,
     @Nullable String method,
     @Nullable String path,
@@ -78,11 +80,13 @@ public record FaultSpec(
     require(
         !(kind instanceof FaultKind.Delay) || !delay.isZero(),
         "a fault needs an effect: delay, or one of "
-            + String.join(
-                ", ", FaultKind.CHOICES.stream().map(each -> each.field().key()).toList()));
+            + String.join(", ", FaultChoice.ALL.stream().map(each -> each.field().key()).toList()));
     require(body == null || kind instanceof FaultKind.Status, "body needs a status");
     require(body == null || body.length() <= MAX_BODY, "body is longer than 16,384 characters");
     require(first == null || first > 0, "first must be at least 1");
+    require(nth == null || nth > 0, "nth must be at least 1");
+    require(nth == null || first == null, "choose one of first and nth");
+    require(nth == null || percent == 100, "choose one of percent and nth");
     require(whenHeader == null || whenHeader.indexOf('=') > 0, "whenHeader must be NAME=VALUE");
   }
 
@@ -156,6 +160,7 @@ public record FaultSpec(
     put(fields, "body", body);
     put(fields, "percent", percent == (int) percent ? (Object) (int) percent : (Object) percent);
     put(fields, "first", first);
+    put(fields, "nth", nth);
     put(fields, "seed", seed);
     put(fields, "method", method);
     put(fields, "path", path);

@@ -17,6 +17,13 @@ export const EFFECTS = [
   { id: "hang", label: "Hang until the fault ends", words: "hang", excludes: ["delay"] },
   { id: "status", label: "Answer with a status", kinds: ["ROUTE", "HTTP", "GRPC"] },
   { id: "reset", label: "Reset the connection", words: "reset the connection", kinds: CONNECTED },
+  {
+    id: "down",
+    label: "Down, as if it were stopped",
+    words: "down",
+    kinds: CONNECTED,
+    excludes: ["delay", "percent"],
+  },
 ];
 
 /** @typedef {{ label: string, effect: Omit<FaultSpec, "target">, kinds?: Kind[] }} Preset */
@@ -55,6 +62,7 @@ export function describe(fault) {
     ...EFFECTS.map(({ id, words }) => Reflect.get(fault, id) && words),
     (fault.percent ?? 100) !== 100 && `${fault.percent}% of calls`,
     fault.first && `the first ${fault.first}`,
+    fault.nth && `call number ${fault.nth}`,
     ...[fault.method, fault.path, fault.verb, fault.command].map(
       (match) => match && `only ${match}`,
     ),

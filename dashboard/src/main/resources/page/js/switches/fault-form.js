@@ -18,7 +18,7 @@ const MATCHERS = {
     { name: "method", label: "HTTP method", width: "half", example: "Any" },
     { name: "path", label: "Path", width: "half", example: "Any, or such as /users/42*" },
   ],
-  JDBC: [{ name: "verb", label: "SQL verb", example: "Any, or such as INSERT" }],
+  JDBC: [{ name: "verb", label: "SQL verb", example: "Any statement, or such as INSERT or CONNECT" }],
   REDIS: [{ name: "command", label: "Redis command", example: "Any, or such as GET" }],
 };
 
@@ -71,6 +71,21 @@ function effectFields(effect, kind) {
   ];
 }
 
+/** @param {Kind} kind */
+function whichCalls(kind) {
+  return html`<fieldset>
+    <legend>Which calls</legend>
+    <div class="fields">
+      ${textField({ name: "percent", label: "Per cent of calls", width: "half", example: "100" })}
+      ${textField({ name: "seed", label: "Random seed", width: "half", example: "None" })}
+      ${textField({ name: "first", label: "Only the first", width: "half", example: "No limit" })}
+      ${textField({ name: "nth", label: "Only call number", width: "half", example: "Any" })}
+      ${(MATCHERS[kind] ?? []).map(textField)}
+      ${textField({ name: "whenHeader", label: "Only for requests that arrive with this header", value: ownHeader(), example: "Any request, or such as X-Tester=run-42" })}
+    </div>
+  </fieldset>`;
+}
+
 /** @param {Record<string, string>} values */
 async function submit({ effect, ...spec }) {
   const isFlag = effect === "error" || EFFECTS.some(({ id, words }) => id === effect && words);
@@ -105,16 +120,7 @@ export function openFaultForm(target = "") {
           ${textField({ name: "for", label: "For", width: "half", value: "5m" })}
           ${textField({ name: "note", label: "Note", width: "half", example: "Who and why" })}
         </div>
-        <fieldset>
-          <legend>Which calls</legend>
-          <div class="fields">
-            ${textField({ name: "percent", label: "Per cent of calls", width: "third", example: "100" })}
-            ${textField({ name: "first", label: "Only the first", width: "third", example: "No limit" })}
-            ${textField({ name: "seed", label: "Random seed", width: "third", example: "None" })}
-            ${(MATCHERS[kind] ?? []).map(textField)}
-            ${textField({ name: "whenHeader", label: "Only for requests that arrive with this header", value: ownHeader(), example: "Any request, or such as X-Tester=run-42" })}
-          </div>
-        </fieldset>`;
+        ${takes(effect, "percent") ? whichCalls(kind) : html`<p class="faint">This hits every call, whoever makes it.</p>`}`;
     },
   });
 }

@@ -47,6 +47,9 @@ public @interface InjectFault {
   /** Whether the connection is reset. */
   boolean reset() default false;
 
+  /** Whether the dependency acts as if it were stopped. */
+  boolean down() default false;
+
   /** Whether calls are held until the fault ends. */
   boolean hang() default false;
 
@@ -55,6 +58,9 @@ public @interface InjectFault {
 
   /** It hits no more than so many calls. */
   long first() default Long.MAX_VALUE;
+
+  /** It hits only this one of the matching calls, counted from 1. Left out, it hits any. */
+  long nth() default Long.MAX_VALUE;
 
   /** Seeds the draws for percent and jitter, so that a test repeats. */
   long seed() default 0;
@@ -65,7 +71,7 @@ public @interface InjectFault {
   /** Only requests whose path matches this pattern. */
   String path() default "";
 
-  /** Only statements with this SQL verb. */
+  /** Only statements with this SQL verb; {@code CONNECT} is getting a connection. */
   String verb() default "";
 
   /** Only this Redis command. */

@@ -30,6 +30,7 @@ final class ActiveFault {
   private final Clock clock;
   private final @Nullable Random seeded;
   private final AtomicLong hits = new AtomicLong();
+  private final AtomicLong matches = new AtomicLong();
   private final CountDownLatch ended = new CountDownLatch(1);
   private final Set<CompletableFuture<Void>> held = ConcurrentHashMap.newKeySet();
   private volatile Lease lease;
@@ -64,6 +65,9 @@ final class ActiveFault {
   /** Decides whether to hit this attempt, and counts it if so. */
   boolean hit(@Nullable CallFacts facts) {
     if (!matcher.matches(facts) || hasEnded()) {
+      return false;
+    }
+    if (spec.nth() != null && matches.incrementAndGet() != spec.nth()) {
       return false;
     }
     if (spec.percent() < 100 && random().nextDouble() * 100 >= spec.percent()) {

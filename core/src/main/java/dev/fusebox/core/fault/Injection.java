@@ -101,8 +101,14 @@ public final class Injection {
     return replacing != null;
   }
 
+  /** Whether the dependency is to act as if it were stopped. */
+  public boolean isDown() {
+    return kind() instanceof FaultKind.Down;
+  }
+
+  /** Whether the call fails unsent, as most clients' calls do when their server is down. */
   public boolean hasError() {
-    return kind() instanceof FaultKind.Throw;
+    return kind() instanceof FaultKind.Throw || isDown();
   }
 
   /** Whether the error is one that the fault names, and not the target's natural one. */

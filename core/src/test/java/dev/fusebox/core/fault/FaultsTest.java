@@ -115,6 +115,24 @@ class FaultsTest {
   }
 
   @Test
+  void nthCountsOnlyMatchingCallsAndHitsOne() {
+    FaultPoint cache = point("redis:cache:6379");
+    add(FaultSpec.on("redis:*").naturalError().command("GET").nth(2));
+
+    assertThat(List.of("SET", "GET", "SET", "GET", "GET"))
+        .map(command -> cache.inject(CallFacts.redis(command)) != null)
+        .containsExactly(false, false, false, true, false);
+  }
+
+  @Test
+  void downIsForEveryCallOfADependency() {
+    assertThatThrownBy(() -> add(FaultSpec.on("jdbc:*").down(true).whenHeader("X-Tester=ann")))
+        .hasMessageContaining("whenHeader and down")
+        .hasMessageContaining("shared pools");
+    assertThatThrownBy(() -> add(onFind().down(true))).hasMessageContaining("down needs a target");
+  }
+
+  @Test
   void aDelayAndAnErrorFromTwoFaultsBothApply() {
     add(onFind().naturalError());
     add(onFind().delay(Duration.ofMillis(100)));

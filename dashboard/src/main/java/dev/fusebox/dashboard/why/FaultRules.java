@@ -16,6 +16,7 @@ final class FaultRules {
   static void explain(InstanceSnapshot reading, List<Insight> insights) {
     for (Fault fault : reading.faults()) {
       Long first = fault.spec().first();
+      Long nth = fault.spec().nth();
       String subject = "The fault on " + fault.spec().target();
       if (fault.hits() == 0 && fault.matched().isEmpty()) {
         insights.add(
@@ -41,6 +42,13 @@ final class FaultRules {
                     + " has hit its first "
                     + Words.count(first, "call")
                     + ", and will hit no more."));
+      } else if (nth != null && fault.hits() >= Math.max(1, fault.instances().size())) {
+        insights.add(
+            about(
+                fault,
+                "faultSpent",
+                Severity.INFO,
+                subject + " has hit call number " + nth + ", and will hit no more."));
       }
     }
   }

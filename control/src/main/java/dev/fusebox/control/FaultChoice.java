@@ -1,0 +1,36 @@
+package dev.fusebox.control;
+
+import dev.fusebox.control.text.Flags;
+import java.util.List;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The field that asks for a kind of fault. A fault with none of them is a {@link FaultKind.Delay}.
+ *
+ * @param parser reads the field's text, and gives null for a flag that is off
+ */
+record FaultChoice(FaultField field, Function<String, @Nullable FaultKind> parser) {
+  static final List<FaultChoice> ALL =
+      List.of(
+          flag("hang", "Hold each call until the fault ends.", new FaultKind.Hang()),
+          new FaultChoice(
+              new FaultField(
+                  "error",
+                  FaultField.Type.FLAG_OR_TEXT,
+                  "CLASS",
+                  "Throw this exception, or else the target's natural error."),
+              FaultKind.Throw::parse),
+          new FaultChoice(
+              new FaultField(
+                  "status", FaultField.Type.CODE, "CODE", "Answer an HTTP or gRPC status."),
+              FaultKind.Status::parse),
+          flag("reset", "Reset the connection.", new FaultKind.Reset()),
+          flag("down", "Act as if the dependency were stopped.", new FaultKind.Down()));
+
+  private static FaultChoice flag(String key, String description, FaultKind kind) {
+    return new FaultChoice(
+        new FaultField(key, FaultField.Type.FLAG, "", description),
+        text -> Flags.parse(text) ? kind : null);
+  }
+}
