@@ -18,7 +18,9 @@ const MATCHERS = {
     { name: "method", label: "HTTP method", width: "half", example: "Any" },
     { name: "path", label: "Path", width: "half", example: "Any, or such as /users/42*" },
   ],
-  JDBC: [{ name: "verb", label: "SQL verb", example: "Any statement, or such as INSERT or CONNECT" }],
+  JDBC: [
+    { name: "verb", label: "SQL verb", example: "Any statement, or such as INSERT or CONNECT" },
+  ],
   REDIS: [{ name: "command", label: "Redis command", example: "Any, or such as GET" }],
 };
 
