@@ -73,6 +73,24 @@
       <scope>test</scope>
     </dependency>
     <dependency>
+      <groupId>org.springframework</groupId>
+      <artifactId>spring-webflux</artifactId>
+      <version>${spring.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.projectreactor.netty</groupId>
+      <artifactId>reactor-netty-http</artifactId>
+      <version>${reactor-netty.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.lettuce</groupId>
+      <artifactId>lettuce-core</artifactId>
+      <version>${lettuce.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-jdk14</artifactId>
       <version>${slf4j.version}</version>
@@ -276,7 +294,7 @@
       </build>
     </profile>
     <profile>
-      <!-- Has the sample built before any test. With -Dpacked, tests use the jar that is there. -->
+      <!-- Has the samples built before any test. With -Dpacked, tests use the jars that are there. -->
       <id>pack-first</id>
       <activation>
         <property>
@@ -287,6 +305,32 @@
         <dependency>
           <groupId>dev.fusebox</groupId>
           <artifactId>fusebox-sample-spring-shop</artifactId>
+          <version>${project.version}</version>
+          <type>pom</type>
+          <scope>provided</scope>
+          <exclusions>
+            <exclusion>
+              <groupId>*</groupId>
+              <artifactId>*</artifactId>
+            </exclusion>
+          </exclusions>
+        </dependency>
+        <dependency>
+          <groupId>dev.fusebox</groupId>
+          <artifactId>fusebox-sample-clinic-gateway</artifactId>
+          <version>${project.version}</version>
+          <type>pom</type>
+          <scope>provided</scope>
+          <exclusions>
+            <exclusion>
+              <groupId>*</groupId>
+              <artifactId>*</artifactId>
+            </exclusion>
+          </exclusions>
+        </dependency>
+        <dependency>
+          <groupId>dev.fusebox</groupId>
+          <artifactId>fusebox-sample-clinic-visits</artifactId>
           <version>${project.version}</version>
           <type>pom</type>
           <scope>provided</scope>

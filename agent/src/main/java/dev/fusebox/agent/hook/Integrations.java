@@ -26,7 +26,9 @@ import dev.fusebox.integrations.edge.resteasy.ResteasyHooks;
 import dev.fusebox.integrations.edge.springmvc.SpringMvcHooks;
 import dev.fusebox.integrations.edge.tomcat.TomcatHooks;
 import dev.fusebox.integrations.edge.undertow.UndertowHooks;
+import dev.fusebox.integrations.edge.webflux.WebFluxHooks;
 import dev.fusebox.integrations.hook.HookSet;
+import dev.fusebox.integrations.reactor.ReactorHooks;
 import dev.fusebox.integrations.spy.SpyHooks;
 import java.util.ArrayList;
 import java.util.List;
@@ -65,6 +67,8 @@ public final class Integrations {
     sets.addAll(JavalinHooks.sets());
     sets.addAll(JerseyHooks.sets());
     sets.addAll(ResteasyHooks.sets());
+    sets.addAll(WebFluxHooks.sets());
+    sets.addAll(ReactorHooks.sets());
     sets.addAll(ExecutorHooks.sets());
     sets.addAll(SpringTaskHooks.sets());
     sets.addAll(SpyHooks.sets());

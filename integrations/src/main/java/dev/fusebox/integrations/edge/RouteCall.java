@@ -51,6 +51,7 @@ public class RouteCall extends InboundRequest {
   private PathTree.@Nullable Node node;
   private @Nullable Target target;
   private @Nullable Refusal refusal;
+  private @Nullable Throwable handled;
   private boolean admitted;
   private boolean replaced;
   private boolean hitBeforeItsRow;
@@ -187,6 +188,11 @@ public class RouteCall extends InboundRequest {
     refusal = escaped;
   }
 
+  /** Notes an exception that has come out of the handler, as the cause of any 5xx that follows. */
+  public final void threw(Throwable escaped) {
+    handled = escaped;
+  }
+
   /** As {@link #refused}, for the request that this thread works for, if there is one. */
   public static void currentRefused(Refusal escaped) {
     if (current() instanceof RouteCall call) {
@@ -207,7 +213,10 @@ public class RouteCall extends InboundRequest {
     record(
         refusal != null && ours && status != 503 ? refusal.outcome() : outcome,
         ours ? 0 : status,
-        outcome == Outcome.OK ? null : cause(status, ours ? null : thrown));
+        outcome == Outcome.OK
+            ? null
+            : cause(status, ours ? null : thrown != null ? thrown : handled));
+    handled = null;
   }
 
   /** Ends a call whose client left before the answer was complete. */

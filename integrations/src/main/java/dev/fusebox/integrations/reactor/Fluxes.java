@@ -13,7 +13,7 @@ public final class Fluxes implements AsyncType {
     return new Flux<Object>() {
       @Override
       public void subscribe(CoreSubscriber<? super Object> subscriber) {
-        new Relay(subscriber, /* single= */ false).start(launch);
+        Relay.subscribe(subscriber, /* single= */ false, launch);
       }
     };
   }

@@ -1,6 +1,8 @@
 package dev.fusebox.integrations.reactor;
 
+import dev.fusebox.core.request.RequestContext;
 import dev.fusebox.core.scope.Cancelling;
+import dev.fusebox.core.scope.Scope;
 import dev.fusebox.core.site.Caller;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -23,12 +25,25 @@ final class Relay extends Caller implements Subscription {
   private @Nullable Object held;
   private @Nullable Source flowing;
 
-  Relay(CoreSubscriber<? super Object> subscriber, boolean single) {
+  private Relay(CoreSubscriber<? super Object> subscriber, boolean single) {
     this.subscriber = subscriber;
     this.single = single;
   }
 
-  void start(Consumer<Caller> launch) {
+  /** Launches a call for a subscriber, as part of that subscriber's request. */
+  static void subscribe(
+      CoreSubscriber<? super Object> subscriber, boolean single, Consumer<Caller> launch) {
+    RequestContext request = RequestSubscriber.requestOf(subscriber);
+    if (request == null) {
+      new Relay(subscriber, single).start(launch);
+      return;
+    }
+    try (Scope unused = RequestSubscriber.enter(request)) {
+      new Relay(new RequestSubscriber(subscriber, request, !single), single).start(launch);
+    }
+  }
+
+  private void start(Consumer<Caller> launch) {
     subscriber.onSubscribe(this);
     if (!hasGivenUp()) {
       launch.accept(this);

@@ -1,5 +1,6 @@
 package dev.fusebox.integrations.reactor;
 
+import dev.fusebox.core.request.RequestContext;
 import dev.fusebox.core.site.Caller.Listener;
 import java.util.concurrent.atomic.AtomicReferenceFieldUpdater;
 import org.jspecify.annotations.Nullable;
@@ -22,6 +23,10 @@ final class Source implements CoreSubscriber<Object> {
   private final Relay relay;
   private final CoreSubscriber<? super Object> subscriber;
   private final Listener listener;
+
+  /** The context of the guarded method's own work, which what it subscribes to is part of. */
+  private final @Nullable RequestContext request = RequestContext.current();
+
   private volatile @Nullable Subscription subscription;
   private boolean signalled;
 
@@ -41,7 +46,8 @@ final class Source implements CoreSubscriber<Object> {
 
   @Override
   public Context currentContext() {
-    return subscriber.currentContext();
+    Context context = subscriber.currentContext();
+    return request == null ? context : RequestSubscriber.naming(context, request);
   }
 
   @Override

@@ -1,0 +1,9 @@
+/**
+ * Names the routes of Spring WebFlux and Spring Cloud Gateway, carries out their faults, and
+ * answers refusals. It is loaded beside the application's own copy of Spring, and works on any
+ * server whose hooks have begun the request.
+ */
+@NullMarked
+package dev.fusebox.integrations.edge.webflux;
+
+import org.jspecify.annotations.NullMarked;
