@@ -1,19 +1,25 @@
+import com.sun.net.httpserver.HttpServer;
 import dev.fusebox.harness.App;
 import dev.fusebox.harness.Build;
 import dev.fusebox.harness.Child;
 import dev.fusebox.harness.Jvm;
 import dev.fusebox.harness.PostgresServer;
 import dev.fusebox.harness.RedisServer;
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Supplier;
 import java.util.function.ToDoubleFunction;
 
-/** Measures variants of the Spring Boot sample in turn, so that drift touches them all alike. */
+/** Measures variants of the Spring Boot samples in turn, so that drift touches them all alike. */
 public final class Comparison {
   private static final String MAIN = "com.example.springshop.SpringShop";
+  private static final String POINTS = "/points/ada";
   private static final int ROUND_SECONDS = 3;
 
   /** Two JVMs that run the same code may compile it differently, so each variant gets several. */
@@ -29,14 +35,14 @@ public final class Comparison {
     this.rounds = rounds;
   }
 
-  public static void main(String[] args) {
+  public static void main(String[] args) throws IOException {
     try (PostgresServer postgres = PostgresServer.start();
         RedisServer redis = RedisServer.start()) {
       Comparison comparison = new Comparison(postgres, redis, Integer.parseInt(args[1]));
-      if (args[0].equals("start-up")) {
-        comparison.startUp();
-      } else {
-        comparison.throughput(Integer.parseInt(args[2]), args[3], args[4]);
+      switch (args[0]) {
+        case "start-up" -> comparison.startUp();
+        case "throughput" -> comparison.throughput(Integer.parseInt(args[2]), args[3], args[4]);
+        default -> comparison.routes(args[0], Integer.parseInt(args[2]), args[3]);
       }
     }
     System.exit(0);
@@ -80,21 +86,74 @@ public final class Comparison {
     for (int copy = 1; copy <= COPIES; copy++) {
       for (var launch : launches.entrySet()) {
         App app = launch.getValue().start();
-        requestsASecond(app, warmUpSeconds);
+        requestsASecond(app, POINTS, warmUpSeconds);
         variants.put(launch.getKey() + " " + copy, app);
       }
     }
     System.err.println("Warmed up");
-    compare(variants, "requests a second", app -> requestsASecond(app, ROUND_SECONDS));
+    compare(variants, "requests a second", app -> requestsASecond(app, POINTS, ROUND_SECONDS));
     var guarded = variants.get("Fusebox 1").target("Points#of");
     System.out.printf(
         "Fusebox 1 recorded %,d calls and %d fallbacks%n", guarded.calls(), guarded.fallbacks());
     variants.values().forEach(App::kill);
   }
 
-  private static double requestsASecond(App app, int seconds) {
-    String port = app.awaitOutput("Tomcat started on port (\\d+)").group(1);
-    String url = "http://127.0.0.1:" + port + "/points/ada";
+  /** Compares agents on one server: the shop on Tomcat, or the clinic's gateway on Netty. */
+  private void routes(String server, int warmUpSeconds, String openTelemetry) throws IOException {
+    redis.cli("set", "points:ada", "70");
+    boolean tomcat = server.equals("tomcat");
+    String visits = tomcat ? "" : serveAPet();
+    String path = tomcat ? POINTS : "/api/pets/1";
+    Supplier<Jvm> sample =
+        () ->
+            tomcat
+                ? shop(Jvm.ofJar(Build.file("samples/spring-shop/target/spring-shop.jar")))
+                : Jvm.ofJar(Build.file("samples/clinic/gateway/target/gateway.jar"))
+                    .fullSpeed()
+                    .args("--server.port=0", "--visits.url=" + visits);
+    Map<String, App> variants = new LinkedHashMap<>();
+    variants.put("no agent", sample.get().withoutAgent().start());
+    variants.put("Fusebox", sample.get().start());
+    variants.put(
+        "OpenTelemetry",
+        sample
+            .get()
+            .withoutAgent()
+            .flags("-javaagent:" + openTelemetry, "-Dotel.traces.exporter=none")
+            .flags("-Dotel.metrics.exporter=none", "-Dotel.logs.exporter=none")
+            .start());
+    variants.values().forEach(Comparison::port);
+    variants.values().forEach(app -> requestsASecond(app, path, warmUpSeconds));
+    System.out.println("On " + server + ", GET " + path);
+    compare(variants, "requests a second", app -> requestsASecond(app, path, ROUND_SECONDS));
+    var route = variants.get("Fusebox").target(tomcat ? "/points/{customer}" : "route:visits");
+    System.out.printf("Fusebox recorded %,d calls of %s%n", route.calls(), route.name());
+    variants.values().forEach(App::kill);
+  }
+
+  /** The real visits service would take most of the CPU, and so hide what an agent costs. */
+  private static String serveAPet() throws IOException {
+    System.setProperty("sun.net.httpserver.nodelay", "true");
+    byte[] pet = "{\"id\":1,\"name\":\"Pet 1\"}".getBytes(StandardCharsets.UTF_8);
+    HttpServer server = HttpServer.create(new InetSocketAddress("127.0.0.1", 0), 0);
+    server.createContext(
+        "/",
+        exchange -> {
+          try (exchange) {
+            exchange.sendResponseHeaders(200, pet.length);
+            exchange.getResponseBody().write(pet);
+          }
+        });
+    server.start();
+    return "http://127.0.0.1:" + server.getAddress().getPort();
+  }
+
+  private static String port(App app) {
+    return app.awaitOutput("started on port (\\d+)").group(1);
+  }
+
+  private static double requestsASecond(App app, String path, int seconds) {
+    String url = "http://127.0.0.1:" + port(app) + path;
     String report = Child.run(List.of("wrk", "-t1", "-c16", "-d" + seconds + "s", url));
     if (report.contains("Non-2xx")) {
       throw app.failure(report);
