@@ -926,8 +926,13 @@ components:
         fallback.in: {"description":"A class that has it as a static method.","type":["string"]}
         fallback.lastGood: {"description":"For how long the last good result may be served.","type":["integer","string"],"pattern":"^(0|none|[0-9.].*[a-zA-Z]|[Pp].*|)$","minimum":0,"maximum":0}
         fallback.sameForAll: {"description":"The result does not depend on who is asking.","enum":[true,false,"true","false","on","off","yes","no"],"default":false}
+        fallback.return: {"description":"What a method returns in place of a fallback method: null, empty or a literal.","type":["string","number","boolean"]}
         fallback.on: {"description":"The exceptions that count, subclasses included.","type":["string"],"default":"java.lang.Exception"}
         fallback.ignore: {"description":"The exceptions that do not count. It wins over on.","type":["string"]}
+        fallback.status: {"description":"The fixed answer's status.","type":["integer","string"],"pattern":"^[0-9_]+%?$","minimum":200,"maximum":599,"default":200}
+        fallback.body: {"description":"The fixed answer's body.","type":["string"]}
+        fallback.contentType: {"description":"The body's media type.","type":["string"]}
+        fallback.methods: {"description":"The HTTP methods that a status under 400 may answer.","type":["string"]}
         fallback.enabled: {"description":"False turns the guard off.","enum":[true,false,"true","false","on","off","yes","no"],"default":true}
         switchable.value: {"description":"The feature's name.","type":["string"]}
         switchable.enabled: {"description":"False turns the guard off.","enum":[true,false,"true","false","on","off","yes","no"],"default":true}
@@ -957,7 +962,7 @@ components:
         rateLimited.algorithm: {"description":"How permits are counted.","enum":["TOKEN_BUCKET","SLIDING_WINDOW","FIXED_WINDOW","LEAKY_BUCKET"],"default":"TOKEN_BUCKET"}
         rateLimited.burst: {"description":"The permits that a token bucket can save up.","type":["integer","string"],"pattern":"^[0-9_]+%?$","minimum":1}
         rateLimited.maxWait: {"description":"How long a call may wait for a permit.","type":["integer","string"],"pattern":"^(0|none|[0-9.].*[a-zA-Z]|[Pp].*|)$","minimum":0,"maximum":0}
-        rateLimited.per: {"description":"A @Key's name, or a parameter by its position, such as arg0 or arg0.userId.","type":["string"]}
+        rateLimited.per: {"description":"A @Key's name, or a parameter such as arg0.userId. On a route: ip, header.NAME or path.NAME.","type":["string"]}
         rateLimited.maxKeys: {"description":"How many keys have a bucket of their own.","type":["integer","string"],"pattern":"^[0-9_]+%?$","minimum":1,"default":100000}
         rateLimited.cost: {"description":"The permits that a call takes.","type":["integer","string"],"pattern":"^[0-9_]+%?$","minimum":1,"default":1}
         rateLimited.shared: {"description":"One limit for all instances, in Redis.","enum":[true,false,"true","false","on","off","yes","no"],"default":false}
@@ -971,7 +976,7 @@ components:
         bulkhead.maxWait: {"description":"How long a call may wait for a slot.","type":["integer","string"],"pattern":"^(0|none|[0-9.].*[a-zA-Z]|[Pp].*|)$","minimum":0,"maximum":0,"default":"0s"}
         bulkhead.isolation: {"description":"Which thread runs the body.","enum":["SEMAPHORE","THREAD_POOL"],"default":"SEMAPHORE"}
         bulkhead.queue: {"description":"How many calls may wait for a slot.","type":["integer","string"],"pattern":"^[0-9_]+%?$","minimum":0,"default":0}
-        bulkhead.per: {"description":"A @Key's name, or a parameter by its position, such as arg0 or arg0.userId.","type":["string"]}
+        bulkhead.per: {"description":"A @Key's name, or a parameter such as arg0.userId. On a route: ip, header.NAME or path.NAME.","type":["string"]}
         bulkhead.name: {"description":"Guards of one name share their state.","type":["string"]}
         bulkhead.observeOnly: {"description":"Count what the guard would refuse, and refuse nothing.","enum":[true,false,"true","false","on","off","yes","no"],"default":false}
         bulkhead.enabled: {"description":"False turns the guard off.","enum":[true,false,"true","false","on","off","yes","no"],"default":true}

@@ -38,6 +38,7 @@ class ArchitectureTest {
           "core.guard",
           "core.settings",
           "core.site",
+          "core.gate",
           "integrations.hook",
           "integrations.concurrent",
           "integrations.client",

@@ -79,6 +79,14 @@ public enum TargetKind {
     return prefix;
   }
 
+  /**
+   * The part of a dependency's name that says who answers: all of it but an HTTP path or an RPC.
+   */
+  public String host(String name) {
+    int slash = name.indexOf('/');
+    return slash >= 0 && (this == HTTP || this == GRPC) ? name.substring(0, slash) : name;
+  }
+
   public boolean has(Trait trait) {
     return traits.contains(trait);
   }

@@ -6,6 +6,7 @@ import dev.fusebox.control.Event;
 import dev.fusebox.control.Instance;
 import dev.fusebox.control.Status.Problem;
 import dev.fusebox.core.fault.Faults;
+import dev.fusebox.core.gate.Gates;
 import dev.fusebox.core.guard.switchable.Switchboard;
 import dev.fusebox.core.kind.GuardStore;
 import dev.fusebox.core.metrics.EventLog;
@@ -37,6 +38,7 @@ public final class Engine implements AutoCloseable {
   final Targets targets;
   final RedisSharing sharing;
   final GuardStore guards;
+  final Gates gates;
   final WovenMethods methods;
   final MethodSearch search;
   final ShortNameSearch shortNames;
@@ -62,6 +64,8 @@ public final class Engine implements AutoCloseable {
     targets = new Targets(timer, faults);
     LingeringSlots lingeringSlots = new LingeringSlots();
     guards = new GuardStore(timer, events, switchboard, sharing, lingeringSlots);
+    gates = new Gates(guards, wiring, wiring);
+    targets.listen(gates);
     loaded = new LoadedClasses(instrumentation);
     methods =
         new WovenMethods(
@@ -69,12 +73,12 @@ public final class Engine implements AutoCloseable {
             guards,
             new MethodTargets(targets, timer),
             new Configurer(events, !options.attached(), wiring));
-    hooks = new Hooks(instrumentation, targets, timer, wiring);
+    hooks = new Hooks(instrumentation, targets, gates, timer, wiring);
     weaving = new Weaving(instrumentation, loaded, methods, hooks.installation());
     search = new MethodSearch(loaded);
     shortNames = new ShortNameSearch(loaded, search);
     expected = new ExpectedMethods(methods, targets, switchboard);
-    settings = new SettingsStore(methods, weaving, search, switchboard, events, timer);
+    settings = new SettingsStore(methods, weaving, gates, search, switchboard, events, timer);
   }
 
   /**

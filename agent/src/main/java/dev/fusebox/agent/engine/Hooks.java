@@ -2,6 +2,7 @@ package dev.fusebox.agent.engine;
 
 import dev.fusebox.agent.hook.Installation;
 import dev.fusebox.agent.hook.Integrations;
+import dev.fusebox.core.gate.Gates;
 import dev.fusebox.core.target.Targets;
 import dev.fusebox.core.time.Timer;
 import dev.fusebox.integrations.client.ClientCalls;
@@ -24,9 +25,13 @@ public final class Hooks {
    * @param problems is told of each library that is left alone, and each hook that fails
    */
   public Hooks(
-      Instrumentation instrumentation, Targets targets, Timer timer, Consumer<String> problems) {
+      Instrumentation instrumentation,
+      Targets targets,
+      Gates gates,
+      Timer timer,
+      Consumer<String> problems) {
     List<Object> services =
-        List.of(new ClientCalls(targets, timer), new Routes(targets, timer), targets, timer);
+        List.of(new ClientCalls(targets, timer), new Routes(targets, timer), targets, gates, timer);
     this.installation =
         new Installation(instrumentation, Integrations.hookSets(), services, problems);
     this.timer = timer;

@@ -188,6 +188,9 @@ final class LocalInstance implements Instance {
     Map<String, List<Setting>> byTarget = new LinkedHashMap<>();
     List<Candidate> unloaded = engine.expected.find();
     TargetPattern wanted = amongTargets(pattern);
+    for (Setting setting : engine.gates.settings(wanted, now)) {
+      byTarget.computeIfAbsent(setting.target(), unused -> new ArrayList<>()).add(setting);
+    }
     for (Candidate method : unloaded) {
       if (method.isNamedBy(wanted)) {
         MethodSettings settings = method.settings(engine.methods.wanted().rules);
@@ -272,8 +275,9 @@ final class LocalInstance implements Instance {
         "use that library's own API");
     Set<Breaker> breakers = new LinkedHashSet<>();
     TargetPattern pattern = engine.shortNames.require(change.target());
-    for (WovenMethod method : engine.methods.matching(pattern)) {
-      Chain chain = method.site.chain();
+    List<Chain> chains = engine.gates.chains(pattern);
+    engine.methods.matching(pattern).forEach(method -> chains.add(method.site.chain()));
+    for (Chain chain : chains) {
       Breaker breaker = BreakerGuard.breakerOf(chain);
       if (breaker != null) {
         breakers.add(breaker);
@@ -288,7 +292,7 @@ final class LocalInstance implements Instance {
     }
     if (breakers.isEmpty()) {
       throw new NotFoundException(
-          "no method that matches " + Names.quote(change.target()) + " has a circuit breaker");
+          "nothing that matches " + Names.quote(change.target()) + " has a circuit breaker");
     }
     String action = change.action().name().toLowerCase(Locale.ROOT);
     String note = change.note() == null ? "." : ": " + change.note();

@@ -3,6 +3,7 @@ package dev.fusebox.agent.engine;
 import dev.fusebox.agent.weave.Candidate;
 import dev.fusebox.control.text.TargetPattern;
 import dev.fusebox.core.settings.Rule;
+import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
@@ -12,7 +13,7 @@ import java.util.Set;
  * has no annotation.
  */
 final class RulesAndFaults {
-  final List<Rule> rules;
+  final List<Rule> rules = new ArrayList<>();
   final Set<TargetPattern> faults = new LinkedHashSet<>();
 
   /** The patterns that can cause a method to be woven. */
@@ -21,8 +22,12 @@ final class RulesAndFaults {
   /** Those, and the patterns of rules that only adjust guards. */
   private final Set<TargetPattern> all = new LinkedHashSet<>();
 
-  RulesAndFaults(List<Rule> rules, Set<TargetPattern> faultPatterns) {
-    this.rules = rules;
+  RulesAndFaults(List<Rule> anyRules, Set<TargetPattern> faultPatterns) {
+    for (Rule rule : anyRules) {
+      if (rule.pattern().namesMethods()) {
+        rules.add(rule);
+      }
+    }
     for (TargetPattern pattern : faultPatterns) {
       if (pattern.namesMethods()) {
         faults.add(pattern);

@@ -11,6 +11,7 @@ import dev.fusebox.control.text.Durations;
 import dev.fusebox.control.text.Names;
 import dev.fusebox.control.text.ShortNames;
 import dev.fusebox.control.text.TargetPattern;
+import dev.fusebox.core.gate.Gates;
 import dev.fusebox.core.guard.switchable.Switchboard;
 import dev.fusebox.core.metrics.EventLog;
 import dev.fusebox.core.settings.ConfigExport;
@@ -34,6 +35,7 @@ import java.util.stream.Stream;
 final class SettingsStore {
   private final WovenMethods methods;
   private final Weaving weaving;
+  private final Gates gates;
   private final MethodSearch search;
   private final Switchboard switchboard;
   private final EventLog events;
@@ -50,12 +52,14 @@ final class SettingsStore {
   SettingsStore(
       WovenMethods methods,
       Weaving weaving,
+      Gates gates,
       MethodSearch search,
       Switchboard switchboard,
       EventLog events,
       Clock clock) {
     this.methods = methods;
     this.weaving = weaving;
+    this.gates = gates;
     this.search = search;
     this.switchboard = switchboard;
     this.events = events;
@@ -71,13 +75,19 @@ final class SettingsStore {
     List<Rule> next = concat(rules, live.rules());
     List<Candidate> candidates = search.matching(patternsOf(rules), Integer.MAX_VALUE);
     Inliner.prepare();
-    methods.check(new RulesAndFaults(next, methods.wanted().faults), candidates);
+    check(next, candidates);
     commit(rules, live);
     idle = idleAmong(rules, candidates, next);
   }
 
-  private static List<Rule> idleAmong(List<Rule> rules, List<Candidate> methods, List<Rule> all) {
-    List<MethodSettings> settings = new ArrayList<>();
+  /** Refuses rules that cannot work, on these methods or on any target that has guards. */
+  private void check(List<Rule> rules, List<Candidate> reached) {
+    gates.check(rules);
+    methods.check(new RulesAndFaults(rules, methods.wanted().faults), reached);
+  }
+
+  private List<Rule> idleAmong(List<Rule> rules, List<Candidate> methods, List<Rule> all) {
+    List<MethodSettings> settings = gates.settingsUnder(all);
     for (Candidate method : methods) {
       settings.add(method.settings(all));
     }
@@ -100,14 +110,14 @@ final class SettingsStore {
     List<Candidate> reached = new ArrayList<>();
     methods.matching(pattern).forEach(method -> reached.add(method.candidate));
     // A broad pattern adjusts any number of guards, but may add them to only so many methods.
-    if (reached.isEmpty() || added.stream().anyMatch(Rule::addsGuard)) {
+    if (pattern.namesMethods() && (reached.isEmpty() || added.stream().anyMatch(Rule::addsGuard))) {
       reached.addAll(pattern.equals(Rule.EVERY_METHOD) ? List.of() : search.reachedBy(pattern));
     }
     List<Rule> useless = idleAmong(added, reached, all);
     if (!useless.isEmpty()) {
-      throw nothingToChange(useless.get(0), !reached.isEmpty());
+      throw nothingToChange(useless.get(0), !reached.isEmpty() || !pattern.namesMethods());
     }
-    methods.check(new RulesAndFaults(all, methods.wanted().faults), reached);
+    check(all, reached);
     boolean renewal = change.lease() != null && describe(added).equals(describe(live.notIn(next)));
     commit(fromFile, next);
     if (!renewal) {
@@ -137,8 +147,7 @@ final class SettingsStore {
     List<String> changed = live.rules().stream().map(rule -> rule.pattern().toString()).toList();
     LiveRules next =
         withoutLeftovers(live.without(ShortNames.among(pattern, changed), keys, layer));
-    methods.check(
-        new RulesAndFaults(concat(fromFile, next.rules()), methods.wanted().faults), List.of());
+    check(concat(fromFile, next.rules()), List.of());
     end(next, ".");
   }
 
@@ -178,7 +187,9 @@ final class SettingsStore {
   private static Set<TargetPattern> patternsOf(List<Rule> rules) {
     Set<TargetPattern> patterns = new LinkedHashSet<>();
     for (Rule rule : rules) {
-      patterns.add(rule.pattern());
+      if (rule.pattern().namesMethods()) {
+        patterns.add(rule.pattern());
+      }
     }
     patterns.remove(Rule.EVERY_METHOD);
     return patterns;
@@ -199,10 +210,11 @@ final class SettingsStore {
       comments.add("Left out, since it ends with a lease: " + rule + " on " + rule.pattern());
     }
     leftOut.forEach(each -> comments.add("Left out, since it is not a setting: " + each));
-    List<ConfigExport.Method> known =
-        Stream.concat(methodsOf(rules).stream(), unloaded.stream())
-            .map(each -> new ConfigExport.Method(each.name(), each.signature(), each::settings))
-            .toList();
+    List<ConfigExport.Method> known = gates.forExport();
+    Stream.concat(methodsOf(rules).stream(), unloaded.stream())
+        .forEach(
+            each ->
+                known.add(new ConfigExport.Method(each.name(), each.signature(), each::settings)));
     return ConfigExport.write(rules, known, comments);
   }
 
@@ -223,6 +235,7 @@ final class SettingsStore {
     halfApplied = true;
     fromFile = nextFromFile;
     live = nextLive;
+    gates.setRules(after);
     weaving.setRules(after);
     halfApplied = false;
     for (Rule rule : before) {
@@ -244,7 +257,7 @@ final class SettingsStore {
 
   /** The file's rules that reach no method, or whose short name has come to fit several classes. */
   List<Problem> problems() {
-    List<Problem> problems = new ArrayList<>();
+    List<Problem> problems = gates.problems();
     List<MethodSettings> woven =
         idle.isEmpty() ? List.of() : methods.all().stream().map(method -> method.settings).toList();
     for (Rule rule : idle) {

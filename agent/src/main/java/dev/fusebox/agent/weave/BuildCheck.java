@@ -7,6 +7,7 @@ import dev.fusebox.agent.weave.classfile.Hierarchy;
 import dev.fusebox.control.Status.Problem;
 import dev.fusebox.control.text.ShortNames;
 import dev.fusebox.control.text.TargetPattern;
+import dev.fusebox.core.gate.GateRules;
 import dev.fusebox.core.settings.MethodSettings;
 import dev.fusebox.core.settings.Rule;
 import java.lang.ref.Reference;
@@ -84,7 +85,9 @@ public record BuildCheck(
             .forEach(guarded::add);
       }
     }
-    List<MethodSettings> settings = new ArrayList<>();
+    GateRules gates = new GateRules(rules);
+    gates.check(List.of());
+    List<MethodSettings> settings = gates.ofPatterns();
     named.forEach(method -> settings.add(method.settings(rules)));
     Candidate.removeImplemented(guarded);
 

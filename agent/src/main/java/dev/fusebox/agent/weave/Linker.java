@@ -39,6 +39,7 @@ final class Linker implements GuardedMethod {
   private final Returns returns;
   private final KeyFinder keys;
   private @Nullable String warning;
+  private String resultType = "";
   private final List<FallbackMethod> fallbacks = new ArrayList<>();
   private final List<Member> predicates = new ArrayList<>();
 
@@ -81,11 +82,12 @@ final class Linker implements GuardedMethod {
         cost(parameters),
         parameters.indexOf(LEVEL),
         fallbacks,
-        predicates);
+        predicates,
+        resultType);
   }
 
   private void check(GuardSettings guard) {
-    guard.checkValues();
+    guard.check();
     if (guard.isKeyed()) {
       keys.require(guard.get(Attribute.PER));
     }
@@ -95,7 +97,7 @@ final class Linker implements GuardedMethod {
         checkExceptions(attribute.name(), ValueType.EXCEPTIONS.read(guard.text(attribute)));
       }
     }
-    guard.kind().check(guard, this);
+    guard.kind().link(guard, this);
   }
 
   /** Refuses two composed annotations that give one guard different settings. */
@@ -118,6 +120,24 @@ final class Linker implements GuardedMethod {
   @Override
   public boolean isVoid() {
     return candidate.method.descriptor.endsWith(")V");
+  }
+
+  @Override
+  public String resultType() {
+    TypeDescription.Generic type = types.method(candidate).getReturnType();
+    if (returns != Returns.VALUE) {
+      type =
+          type.getSort().isParameterized()
+              ? type.getTypeArguments().get(0)
+              : TypeDescription.ForLoadedType.of(Void.class).asGenericType();
+    }
+    type = type.getSort().isWildcard() ? type.getUpperBounds().get(0) : type;
+    // Whatever a type variable stands for, null is the only value that is sure to fit.
+    resultType =
+        type.getSort().isTypeVariable()
+            ? candidate.holderName() + "." + type.getSymbol()
+            : type.asErasure().getActualName();
+    return resultType;
   }
 
   @Override

@@ -8,14 +8,21 @@ import dev.fusebox.control.TargetStats;
 import dev.fusebox.control.text.Durations;
 import dev.fusebox.control.text.TargetPattern;
 import dev.fusebox.core.fault.Faults;
+import dev.fusebox.core.gate.Gate;
+import dev.fusebox.core.gate.Gates;
 import dev.fusebox.core.guard.switchable.Switchboard;
 import dev.fusebox.core.kind.GuardStore;
 import dev.fusebox.core.metrics.EventLog;
+import dev.fusebox.core.settings.ConfigFile;
 import dev.fusebox.core.settings.LiveRules;
+import dev.fusebox.core.settings.Rule;
 import dev.fusebox.core.site.LingeringSlots;
 import dev.fusebox.core.site.Surroundings;
 import dev.fusebox.core.target.Targets;
 import dev.fusebox.core.tester.Tester;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -26,6 +33,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
+import java.util.stream.Stream;
 
 /** The real weaver and the real guards, on simulated time. {@link Woven} gives one to each test. */
 public final class Rig {
@@ -45,9 +53,29 @@ public final class Rig {
           guards,
           new MethodTargets(targets, time),
           new Configurer(events, true, () -> {}));
+  private final Gates gates = new Gates(guards, new Host(), () -> {});
   private LiveRules live = LiveRules.NONE;
 
-  Rig() {}
+  Rig() {
+    targets.listen(gates);
+  }
+
+  /** The gate of a route or a dependency, as its hook finds it. */
+  public Gate gate(String name) {
+    return gates.of(name.startsWith("route:") ? targets.route(name) : targets.client(name));
+  }
+
+  /** Puts the rules of a config file in force on routes and dependencies. */
+  public void load(String yaml) throws IOException {
+    Path file = Files.createTempFile("fusebox", ".yaml");
+    try {
+      List<Rule> rules = ConfigFile.read(Files.writeString(file, yaml));
+      gates.check(rules);
+      gates.setRules(rules);
+    } finally {
+      Files.delete(file);
+    }
+  }
 
   /** Lets time pass, as a body does that ignores interrupts. */
   public void advance(String duration) {
@@ -133,7 +161,9 @@ public final class Rig {
 
   /** Each as its subject, a colon and its message. */
   public List<String> problems() {
-    return methods.problems().stream().map(Rig::sentence).toList();
+    return Stream.concat(methods.problems().stream(), gates.problems().stream())
+        .map(Rig::sentence)
+        .toList();
   }
 
   private static String sentence(Status.Problem problem) {
@@ -145,8 +175,10 @@ public final class Rig {
     LiveRules next =
         live.with(new SettingsChange(pattern, Map.of(key, value), null, null), time.nanoTime());
     RulesAndFaults wanted = new RulesAndFaults(next.rules(), Set.of());
+    gates.check(next.rules());
     methods.check(wanted, List.of());
     live = next;
+    gates.setRules(next.rules());
     methods.want(wanted);
   }
 

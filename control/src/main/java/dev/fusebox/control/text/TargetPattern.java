@@ -117,6 +117,16 @@ public final class TargetPattern {
     return namesMethods() && (inAnyPackage ? fitsClass(binaryName) : owner.matches(binaryName));
   }
 
+  /** The HTTP method that a pattern for routes spells out, if it does. */
+  public @Nullable String httpMethod() {
+    int space = text.indexOf(' ');
+    String word =
+        TargetKind.of(text) == TargetKind.ROUTE && space > 0
+            ? text.substring(TargetKind.ROUTE.prefix().length(), space)
+            : "*";
+    return word.contains("*") ? null : word;
+  }
+
   public boolean hasWildcard() {
     return text.indexOf('*') >= 0;
   }

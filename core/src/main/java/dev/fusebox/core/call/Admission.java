@@ -103,6 +103,26 @@ public final class Admission {
     return outer != null ? outer : own;
   }
 
+  /**
+   * Ends and records a call that a guard refused at once. Refusals come in floods, and without a
+   * {@link Call} each costs a quarter less.
+   *
+   * @return null if the call was not refused
+   */
+  public @Nullable Failure refused(Chain chain, Invocation invocation, long now) {
+    if (!(decision instanceof Refusal refusal)) {
+      return null;
+    }
+    if (slot != null) {
+      slot.release();
+    }
+    for (Admission node = previous; node != null; node = node.previous) {
+      ((Permit) node.decision).unused(invocation, now, now);
+    }
+    chain.meter.record(refusal.outcome, 0);
+    return new Failure(chain, chain.recovery, null, refusal, false, false, now);
+  }
+
   /** Ends the permits of a call that needed no {@link Call}, and has returned a result. */
   @SuppressWarnings("NullAway") // The loop ends before the node that has no predecessor.
   public void succeeded(long now) {

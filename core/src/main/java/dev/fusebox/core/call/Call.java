@@ -66,7 +66,7 @@ public final class Call {
   private boolean slotTaken;
   private boolean hasVerdict;
   private boolean failedByItself;
-  private @Nullable BooleanSupplier overrunMayRepeat;
+  private @Nullable BooleanSupplier mayRepeatWork;
 
   // What the caller will get, unless a later attempt does better.
   private Outcome outcome = Outcome.OK;
@@ -136,7 +136,8 @@ public final class Call {
         permit.workBegins(this);
       }
     }
-    Injection injection = chain.target.hasFaults() ? chain.target.inject(null) : null;
+    Injection injection =
+        chain.target.hasFaults() && !driver.isHook() ? chain.target.inject(null) : null;
     if (injection != null) {
       admission = admission.then(new InjectedFault(injection, chain.timer));
     }
@@ -164,7 +165,7 @@ public final class Call {
         return;
       }
       deferred.cancel(this);
-      if (workBegan || attempts == 0) {
+      if (!driver.isHook() && (workBegan || attempts == 0)) {
         meter().unsent();
       }
     } else {
@@ -214,9 +215,9 @@ public final class Call {
     return false;
   }
 
-  /** Notes that the body has outlived its deadline, and how to ask whether it may be run again. */
-  public void bodyOverran(BooleanSupplier mayRepeat) {
-    overrunMayRepeat = mayRepeat;
+  /** Says how to ask whether the work may be done again, as after it has outlived its deadline. */
+  public void repeatOnlyIf(BooleanSupplier mayRepeat) {
+    mayRepeatWork = mayRepeat;
   }
 
   /** The time until the attempt's deadline. */
@@ -317,6 +318,12 @@ public final class Call {
       }
     }
     done = true;
+    if (!driver.isHook()) {
+      record();
+    }
+  }
+
+  private void record() {
     meter().record(outcome, now - start);
     if (outcome == Outcome.FAILED || outcome == Outcome.TIMED_OUT) {
       FailureCause cause =
@@ -334,7 +341,7 @@ public final class Call {
     slotTaken = false;
     hasVerdict = false;
     failedByItself = false;
-    overrunMayRepeat = null;
+    mayRepeatWork = null;
     if (retryPauseNanos == 0) {
       retryPauseNanos = -1;
       attemptStart = now;
@@ -344,6 +351,15 @@ public final class Call {
   /** Whether the application's code may yet run, to answer for a failure. */
   public boolean mayRecover() {
     return recovery != null;
+  }
+
+  /** What answers for a failure, if anything does. */
+  public @Nullable Recovery recovery() {
+    return recovery;
+  }
+
+  public boolean isDone() {
+    return done;
   }
 
   /** Null if the call, which is done, has a {@link #value} to return. */
@@ -398,11 +414,11 @@ public final class Call {
   }
 
   /**
-   * Whether another attempt would be admitted, and would not repeat what an overrunning body has
-   * done. Ask it last: a yes stops that body from writing any more.
+   * Whether another attempt would be admitted, and would not repeat what must be done only once.
+   * Ask it last: a yes stops an overrunning body from writing any more.
    */
   public boolean tryRepeat() {
-    return !chain.refusesAll(now) && (overrunMayRepeat == null || overrunMayRepeat.getAsBoolean());
+    return !chain.refusesAll(now) && (mayRepeatWork == null || mayRepeatWork.getAsBoolean());
   }
 
   /** Brings {@link #now} up to date, after something that took time. */

@@ -16,4 +16,9 @@ public interface Driver {
 
   /** The deadline of a method further up that is waiting for this one, if any. */
   @Nullable Deadline enclosingDeadline();
+
+  /** Whether it is a server's or a client's hook, which draws faults and records calls itself. */
+  default boolean isHook() {
+    return false;
+  }
 }

@@ -64,6 +64,11 @@ public final class Failure {
     return refusal != null;
   }
 
+  /** When a refused call could pass; 0 if it was not refused. */
+  public long retryAfterNanos() {
+    return refusal == null ? 0 : refusal.retryAfterNanos;
+  }
+
   /** Whether a fault ended the last attempt. */
   public boolean wasInjected() {
     return injected;
@@ -81,6 +86,15 @@ public final class Failure {
    */
   public void answered(boolean stale) {
     fellBack = !stale;
+    count(stale);
+  }
+
+  /** As {@link #answered}, for a value that a setting gives. */
+  public void answeredByValue() {
+    count(false);
+  }
+
+  private void count(boolean stale) {
     chain.meter.fallback(chain.timer.nanoTime() - endedAt, stale);
     InboundRequest request = InboundRequest.current();
     if (request != null) {

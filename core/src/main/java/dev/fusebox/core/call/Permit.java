@@ -1,13 +1,14 @@
 package dev.fusebox.core.call;
 
 import dev.fusebox.control.Outcome;
+import dev.fusebox.core.invoke.Invocation;
 import dev.fusebox.core.scope.Scope;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Lets a call pass a guard, and hears how the call went. Each call that gets a permit ends it
- * exactly once, innermost permit first: by {@link #succeeded} if the call was admitted at once and
- * returned, and otherwise by {@link #exit}.
+ * exactly once, innermost permit first. A call that has a {@link Call} ends it by {@link #exit}.
+ * One that never needed any state ends it by {@link #succeeded} or {@link #unused}.
  */
 public non-sealed class Permit extends Decision {
   /** The permit of a guard that has nothing to do on the way out. */
@@ -48,9 +49,14 @@ public non-sealed class Permit extends Decision {
   /** The attempt returned a result. */
   public void succeeded(long now) {}
 
+  /** The attempt's work never began, for instance because a guard further in refused it. */
+  public void unused(Invocation invocation, long takenAt, long now) {}
+
   /** The attempt has ended, in whatever way. */
   public void exit(Call call) {
-    if (call.outcome() == Outcome.OK) {
+    if (!call.hasBegunWork()) {
+      unused(call.invocation(), call.attemptStart(), call.now());
+    } else if (call.outcome() == Outcome.OK) {
       succeeded(call.now());
     }
   }

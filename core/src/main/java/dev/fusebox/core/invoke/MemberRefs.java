@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
  * @param priorityParameter the index of the {@code Priority.Level} parameter, or -1
  * @param fallbacks the most specific exception type first
  * @param predicates the overloads of methods that judge a result or an exception
+ * @param resultType as {@link Literal#parse} takes it; empty unless a guard has asked for it
  */
 public record MemberRefs(
     Member body,
@@ -19,11 +20,16 @@ public record MemberRefs(
     int costParameter,
     int priorityParameter,
     List<FallbackMethod> fallbacks,
-    List<Member> predicates) {
+    List<Member> predicates,
+    String resultType) {
   /** The links of a method that has no settings. */
-  public static final MemberRefs NONE =
-      new MemberRefs(
-          new Member("", "", "", false), Returns.VALUE, List.of(), -1, -1, List.of(), List.of());
+  public static final MemberRefs NONE = ofKeys(List.of());
+
+  /** The links of a route or a dependency, whose only arguments are its keys. */
+  public static MemberRefs ofKeys(List<Key> keys) {
+    return new MemberRefs(
+        new Member("", "", "()V", false), Returns.VALUE, keys, -1, -1, List.of(), List.of(), "");
+  }
 
   /** How a method hands over its result. */
   public enum Returns {

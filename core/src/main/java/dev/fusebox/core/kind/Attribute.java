@@ -1,5 +1,6 @@
 package dev.fusebox.core.kind;
 
+import dev.fusebox.control.TargetKind;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -18,24 +19,32 @@ public final class Attribute<T> {
       own("name", ValueType.TEXT, "", "Guards of one name share their state.");
   public static final Attribute<String> PER =
       own(
-          "per",
-          ValueType.TEXT,
-          "",
-          "A @Key's name, or a parameter by its position, such as arg0 or arg0.userId.");
+              "per",
+              ValueType.TEXT,
+              "",
+              "A @Key's name, or a parameter such as arg0.userId. On a route: ip, header.NAME or path.NAME.")
+          .onlyOn(TargetKind.METHOD, TargetKind.ROUTE);
   public static final Attribute<List<String>> ON =
       own(
-          "on",
-          ValueType.EXCEPTIONS,
-          "java.lang.Exception",
-          "The exceptions that count, subclasses included.");
+              "on",
+              ValueType.EXCEPTIONS,
+              "java.lang.Exception",
+              "The exceptions that count, subclasses included.")
+          .onlyOn(TargetKind.METHOD);
   public static final Attribute<List<String>> IGNORE =
-      own("ignore", ValueType.EXCEPTIONS, "", "The exceptions that do not count. It wins over on.");
+      own("ignore", ValueType.EXCEPTIONS, "", "The exceptions that do not count. It wins over on.")
+          .onlyOn(TargetKind.METHOD);
 
   private final String name;
   private final ValueType<T> type;
   private final @Nullable String initial;
   private final boolean common;
   private final String description;
+
+  /** Empty if it applies wherever its guard does. */
+  private List<TargetKind> targets = List.of();
+
+  private boolean inAnnotation = true;
 
   private Attribute(
       String name,
@@ -62,6 +71,27 @@ public final class Attribute<T> {
   public static <T> Attribute<T> common(
       String name, ValueType<T> type, @Nullable String initial, String description) {
     return new Attribute<>(name, type, initial, true, description);
+  }
+
+  /** While it is declared: says that it works on these kinds of target alone. */
+  public Attribute<T> onlyOn(TargetKind... kinds) {
+    targets = List.of(kinds);
+    inAnnotation &= targets.contains(TargetKind.METHOD);
+    return this;
+  }
+
+  /** While it is declared: says that it is only a setting, and no element of the annotation. */
+  public Attribute<T> onlyAsSetting() {
+    inAnnotation = false;
+    return this;
+  }
+
+  public boolean appliesTo(TargetKind kind) {
+    return targets.isEmpty() || targets.contains(kind);
+  }
+
+  public boolean isInAnnotation() {
+    return inAnnotation;
   }
 
   public String name() {

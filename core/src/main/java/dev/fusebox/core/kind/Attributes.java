@@ -1,6 +1,7 @@
 package dev.fusebox.core.kind;
 
 import dev.fusebox.core.invoke.ExceptionFilter;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The effective attributes of one guard of one method: its annotation's, or a setting's. */
@@ -20,6 +21,9 @@ public interface Attributes {
 
   /** The type that its annotation is in, as an internal name; null if it has no annotation. */
   @Nullable String declaredIn();
+
+  /** The patterns of the rules that add it or shape its state, in alphabetical order. */
+  List<String> patterns();
 
   default <T> T get(Attribute<T> attribute) {
     return attribute.type().read(text(attribute));

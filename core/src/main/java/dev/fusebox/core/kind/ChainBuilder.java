@@ -1,5 +1,6 @@
 package dev.fusebox.core.kind;
 
+import dev.fusebox.control.TargetKind;
 import dev.fusebox.core.call.Chain;
 import dev.fusebox.core.call.Guard;
 import dev.fusebox.core.call.Recovery;
@@ -63,10 +64,12 @@ public final class ChainBuilder implements Chain.PerTester {
    * @param kinds what {@link Chain#sections} will show
    */
   public Chain build(List<String> kinds) {
-    for (Map.Entry<GuardKind, List<Attributes>> kind : settings.entrySet()) {
-      guardsByKind.put(kind.getKey(), install(kind.getKey(), kind.getValue()));
+    synchronized (store) {
+      for (Map.Entry<GuardKind, List<Attributes>> kind : settings.entrySet()) {
+        guardsByKind.put(kind.getKey(), install(kind.getKey(), kind.getValue()));
+      }
+      store.keepOnly(method, keys);
     }
-    store.keepOnly(method, keys);
     return new Chain(
         target, store.timer(), links, guards, recovery, List.copyOf(ignoring), kinds, this);
   }
@@ -128,7 +131,18 @@ public final class ChainBuilder implements Chain.PerTester {
   /** The key of a guard's state: its name if it has one, and otherwise its place on this method. */
   public String keyOf(Attributes guard) {
     String name = guard.sharedName();
-    return name != null ? name : guard.id() + " " + methodKey;
+    return name != null ? name : guard.id() + " " + owner(guard, methodKey);
+  }
+
+  /** Whose an unnamed guard is, in words that are the same in every instance. */
+  public String ownerInFleet(Attributes guard) {
+    return owner(guard, target.signature());
+  }
+
+  /** The dependencies on one host share a guard that the same patterns have given them. */
+  private String owner(Attributes guard, String own) {
+    TargetKind kind = target.kind();
+    return kind.isDependency() ? kind.host(target.name()) + " " + guard.patterns() : own;
   }
 
   /**

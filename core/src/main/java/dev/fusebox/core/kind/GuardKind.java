@@ -2,6 +2,7 @@ package dev.fusebox.core.kind;
 
 import dev.fusebox.control.GuardDescription;
 import dev.fusebox.control.GuardDescription.Mode;
+import dev.fusebox.control.TargetKind;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -42,13 +43,24 @@ public abstract class GuardKind {
     }
   }
 
+  /** Whether it can guard a kind of target. */
+  public boolean appliesTo(TargetKind kind) {
+    return kind == TargetKind.METHOD || kind == TargetKind.ROUTE || kind.isDependency();
+  }
+
   /**
-   * Checks that the guard can work on a method, and links what it names there. Each attribute has
-   * been checked against its type already.
+   * Checks that the guard's attributes agree. Each has been checked against its type already.
    *
    * @throws IllegalArgumentException naming the attribute and the fix
    */
-  public void check(Attributes guard, GuardedMethod method) {}
+  public void check(Attributes guard) {}
+
+  /**
+   * Checks that the guard can work on a method, and links what it names there.
+   *
+   * @throws IllegalArgumentException naming the attribute and the fix
+   */
+  public void link(Attributes guard, GuardedMethod method) {}
 
   /** The default of an attribute that depends on the others; null if it must be given. */
   public @Nullable String derive(Attribute<?> attribute, Attributes guard) {

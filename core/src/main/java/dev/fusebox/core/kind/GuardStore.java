@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The state of every guard, by key, and the methods that use it. State is dropped when the last of
- * them has left. Methods are configured one at a time.
+ * them has left. Chains are built under its lock.
  */
 public final class GuardStore {
   private final Timer timer;
@@ -67,7 +67,7 @@ public final class GuardStore {
   }
 
   /** Lets go of all the state that a method uses, except for these keys. */
-  public void keepOnly(MethodAccess method, Set<String> keys) {
+  public synchronized void keepOnly(MethodAccess method, Set<String> keys) {
     Set<String> before = keys.isEmpty() ? keysInUse.remove(method) : keysInUse.put(method, keys);
     for (String key : before == null ? Set.<String>of() : before) {
       Entry entry = keys.contains(key) ? null : entries.get(key);

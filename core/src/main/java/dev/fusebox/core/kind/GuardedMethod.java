@@ -14,6 +14,9 @@ public interface GuardedMethod {
 
   boolean isVoid();
 
+  /** The class of its result, as {@link dev.fusebox.core.invoke.Literal#parse} takes it. */
+  String resultType();
+
   boolean isSynchronized();
 
   /** Whether a parameter is marked {@code @Key}. */

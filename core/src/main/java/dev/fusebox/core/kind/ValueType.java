@@ -23,7 +23,13 @@ public abstract class ValueType<T> {
   public static final ValueType<String> METHOD = new Text();
 
   /** Binary names of exception classes, with commas between. */
-  public static final ValueType<List<String>> EXCEPTIONS = new ClassNames();
+  public static final ValueType<List<String>> EXCEPTIONS = new Words();
+
+  /** Words with commas between. */
+  public static final ValueType<List<String>> WORDS = new Words();
+
+  /** The word null or empty, or a value; see {@link dev.fusebox.core.invoke.Literal}. */
+  public static final ValueType<String> LITERAL = new LiteralText();
 
   /** A duration in nanoseconds, which may be 0. */
   public static final ValueType<Long> WAIT = new Nanos(true, false);
@@ -64,6 +70,11 @@ public abstract class ValueType<T> {
 
   /** Does the work of {@link #tidy}, on text that is stripped and not too long. */
   protected abstract String normalise(String text);
+
+  /** The text that a null in a file stands for. */
+  public String ofNull() {
+    return "";
+  }
 
   /** The value of text that is tidy. */
   public abstract T read(String tidy);
@@ -107,7 +118,7 @@ public abstract class ValueType<T> {
     }
   }
 
-  private static final class Text extends ValueType<String> {
+  private static class Text extends ValueType<String> {
     @Override
     protected String normalise(String text) {
       return text;
@@ -119,7 +130,19 @@ public abstract class ValueType<T> {
     }
   }
 
-  private static final class ClassNames extends ValueType<List<String>> {
+  private static final class LiteralText extends Text {
+    @Override
+    public String ofNull() {
+      return "null";
+    }
+
+    @Override
+    public Map<String, Object> schema() {
+      return Map.of("type", List.of("string", "number", "boolean", "null"));
+    }
+  }
+
+  private static final class Words extends ValueType<List<String>> {
     @Override
     protected String normalise(String text) {
       StringJoiner names = new StringJoiner(",");

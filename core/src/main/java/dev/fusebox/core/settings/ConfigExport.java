@@ -85,7 +85,7 @@ public final class ConfigExport {
   }
 
   private static boolean covers(TargetPattern outer, TargetPattern inner) {
-    return outer.matches(inner.toString());
+    return outer.namesMethods() == inner.namesMethods() && outer.matches(inner.toString());
   }
 
   /** Gives an entry to each method that the file would treat wrongly. False if there is none. */

@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.StringJoiner;
+import org.jspecify.annotations.Nullable;
 
 /** The YAML form of rules. */
 public final class ConfigFile {
@@ -90,17 +91,18 @@ public final class ConfigFile {
     }
   }
 
-  private static String text(YamlNode value) {
+  private static @Nullable String text(YamlNode value) {
+    if (value.isNull()) {
+      return null;
+    }
     StringJoiner text = new StringJoiner(",");
-    if (!value.isNull()) {
-      for (YamlNode item : value.oneOrMany()) {
-        text.add(item.text());
-      }
+    for (YamlNode item : value.oneOrMany()) {
+      text.add(item.text());
     }
     return text.toString();
   }
 
-  private void add(String target, String key, String value, YamlNode node) {
+  private void add(String target, String key, @Nullable String value, YamlNode node) {
     Rule rule;
     try {
       TargetPattern pattern = TargetPattern.parse(target);

@@ -1,6 +1,7 @@
 package dev.fusebox.core.settings;
 
 import dev.fusebox.control.Setting;
+import dev.fusebox.control.TargetKind;
 import dev.fusebox.core.kind.Attribute;
 import dev.fusebox.core.kind.Attributes;
 import dev.fusebox.core.kind.GuardKind;
@@ -8,7 +9,9 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.StringJoiner;
+import java.util.TreeSet;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
@@ -20,6 +23,7 @@ public final class GuardSettings implements Attributes {
 
   private final GuardKind kind;
   private final int number;
+  private final TargetKind target;
   private final Application application;
   private final @Nullable Declaration declared;
   final Map<String, Rule> overrides = new HashMap<>();
@@ -28,10 +32,15 @@ public final class GuardSettings implements Attributes {
   private final Map<String, String> worked = new ConcurrentHashMap<>(2);
 
   GuardSettings(
-      GuardKind kind, int number, @Nullable Declaration declared, Application application) {
+      GuardKind kind,
+      int number,
+      TargetKind target,
+      @Nullable Declaration declared,
+      Application application) {
     this.application = application;
     this.kind = kind;
     this.number = number;
+    this.target = target;
     this.declared = declared;
   }
 
@@ -64,6 +73,17 @@ public final class GuardSettings implements Attributes {
   @Override
   public @Nullable String declaredIn() {
     return declared == null ? null : declared.owner();
+  }
+
+  @Override
+  public List<String> patterns() {
+    Set<String> patterns = new TreeSet<>();
+    for (Rule rule : overrides.values()) {
+      if (rule.addsGuard() || rule.key.attribute().isCommon()) {
+        patterns.add(rule.pattern.toString());
+      }
+    }
+    return List.copyOf(patterns);
   }
 
   /** Whether an annotation or a rule gives the attribute. */
@@ -135,16 +155,22 @@ public final class GuardSettings implements Attributes {
     }
   }
 
-  /** Reads every attribute, so that a malformed one throws now. */
-  public void checkValues() {
+  /** Refuses an attribute that is malformed, or at odds with another. */
+  public void check() {
     for (Attribute<?> attribute : kind.attributes()) {
-      String unused = text(attribute);
+      if (attribute.appliesTo(target)) {
+        String unused = text(attribute);
+      }
     }
+    kind.check(this);
   }
 
   List<Setting> view(String target, long now) {
     List<Setting> view = new ArrayList<>();
     for (Attribute<?> attribute : kind.attributes()) {
+      if (!attribute.appliesTo(this.target)) {
+        continue;
+      }
       String name = attribute.name();
       String key = id() + "." + name;
       Rule rule = overrides.get(name);

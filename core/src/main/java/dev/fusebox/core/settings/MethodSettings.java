@@ -1,6 +1,7 @@
 package dev.fusebox.core.settings;
 
 import dev.fusebox.control.Setting;
+import dev.fusebox.control.TargetKind;
 import dev.fusebox.core.guard.GuardKinds;
 import dev.fusebox.core.guard.observed.ObservedKind;
 import dev.fusebox.core.kind.Attributes;
@@ -17,7 +18,10 @@ import java.util.Set;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
-/** The guards of one method: its annotations, with the matching rules laid over them. */
+/**
+ * The guards of one target: its annotations, if it is a method, with the matching rules laid over
+ * them.
+ */
 public final class MethodSettings {
   private final String signature;
   private final List<String> aliases;
@@ -42,21 +46,23 @@ public final class MethodSettings {
       Application application) {
     this.signature = signature;
     this.aliases = aliases;
+    TargetKind target = TargetKind.of(signature);
     Map<GuardKind, Integer> counts = new HashMap<>();
     for (Declaration declaration : declared) {
       int number = counts.getOrDefault(declaration.kind(), 0) + 1;
       counts.put(declaration.kind(), declaration.kind().isRepeatable() ? number : 0);
-      GuardSettings guard = new GuardSettings(declaration.kind(), number, declaration, application);
+      GuardSettings guard =
+          new GuardSettings(declaration.kind(), number, target, declaration, application);
       guards.put(guard.id(), guard);
     }
     List<Rule> matching = new ArrayList<>();
     for (Rule rule : rules) {
-      if (rule.pattern.matches(signature, aliases)) {
+      if (rule.matches(signature, aliases)) {
         matching.add(rule);
         if (rule.addsGuard() && !guards.containsKey(rule.guardId())) {
           guards.put(
               rule.guardId(),
-              new GuardSettings(rule.key.kind(), rule.key.number(), null, application));
+              new GuardSettings(rule.key.kind(), rule.key.number(), target, null, application));
         }
       }
     }
@@ -75,7 +81,7 @@ public final class MethodSettings {
 
   /** Whether a rule is about one of this method's guards. */
   public boolean isReachedBy(Rule rule) {
-    return guards.containsKey(rule.guardId()) && rule.pattern.matches(signature, aliases);
+    return guards.containsKey(rule.guardId()) && rule.matches(signature, aliases);
   }
 
   /** The kinds of guard that are turned on, by their names in settings. */

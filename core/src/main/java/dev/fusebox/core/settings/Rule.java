@@ -6,6 +6,7 @@ import dev.fusebox.control.Status.Problem;
 import dev.fusebox.control.TargetKind;
 import dev.fusebox.control.text.TargetPattern;
 import dev.fusebox.core.guard.switchable.SwitchableKind;
+import dev.fusebox.core.kind.ValueType;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -14,7 +15,7 @@ import java.util.Optional;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** One value from the config file or a live change, for the methods that match a pattern. */
+/** One value from the config file or a live change, for the targets that match a pattern. */
 public final class Rule {
   /** The pattern whose rules adjust the guards that are there, and add none. */
   public static final TargetPattern EVERY_METHOD = TargetPattern.parse("*");
@@ -33,17 +34,16 @@ public final class Rule {
   record Origin(
       Setting.Source source, String place, long rank, Lease lease, @Nullable String note) {}
 
-  Rule(TargetPattern pattern, String key, String value, Origin origin) {
+  Rule(TargetPattern pattern, String key, @Nullable String value, Origin origin) {
     TargetKind.refuseIfForeign(pattern.toString(), key, "change it in that library's settings");
-    if (!pattern.namesMethods()) {
-      throw new IllegalArgumentException(
-          "guards go on methods, and " + pattern + " is a client; name the method that calls it");
-    }
+
     this.pattern = pattern;
-    this.key = SettingKey.parse(key, value);
+    this.key = SettingKey.parse(key, value == null ? "" : value);
+    this.key.checkAppliesTo(pattern);
     this.origin = origin;
     try {
-      this.text = this.key.attribute().type().tidy(value);
+      ValueType<?> type = this.key.attribute().type();
+      this.text = type.tidy(value == null ? type.ofNull() : value);
     } catch (IllegalArgumentException e) {
       throw new IllegalArgumentException(this.key + ": " + e.getMessage(), e);
     }
@@ -80,6 +80,12 @@ public final class Rule {
       }
     }
     return resolved;
+  }
+
+  /** A pattern for methods reaches no other target, though its stars might match the name. */
+  boolean matches(String signature, List<String> aliases) {
+    return pattern.namesMethods() == (TargetKind.of(signature) == TargetKind.METHOD)
+        && pattern.matches(signature, aliases);
   }
 
   public TargetPattern pattern() {
@@ -136,7 +142,8 @@ public final class Rule {
 
   /** The report on a rule that reaches nothing. */
   public Problem idleProblem() {
-    String what = addsGuard() ? " matches no method" : " matches no method with a " + guardId();
+    String none = pattern.namesMethods() ? " matches no method" : " matches no target";
+    String what = addsGuard() ? none : none + " with a " + guardId();
     return new Problem(
         Problem.Kind.CONFIG, place(), pattern + what + ", so " + this + " does nothing");
   }

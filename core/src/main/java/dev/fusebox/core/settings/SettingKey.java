@@ -1,7 +1,9 @@
 package dev.fusebox.core.settings;
 
+import dev.fusebox.control.TargetKind;
 import dev.fusebox.control.text.Flags;
 import dev.fusebox.control.text.Names;
+import dev.fusebox.control.text.TargetPattern;
 import dev.fusebox.core.guard.GuardKinds;
 import dev.fusebox.core.kind.Attribute;
 import dev.fusebox.core.kind.GuardKind;
@@ -78,6 +80,33 @@ record SettingKey(GuardKind kind, int number, Attribute<?> attribute) {
       throw new IllegalArgumentException("limits are numbered from 1 to " + MAX_LIMITS);
     }
     return typed.charAt(0) - '0';
+  }
+
+  /** Refuses, by name, a setting that cannot work on the pattern's kind of target. */
+  void checkAppliesTo(TargetPattern pattern) {
+    TargetKind target = TargetKind.of(pattern.toString());
+    if (target == TargetKind.METHOD && !pattern.namesMethods()) {
+      throw new IllegalArgumentException(
+          pattern + " could be any kind of target; start it with one, such as http: or route:");
+    }
+    if (!appliesTo(target)) {
+      List<String> others = new ArrayList<>();
+      for (TargetKind other : TargetKind.values()) {
+        if (appliesTo(other)) {
+          others.add(other == TargetKind.METHOD ? "a method" : other.prefix());
+        }
+      }
+      throw new IllegalArgumentException(
+          (kind.appliesTo(target) ? toString() : kind.key())
+              + " cannot be set on "
+              + pattern
+              + "; it works on "
+              + String.join(", ", others));
+    }
+  }
+
+  private boolean appliesTo(TargetKind target) {
+    return kind.appliesTo(target) && attribute.appliesTo(target);
   }
 
   /** The name of a guard within its method, such as {@code rateLimited.2}. */

@@ -3,17 +3,15 @@ package dev.fusebox.core.site;
 import dev.fusebox.core.call.Admission;
 import dev.fusebox.core.call.Call;
 import dev.fusebox.core.call.Chain;
-import dev.fusebox.core.call.Deferred;
 import dev.fusebox.core.call.Driver;
 import dev.fusebox.core.call.Failure;
+import dev.fusebox.core.call.Waits;
 import dev.fusebox.core.context.CallerContext;
 import dev.fusebox.core.invoke.Causes;
 import dev.fusebox.core.invoke.Invocation;
 import dev.fusebox.core.request.SampledCall;
 import dev.fusebox.core.scope.Deadline;
 import dev.fusebox.core.scope.Scope;
-import dev.fusebox.core.time.Alarm;
-import dev.fusebox.core.time.Timer;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
@@ -112,7 +110,7 @@ final class AsyncCall implements Driver {
   void drive() {
     Call.Next next = call.advance();
     if (next == Call.Next.WAIT) {
-      await(call.waitsFor(), call.waitNanos());
+      await();
     } else if (next == Call.Next.RUN) {
       runAttempt();
     } else if (caller.failedElsewhere && call.mayRecover()) {
@@ -123,20 +121,10 @@ final class AsyncCall implements Driver {
     }
   }
 
-  private void await(@Nullable CompletableFuture<?> wake, long nanos) {
-    Timer timer = call.timer();
-    CompletableFuture<@Nullable Void> gate = new CompletableFuture<>();
-    Runnable open = () -> gate.complete(null);
-    if (wake != null) {
-      wake.whenComplete((value, failure) -> open.run());
-    }
-    caller.whenGivenUp(open);
-    if (nanos < Deferred.FOREVER) {
-      Alarm alarm = timer.after(nanos, open);
-      gate.thenRun(() -> timer.disarm(alarm));
-    }
-    // Whoever frees a slot, or hears from Redis, must not be made to run the application's code.
-    gate.thenRunAsync(() -> caller.context.run(this::waited), site.workers);
+  private void await() {
+    CompletableFuture<@Nullable Void> over = Waits.start(call);
+    caller.whenGivenUp(() -> over.complete(null));
+    over.thenRunAsync(() -> caller.context.run(this::waited), site.workers);
   }
 
   private void waited() {
@@ -168,7 +156,7 @@ final class AsyncCall implements Driver {
       attempt.cancel();
       call.bodyEnded(null, new CancellationException());
     } else {
-      call.bodyOverran(attempt.abandon(call.invocation()));
+      call.repeatOnlyIf(attempt.abandon(call.invocation()));
       attempt.expire(site.surroundings.lingeringSlots());
       call.bodyEnded(null, null);
     }

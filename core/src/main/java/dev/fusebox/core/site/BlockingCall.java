@@ -6,6 +6,7 @@ import dev.fusebox.core.call.Call;
 import dev.fusebox.core.call.Chain;
 import dev.fusebox.core.call.Driver;
 import dev.fusebox.core.call.Failure;
+import dev.fusebox.core.call.Waits;
 import dev.fusebox.core.context.CallerContext;
 import dev.fusebox.core.invoke.Invocation;
 import dev.fusebox.core.scope.Deadline;
@@ -40,7 +41,7 @@ final class BlockingCall extends Ticket implements Driver {
   @Nullable Object drive() throws Throwable {
     for (Call.Next next = call.advance(); next != Call.Next.DONE; next = call.advance()) {
       if (next == Call.Next.WAIT) {
-        await(call.waitsFor(), call.waitNanos());
+        Waits.sleep(call);
         call.waited();
       } else if (call.isIsolated()) {
         runInPool();
@@ -86,7 +87,7 @@ final class BlockingCall extends Ticket implements Driver {
     }
     call.readClock();
     if (limit != null && call.timeLeft() <= 0) {
-      call.bodyOverran(() -> limit.tryRepeat(thrown == null));
+      call.repeatOnlyIf(() -> limit.tryRepeat(thrown == null));
       limit.discard(returned, call.invocation().owner(), call.invocation().self);
     }
     call.bodyEnded(returned, thrown);
@@ -109,10 +110,10 @@ final class BlockingCall extends Ticket implements Driver {
           }
         };
     body.start(CallerContext.capture(call.invocation().owner()));
-    await(done, call.timeLeft() + body.graceNanos);
+    Waits.sleep(call.timer(), done, call.timeLeft() + body.graceNanos);
     call.readClock();
     if (call.timeLeft() <= 0 || !body.hasResult()) {
-      call.bodyOverran(body.abandon(call.invocation()));
+      call.repeatOnlyIf(body.abandon(call.invocation()));
     }
     if (body.hasResult()) {
       call.bodyEnded(body.value, body.failure);
@@ -120,14 +121,6 @@ final class BlockingCall extends Ticket implements Driver {
       body.cancel();
       call.bodyEnded(
           null, isAbandoned() ? new CancellationException("the caller was interrupted") : null);
-    }
-  }
-
-  private void await(@Nullable CompletableFuture<?> wake, long nanos) {
-    try {
-      call.timer().await(wake == null ? new CompletableFuture<>() : wake, nanos);
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
     }
   }
 

@@ -4,6 +4,7 @@ import dev.fusebox.control.Outcome;
 import dev.fusebox.core.bridge.Ticket;
 import dev.fusebox.core.call.Admission;
 import dev.fusebox.core.call.Chain;
+import dev.fusebox.core.call.Failure;
 import dev.fusebox.core.call.Slot;
 import dev.fusebox.core.invoke.Invocation;
 import dev.fusebox.core.metrics.Counts;
@@ -87,6 +88,10 @@ sealed class EntryTicket extends Ticket {
         invocation != null
             ? invocation
             : new Invocation(site.method, chain.links, caller, self, args);
+    Failure refused = async ? null : admission.refused(chain, call, start);
+    if (refused != null) {
+      return refused.answer(call);
+    }
     // A method that is only observed throws as it always did.
     if (!async || (thrown != null && chain.onlyObserves())) {
       BlockingCall blocking = new BlockingCall(site, chain, admission, call, start);

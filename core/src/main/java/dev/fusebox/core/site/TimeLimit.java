@@ -11,12 +11,12 @@ import org.jspecify.annotations.Nullable;
  * The alarm that enforces a timeout on a running body: it expires the thread's {@link Deadline}
  * when that is due. It then knows whether a retry is safe, and closes a late result.
  */
-final class TimeLimit extends Alarm {
+public final class TimeLimit extends Alarm {
   private final Timer timer;
   private final Deadline deadline;
 
   /** Starts the limit, on the thread that is about to run the body. */
-  TimeLimit(Timer timer, long due) {
+  public TimeLimit(Timer timer, long due) {
     this.timer = timer;
     this.deadline = new Deadline(timer, due);
     deadline.open();
@@ -29,7 +29,7 @@ final class TimeLimit extends Alarm {
   }
 
   /** Ends the limit, on the same thread, and clears its interrupt. */
-  void end() {
+  public void end() {
     timer.disarm(this);
     var unused = deadline.end();
   }

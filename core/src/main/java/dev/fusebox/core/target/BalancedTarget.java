@@ -14,8 +14,11 @@ final class BalancedTarget extends Target {
 
   private volatile List<String> addresses = List.of();
 
-  BalancedTarget(String name) {
+  private final Targets.Listener listener;
+
+  BalancedTarget(String name, Targets.Listener listener) {
     super(name, name, new Meter());
+    this.listener = listener;
   }
 
   @Override
@@ -27,6 +30,7 @@ final class BalancedTarget extends Target {
   public void calledAt(String address) {
     if (!addresses.contains(address)) {
       add(address);
+      listener.changed(this);
     }
   }
 

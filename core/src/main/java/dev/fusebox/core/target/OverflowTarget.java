@@ -34,6 +34,11 @@ final class OverflowTarget extends Target {
       }
 
       @Override
+      public boolean hasRow() {
+        return false;
+      }
+
+      @Override
       Target row() {
         return OverflowTarget.this;
       }

@@ -71,6 +71,11 @@ public class Target extends FaultPoint implements CallGraphNode {
     return settings;
   }
 
+  /** False for one of the short-lived targets that stand for those beyond the limit on rows. */
+  public boolean hasRow() {
+    return true;
+  }
+
   /**
    * The listed target under which this one's calls are shown: itself, or an {@link OverflowTarget}.
    */

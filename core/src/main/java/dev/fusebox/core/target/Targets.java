@@ -50,12 +50,39 @@ public final class Targets {
   private volatile @Nullable Consumer<String> dependencyListener;
   private final OverflowTarget unlistedRoutes = new OverflowTarget("route:(unlisted)");
   private @Nullable ReadBuffers tickBuffers;
+  private @Nullable Listener listener;
 
   public Targets(Clock clock, Faults faults) {
     this.clock = clock;
     this.faults = faults;
     this.historyClock = new HistoryClock(clock.nanoTime());
     faults.register(unlistedRoutes);
+  }
+
+  /** Hears of each target before anything can call it, and again when its aliases change. */
+  public interface Listener {
+    void changed(Target target);
+  }
+
+  /** Sets the one listener, before there is any target. */
+  public void listen(Listener only) {
+    listener = only;
+  }
+
+  /** A target that is in no list, for the guards of one that has no row. */
+  public static Target unlisted(String name) {
+    return new Target(name, name, new Meter()) {
+      @Override
+      public boolean hasRow() {
+        return false;
+      }
+    };
+  }
+
+  private void changed(Target target) {
+    if (listener != null) {
+      listener.changed(target);
+    }
   }
 
   /** How many more rows there may be of some kinds. It changes under the lock of the targets. */
@@ -99,7 +126,7 @@ public final class Targets {
       return client(name);
     }
     clients.left = left - 1;
-    return add(new BalancedTarget(name));
+    return add(new BalancedTarget(name, this::changed));
   }
 
   /** The target of a route, such as {@code route:GET /owners/{id}}, which is added if it is new. */
@@ -164,6 +191,7 @@ public final class Targets {
 
   private <T extends Target> T add(T target) {
     faults.register(target);
+    changed(target);
     inOrder.add(target);
     listed = null;
     byName.put(target.name(), target);

@@ -91,7 +91,10 @@ class GuardKindsTest {
   }
 
   private static List<String> names(GuardKind kind) {
-    return kind.describe().attributes().stream().map(GuardDescription.Attribute::name).toList();
+    return kind.describe().attributes().stream()
+        .map(GuardDescription.Attribute::name)
+        .filter(name -> kind.find(name).isInAnnotation())
+        .toList();
   }
 
   private static Class<?> annotation(GuardKind kind) throws ClassNotFoundException {

@@ -78,12 +78,18 @@ class ConfigFileTest {
   }
 
   @Test
-  void aSettingThatIsGivenTwiceAClientTargetAndALaterVersionAreRefused() {
+  void aSettingThatIsGivenTwiceOrCannotWorkOnItsTargetAndALaterVersionAreRefused() {
     assertThatThrownBy(() -> read("targets: {a.B#c: {timeout: 1s, Timeout.value: 2s}}"))
         .hasMessageContaining("set twice");
-    assertThatThrownBy(() -> read("targets: {'http:*': {timeout: 1s}}"))
-        .hasMessageContaining("guards go on methods");
+    assertThatThrownBy(() -> read("targets: {'jdbc:*': {retry: true}}"))
+        .hasMessageContaining("retry cannot be set on jdbc:*");
     assertThatThrownBy(() -> read("version: 2")).hasMessageContaining("newer");
+  }
+
+  @Test
+  void aNullThatIsToBeReturnedIsAValue() {
+    assertThat(effective(read("targets: {a.B#c: {fallback: {return: null}}}"), "a.B#c()"))
+        .containsExactly("fallback.return=null");
   }
 
   @Test

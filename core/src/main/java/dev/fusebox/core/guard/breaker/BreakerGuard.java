@@ -130,6 +130,11 @@ public final class BreakerGuard extends Guard {
     }
 
     @Override
+    public void unused(Invocation invocation, long takenAt, long now) {
+      permit.released();
+    }
+
+    @Override
     public void exit(Call call) {
       BreakerPermit reporting = alarm == null ? permit : alarm.end(call.timer());
       Boolean failed = call.hasVerdict() ? hasFailed(call) : null;

@@ -3,6 +3,7 @@ package dev.fusebox.core.guard.breaker;
 import dev.fusebox.control.BreakerState;
 import dev.fusebox.control.BreakerStats;
 import dev.fusebox.control.Event;
+import dev.fusebox.control.TargetKind;
 import dev.fusebox.core.guard.timeout.TimeoutKind;
 import dev.fusebox.core.invoke.MethodAccess;
 import dev.fusebox.core.kind.Attribute;
@@ -39,7 +40,8 @@ public final class BreakerKind extends GuardKind {
       Attribute.common("probes", ValueType.POSITIVE, "3", "The trial calls that must succeed.");
   static final Attribute<String> FAIL_WHEN =
       Attribute.own(
-          "failWhen", ValueType.METHOD, "", "A method that judges the result or the exception.");
+              "failWhen", ValueType.METHOD, "", "A method that judges the result or the exception.")
+          .onlyOn(TargetKind.METHOD);
 
   public static final BreakerKind KIND = new BreakerKind();
 
@@ -96,8 +98,12 @@ public final class BreakerKind extends GuardKind {
   }
 
   @Override
-  public void check(Attributes guard, GuardedMethod method) {
+  public void check(Attributes guard) {
     var unused = settings(guard);
+  }
+
+  @Override
+  public void link(Attributes guard, GuardedMethod method) {
     if (!guard.get(FAIL_WHEN).isEmpty()) {
       method.linkPredicate(FAIL_WHEN, guard.get(FAIL_WHEN));
     }

@@ -1,6 +1,7 @@
 package dev.fusebox.core.guard.bulkhead;
 
 import dev.fusebox.Bulkhead.Isolation;
+import dev.fusebox.control.TargetKind;
 import dev.fusebox.core.call.Deferred;
 import dev.fusebox.core.kind.Attribute;
 import dev.fusebox.core.kind.Attributes;
@@ -17,10 +18,11 @@ public final class BulkheadKind extends GuardKind {
       Attribute.common("maxWait", ValueType.WAIT, "0s", "How long a call may wait for a slot.");
   private static final Attribute<Isolation> ISOLATION =
       Attribute.common(
-          "isolation",
-          ValueType.choice(Isolation.class),
-          "SEMAPHORE",
-          "Which thread runs the body.");
+              "isolation",
+              ValueType.choice(Isolation.class),
+              "SEMAPHORE",
+              "Which thread runs the body.")
+          .onlyOn(TargetKind.METHOD);
   private static final Attribute<Long> QUEUE =
       Attribute.common(
           "queue",
@@ -48,7 +50,7 @@ public final class BulkheadKind extends GuardKind {
   }
 
   @Override
-  public void check(Attributes guard, GuardedMethod method) {
+  public void link(Attributes guard, GuardedMethod method) {
     if (!usesThreadPool(guard)) {
       return;
     }

@@ -1,16 +1,20 @@
 package dev.fusebox.core.guard.fallback;
 
+
 import dev.fusebox.core.call.Failure;
 import dev.fusebox.core.call.Recovery;
 import dev.fusebox.core.guard.retry.SingleUseArguments;
 import dev.fusebox.core.invoke.Causes;
 import dev.fusebox.core.invoke.ExceptionFilter;
 import dev.fusebox.core.invoke.Invocation;
+import dev.fusebox.core.invoke.Literal;
 import dev.fusebox.core.invoke.MemberHandles;
+import dev.fusebox.core.invoke.MemberRefs;
 import dev.fusebox.core.kind.Attribute;
 import dev.fusebox.core.kind.Attributes;
 import dev.fusebox.core.request.SampledCall;
 import dev.fusebox.core.scope.Scope;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Answers for a call that failed or was refused: with the last good result, or a fallback. */
@@ -18,7 +22,12 @@ final class Fallbacks implements Recovery {
   private final ExceptionFilter filter;
   private final boolean answersAnyRefusal;
 
-  Fallbacks(Attributes guard) {
+  /** Gives the result in place of a fallback method, if the setting has one. */
+  private final @Nullable Supplier<@Nullable Object> literal;
+
+  Fallbacks(Attributes guard, MemberRefs links) {
+    String text = guard.get(FallbackKind.RETURN);
+    literal = text.isEmpty() ? null : Literal.parse(text, links.returns(), links.resultType());
     filter = guard.filter();
     answersAnyRefusal = filter.isDefault() && guard.get(Attribute.IGNORE).isEmpty();
   }
@@ -61,6 +70,10 @@ final class Fallbacks implements Recovery {
     if (stale != null) {
       call.answered(true);
       return stale.value();
+    }
+    if (literal != null) {
+      call.answeredByValue();
+      return literal.get();
     }
     Throwable offered = handles.fallbackFor(failure) >= 0 ? failure : Causes.peel(failure);
     int overload = handles.fallbackFor(offered);

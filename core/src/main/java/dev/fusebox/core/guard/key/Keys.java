@@ -49,12 +49,18 @@ public final class Keys {
 
   /** The text, or if it is long a digest that is itself too long to be any other key. */
   public static String bounded(String text) {
-    if (text.length() <= LONGEST_TEXT) {
-      return text;
-    }
+    return text.length() <= LONGEST_TEXT ? text : "#" + hex("SHA-512", text);
+  }
+
+  /** A key for text that must not be kept. */
+  public static String digest(String text) {
+    return hex("SHA-256", text);
+  }
+
+  private static String hex(String algorithm, String text) {
     try {
-      byte[] digest = MessageDigest.getInstance("SHA-512").digest(text.getBytes(UTF_8));
-      return "#" + HexFormat.of().formatHex(digest);
+      byte[] digest = MessageDigest.getInstance(algorithm).digest(text.getBytes(UTF_8));
+      return HexFormat.of().formatHex(digest);
     } catch (NoSuchAlgorithmException e) {
       throw new IllegalStateException(e);
     }

@@ -29,10 +29,8 @@ final class LimiterGuard extends Guard {
   private final Permit permit =
       new Permit(true) {
         @Override
-        public void exit(Call call) {
-          if (!call.hasBegunWork()) {
-            giveBack(call);
-          }
+        public void unused(Invocation invocation, long takenAt, long now) {
+          giveBack(local.length, invocation, takenAt, now);
         }
       };
 

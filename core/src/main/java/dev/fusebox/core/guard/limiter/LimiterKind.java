@@ -7,7 +7,6 @@ import dev.fusebox.core.kind.Attribute;
 import dev.fusebox.core.kind.Attributes;
 import dev.fusebox.core.kind.ChainBuilder;
 import dev.fusebox.core.kind.GuardKind;
-import dev.fusebox.core.kind.GuardedMethod;
 import dev.fusebox.core.kind.ValueType;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -97,7 +96,7 @@ public final class LimiterKind extends GuardKind {
   }
 
   @Override
-  public void check(Attributes guard, GuardedMethod method) {
+  public void check(Attributes guard) {
     LimiterSettings limit = settings(guard);
     require(
         guard.get(COST) <= limit.burst() + limit.rate().perSecond() * limit.maxWaitNanos() / 1e9,
@@ -149,7 +148,7 @@ public final class LimiterKind extends GuardKind {
   /** Null if the agent has no Redis. A name in Redis is the same for every application. */
   private static @Nullable SharedLimiter sharedLimiter(Attributes guard, ChainBuilder chain) {
     String name = guard.get(Attribute.NAME);
-    String nameInRedis = name.isEmpty() ? chain.target().signature() + "/" + guard.id() : name;
+    String nameInRedis = name.isEmpty() ? chain.ownerInFleet(guard) + "/" + guard.id() : name;
     String key = "shared " + nameInRedis;
     SharedLimiter limiter = chain.state(key, SharedLimiter.class);
     if (limiter != null) {

@@ -1,5 +1,6 @@
 package dev.fusebox.core.guard.observed;
 
+import dev.fusebox.control.TargetKind;
 import dev.fusebox.core.kind.GuardKind;
 
 /**
@@ -11,5 +12,10 @@ public final class ObservedKind extends GuardKind {
 
   private ObservedKind() {
     super("Observed");
+  }
+
+  @Override
+  public boolean appliesTo(TargetKind kind) {
+    return kind == TargetKind.METHOD;
   }
 }

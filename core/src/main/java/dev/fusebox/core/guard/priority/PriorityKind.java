@@ -2,6 +2,7 @@ package dev.fusebox.core.guard.priority;
 
 import dev.fusebox.Priority.Level;
 import dev.fusebox.control.Outcome;
+import dev.fusebox.control.TargetKind;
 import dev.fusebox.core.call.Decision;
 import dev.fusebox.core.call.Guard;
 import dev.fusebox.core.call.Permit;
@@ -26,6 +27,11 @@ public final class PriorityKind extends GuardKind {
 
   private PriorityKind() {
     super("Priority", VALUE);
+  }
+
+  @Override
+  public boolean appliesTo(TargetKind kind) {
+    return kind == TargetKind.METHOD || kind == TargetKind.ROUTE;
   }
 
   /** The priority of a method's calls, unless a parameter gives another. */

@@ -1,5 +1,6 @@
 package dev.fusebox.core.guard.retry;
 
+import dev.fusebox.control.TargetKind;
 import dev.fusebox.control.text.Durations;
 import dev.fusebox.core.kind.Attribute;
 import dev.fusebox.core.kind.Attributes;
@@ -45,11 +46,20 @@ public final class RetryKind extends GuardKind {
   }
 
   @Override
-  public void check(Attributes guard, GuardedMethod method) {
-    method.requireNoWritingTransaction();
+  public boolean appliesTo(TargetKind kind) {
+    return kind == TargetKind.METHOD || kind == TargetKind.HTTP;
+  }
+
+  @Override
+  public void check(Attributes guard) {
     require(
         guard.get(MAX_BACKOFF) >= guard.get(BACKOFF),
         "maxBackoff: it is shorter than backoff; raise it, or leave it out");
+  }
+
+  @Override
+  public void link(Attributes guard, GuardedMethod method) {
+    method.requireNoWritingTransaction();
     SingleUseArguments.warnOfParameters(method);
   }
 

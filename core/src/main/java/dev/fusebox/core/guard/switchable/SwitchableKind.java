@@ -1,6 +1,7 @@
 package dev.fusebox.core.guard.switchable;
 
 import dev.fusebox.control.Outcome;
+import dev.fusebox.control.TargetKind;
 import dev.fusebox.core.call.Decision;
 import dev.fusebox.core.call.Guard;
 import dev.fusebox.core.call.Permit;
@@ -10,7 +11,6 @@ import dev.fusebox.core.kind.Attribute;
 import dev.fusebox.core.kind.Attributes;
 import dev.fusebox.core.kind.ChainBuilder;
 import dev.fusebox.core.kind.GuardKind;
-import dev.fusebox.core.kind.GuardedMethod;
 import dev.fusebox.core.kind.ValueType;
 import org.jspecify.annotations.Nullable;
 
@@ -31,7 +31,12 @@ public final class SwitchableKind extends GuardKind {
   }
 
   @Override
-  public void check(Attributes guard, GuardedMethod method) {
+  public boolean appliesTo(TargetKind kind) {
+    return kind == TargetKind.METHOD || kind == TargetKind.ROUTE;
+  }
+
+  @Override
+  public void check(Attributes guard) {
     require(!guard.get(FEATURE).isEmpty(), "value: name the feature");
   }
 
