@@ -20,6 +20,7 @@
     <module>page</module>
     <module>clients</module>
     <module>edge</module>
+    <module>foreign</module>
     <module>redis</module>
     <module>lab</module>
     <module>stress</module>

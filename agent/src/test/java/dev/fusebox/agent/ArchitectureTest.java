@@ -44,6 +44,7 @@ class ArchitectureTest {
           "integrations.client",
           "integrations.edge",
           "integrations.reactor",
+          "integrations.foreign",
           "integrations.spy",
           "integrations.redis",
           "cli",

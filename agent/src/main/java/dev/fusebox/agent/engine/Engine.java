@@ -73,7 +73,7 @@ public final class Engine implements AutoCloseable {
             guards,
             new MethodTargets(targets, timer),
             new Configurer(events, !options.attached(), wiring));
-    hooks = new Hooks(instrumentation, targets, gates, timer, wiring);
+    hooks = new Hooks(instrumentation, targets, events, gates, timer, wiring);
     weaving = new Weaving(instrumentation, loaded, methods, hooks.installation());
     search = new MethodSearch(loaded);
     shortNames = new ShortNameSearch(loaded, search);

@@ -3,11 +3,13 @@ package dev.fusebox.agent.engine;
 import dev.fusebox.agent.hook.Installation;
 import dev.fusebox.agent.hook.Integrations;
 import dev.fusebox.core.gate.Gates;
+import dev.fusebox.core.metrics.EventLog;
 import dev.fusebox.core.target.Targets;
 import dev.fusebox.core.time.Timer;
 import dev.fusebox.integrations.client.ClientCalls;
 import dev.fusebox.integrations.client.socket.SocketHooks;
 import dev.fusebox.integrations.edge.Routes;
+import dev.fusebox.integrations.foreign.ForeignTargets;
 import java.lang.instrument.Instrumentation;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -27,11 +29,18 @@ public final class Hooks {
   public Hooks(
       Instrumentation instrumentation,
       Targets targets,
+      EventLog events,
       Gates gates,
       Timer timer,
       Consumer<String> problems) {
     List<Object> services =
-        List.of(new ClientCalls(targets, timer), new Routes(targets, timer), targets, gates, timer);
+        List.of(
+            new ForeignTargets(targets, events),
+            new ClientCalls(targets, timer),
+            new Routes(targets, timer),
+            targets,
+            gates,
+            timer);
     this.installation =
         new Installation(instrumentation, Integrations.hookSets(), services, problems);
     this.timer = timer;

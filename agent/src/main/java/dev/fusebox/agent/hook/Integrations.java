@@ -27,6 +27,8 @@ import dev.fusebox.integrations.edge.springmvc.SpringMvcHooks;
 import dev.fusebox.integrations.edge.tomcat.TomcatHooks;
 import dev.fusebox.integrations.edge.undertow.UndertowHooks;
 import dev.fusebox.integrations.edge.webflux.WebFluxHooks;
+import dev.fusebox.integrations.foreign.resilience4j.Resilience4jHooks;
+import dev.fusebox.integrations.foreign.sentinel.SentinelHooks;
 import dev.fusebox.integrations.hook.HookSet;
 import dev.fusebox.integrations.reactor.ReactorHooks;
 import dev.fusebox.integrations.spy.SpyHooks;
@@ -71,6 +73,8 @@ public final class Integrations {
     sets.addAll(ReactorHooks.sets());
     sets.addAll(ExecutorHooks.sets());
     sets.addAll(SpringTaskHooks.sets());
+    sets.addAll(Resilience4jHooks.sets());
+    sets.addAll(SentinelHooks.sets());
     sets.addAll(SpyHooks.sets());
     return sets;
   }

@@ -29,6 +29,7 @@ final class Matcher {
     headerName = spec.headerName();
     headerValue = spec.headerValue();
     String pattern = targets.toString();
+    TargetKind.refuseIfForeign(pattern, "a fault", "put it on the dependency that they guard");
     TargetKind kind = TargetKind.of(pattern);
     String misfit = kind != TargetKind.METHOD || pattern.contains("#") ? spec.misfit(kind) : null;
     if (misfit != null) {
@@ -45,7 +46,10 @@ final class Matcher {
   }
 
   boolean covers(String signature, List<String> aliases) {
-    return targets.matches(signature, aliases) && spec.misfit(TargetKind.of(signature)) == null;
+    TargetKind kind = TargetKind.of(signature);
+    return targets.matches(signature, aliases)
+        && !kind.has(TargetKind.Trait.FOREIGN)
+        && spec.misfit(kind) == null;
   }
 
   boolean matches(@Nullable CallFacts given) {

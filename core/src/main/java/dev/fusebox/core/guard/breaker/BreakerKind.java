@@ -2,7 +2,6 @@ package dev.fusebox.core.guard.breaker;
 
 import dev.fusebox.control.BreakerState;
 import dev.fusebox.control.BreakerStats;
-import dev.fusebox.control.Event;
 import dev.fusebox.control.TargetKind;
 import dev.fusebox.core.guard.timeout.TimeoutKind;
 import dev.fusebox.core.invoke.MethodAccess;
@@ -149,16 +148,10 @@ public final class BreakerKind extends GuardKind {
   private record Announcer(Set<MethodAccess> users, EventLog events) implements Breaker.Listener {
     @Override
     public void changed(BreakerState from, BreakerState to, String reason) {
-      Event.Type type =
-          switch (to) {
-            case OPEN -> Event.Type.BREAKER_OPENED;
-            case HALF_OPEN -> Event.Type.BREAKER_HALF_OPENED;
-            case CLOSED -> Event.Type.BREAKER_CLOSED;
-          };
       users.stream()
           .map(MethodAccess::name)
           .distinct()
-          .forEach(method -> events.add(method, type, reason));
+          .forEach(method -> events.add(method, to.event(), reason));
     }
   }
 }
