@@ -5,6 +5,7 @@ import dev.fusebox.control.BreakerStats;
 import dev.fusebox.control.BulkheadStats;
 import dev.fusebox.control.LimiterStats;
 import dev.fusebox.core.invoke.ExceptionFilter;
+import dev.fusebox.core.invoke.Invocation;
 import dev.fusebox.core.invoke.MemberRefs;
 import dev.fusebox.core.metrics.Meter;
 import dev.fusebox.core.target.GuardView;
@@ -50,6 +51,9 @@ public final class Chain implements GuardView {
 
   /** This chain, or the one of which this is a tester's copy. */
   private final Chain shared;
+
+  /** An unsynchronised cache of {@link #forAdmittedWork}. */
+  private @Nullable Chain admittedWork;
 
   /**
    * Makes a chain.
@@ -138,6 +142,29 @@ public final class Chain implements GuardView {
         this);
   }
 
+  /** The guards that {@linkplain Guard#followsAdmittedWork follow admitted work}. None refuses. */
+  public Chain forAdmittedWork() {
+    Chain known = admittedWork;
+    if (known == null) {
+      List<Guard> following =
+          Arrays.stream(guards).filter(Guard::followsAdmittedWork).map(Chain::lenient).toList();
+      known =
+          new Chain(target, meter, timer, links, following, null, ignoring, kinds, null, shared);
+      admittedWork = known;
+    }
+    return known;
+  }
+
+  private static Guard lenient(Guard guard) {
+    return new Guard() {
+      @Override
+      public Decision enter(@Nullable Invocation invocation, long now) {
+        Decision decision = guard.enter(invocation, now);
+        return decision instanceof Refusal ? Permit.FREE : decision;
+      }
+    };
+  }
+
   /** Whether calls are only recorded. */
   public boolean onlyObserves() {
     return guards.length == 0 && recovery == null;
@@ -153,7 +180,8 @@ public final class Chain implements GuardView {
     return null;
   }
 
-  boolean refusesAll(long now) {
+  /** Whether any call would be refused at this time, as under an open breaker. */
+  public boolean refusesAll(long now) {
     return Arrays.stream(guards).anyMatch(guard -> guard.refusesAll(now));
   }
 

@@ -29,6 +29,14 @@ public abstract class Guard implements GuardView {
     return List.of(own);
   }
 
+  /**
+   * Whether the guard also applies to each later step of a call that has been admitted, as a
+   * timeout does to each statement on a borrowed connection. It cannot refuse such a step.
+   */
+  public boolean followsAdmittedWork() {
+    return false;
+  }
+
   /** Whether {@link #enter} needs the call's arguments, which must then be boxed. */
   public boolean readsArguments() {
     return false;

@@ -62,6 +62,10 @@ final class ActiveFault {
     return spec.kind().replacesAnswer();
   }
 
+  boolean isDown() {
+    return spec.kind() instanceof FaultKind.Down;
+  }
+
   /** Decides whether to hit this attempt, and counts it if so. */
   boolean hit(@Nullable CallFacts facts) {
     if (!matcher.matches(facts) || hasEnded()) {

@@ -14,6 +14,9 @@ public record CallFacts(
     @Nullable String verb,
     @Nullable String command) {
 
+  /** Getting a connection. Only a fault that asks for it, or that is down, hits it. */
+  public static final CallFacts CONNECT = sql("CONNECT");
+
   public static CallFacts http(String method, String path) {
     return new CallFacts(method, path, null, null);
   }
@@ -24,5 +27,9 @@ public record CallFacts(
 
   public static CallFacts redis(String command) {
     return new CallFacts(null, null, null, command);
+  }
+
+  public boolean isConnect() {
+    return "CONNECT".equals(verb);
   }
 }

@@ -1,5 +1,6 @@
 package dev.fusebox.core.fault;
 
+import dev.fusebox.control.FaultKind;
 import dev.fusebox.control.FaultSpec;
 import dev.fusebox.control.TargetKind;
 import dev.fusebox.control.text.TargetPattern;
@@ -54,6 +55,9 @@ final class Matcher {
 
   boolean matches(@Nullable CallFacts given) {
     CallFacts facts = given == null ? NO_FACTS : given;
+    if (spec.verb() == null && facts.isConnect()) {
+      return spec.kind() instanceof FaultKind.Down;
+    }
     return allows(spec.method(), facts.method())
         && allows(spec.verb(), facts.verb())
         && allows(spec.command(), facts.command())

@@ -53,13 +53,29 @@ public final class Gate {
    * @param mayBlock whether the guards may make this thread wait, as they never may an event loop
    */
   public GateCall begin(CallSource source, boolean mayBlock) {
+    return new GateCall(chain.forCurrentRequest(), invocation(source), mayBlock);
+  }
+
+  /**
+   * Begins a later step of a call that was admitted before. It meets the timeout, and the breaker
+   * hears how it ends, but it is never refused and never waits.
+   */
+  public GateCall beginAdmitted() {
+    Chain following = chain.forCurrentRequest().forAdmittedWork();
+    return new GateCall(following, invocation(CallSource.NONE), true);
+  }
+
+  /** Whether any call of this request would be refused now, as under an open breaker. */
+  public boolean refusesAll() {
+    return chain.forCurrentRequest().refusesAll(chain.timer.nanoTime());
+  }
+
+  private Invocation invocation(CallSource source) {
     @Nullable Object[] values = new Object[keys.length];
     for (int i = 0; i < keys.length; i++) {
       values[i] = keys[i].read(source);
     }
-    Invocation invocation =
-        new Invocation(access, chain.links, lookup(), source.httpMethod(), values);
-    return new GateCall(chain.forCurrentRequest(), invocation, mayBlock);
+    return new Invocation(access, chain.links, lookup(), source.httpMethod(), values);
   }
 
   /**

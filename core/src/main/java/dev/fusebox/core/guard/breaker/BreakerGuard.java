@@ -101,6 +101,11 @@ public final class BreakerGuard extends Guard {
   }
 
   @Override
+  public boolean followsAdmittedWork() {
+    return true;
+  }
+
+  @Override
   public boolean refusesAll(long now) {
     return !observeOnly && breaker.state(now) == BreakerState.OPEN;
   }

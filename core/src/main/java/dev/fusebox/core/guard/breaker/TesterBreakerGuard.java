@@ -35,6 +35,11 @@ final class TesterBreakerGuard extends Guard {
   }
 
   @Override
+  public boolean followsAdmittedWork() {
+    return true;
+  }
+
+  @Override
   public boolean refusesAll(long now) {
     return deciding(now).refusesAll(now);
   }

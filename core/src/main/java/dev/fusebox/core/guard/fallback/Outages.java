@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  * rejected the request. It goes by the types and SQL states of an exception and its causes, and
  * never reads a message.
  */
-final class Outages {
+public final class Outages {
   /** Causes can form a ring. */
   private static final int MAX_CAUSES = 16;
 
@@ -88,7 +88,7 @@ final class Outages {
   }
 
   /** As {@link #isOutage}, for what a client throws while it talks to its server. */
-  static boolean isLostConnection(Throwable thrown) {
+  public static boolean isLostConnection(Throwable thrown) {
     return isOutage(thrown) || anyCause(thrown, IOException.class::isInstance);
   }
 

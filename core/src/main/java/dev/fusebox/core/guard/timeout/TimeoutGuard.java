@@ -37,6 +37,11 @@ final class TimeoutGuard extends Guard {
     return start;
   }
 
+  @Override
+  public boolean followsAdmittedWork() {
+    return true;
+  }
+
   private static final class Observing extends Permit {
     private final long deadline;
 
