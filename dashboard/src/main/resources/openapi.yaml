@@ -348,6 +348,33 @@ paths:
       responses:
         '204': {description: Done}
         default: {$ref: '#/components/responses/Problem'}
+  /api/traces:
+    get:
+      operationId: trace
+      summary: The dependency calls that a tester's requests have made since its trace began
+      parameters:
+        - $ref: '#/components/parameters/tester'
+        - $ref: '#/components/parameters/instances'
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/TraceReport'}
+        default: {$ref: '#/components/responses/Problem'}
+    post:
+      operationId: startTrace
+      summary: Record a tester's dependency calls, and break chosen ones
+      parameters:
+        - $ref: '#/components/parameters/instances'
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/TraceOrder'}
+      responses:
+        '204': {description: Done}
+        default: {$ref: '#/components/responses/Problem'}
   /api/shedding:
     post:
       operationId: shed
@@ -1045,6 +1072,58 @@ components:
       properties:
         header: {type: string, description: 'NAME=VALUE.'}
         for: {type: string, description: 'A duration. Send it again to renew it, or with 1ns to end it.'}
+    TraceOrder:
+      type: object
+      required: [header, for]
+      properties:
+        header: {type: string, description: 'NAME=VALUE.'}
+        for: {type: string, description: 'A duration, which POST /api/testers renews.'}
+        breakage:
+          type: [object, 'null']
+          required: [signature, nth, times, fault]
+          properties:
+            signature: {type: string, description: 'That of the calls to hit.'}
+            nth: {type: integer, description: 'The first of them to hit, from 1.'}
+            times: {type: integer, description: 'How many in a row to hit.'}
+            fault: {$ref: '#/components/schemas/FaultSpec'}
+        follow: {type: array, items: {type: string}, description: 'HTTP requests to these, as host:port, are given the header.'}
+    TraceReport:
+      type: object
+      properties:
+        requests: {type: integer}
+        calls: {type: array, items: {$ref: '#/components/schemas/TracedCall'}}
+        truncated: {type: boolean, description: 'There were more than 1,000 calls.'}
+        exceptions:
+          type: array
+          description: The root causes of the exceptions that left a handler.
+          items:
+            type: object
+            properties:
+              types: {type: array, items: {type: string}, description: 'The class, and then its superclasses.'}
+              line: {type: [string, 'null']}
+        hosts: {type: array, items: {type: string}, description: 'The Host headers of all requests since the trace began.'}
+    TracedCall:
+      type: object
+      properties:
+        target: {type: string}
+        signature: {type: string, description: 'The same for calls that ask the same of one target.'}
+        verb: {type: string, description: 'The HTTP method, SQL verb or Redis command.'}
+        statement: {type: [string, 'null'], description: 'The SQL, up to its first value.'}
+        client: {type: string, description: 'The class in which the call began.'}
+        lines: {type: array, items: {type: string}, description: 'The frames of the application, innermost first.'}
+        startedAt: {type: number, description: 'Milliseconds since the epoch.'}
+        millis: {type: number}
+        outcome: {type: [string, 'null'], description: 'Null while the call is in progress.'}
+        status: {type: integer, description: '0 for none.'}
+        hit: {type: boolean}
+        sent: {type: boolean}
+        afterAnswerMillis: {type: number}
+        write:
+          type: [object, 'null']
+          properties:
+            key: {type: [string, 'null'], description: 'A digest of the idempotency key.'}
+            content: {type: [string, 'null'], description: 'A digest of the body; null if it was not seen whole.'}
+        transaction: {type: integer, description: '0 outside a transaction.'}
     ShedChange:
       type: object
       required: [level, percent]

@@ -56,6 +56,20 @@ public interface Instance extends Figures {
   /** Starts, renews or ends a tester that needs no fault. */
   void keepTester(TesterLease lease);
 
+  /**
+   * Starts to record the dependency calls of a tester's requests, in place of its earlier trace.
+   *
+   * @throws ForbiddenException if faults are off
+   */
+  void startTrace(TraceOrder order);
+
+  /**
+   * What a tester's trace has recorded so far.
+   *
+   * @throws NotFoundException if there is no such tester, or it has no trace
+   */
+  TraceReport trace(TesterHeader tester);
+
   /** The faults in force, oldest first. */
   List<Fault> faults();
 

@@ -6,7 +6,9 @@ import dev.fusebox.control.FeatureChange;
 import dev.fusebox.control.Setting;
 import dev.fusebox.control.SettingsChange;
 import dev.fusebox.control.ShedChange;
+import dev.fusebox.control.TesterHeader;
 import dev.fusebox.control.TesterLease;
+import dev.fusebox.control.TraceOrder;
 import dev.fusebox.control.text.Durations;
 import dev.fusebox.control.text.Names;
 import dev.fusebox.dashboard.view.HistogramLog;
@@ -66,6 +68,12 @@ final class InstanceApi {
     routes.change(
         "POST /api/testers?instances",
         call -> call.instance().keepTester(call.body(TesterLease.class)));
+    routes.change(
+        "POST /api/traces?instances",
+        call -> call.instance().startTrace(call.body(TraceOrder.class)));
+    routes.json(
+        "GET /api/traces?tester&instances",
+        call -> call.instance().trace(TesterHeader.parse(call.required("tester"))));
   }
 
   private static void addSettings(Routes routes) {

@@ -20,6 +20,8 @@ import dev.fusebox.control.Outcomes;
 import dev.fusebox.control.Setting;
 import dev.fusebox.control.Status;
 import dev.fusebox.control.Switches;
+import dev.fusebox.control.TraceReport;
+import dev.fusebox.control.TracedCall;
 import dev.fusebox.control.fleet.Fleet;
 import java.net.URLEncoder;
 import java.util.ArrayList;
@@ -102,10 +104,12 @@ class OpenApiTest {
               .at("/get/responses/200/content/application~1json/schema");
       if (route.method().equals("GET") && !schema.isMissingNode() && !route.path().contains("{")) {
         String query =
-            route.parameters().stream()
-                .filter(Set.of("target", "pattern")::contains)
-                .map(name -> name + "=" + URLEncoder.encode(TARGET, UTF_8))
-                .collect(Collectors.joining());
+            route.path().equals("/api/traces")
+                ? "tester=a%3Db"
+                : route.parameters().stream()
+                    .filter(Set.of("target", "pattern")::contains)
+                    .map(name -> name + "=" + URLEncoder.encode(TARGET, UTF_8))
+                    .collect(Collectors.joining());
         assertFits(server.json(route.path() + "?" + query), schema);
       }
     }
@@ -152,6 +156,15 @@ class OpenApiTest {
         .toList();
   }
 
+  private static TraceReport traceOfOneCall() {
+    var write = new TracedCall.Write("key", null);
+    var call =
+        new TracedCall(
+            TARGET, "a", "POST", null, "b", List.of("c"), 1, 2, null, 0, true, true, 0, write, 0);
+    var thrown = new TraceReport.Thrown(List.of("d"), null);
+    return new TraceReport(1, List.of(call), false, List.of(thrown), List.of("shop:80"));
+  }
+
   private static StubAgent agentWithOneOfEverything() {
     Fault fault = StubAgent.fault(FaultSpec.on(TARGET).naturalError().note("why").build(), 1);
     History.Step step =
@@ -189,6 +202,7 @@ class OpenApiTest {
                 Status.Redis.NONE,
                 0,
                 List.of()))
+        .answer("trace", traceOfOneCall())
         .answer("faults", List.of(fault))
         .answer("endedFaults", List.of(fault))
         .answer("history", new History(List.of(step), List.of(step)))

@@ -26,6 +26,8 @@ import dev.fusebox.control.TargetStats;
 import dev.fusebox.control.TesterHeader;
 import dev.fusebox.control.TesterLease;
 import dev.fusebox.control.TesterStats;
+import dev.fusebox.control.TraceOrder;
+import dev.fusebox.control.TraceReport;
 import dev.fusebox.control.text.Names;
 import dev.fusebox.control.text.ShortNames;
 import dev.fusebox.control.text.TargetPattern;
@@ -145,6 +147,17 @@ final class LocalInstance implements Instance {
   }
 
   @Override
+  public void startTrace(TraceOrder order) {
+    requireFaults();
+    engine.faults.startTrace(order);
+  }
+
+  @Override
+  public TraceReport trace(TesterHeader tester) {
+    return engine.faults.testers().trace(tester).report();
+  }
+
+  @Override
   public List<Fault> faults() {
     return engine.faults.list();
   }
@@ -154,12 +167,16 @@ final class LocalInstance implements Instance {
     return engine.faults.ended();
   }
 
-  @Override
-  public Fault addFault(FaultSpec spec) {
+  private void requireFaults() {
     if (!engine.options.faults()) {
       throw new ForbiddenException(
           "faults are off in this JVM; to allow them, start the agent with faults=on");
     }
+  }
+
+  @Override
+  public Fault addFault(FaultSpec spec) {
+    requireFaults();
     TargetPattern pattern = engine.shortNames.require(spec.target());
     var unused = engine.search.reachedBy(pattern);
     return engine.faults.add(

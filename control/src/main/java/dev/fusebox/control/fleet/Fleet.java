@@ -21,6 +21,8 @@ import dev.fusebox.control.TargetStats;
 import dev.fusebox.control.TesterHeader;
 import dev.fusebox.control.TesterLease;
 import dev.fusebox.control.TesterStats;
+import dev.fusebox.control.TraceOrder;
+import dev.fusebox.control.TraceReport;
 import dev.fusebox.control.remote.RemoteInstance;
 import dev.fusebox.control.text.Names;
 import java.time.Duration;
@@ -162,6 +164,16 @@ public final class Fleet implements Instance, AutoCloseable {
   @Override
   public void keepTester(TesterLease lease) {
     change(Change.of(lease), member -> member.keepTester(lease));
+  }
+
+  @Override
+  public void startTrace(TraceOrder order) {
+    change(Change.of(order.testerLease()), member -> member.startTrace(order));
+  }
+
+  @Override
+  public TraceReport trace(TesterHeader tester) {
+    return TraceReport.merge(ask(member -> member.trace(tester)).values());
   }
 
   @Override

@@ -22,6 +22,8 @@ import dev.fusebox.control.TargetStats;
 import dev.fusebox.control.TesterHeader;
 import dev.fusebox.control.TesterLease;
 import dev.fusebox.control.TesterStats;
+import dev.fusebox.control.TraceOrder;
+import dev.fusebox.control.TraceReport;
 import dev.fusebox.control.UnreachableException;
 import dev.fusebox.control.text.Durations;
 import dev.fusebox.control.text.Names;
@@ -201,6 +203,16 @@ public final class RemoteInstance implements Instance {
   @Override
   public void keepTester(TesterLease lease) {
     api.send("POST", "/api/testers", lease);
+  }
+
+  @Override
+  public void startTrace(TraceOrder order) {
+    api.send("POST", "/api/traces", order);
+  }
+
+  @Override
+  public TraceReport trace(TesterHeader tester) {
+    return api.get("/api/traces?tester=" + encode(tester.toString()), TraceReport.class);
   }
 
   @Override

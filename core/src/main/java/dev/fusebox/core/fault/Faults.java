@@ -5,10 +5,12 @@ import dev.fusebox.control.Fault;
 import dev.fusebox.control.FaultSpec;
 import dev.fusebox.control.NotFoundException;
 import dev.fusebox.control.TesterHeader;
+import dev.fusebox.control.TraceOrder;
 import dev.fusebox.control.text.Durations;
 import dev.fusebox.control.text.TargetPattern;
 import dev.fusebox.core.metrics.EventLog;
 import dev.fusebox.core.tester.Testers;
+import dev.fusebox.core.tester.trace.Trace;
 import dev.fusebox.core.time.Clock;
 import java.time.Duration;
 import java.util.ArrayDeque;
@@ -111,6 +113,12 @@ public final class Faults {
     }
   }
 
+  /** Starts a tester's trace and its fault, in place of the earlier ones. */
+  public synchronized void startTrace(TraceOrder order) {
+    Trace trace = new Trace(order, clock);
+    TraceFault.of(testers.startTrace(trace)).arm(trace, clock);
+  }
+
   /** Those who send the headers that faults are held to. */
   public Testers testers() {
     return testers;
@@ -146,6 +154,7 @@ public final class Faults {
       stopAlls++;
       events.add(null, Event.Type.STOP_ALL, "Stop-all: every fault ends.");
       end(List.copyOf(rules.values()), "stopped");
+      testers.all().forEach(tester -> TraceFault.of(tester).close());
     }
     host.faultsChanged();
   }

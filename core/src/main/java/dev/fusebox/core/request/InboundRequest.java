@@ -39,11 +39,6 @@ public class InboundRequest {
     return headers.get(name);
   }
 
-  /** Whether the request carries any header that a fault is held to, with whatever value. */
-  public final boolean hasHeldHeaders() {
-    return !headers.isEmpty();
-  }
-
   /** The route's target, once the server has found it. */
   public final @Nullable CallGraphNode route() {
     return wiring.route();
@@ -102,6 +97,11 @@ public class InboundRequest {
   /** Notes that the answer is complete. Only the first call counts. */
   public final void end() {
     wiring.end();
+  }
+
+  /** When the answer was complete, by {@link System#nanoTime}. Ask {@link #hasEnded} first. */
+  public final long endedAt() {
+    return wiring.endedAt();
   }
 
   public final boolean hasEnded() {

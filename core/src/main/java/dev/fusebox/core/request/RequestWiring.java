@@ -103,6 +103,10 @@ final class RequestWiring {
     return ended;
   }
 
+  long endedAt() {
+    return endedAt;
+  }
+
   boolean hasExpired() {
     return ended && System.nanoTime() - endedAt > EXPIRY_NANOS;
   }

@@ -4,6 +4,7 @@ import dev.fusebox.control.Lease;
 import dev.fusebox.control.TesterHeader;
 import dev.fusebox.core.metrics.EventLog;
 import dev.fusebox.core.metrics.Meter;
+import dev.fusebox.core.tester.trace.Trace;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
@@ -34,6 +35,9 @@ public final class Tester {
   private final Map<Class<?>, State> states = new ConcurrentHashMap<>();
   private volatile boolean closed;
 
+  /** Where the calls of requests that arrive from now on are recorded. */
+  volatile @Nullable Trace trace;
+
   // These three are guarded by the lock of Testers.
   int faults;
   @Nullable Lease lease;
@@ -56,7 +60,7 @@ public final class Tester {
 
   /** Counts this tester's share of a meter's calls, and passes each count on to that meter. */
   public Meter meter(Meter everybodys) {
-    return meters.computeIfAbsent(everybodys, Meter::new);
+    return meters.computeIfAbsent(everybodys, all -> new Meter(all));
   }
 
   /** As {@link #meter}, or null if the tester has made no such call. */

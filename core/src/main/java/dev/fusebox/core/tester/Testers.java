@@ -5,6 +5,7 @@ import dev.fusebox.control.NotFoundException;
 import dev.fusebox.control.TesterHeader;
 import dev.fusebox.control.TesterLease;
 import dev.fusebox.core.request.HeldHeaders;
+import dev.fusebox.core.tester.trace.Trace;
 import dev.fusebox.core.time.Clock;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -26,6 +27,8 @@ public final class Testers {
 
   /** An open breaker recovers only through calls, and the tester may have gone home. */
   private static final long MAX_RECOVERY_NANOS = TimeUnit.MINUTES.toNanos(10);
+
+  private static final String HOST = "host";
 
   private final Clock clock;
   private final Map<TesterHeader, Tester> byHeader = new LinkedHashMap<>();
@@ -55,6 +58,23 @@ public final class Testers {
     admit(wanted.header()).lease = Lease.of(wanted.lease(), now);
     endLeases(now);
     publish();
+  }
+
+  /** Keeps a tester as its order says, and records its calls in a new trace. */
+  public synchronized Tester startTrace(Trace trace) {
+    Tester tester = admit(trace.order().header());
+    tester.trace = trace;
+    keep(trace.order().testerLease());
+    return tester;
+  }
+
+  /** The tester's latest trace, or else a {@link NotFoundException}. */
+  public Trace trace(TesterHeader header) {
+    Trace trace = get(header).trace;
+    if (trace == null) {
+      throw new NotFoundException("that tester has no trace");
+    }
+    return trace;
   }
 
   private Tester admit(TesterHeader header) {
@@ -147,10 +167,20 @@ public final class Testers {
     testers.sort(Comparator.comparing(tester -> tester.lease == null));
     Set<String> names = new LinkedHashSet<>();
     testers.forEach(tester -> names.add(tester.header().name()));
+    if (testers.stream().anyMatch(tester -> tester.trace != null)) {
+      names.add(HOST);
+    }
     HeldHeaders.set(names, headers -> mark(testers, headers));
   }
 
   private static @Nullable MarkedRequest mark(List<Tester> testers, Map<String, String> headers) {
+    String host = headers.get(HOST);
+    for (Tester tester : testers) {
+      Trace trace = tester.trace;
+      if (host != null && trace != null) {
+        trace.sawHost(host);
+      }
+    }
     for (Tester tester : testers) {
       String value = headers.get(tester.header().name());
       if (value != null && value.strip().equals(tester.header().value())) {

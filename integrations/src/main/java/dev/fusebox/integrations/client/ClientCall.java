@@ -15,6 +15,8 @@ import dev.fusebox.core.scope.Scope;
 import dev.fusebox.core.target.HangWatch;
 import dev.fusebox.core.target.Target;
 import dev.fusebox.core.tester.MarkedRequest;
+import dev.fusebox.core.tester.trace.CallRecord;
+import dev.fusebox.core.tester.trace.HttpWrite;
 import dev.fusebox.core.time.Timer;
 import dev.fusebox.integrations.hook.Exit;
 import dev.fusebox.integrations.hook.Handler;
@@ -53,6 +55,7 @@ public final class ClientCall extends Scope {
   private final @Nullable Injection injection;
   private final @Nullable Hold hold;
   private final Timer timer;
+  private final @Nullable CallRecord traced;
   private final long start;
   private final @Nullable DependencyWatch watch = DependencyWatch.callBegins();
   private final @Nullable InboundRequest served = InboundRequest.current();
@@ -70,7 +73,9 @@ public final class ClientCall extends Scope {
   private @Nullable Activity activity;
   private @Nullable OutboundRequest request;
 
-  ClientCall(Target target, @Nullable Injection injection, Timer timer) {
+  ClientCall(
+      Target target, @Nullable Injection injection, Timer timer, @Nullable CallRecord traced) {
+    this.traced = traced;
     this.target = target;
     this.meter = MarkedRequest.meter(MarkedRequest.current(), target.meter());
     this.injection = injection;
@@ -83,6 +88,16 @@ public final class ClientCall extends Scope {
   /** The call whose I/O this thread is doing. */
   public static @Nullable ClientCall current() {
     return find(ClientCall.class);
+  }
+
+  /** The call's record, if its request is traced. */
+  public @Nullable CallRecord traced() {
+    return traced;
+  }
+
+  /** Takes the headers and the body of the request, if it is a traced write. */
+  public @Nullable HttpWrite tracedWrite() {
+    return traced == null ? null : traced.content();
   }
 
   /** The fault that this call drew. */
@@ -299,6 +314,9 @@ public final class ClientCall extends Scope {
 
   /** Records an HTTP call that was answered. A server error is a failure. */
   public void endWithStatus(int status) {
+    if (traced != null) {
+      traced.answered(status);
+    }
     if (watch != null) {
       watch.answered(status);
     }
@@ -358,6 +376,9 @@ public final class ClientCall extends Scope {
         meter.unsent();
       }
       meter.record(outcome, when - start);
+      if (traced != null) {
+        traced.ended(outcome, !unsent && !isReplaced(), when);
+      }
       if (activity != null && request != null) {
         activity.ended(request, outcome == Outcome.OK);
       }

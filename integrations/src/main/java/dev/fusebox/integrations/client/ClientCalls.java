@@ -3,13 +3,20 @@ package dev.fusebox.integrations.client;
 import dev.fusebox.control.TargetStats;
 import dev.fusebox.core.fault.CallFacts;
 import dev.fusebox.core.fault.Injection;
+import dev.fusebox.core.fault.TraceFault;
+import dev.fusebox.core.request.InboundRequest;
 import dev.fusebox.core.scope.Deadline;
 import dev.fusebox.core.target.Target;
 import dev.fusebox.core.target.Targets;
+import dev.fusebox.core.tester.MarkedRequest;
+import dev.fusebox.core.tester.trace.CallRecord;
+import dev.fusebox.core.tester.trace.Operation;
+import dev.fusebox.core.tester.trace.Trace;
 import dev.fusebox.core.time.Timer;
 import java.net.InetSocketAddress;
 import java.util.List;
 import java.util.Locale;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Begins calls to dependencies. Handlers ask for it in their constructors. */
@@ -34,15 +41,41 @@ public final class ClientCalls {
   /**
    * Begins a call, on the caller's thread: draws its fault and notes who is calling.
    *
-   * @param facts may be null if the target has no faults
+   * @param facts may be null unless {@link #needsFacts}
    */
   public ClientCall begin(Target target, @Nullable CallFacts facts) {
-    return start(target, target.hasFaults() ? target.inject(facts) : null);
+    String command = facts == null ? null : facts.command();
+    return begin(target, facts, isTraced() ? Operation.named(Objects.toString(command, "")) : null);
   }
 
-  private ClientCall start(Target target, @Nullable Injection injection) {
+  /** As {@link #begin(Target, CallFacts)}, with the operation if the call {@link #isTraced}. */
+  public ClientCall begin(Target target, @Nullable CallFacts facts, @Nullable Operation operation) {
+    return start(target, target.hasFaults() ? target.inject(facts) : null, operation);
+  }
+
+  /** Whether a fault or a trace will look at the facts of this thread's next call. */
+  public static boolean needsFacts(Target target) {
+    return target.hasFaults() || isTraced();
+  }
+
+  /** Whether this thread works for a request whose calls are recorded one by one. */
+  public static boolean isTraced() {
+    return MarkedRequest.currentTrace() != null;
+  }
+
+  private ClientCall start(
+      Target target, @Nullable Injection drawn, @Nullable Operation operation) {
     targets.noteCall(target);
-    return new ClientCall(target, injection, timer);
+    InboundRequest request = operation == null ? null : InboundRequest.current();
+    MarkedRequest marked = MarkedRequest.of(request);
+    Trace trace = marked == null ? null : marked.trace();
+    if (operation == null || request == null || marked == null || trace == null) {
+      return new ClientCall(target, drawn, timer, null);
+    }
+    CallRecord traced = trace.begin(target.name(), operation, request);
+    Injection injection =
+        traced != null && traced.isHit() ? TraceFault.inject(marked, target) : null;
+    return new ClientCall(target, injection == null ? drawn : injection, timer, traced);
   }
 
   /**
@@ -78,7 +111,11 @@ public final class ClientCalls {
           service == null ? List.of() : List.of(TargetStats.nameAt(target.name(), address));
       injection = target.inject(aliases, CallFacts.http(method, PathTree.path(sent)));
     }
-    ClientCall call = start(target, injection);
+    ClientCall call = start(target, injection, isTraced() ? Operation.http(method) : null);
+    CallRecord traced = call.traced();
+    if (traced != null) {
+      traced.goesTo(address(host, actualPort));
+    }
     Deadline deadline = Deadline.current();
     if (deadline != null) {
       call.describe(deadline, RequestEffects.http(target, method, sent));

@@ -1,5 +1,6 @@
 package dev.fusebox.integrations.client.apache4;
 
+import dev.fusebox.core.tester.trace.CallRecord;
 import dev.fusebox.integrations.client.ClientCall;
 import dev.fusebox.integrations.client.ClientCalls;
 import dev.fusebox.integrations.hook.Answer;
@@ -10,6 +11,7 @@ import dev.fusebox.integrations.hook.Internals;
 import java.io.IOException;
 import java.lang.invoke.VarHandle;
 import java.util.concurrent.Future;
+import org.apache.http.Header;
 import org.apache.http.HttpException;
 import org.apache.http.HttpHost;
 import org.apache.http.HttpRequest;
@@ -57,6 +59,13 @@ public final class Apache4AsyncHandlers implements Handlers {
                 method, host.getSchemeName(), host.getHostName(), host.getPort(), uri, null);
     if (call == null) {
       return null;
+    }
+    CallRecord traced = call.traced();
+    if (traced != null) {
+      // The tester's header is not passed on: the request is the application's, and may be reused.
+      for (Header header : request.getAllHeaders()) {
+        traced.header(header.getName(), header.getValue());
+      }
     }
     HttpClientContext context =
         args[2] == null

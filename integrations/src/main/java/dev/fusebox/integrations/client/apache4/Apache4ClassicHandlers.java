@@ -1,5 +1,6 @@
 package dev.fusebox.integrations.client.apache4;
 
+import dev.fusebox.core.tester.trace.CallRecord;
 import dev.fusebox.integrations.client.BlockingRequest;
 import dev.fusebox.integrations.client.ClientCall;
 import dev.fusebox.integrations.client.ClientCalls;
@@ -10,7 +11,9 @@ import dev.fusebox.integrations.hook.Handler;
 import dev.fusebox.integrations.hook.Handlers;
 import java.net.InetAddress;
 import java.net.URI;
+import org.apache.http.Header;
 import org.apache.http.HttpHost;
+import org.apache.http.HttpRequest;
 import org.apache.http.HttpResponse;
 import org.apache.http.client.methods.HttpExecutionAware;
 import org.apache.http.client.methods.HttpRequestWrapper;
@@ -37,6 +40,17 @@ public final class Apache4ClassicHandlers implements Handlers {
             (HttpExecutionAware) args[3]);
   }
 
+  /** Shows a traced request's headers to its trace, and adds the tester's if it is due. */
+  private static void trace(ClientCall call, HttpRequest request) {
+    CallRecord traced = call.traced();
+    if (traced != null) {
+      traced.passHeaderOn(request::setHeader);
+      for (Header header : request.getAllHeaders()) {
+        traced.header(header.getName(), header.getValue());
+      }
+    }
+  }
+
   private @Nullable Exit execute(
       HttpHost host,
       HttpRequestWrapper request,
@@ -55,6 +69,7 @@ public final class Apache4ClassicHandlers implements Handlers {
     if (call == null) {
       return null;
     }
+    trace(call, request);
     return new BlockingRequest(call, request.getMethod()) {
       @Override
       protected long timeoutMillis() {

@@ -1,11 +1,13 @@
 package dev.fusebox.integrations.client.apache5;
 
+import dev.fusebox.core.tester.trace.CallRecord;
 import dev.fusebox.integrations.client.ClientCall;
 import dev.fusebox.integrations.client.ClientCalls;
 import org.apache.hc.client5.http.HttpHostConnectException;
 import org.apache.hc.client5.http.HttpRoute;
 import org.apache.hc.client5.http.config.RequestConfig;
 import org.apache.hc.client5.http.protocol.HttpClientContext;
+import org.apache.hc.core5.http.Header;
 import org.apache.hc.core5.http.HttpHost;
 import org.apache.hc.core5.http.HttpRequest;
 import org.apache.hc.core5.http.HttpVersion;
@@ -18,13 +20,22 @@ final class Apache5Calls {
 
   static @Nullable ClientCall begin(ClientCalls calls, HttpRoute route, HttpRequest request) {
     HttpHost host = route.getTargetHost();
-    return calls.beginHttp(
-        request.getMethod(),
-        host.getSchemeName(),
-        host.getHostName(),
-        host.getPort(),
-        request.getPath(),
-        null);
+    ClientCall call =
+        calls.beginHttp(
+            request.getMethod(),
+            host.getSchemeName(),
+            host.getHostName(),
+            host.getPort(),
+            request.getPath(),
+            null);
+    CallRecord traced = call == null ? null : call.traced();
+    if (traced != null) {
+      traced.passHeaderOn(request::setHeader);
+      for (Header header : request.getHeaders()) {
+        traced.header(header.getName(), header.getValue());
+      }
+    }
+    return call;
   }
 
   static boolean isHttp2(HttpClientContext context) {

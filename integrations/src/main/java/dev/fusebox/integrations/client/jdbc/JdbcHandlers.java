@@ -105,10 +105,14 @@ public final class JdbcHandlers implements Handlers {
       return null;
     }
     Deadline deadline = Deadline.current();
-    boolean looksUp = sql == null && (deadline != null || target.hasFaults());
+    boolean looksUp = sql == null && (deadline != null || ClientCalls.needsFacts(target));
     String text = looksUp && statement != null ? statementSql.of(connection, statement) : sql;
-    String verb = text != null && target.hasFaults() ? SqlVerb.of(text) : "";
-    ClientCall call = calls.begin(target, verb.isEmpty() ? null : CallFacts.sql(verb));
+    String verb = text != null && ClientCalls.needsFacts(target) ? SqlVerb.of(text) : "";
+    ClientCall call =
+        calls.begin(
+            target,
+            verb.isEmpty() ? null : CallFacts.sql(verb),
+            ClientCalls.isTraced() ? SqlOperation.of(text, connection) : null);
     TimedStatement timed =
         deadline == null
             ? null

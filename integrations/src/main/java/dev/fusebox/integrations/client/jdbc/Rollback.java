@@ -2,6 +2,8 @@ package dev.fusebox.integrations.client.jdbc;
 
 import dev.fusebox.core.scope.Blocker;
 import dev.fusebox.core.scope.Deadline;
+import dev.fusebox.core.tester.MarkedRequest;
+import dev.fusebox.core.tester.trace.Trace;
 import dev.fusebox.integrations.hook.Answer;
 import dev.fusebox.integrations.hook.Exit;
 import java.sql.Connection;
@@ -56,6 +58,10 @@ final class Rollback extends Housekeeping {
     }
     if (whole) {
       sessions.transactionEnded(connection);
+      Trace trace = MarkedRequest.currentTrace();
+      if (trace != null) {
+        trace.transactionEnded(connection);
+      }
     }
     return null;
   }

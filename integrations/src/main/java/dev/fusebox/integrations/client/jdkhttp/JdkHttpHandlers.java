@@ -4,6 +4,7 @@ import dev.fusebox.core.fault.Injection;
 import dev.fusebox.core.scope.Activity.Resource;
 import dev.fusebox.core.scope.Blocker;
 import dev.fusebox.core.scope.Deadline;
+import dev.fusebox.core.tester.trace.CallRecord;
 import dev.fusebox.integrations.client.ClientCall;
 import dev.fusebox.integrations.client.ClientCalls;
 import dev.fusebox.integrations.client.WireErrors;
@@ -88,6 +89,10 @@ public final class JdkHttpHandlers implements Handlers {
             userAgent);
     if (call == null) {
       return null;
+    }
+    CallRecord traced = call.traced();
+    if (traced != null) {
+      args[0] = TracedRequests.copy(request, traced);
     }
     Throwable late = call.refusedByDeadline();
     if (late != null) {

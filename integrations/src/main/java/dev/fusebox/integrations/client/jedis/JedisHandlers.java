@@ -71,7 +71,9 @@ public final class JedisHandlers implements Handlers {
       return awaited;
     }
     ClientCall call =
-        calls.begin(awaited.target, awaited.target.hasFaults() ? CallFacts.redis(command) : null);
+        calls.begin(
+            awaited.target,
+            ClientCalls.needsFacts(awaited.target) ? CallFacts.redis(command) : null);
     Deadline deadline = Deadline.current();
     if (deadline != null) {
       call.describe(deadline, RequestEffects.redis(awaited.target, command, () -> text(arguments)));

@@ -100,7 +100,8 @@ public final class LettuceHandlers implements Handlers {
         || !(command instanceof CompleteableCommand<?> observable)) {
       return command;
     }
-    CallFacts facts = target.hasFaults() ? CallFacts.redis(command.getType().toString()) : null;
+    CallFacts facts =
+        ClientCalls.needsFacts(target) ? CallFacts.redis(command.getType().toString()) : null;
     ClientCall call = calls.begin(target, facts);
     observable.onComplete((result, thrown) -> call.end(thrown));
     Injection injection = call.injection();

@@ -1,5 +1,7 @@
 package dev.fusebox.integrations.client.okhttp;
 
+import dev.fusebox.core.request.HeldHeaders;
+import dev.fusebox.core.tester.trace.CallRecord;
 import dev.fusebox.integrations.client.BlockingRequest;
 import dev.fusebox.integrations.client.ClientCall;
 import dev.fusebox.integrations.client.ClientCalls;
@@ -35,9 +37,11 @@ public final class OkHttpHandlers implements Handlers {
 
   @Override
   public Handler handler(String role, Class<?> hooked) {
-    return role.equals("connect")
-        ? (self, args) -> connect((Interceptor.Chain) args[0])
-        : (self, args) -> exchange((Interceptor.Chain) args[0]);
+    return switch (role) {
+      case "connect" -> (self, args) -> connect((Interceptor.Chain) args[0]);
+      case "proceed" -> (self, args) -> proceed(args);
+      default -> (self, args) -> exchange((Interceptor.Chain) args[0]);
+    };
   }
 
   private @Nullable Exit connect(Interceptor.Chain chain) {
@@ -52,7 +56,25 @@ public final class OkHttpHandlers implements Handlers {
             // It keeps its text, but cuts its path out anew each time.
             url.fragment() == null ? url.toString() : url.encodedPath(),
             request.header("User-Agent"));
-    return call == null ? null : new Attempt(call, chain).enter();
+    if (call == null) {
+      return null;
+    }
+    CallRecord traced = call.traced();
+    if (traced != null) {
+      request.headers().names().forEach(name -> traced.header(name, request.header(name)));
+    }
+    return new Attempt(call, chain).enter();
+  }
+
+  /** Gives the tester's header to the last link of the chain, which writes the request. */
+  private static @Nullable Exit proceed(Object[] args) {
+    ClientCall call = HeldHeaders.any() ? ClientCall.current() : null;
+    CallRecord traced = call == null ? null : call.traced();
+    if (traced != null && args[0] instanceof Request request) {
+      traced.passHeaderOn(
+          (name, value) -> args[0] = request.newBuilder().header(name, value).build());
+    }
+    return null;
   }
 
   private static @Nullable Exit exchange(Interceptor.Chain chain) {

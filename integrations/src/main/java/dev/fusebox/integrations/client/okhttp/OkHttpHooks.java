@@ -16,7 +16,9 @@ public final class OkHttpHooks {
                 "OkHttp",
                 "dev.fusebox.integrations.client.okhttp.OkHttpHandlers",
                 Hook.on("okhttp3.internal.connection.ConnectInterceptor", "intercept", "connect"),
-                Hook.on("okhttp3.internal.http.CallServerInterceptor", "intercept", "exchange"))
+                Hook.on("okhttp3.internal.http.CallServerInterceptor", "intercept", "exchange"),
+                Hook.on("okhttp3.internal.http.RealInterceptorChain", "proceed", "proceed")
+                    .optional())
             .recognizedBy("okhttp3.OkHttpClient")
             .usingSocketsIn("okhttp3."),
         HookSet.of(

@@ -2,14 +2,18 @@ package dev.fusebox.integrations.client.reactornetty;
 
 import dev.fusebox.control.Outcome;
 import dev.fusebox.core.fault.Injection;
+import dev.fusebox.core.tester.trace.CallRecord;
+import dev.fusebox.core.tester.trace.HttpWrite;
 import dev.fusebox.core.time.Timer;
 import dev.fusebox.integrations.client.ClientCall;
+import io.netty.channel.ChannelHandler;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelPipeline;
 import io.netty.handler.ssl.SslHandler;
 import reactor.netty.Connection;
 import reactor.netty.ConnectionObserver;
 import reactor.netty.NettyPipeline;
+import reactor.netty.http.client.HttpClientRequest;
 import reactor.netty.http.client.HttpClientResponse;
 import reactor.netty.http.client.HttpClientState;
 import reactor.util.context.Context;
@@ -36,10 +40,16 @@ final class RequestObserver implements ConnectionObserver {
 
   @Override
   public void onStateChange(Connection connection, State state) {
-    Injection injection = call.injection();
-    if (state == HttpClientState.REQUEST_PREPARED && injection != null && !prepared) {
+    if (state == HttpClientState.REQUEST_PREPARED && !prepared) {
       prepared = true;
-      inject(injection, connection.channel().pipeline());
+      CallRecord traced = call.traced();
+      if (traced != null && connection instanceof HttpClientRequest request) {
+        trace(traced, request, connection.channel().pipeline());
+      }
+      Injection injection = call.injection();
+      if (injection != null) {
+        inject(injection, connection.channel().pipeline());
+      }
     } else if (state == HttpClientState.RESPONSE_RECEIVED) {
       call.endWithStatus(
           connection instanceof HttpClientResponse response ? response.status().code() : 0);
@@ -55,12 +65,26 @@ final class RequestObserver implements ConnectionObserver {
       pipeline.addBefore(NettyPipeline.ReactiveBridge, null, new InjectedResponse(call));
       return;
     }
-    // Beneath every timeout handler, but above TLS, whose own messages are not the reply.
+    addAboveTls(pipeline, new HeldResponse(injection, timer));
+  }
+
+  private static void trace(
+      CallRecord traced, HttpClientRequest request, ChannelPipeline pipeline) {
+    traced.passHeaderOn(request.requestHeaders()::set);
+    request.requestHeaders().forEach(header -> traced.header(header.getKey(), header.getValue()));
+    HttpWrite content = traced.content();
+    if (content != null) {
+      addAboveTls(pipeline, new WatchedWrite(content));
+    }
+  }
+
+  /** Beneath every timeout handler, but above TLS, whose own messages are no part of the call. */
+  private static void addAboveTls(ChannelPipeline pipeline, ChannelHandler handler) {
     ChannelHandlerContext tls = pipeline.context(SslHandler.class);
     if (tls == null) {
-      pipeline.addFirst(new HeldResponse(injection, timer));
+      pipeline.addFirst(handler);
     } else {
-      pipeline.addAfter(tls.name(), null, new HeldResponse(injection, timer));
+      pipeline.addAfter(tls.name(), null, handler);
     }
   }
 

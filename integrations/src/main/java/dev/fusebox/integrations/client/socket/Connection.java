@@ -1,5 +1,6 @@
 package dev.fusebox.integrations.client.socket;
 
+import dev.fusebox.core.tester.trace.HttpWrite;
 import org.jspecify.annotations.Nullable;
 
 /** What is known of one socket. It does not refer to the socket, which it is attached to. */
@@ -13,6 +14,9 @@ final class Connection {
 
   /** The fault that waits for the next reply. */
   volatile @Nullable HeldReply reply;
+
+  /** The traced write that is being sent. A client may write the body outside its call. */
+  @Nullable HttpWrite tracedWrite;
 
   Connection(boolean agents, @Nullable Exchanges exchanges) {
     this.agents = agents;

@@ -1,6 +1,7 @@
 package dev.fusebox.integrations.client.socket;
 
 import dev.fusebox.core.scope.Deadline;
+import dev.fusebox.core.tester.trace.HttpWrite;
 import dev.fusebox.integrations.client.ClientCall;
 import dev.fusebox.integrations.client.ClientCalls;
 import dev.fusebox.integrations.client.Hold;
@@ -51,7 +52,7 @@ public final class SocketHandlers implements Handlers {
     VarHandle parent = internals.field(hooked, "parent");
     return switch (role) {
       case "read" -> (self, args) -> read((Socket) parent.get(self), args);
-      case "write" -> (self, args) -> write((Socket) parent.get(self));
+      case "write" -> (self, args) -> write((Socket) parent.get(self), args);
       default -> (self, args) -> available((Socket) parent.get(self));
     };
   }
@@ -66,11 +67,15 @@ public final class SocketHandlers implements Handlers {
         () -> exchange(connection, impl, () -> timeoutMillis, WireErrors::refused));
   }
 
-  private @Nullable Exit write(Socket socket) throws Throwable {
+  private @Nullable Exit write(Socket socket, Object[] args) throws Throwable {
     Connection connection = connection(socket);
     ClientCall call = ClientCall.current();
     if (call != null && !connection.agents) {
       claim(connection, call);
+    }
+    HttpWrite content = connection.tracedWrite;
+    if (content != null && !show(content, connection, args)) {
+      connection.tracedWrite = null;
     }
     boolean timed = Deadline.current() != null;
     if (!timed) {
@@ -95,7 +100,16 @@ public final class SocketHandlers implements Handlers {
                 () -> new SocketException("Broken pipe")));
   }
 
+  /** Shows the arguments of a stream's write to a trace. False once the traced call has ended. */
+  static boolean show(HttpWrite content, Object stream, Object[] args) {
+    if (hasRoom((byte[]) args[0], (int) args[1], (int) args[2])) {
+      content.wrote(stream, ByteBuffer.wrap((byte[]) args[0], (int) args[1], (int) args[2]));
+    }
+    return !content.isClosed();
+  }
+
   private static void claim(Connection connection, ClientCall call) {
+    connection.tracedWrite = call.tracedWrite();
     if (connection.exchanges != null) {
       connection.exchanges = null;
     }

@@ -18,6 +18,10 @@ public final class SocketHooks {
     return List.of(
         sockets(),
         HookSet.of(
+            "the JDK's TLS sockets",
+            HERE + "TlsHandlers",
+            Hook.on("sun.security.ssl.SSLSocketImpl$AppOutputStream", "write([BII)", "write")),
+        HookSet.of(
             "the JDK's channels",
             HERE + "ChannelHandlers",
             Hook.on(CHANNEL, "begin()", "begin"),

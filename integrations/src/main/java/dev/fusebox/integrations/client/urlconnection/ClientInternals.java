@@ -23,13 +23,21 @@ final class ClientInternals {
   private final VarHandle socket;
   private final VarHandle output;
   private final VarHandle input;
+  private final VarHandle requestHeaders;
   private final MethodHandle headerAt;
+  private final MethodHandle setHeader;
 
   ClientInternals(Internals internals) throws ReflectiveOperationException {
     Class<?> network = Class.forName("sun.net.NetworkClient");
     Class<?> headers = Class.forName("sun.net.www.MessageHeader");
     connected = internals.field(URLConnection.class, "connected");
-    client = internals.field(Class.forName("sun.net.www.protocol.http.HttpURLConnection"), "http");
+    Class<?> http = Class.forName("sun.net.www.protocol.http.HttpURLConnection");
+    client = internals.field(http, "http");
+    requestHeaders = internals.field(http, "requests");
+    setHeader =
+        internals
+            .lookupIn(headers)
+            .findVirtual(headers, "set", methodType(void.class, String.class, String.class));
     socket = internals.field(network, "serverSocket");
     output = internals.field(network, "serverOutput");
     input = internals.field(network, "serverInput");
@@ -42,6 +50,15 @@ final class ClientInternals {
 
   boolean isConnected(HttpURLConnection connection) {
     return (boolean) connected.get(connection);
+  }
+
+  /** Sets a header of the request, which the public method refuses once a connect has begun. */
+  void setHeader(HttpURLConnection connection, String name, String value) {
+    try {
+      setHeader.invoke(requestHeaders.get(connection), name, value);
+    } catch (Throwable e) {
+      throw new IllegalStateException(e);
+    }
   }
 
   /** Makes whatever the connection writes go nowhere. */

@@ -1,6 +1,7 @@
 package dev.fusebox.integrations.client.urlconnection;
 
 import dev.fusebox.core.fault.Injection;
+import dev.fusebox.core.tester.trace.CallRecord;
 import dev.fusebox.integrations.client.ClientCall;
 import dev.fusebox.integrations.client.ClientCalls;
 import dev.fusebox.integrations.client.WireErrors;
@@ -87,6 +88,10 @@ public final class UrlConnectionHandlers implements Handlers {
             connection.getRequestProperty("User-Agent"));
     if (call == null) {
       return null;
+    }
+    CallRecord traced = call.traced();
+    if (traced != null) {
+      traced.passHeaderOn((name, value) -> internals.setHeader(connection, name, value));
     }
     Request request = new Request(call);
     requests.put(connection, request);

@@ -20,6 +20,8 @@ import dev.fusebox.control.TargetStats;
 import dev.fusebox.control.TesterHeader;
 import dev.fusebox.control.TesterLease;
 import dev.fusebox.control.TesterStats;
+import dev.fusebox.control.TraceOrder;
+import dev.fusebox.control.TraceReport;
 import dev.fusebox.control.UnreachableException;
 import dev.fusebox.control.text.ShortNames;
 import dev.fusebox.control.text.TargetPattern;
@@ -168,6 +170,16 @@ public final class SimulatedAgent implements Instance {
     }
     testers.computeIfAbsent(lease.header(), header -> new Callers(service));
     testersEnd = in(lease.lease());
+  }
+
+  @Override
+  public void startTrace(TraceOrder order) {
+    throw new UnsupportedOperationException();
+  }
+
+  @Override
+  public TraceReport trace(TesterHeader tester) {
+    throw new UnsupportedOperationException();
   }
 
   @Override
