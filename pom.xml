@@ -54,6 +54,7 @@
     <jedis.version>8.0.2</jedis.version>
     <junit.version>6.1.3</junit.version>
     <lettuce.version>7.9.0.RELEASE</lettuce.version>
+    <micrometer.version>1.18.0</micrometer.version>
     <okhttp.version>5.5.1</okhttp.version>
     <postgresql.version>42.7.15</postgresql.version>
     <reactor.version>3.9.0</reactor.version>

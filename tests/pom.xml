@@ -25,6 +25,7 @@
     <module>lab</module>
     <module>stress</module>
     <module>fallbacks</module>
+    <module>monitoring</module>
     <module>fuzz</module>
     <module>release</module>
   </modules>

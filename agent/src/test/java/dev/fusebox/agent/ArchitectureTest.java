@@ -45,6 +45,7 @@ class ArchitectureTest {
           "integrations.edge",
           "integrations.reactor",
           "integrations.foreign",
+          "integrations.monitoring",
           "integrations.spy",
           "integrations.redis",
           "cli",

@@ -5,6 +5,7 @@ import dev.fusebox.agent.weave.ReturnTypes;
 import dev.fusebox.control.Event;
 import dev.fusebox.control.Instance;
 import dev.fusebox.control.Status.Problem;
+import dev.fusebox.core.context.SpanEvent;
 import dev.fusebox.core.fault.Faults;
 import dev.fusebox.core.gate.Gates;
 import dev.fusebox.core.guard.switchable.Switchboard;
@@ -14,6 +15,7 @@ import dev.fusebox.core.site.LingeringSlots;
 import dev.fusebox.core.site.Surroundings;
 import dev.fusebox.core.target.Targets;
 import dev.fusebox.core.time.SystemTimer;
+import dev.fusebox.integrations.monitoring.MeterExport;
 import java.lang.instrument.Instrumentation;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -21,6 +23,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Creates and connects the agent's parts inside the application: weaving, settings, faults and
@@ -48,6 +51,7 @@ public final class Engine implements AutoCloseable {
 
   private final LoadedClasses loaded;
   private final Weaving weaving;
+  private final @Nullable MeterExport meters;
   private final Instance instance = new LocalInstance(this);
   final List<Ticker> tickers = new ArrayList<>(List.of(new HistoryTicker(), new UpkeepTicker()));
 
@@ -73,7 +77,9 @@ public final class Engine implements AutoCloseable {
             guards,
             new MethodTargets(targets, timer),
             new Configurer(events, !options.attached(), wiring));
-    hooks = new Hooks(instrumentation, targets, events, gates, timer, wiring);
+    SpanEvent.enable(options.spans());
+    meters = options.meters() ? new MeterExport(instance, timer, wiring) : null;
+    hooks = new Hooks(instrumentation, targets, events, gates, meters, timer, wiring);
     weaving = new Weaving(instrumentation, loaded, methods, hooks.installation());
     search = new MethodSearch(loaded);
     shortNames = new ShortNameSearch(loaded, search);
@@ -116,6 +122,9 @@ public final class Engine implements AutoCloseable {
   public void close() {
     tickers.forEach(Ticker::stop);
     faults.close();
+    if (meters != null) {
+      meters.close();
+    }
     weaving.close();
     sharing.close();
     timer.close();

@@ -10,6 +10,8 @@ import org.jspecify.annotations.Nullable;
  * @param config the settings file, if any
  * @param redis the URL of Redis, if any
  * @param faults whether faults may be injected
+ * @param meters whether the application's Micrometer registries get the agent's meters
+ * @param spans whether the application's spans get the agent's events
  * @param version the agent's version
  */
 public record EngineOptions(
@@ -17,4 +19,6 @@ public record EngineOptions(
     @Nullable Path config,
     @Nullable String redis,
     boolean faults,
+    boolean meters,
+    boolean spans,
     String version) {}

@@ -10,10 +10,15 @@ import dev.fusebox.integrations.client.ClientCalls;
 import dev.fusebox.integrations.client.socket.SocketHooks;
 import dev.fusebox.integrations.edge.Routes;
 import dev.fusebox.integrations.foreign.ForeignTargets;
+import dev.fusebox.integrations.hook.HookSet;
+import dev.fusebox.integrations.monitoring.MeterExport;
+import dev.fusebox.integrations.monitoring.micrometer.MicrometerHooks;
 import java.lang.instrument.Instrumentation;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** All the agent's hooks. */
 public final class Hooks {
@@ -24,6 +29,7 @@ public final class Hooks {
   /**
    * Prepares the hooks, which go in as the {@link #installation} is shown classes.
    *
+   * @param meters null if the application is not to get any
    * @param problems is told of each library that is left alone, and each hook that fails
    */
   public Hooks(
@@ -31,18 +37,25 @@ public final class Hooks {
       Targets targets,
       EventLog events,
       Gates gates,
+      @Nullable MeterExport meters,
       Timer timer,
       Consumer<String> problems) {
     List<Object> services =
-        List.of(
-            new ForeignTargets(targets, events),
-            new ClientCalls(targets, timer),
-            new Routes(targets, timer),
-            targets,
-            gates,
-            timer);
-    this.installation =
-        new Installation(instrumentation, Integrations.hookSets(), services, problems);
+        new ArrayList<>(
+            List.of(
+                new ForeignTargets(targets, events),
+                new ClientCalls(targets, timer),
+                new Routes(targets, timer),
+                targets,
+                gates,
+                timer));
+    List<HookSet> sets = new ArrayList<>(Integrations.hookSets());
+    if (meters == null) {
+      sets.removeAll(MicrometerHooks.sets());
+    } else {
+      services.add(meters);
+    }
+    this.installation = new Installation(instrumentation, sets, services, problems);
     this.timer = timer;
   }
 

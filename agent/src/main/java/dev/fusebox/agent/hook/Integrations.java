@@ -30,6 +30,7 @@ import dev.fusebox.integrations.edge.webflux.WebFluxHooks;
 import dev.fusebox.integrations.foreign.resilience4j.Resilience4jHooks;
 import dev.fusebox.integrations.foreign.sentinel.SentinelHooks;
 import dev.fusebox.integrations.hook.HookSet;
+import dev.fusebox.integrations.monitoring.micrometer.MicrometerHooks;
 import dev.fusebox.integrations.reactor.ReactorHooks;
 import dev.fusebox.integrations.spy.SpyHooks;
 import java.util.ArrayList;
@@ -75,6 +76,7 @@ public final class Integrations {
     sets.addAll(SpringTaskHooks.sets());
     sets.addAll(Resilience4jHooks.sets());
     sets.addAll(SentinelHooks.sets());
+    sets.addAll(MicrometerHooks.sets());
     sets.addAll(SpyHooks.sets());
     return sets;
   }

@@ -105,7 +105,13 @@ public final class AgentLifecycle implements BiPredicate<String, Boolean>, Suppl
         Engine.start(
             instrumentation,
             new EngineOptions(
-                attached, options.config(), options.redis(), options.faults(), Version.read()));
+                attached,
+                options.config(),
+                options.redis(),
+                options.faults(),
+                options.meters(),
+                options.spans(),
+                Version.read()));
     engine = started;
     if (options.port() != Options.NO_PORT) {
       dashboard = DashboardHost.start(started.instance(), options, attached, preloading);

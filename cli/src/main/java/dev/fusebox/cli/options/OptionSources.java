@@ -14,7 +14,17 @@ import org.jspecify.annotations.Nullable;
 public final class OptionSources {
   static final List<String> NAMES =
       List.of(
-          "port", "host", "token", "tokenFile", "readToken", "config", "redis", "faults", "home");
+          "port",
+          "host",
+          "token",
+          "tokenFile",
+          "readToken",
+          "config",
+          "redis",
+          "faults",
+          "meters",
+          "spans",
+          "home");
 
   /**
    * An option's text.

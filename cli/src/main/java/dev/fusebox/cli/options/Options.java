@@ -30,6 +30,8 @@ public record Options(
     @Nullable Path config,
     @Nullable String redis,
     boolean faults,
+    boolean meters,
+    boolean spans,
     Path home) {
 
   /** The usual port, or else the next free one. */
@@ -70,6 +72,8 @@ public record Options(
     Given config = sources.find("config");
     Given redis = sources.find("redis");
     Given faults = sources.find("faults");
+    Given meters = sources.find("meters");
+    Given spans = sources.find("spans");
     return new Options(
         port(sources.find("port")),
         host,
@@ -78,6 +82,8 @@ public record Options(
         config == null ? null : path(config, directory),
         redis == null ? null : redis.text(),
         faults == null ? host == null || host.isLoopbackAddress() : onOrOff(faults),
+        meters == null || onOrOff(meters),
+        spans == null || onOrOff(spans),
         home(sources, directory));
   }
 

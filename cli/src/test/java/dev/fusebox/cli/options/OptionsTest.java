@@ -27,7 +27,8 @@ class OptionsTest {
   void byDefaultItListensOnLoopbackAndAllowsFaults() {
     Path home = Path.of(System.getProperty("user.home"), ".fusebox");
     assertThat(read(""))
-        .isEqualTo(new Options(Options.USUAL_PORT, null, null, null, null, null, true, home));
+        .isEqualTo(
+            new Options(Options.USUAL_PORT, null, null, null, null, null, true, true, true, home));
   }
 
   @Test

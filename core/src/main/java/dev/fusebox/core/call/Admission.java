@@ -1,5 +1,6 @@
 package dev.fusebox.core.call;
 
+import dev.fusebox.core.context.SpanEvent;
 import dev.fusebox.core.invoke.Invocation;
 import dev.fusebox.core.scope.Scope;
 import org.jspecify.annotations.Nullable;
@@ -120,6 +121,7 @@ public final class Admission {
       ((Permit) node.decision).unused(invocation, now, now);
     }
     chain.meter.record(refusal.outcome, 0);
+    SpanEvent.REFUSAL.add(invocation.owner(), chain.target.name(), refusal.outcome.key());
     return new Failure(chain, chain.recovery, null, refusal, false, false, now);
   }
 

@@ -3,6 +3,7 @@ package dev.fusebox.core.call;
 import dev.fusebox.control.FailureCause;
 import dev.fusebox.control.Outcome;
 import dev.fusebox.control.text.Durations;
+import dev.fusebox.core.context.SpanEvent;
 import dev.fusebox.core.fault.Injection;
 import dev.fusebox.core.invoke.Causes;
 import dev.fusebox.core.invoke.FailureCauses;
@@ -111,6 +112,7 @@ public final class Call {
         }
         admission = admission.then(deferred.resume(this));
       } else if (decision instanceof Refusal refused) {
+        SpanEvent.REFUSAL.add(invocation.owner(), chain.target.name(), refused.outcome.key());
         endWithoutVerdict(refused.outcome, null, refused);
       } else if (decision instanceof InjectedError replacement) {
         meter().unsent();
@@ -130,6 +132,7 @@ public final class Call {
     workStart = now;
     if (++attempts > 1) {
       meter().retry();
+      SpanEvent.RETRY.add(invocation.owner(), chain.target.name(), Integer.toString(attempts - 1));
     }
     for (Admission node = admission; node != null; node = node.previous) {
       if (node.decision instanceof Permit permit) {

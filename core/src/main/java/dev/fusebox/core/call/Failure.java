@@ -1,5 +1,6 @@
 package dev.fusebox.core.call;
 
+import dev.fusebox.core.context.SpanEvent;
 import dev.fusebox.core.invoke.Binding;
 import dev.fusebox.core.invoke.Invocation;
 import dev.fusebox.core.request.InboundRequest;
@@ -20,6 +21,7 @@ public final class Failure {
   private final boolean bodyRan;
   private final long endedAt;
   private boolean fellBack;
+  private @Nullable Class<?> owner;
   private @Nullable SampledCall sampledFallback;
 
   /** Exactly one of {@code thrown} and {@code refusal} is given. */
@@ -45,6 +47,7 @@ public final class Failure {
     if (recovery == null) {
       throw exception(invocation, true);
     }
+    owner = invocation.owner();
     return recovery.answer(invocation, this);
   }
 
@@ -96,6 +99,7 @@ public final class Failure {
 
   private void count(boolean stale) {
     chain.meter.fallback(chain.timer.nanoTime() - endedAt, stale);
+    SpanEvent.FALLBACK.add(owner, chain.target.name(), stale ? "stale" : "fallback");
     InboundRequest request = InboundRequest.current();
     if (request != null) {
       request.markDegraded();

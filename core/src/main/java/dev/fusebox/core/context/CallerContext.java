@@ -16,6 +16,9 @@ public final class CallerContext {
   /** For a call that will run none of the application's code later. It changes nothing. */
   public static final CallerContext NONE = new CallerContext(RequestContext.NONE, null, List.of());
 
+  private static final VisibleLibraries<ContextLibrary> LIBRARIES =
+      new VisibleLibraries<>(List.of(ContextLibrary.values()), ContextLibrary::linked);
+
   @SuppressWarnings("ArrayRecordComponent") // It is never compared.
   private record Captured(
       ContextLibrary library, MethodHandle[] handles, @Nullable Object context) {}
@@ -34,17 +37,17 @@ public final class CallerContext {
   /** The context of this thread, which is calling a method of the given class. */
   public static CallerContext capture(Class<?> guarded) {
     ClassLoader loader = Thread.currentThread().getContextClassLoader();
-    List<VisibleLibraries.Copy> copies = VisibleLibraries.of(guarded.getClassLoader(), loader);
+    List<VisibleLibraries.Copy<ContextLibrary>> copies =
+        LIBRARIES.of(guarded.getClassLoader(), loader);
     List<Captured> captured = copies.isEmpty() ? List.of() : new ArrayList<>(copies.size());
-    for (VisibleLibraries.Copy copy : copies) {
-      Class<?> type = copy.type().get();
-      MethodHandle[] handles = type == null ? null : copy.library().handles(type);
+    for (VisibleLibraries.Copy<ContextLibrary> copy : copies) {
+      MethodHandle[] handles = copy.handles();
       try {
-        if (handles != null && handles.length > 0) {
+        if (handles != null) {
           captured.add(new Captured(copy.library(), handles, copy.library().capture(handles)));
         }
       } catch (Throwable e) {
-        copy.library().failed(e);
+        copy.linked().failed(e);
       }
     }
     return new CallerContext(RequestContext.capture(), loader, captured);
@@ -77,7 +80,7 @@ public final class CallerContext {
     try {
       restore = next.library.enter(next.handles, next.context);
     } catch (Throwable e) {
-      next.library.failed(e);
+      next.library.linked().failed(e);
     }
     try {
       enterFrom(index + 1, work);
@@ -85,7 +88,7 @@ public final class CallerContext {
       try {
         restore.run();
       } catch (Throwable e) {
-        next.library.failed(e);
+        next.library.linked().failed(e);
       }
     }
   }

@@ -1,6 +1,7 @@
 package dev.fusebox.core.context;
 
-import dev.fusebox.core.Log;
+import static dev.fusebox.core.context.LibraryHandles.method;
+
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.util.Collection;
@@ -14,8 +15,7 @@ import org.jspecify.annotations.Nullable;
  * another thread. To support another library, add a constant.
  *
  * <p>Each constant looks up method handles once for each copy of its library, and is given them
- * back in the same order. They are cached on the library's own class as a plain array, so the cache
- * keeps neither the application's class loader nor the agent's alive.
+ * back in the same order.
  */
 @SuppressWarnings("ImmutableEnumChecker") // The cache never changes what a constant does.
 enum ContextLibrary {
@@ -166,25 +166,15 @@ enum ContextLibrary {
     void run() throws Throwable;
   }
 
-  /** The class through which the library is used, under each name that it may have. */
-  final List<String> classNames;
-
-  private volatile boolean warned;
-  private final ClassValue<MethodHandle[]> linked =
-      new ClassValue<>() {
-        @Override
-        protected MethodHandle[] computeValue(Class<?> type) {
-          try {
-            return link(type);
-          } catch (Throwable unfit) {
-            failed(unfit);
-            return new MethodHandle[0];
-          }
-        }
-      };
+  private final LibraryHandles linked;
 
   ContextLibrary(String... classNames) {
-    this.classNames = List.of(classNames);
+    linked =
+        new LibraryHandles(List.of(classNames), this::link, "its context cannot follow a call");
+  }
+
+  LibraryHandles linked() {
+    return linked;
   }
 
   abstract MethodHandle[] link(Class<?> type) throws Throwable;
@@ -200,23 +190,5 @@ enum ContextLibrary {
    */
   Restore enter(MethodHandle[] handles, @Nullable Object context) throws Throwable {
     return ((AutoCloseable) handles[1].invoke(context))::close;
-  }
-
-  /** The handles for one copy of the library; none if it is of a version that does not fit. */
-  MethodHandle[] handles(Class<?> type) {
-    return linked.get(type);
-  }
-
-  /** Reports the library's first failure. The call goes on without this context. */
-  void failed(Throwable cause) {
-    if (!warned) {
-      warned = true;
-      Log.warn("the context of " + classNames.get(0) + " cannot follow a call: " + cause);
-    }
-  }
-
-  private static MethodHandle method(Class<?> owner, String name, Class<?>... parameters)
-      throws ReflectiveOperationException {
-    return MethodHandles.publicLookup().unreflect(owner.getMethod(name, parameters)).asFixedArity();
   }
 }

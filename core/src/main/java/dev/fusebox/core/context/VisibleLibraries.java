@@ -1,40 +1,75 @@
 package dev.fusebox.core.context;
 
+import java.lang.invoke.MethodHandle;
 import java.lang.ref.WeakReference;
 import java.util.ArrayList;
-import java.util.LinkedHashSet;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The context libraries that a guarded class or its caller can see. The two differ when a web
+ * Finds which of some libraries a guarded class or its caller can see. The two differ when a web
  * application calls a library that its server has loaded. The search is slow, so it is cached, with
  * weak references only.
  */
-final class VisibleLibraries {
+final class VisibleLibraries<L> {
   private static final int MAX_CACHED = 64;
-  private static final List<VisibleLibraries> CACHE = new CopyOnWriteArrayList<>();
 
   /** One application's copy of a library. */
-  record Copy(ContextLibrary library, WeakReference<Class<?>> type) {}
+  record Copy<L>(L library, LibraryHandles linked, WeakReference<Class<?>> type) {
+    /** Null if the application has gone, or its version does not fit. */
+    MethodHandle @Nullable [] handles() {
+      Class<?> loaded = type.get();
+      MethodHandle[] handles = loaded == null ? null : linked.get(loaded);
+      return handles == null || handles.length == 0 ? null : handles;
+    }
+  }
 
-  private final WeakReference<ClassLoader> guarded;
-  private final WeakReference<ClassLoader> caller;
-  private final List<Copy> copies = new ArrayList<>();
+  private record Search<L>(
+      WeakReference<ClassLoader> guarded, WeakReference<ClassLoader> caller, List<Copy<L>> found) {}
 
-  private VisibleLibraries(ClassLoader guarded, ClassLoader caller) {
-    this.guarded = new WeakReference<>(guarded);
-    this.caller = new WeakReference<>(caller);
-    Set<Class<?>> seen = new LinkedHashSet<>();
-    for (ContextLibrary library : ContextLibrary.values()) {
-      for (String name : library.classNames) {
-        for (ClassLoader loader : List.of(guarded, caller)) {
+  private final List<Search<L>> cache = new CopyOnWriteArrayList<>();
+  private final List<L> libraries;
+  private final Function<L, LibraryHandles> handlesOf;
+
+  VisibleLibraries(List<L> libraries, Function<L, LibraryHandles> handlesOf) {
+    this.libraries = libraries;
+    this.handlesOf = handlesOf;
+  }
+
+  List<Copy<L>> of(@Nullable ClassLoader ofGuardedClass, @Nullable ClassLoader ofCaller) {
+    ClassLoader guarded =
+        ofGuardedClass == null ? ClassLoader.getPlatformClassLoader() : ofGuardedClass;
+    ClassLoader caller = ofCaller == null ? guarded : ofCaller;
+    for (Search<L> known : cache) {
+      if (known.guarded.refersTo(guarded) && known.caller.refersTo(caller)) {
+        return known.found;
+      }
+    }
+    List<Copy<L>> found = search(List.of(guarded, caller));
+    synchronized (cache) {
+      if (cache.size() == MAX_CACHED) {
+        cache.remove(0);
+      }
+      cache.add(new Search<>(new WeakReference<>(guarded), new WeakReference<>(caller), found));
+    }
+    return found;
+  }
+
+  private List<Copy<L>> search(List<ClassLoader> loaders) {
+    List<Copy<L>> copies = new ArrayList<>();
+    Set<Class<?>> seen = new HashSet<>();
+    for (L library : libraries) {
+      LibraryHandles linked = handlesOf.apply(library);
+      for (String name : linked.classNames) {
+        for (ClassLoader loader : loaders) {
           try {
             Class<?> type = Class.forName(name, false, loader);
             if (seen.add(type)) {
-              copies.add(new Copy(library, new WeakReference<>(type)));
+              copies.add(new Copy<>(library, linked, new WeakReference<>(type)));
             }
           } catch (ClassNotFoundException | LinkageError | IllegalStateException absent) {
             // The loader lacks this library, or belongs to an application that has been stopped.
@@ -42,24 +77,6 @@ final class VisibleLibraries {
         }
       }
     }
-  }
-
-  static List<Copy> of(@Nullable ClassLoader ofGuardedClass, @Nullable ClassLoader ofCaller) {
-    ClassLoader guarded =
-        ofGuardedClass == null ? ClassLoader.getPlatformClassLoader() : ofGuardedClass;
-    ClassLoader caller = ofCaller == null ? guarded : ofCaller;
-    for (VisibleLibraries known : CACHE) {
-      if (known.guarded.refersTo(guarded) && known.caller.refersTo(caller)) {
-        return known.copies;
-      }
-    }
-    VisibleLibraries found = new VisibleLibraries(guarded, caller);
-    synchronized (CACHE) {
-      if (CACHE.size() == MAX_CACHED) {
-        CACHE.remove(0);
-      }
-      CACHE.add(found);
-    }
-    return found.copies;
+    return copies;
   }
 }

@@ -1,5 +1,6 @@
 package dev.fusebox.core.fault;
 
+import dev.fusebox.core.context.SpanEvent;
 import dev.fusebox.core.metrics.Meter;
 import dev.fusebox.core.tester.MarkedRequest;
 import java.util.Arrays;
@@ -97,6 +98,8 @@ public class FaultPoint {
     }
     MarkedRequest request = MarkedRequest.current();
     MarkedRequest.meter(request, meter).injected();
+    SpanEvent.FAULT.add(
+        null, member != null ? member : name, (replacing != null ? replacing : delaying).id);
     return new Injection(delaying, delay, replacing, request);
   }
 

@@ -1,6 +1,8 @@
 package dev.fusebox.dashboard.prometheus;
 
 import dev.fusebox.control.EncodedHistogram;
+import dev.fusebox.control.metrics.Labels;
+import dev.fusebox.control.metrics.MetricSink;
 import io.prometheus.metrics.model.snapshots.ClassicHistogramBuckets;
 import io.prometheus.metrics.model.snapshots.CounterSnapshot;
 import io.prometheus.metrics.model.snapshots.CounterSnapshot.CounterDataPointSnapshot;
@@ -8,15 +10,13 @@ import io.prometheus.metrics.model.snapshots.GaugeSnapshot;
 import io.prometheus.metrics.model.snapshots.GaugeSnapshot.GaugeDataPointSnapshot;
 import io.prometheus.metrics.model.snapshots.HistogramSnapshot;
 import io.prometheus.metrics.model.snapshots.HistogramSnapshot.HistogramDataPointSnapshot;
-import io.prometheus.metrics.model.snapshots.Labels;
 import io.prometheus.metrics.model.snapshots.MetricSnapshots;
 import java.util.HashMap;
-import java.util.Locale;
 import java.util.Map;
 import org.HdrHistogram.HistogramIterationValue;
 
 /** Gathers samples into their metric families. Every name gets the prefix {@code fusebox_}. */
-final class MetricFamilies {
+final class MetricFamilies implements MetricSink {
   private static final String PREFIX = "fusebox_";
   private static final double[] BOUNDS_SECONDS = {
     0.0001,
@@ -42,30 +42,26 @@ final class MetricFamilies {
   private final Map<String, GaugeSnapshot.Builder> gauges = new HashMap<>();
   private final Map<String, HistogramSnapshot.Builder> histograms = new HashMap<>();
 
-  void counter(String name, String help, Labels labels, long value) {
+  @Override
+  public void counter(String name, String help, Labels labels, long value) {
     counters
         .computeIfAbsent(name, unused -> CounterSnapshot.builder().name(PREFIX + name).help(help))
-        .dataPoint(CounterDataPointSnapshot.builder().labels(labels).value((double) value).build());
+        .dataPoint(
+            CounterDataPointSnapshot.builder()
+                .labels(convert(labels))
+                .value((double) value)
+                .build());
   }
 
-  void gauge(String name, String help, Labels labels, double value) {
+  @Override
+  public void gauge(String name, String help, Labels labels, double value) {
     gauges
         .computeIfAbsent(name, unused -> GaugeSnapshot.builder().name(PREFIX + name).help(help))
-        .dataPoint(GaugeDataPointSnapshot.builder().labels(labels).value(value).build());
+        .dataPoint(GaugeDataPointSnapshot.builder().labels(convert(labels)).value(value).build());
   }
 
-  /** One series for each state: 1 for the present one and 0 for the rest. */
-  <E extends Enum<E>> void state(String name, String help, Labels labels, String label, E present) {
-    for (E state : present.getDeclaringClass().getEnumConstants()) {
-      gauge(
-          name,
-          help,
-          labels.add(label, state.name().toLowerCase(Locale.ROOT)),
-          state.equals(present) ? 1 : 0);
-    }
-  }
-
-  void histogram(String name, String help, Labels labels, EncodedHistogram values) {
+  @Override
+  public void histogram(String name, String help, Labels labels, EncodedHistogram values) {
     long[] counts = new long[BOUNDS_SECONDS.length];
     double sum = 0;
     int bound = 0;
@@ -81,10 +77,14 @@ final class MetricFamilies {
         .computeIfAbsent(name, unused -> HistogramSnapshot.builder().name(PREFIX + name).help(help))
         .dataPoint(
             HistogramDataPointSnapshot.builder()
-                .labels(labels)
+                .labels(convert(labels))
                 .classicHistogramBuckets(ClassicHistogramBuckets.of(BOUNDS_SECONDS, counts))
                 .sum(sum)
                 .build());
+  }
+
+  private static io.prometheus.metrics.model.snapshots.Labels convert(Labels labels) {
+    return io.prometheus.metrics.model.snapshots.Labels.of(labels.toArray());
   }
 
   MetricSnapshots snapshots() {

@@ -1,5 +1,6 @@
 package dev.fusebox.integrations.edge.reactornetty;
 
+import dev.fusebox.core.context.ObservedRequest;
 import dev.fusebox.integrations.edge.Refusal;
 import dev.fusebox.integrations.edge.RouteCall;
 import dev.fusebox.integrations.edge.Routes;
@@ -16,7 +17,7 @@ import reactor.netty.http.server.HttpServerResponse;
  * A request on Reactor Netty. While it lasts it is an attribute of its channel, which serves one
  * request at a time. As an {@link Executor}, it runs tasks on that channel's event loop.
  */
-final class NettyRouteCall extends RouteCall implements Executor {
+final class NettyRouteCall extends RouteCall implements Executor, ObservedRequest {
   private static final AttributeKey<Object> CALL = AttributeKey.valueOf("fusebox.call");
 
   /**
@@ -27,6 +28,7 @@ final class NettyRouteCall extends RouteCall implements Executor {
   private final VarHandle progress;
   private final HttpServerResponse response;
   private final Channel channel;
+  private @Nullable Object observation;
 
   private NettyRouteCall(
       Routes routes, VarHandle progress, HttpServerRequest request, HttpServerResponse response) {
@@ -98,6 +100,16 @@ final class NettyRouteCall extends RouteCall implements Executor {
   void hungUp() {
     channel.attr(CALL).compareAndSet(this, null);
     cancelled();
+  }
+
+  @Override
+  public @Nullable Object observation() {
+    return hasEnded() ? null : observation;
+  }
+
+  @Override
+  public void observation(@Nullable Object context) {
+    observation = context;
   }
 
   @Override

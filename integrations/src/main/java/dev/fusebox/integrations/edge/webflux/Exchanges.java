@@ -1,5 +1,6 @@
 package dev.fusebox.integrations.edge.webflux;
 
+import dev.fusebox.core.context.ObservedRequest;
 import dev.fusebox.core.request.InboundRequest;
 import dev.fusebox.core.request.RequestContext;
 import dev.fusebox.integrations.edge.RequestReference;
@@ -12,6 +13,10 @@ import reactor.core.publisher.Mono;
 
 /** Ties an exchange to its call, and writes the responses that the agent gives. */
 final class Exchanges {
+  /** Where Spring 6.1 and later keep the request's observation. */
+  private static final String OBSERVATION =
+      "org.springframework.http.server.reactive.observation.ServerRequestObservationContext";
+
   private Exchanges() {}
 
   /** Ties a new exchange to the request that the server has just begun on this thread. */
@@ -20,6 +25,9 @@ final class Exchanges {
       exchange
           .getAttributes()
           .putIfAbsent(RequestReference.KEY, RequestReference.to(call.context()));
+      if (call instanceof ObservedRequest observed) {
+        observed.observation(exchange.getAttributes().get(OBSERVATION));
+      }
     }
   }
 
