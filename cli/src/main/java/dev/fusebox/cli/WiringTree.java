@@ -45,12 +45,18 @@ public final class WiringTree {
   }
 
   private void addCallees(String name, String indent) {
-    for (Wire wire : wires.getOrDefault(name, List.of())) {
+    List<Wire> own = wires.getOrDefault(name, List.of());
+    // With nothing between a route and its dependencies, the sample only repeats the exact counts.
+    boolean flat = own.stream().noneMatch(wire -> wires.containsKey(wire.to()));
+    for (Wire wire : own) {
+      if (flat && wire.source() == Wire.Source.BODY && isCountedExactly(wire.to(), own)) {
+        continue;
+      }
       String label =
           switch (wire.source()) {
             case BODY -> "";
             case FALLBACK -> "fallback: ";
-            case REQUEST -> "in all: ";
+            case REQUEST -> flat ? "" : "in all: ";
           };
       boolean repeated = wires.containsKey(wire.to()) && !shown.add(wire.to());
       lines.add(indent + label + mean(wire) + " x " + wire.to() + (repeated ? " (see above)" : ""));
@@ -58,6 +64,11 @@ public final class WiringTree {
         addCallees(wire.to(), indent + "  ");
       }
     }
+  }
+
+  private static boolean isCountedExactly(String callee, List<Wire> wires) {
+    return wires.stream()
+        .anyMatch(wire -> wire.source() == Wire.Source.REQUEST && wire.to().equals(callee));
   }
 
   private static String mean(Wire wire) {
