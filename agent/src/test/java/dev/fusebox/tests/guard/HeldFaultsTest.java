@@ -130,7 +130,7 @@ class HeldFaultsTest {
     holdToAnn(FaultSpec.on("*#lazyPoints").naturalError());
     Mono<String> kept = as("ann", service::lazyPoints);
     for (int i = 0; i < 3; i++) {
-      catchThrowable(() -> as("ann", kept::block));
+      var unused = catchThrowable(() -> as("ann", kept::block));
     }
     assertThat(rig().testersTarget("#lazyPoints").outcomes().open()).isOne();
     assertThat(kept.block()).isEqualTo("ok");
@@ -151,7 +151,7 @@ class HeldFaultsTest {
   void aTesterObeysTheSharedBreakerAndNeverProbesIt() {
     holdToAnn(FaultSpec.on("*#points").naturalError());
     for (int i = 0; i < 2; i++) {
-      catchThrowable(() -> service.points(HeldFaultsTest::outage));
+      var unused = catchThrowable(() -> service.points(HeldFaultsTest::outage));
     }
     assertThat(pointsAs("ann")).isInstanceOf(CircuitOpenException.class);
     rig().advance("10s");
@@ -229,9 +229,9 @@ class HeldFaultsTest {
   void aTesterSpendsOnlyTheirOwnRetryBudget() {
     holdToAnn(FaultSpec.on("*#retried").naturalError());
     for (int i = 0; i < 30; i++) {
-      catchThrowable(() -> as("ann", () -> service.retried(() -> "ok")));
+      var unusedOwn = catchThrowable(() -> as("ann", () -> service.retried(() -> "ok")));
     }
-    catchThrowable(() -> service.retried(HeldFaultsTest::outage));
+    var unused = catchThrowable(() -> service.retried(HeldFaultsTest::outage));
     assertThat(rig().testersTarget("#retried").retries()).isEqualTo(10);
     assertThat(rig().target("#retried").retries()).isEqualTo(11);
   }

@@ -16,6 +16,7 @@ import reactor.core.publisher.Mono;
 
 @ExtendWith(Woven.class)
 class LiteralFallbackTest {
+  @SuppressWarnings("DoNotCallSuggester") // Their fallbacks answer.
   static class Down {
     @Observed
     static List<String> list() {

@@ -34,8 +34,8 @@ class FailureLogTest {
   @Test
   void endlessKindsAreBoundedAndDoNotPushOutTheCommonOne() {
     for (int i = 0; i < 1_000; i++) {
-      stock.ended(ERROR, null, 2 * i);
-      stock.ended(new FailureCause(FailureCause.Kind.EXCEPTION, "Error" + i), null, 2 * i + 1);
+      stock.ended(ERROR, null, 2L * i);
+      stock.ended(new FailureCause(FailureCause.Kind.EXCEPTION, "Error" + i), null, 2L * i + 1);
     }
     assertThat(stock.failures.stats(at(1))).hasSize(FailureStats.MAX_LISTED);
     assertThat(stock.failures.stats(at(1)).get(0).count()).isEqualTo(1_000);

@@ -1,6 +1,5 @@
 package dev.fusebox.core.guard.fallback;
 
-
 import dev.fusebox.core.call.Failure;
 import dev.fusebox.core.call.Recovery;
 import dev.fusebox.core.guard.retry.SingleUseArguments;
