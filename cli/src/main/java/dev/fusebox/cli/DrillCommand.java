@@ -55,7 +55,8 @@ final class DrillCommand implements Callable<Integer> {
       index = "1",
       arity = "0..1",
       paramLabel = "TARGET",
-      description = "The guarded method.")
+      description =
+          "The guarded method, route: or dependency, or resilience4j:NAME or sentinel:RESOURCE.")
   private @Nullable String target;
 
   @Option(

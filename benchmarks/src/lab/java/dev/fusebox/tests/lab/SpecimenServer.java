@@ -1,24 +1,20 @@
 package dev.fusebox.tests.lab;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
+import static dev.fusebox.tests.lab.PlainService.reply;
+import static dev.fusebox.tests.lab.PlainService.serve;
 
 import com.sun.net.httpserver.HttpExchange;
-import com.sun.net.httpserver.HttpHandler;
-import com.sun.net.httpserver.HttpServer;
 import dev.fusebox.RateLimitedException;
 import dev.fusebox.RejectedException;
 import java.io.IOException;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
-import java.net.InetAddress;
-import java.net.InetSocketAddress;
 import java.net.URI;
 import java.util.Arrays;
 import java.util.Map;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutionException;
-import java.util.concurrent.Executors;
 import java.util.concurrent.atomic.AtomicLong;
 
 /** Serves each of the {@link Specimens} at its name, with the flaws that lie outside a method. */
@@ -51,7 +47,7 @@ public final class SpecimenServer {
       }
       reply(exchange, result == null && name.equals("nullFallback") ? 500 : 200, "ok");
     } catch (RateLimitedException e) {
-      Specimens.pause(name.equals("refusesSlowly") ? 400 : 0);
+      FlawedCode.pause(name.equals("refusesSlowly") ? 400 : 0);
       reply(
           exchange,
           name.equals("refusesAs500")
@@ -94,22 +90,6 @@ public final class SpecimenServer {
           : result;
     } catch (InvocationTargetException | ExecutionException e) {
       throw e.getCause();
-    }
-  }
-
-  private static String serve(HttpHandler handler) throws IOException {
-    HttpServer server =
-        HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 500);
-    server.setExecutor(Executors.newCachedThreadPool());
-    server.createContext("/", handler);
-    server.start();
-    return "http://127.0.0.1:" + server.getAddress().getPort();
-  }
-
-  private static void reply(HttpExchange exchange, int status, String body) throws IOException {
-    try (exchange) {
-      exchange.sendResponseHeaders(status, body.isEmpty() ? -1 : body.length());
-      exchange.getResponseBody().write(body.getBytes(UTF_8));
     }
   }
 }

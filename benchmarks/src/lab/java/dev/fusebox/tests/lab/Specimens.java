@@ -1,5 +1,6 @@
 package dev.fusebox.tests.lab;
 
+import static dev.fusebox.tests.lab.FlawedCode.pause;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.fusebox.Bulkhead;
@@ -17,9 +18,7 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.concurrent.locks.LockSupport;
 import java.util.function.Function;
 
 /** Guarded methods for drills to judge: sound ones of many kinds, then ones with one flaw each. */
@@ -53,14 +52,6 @@ final class Specimens {
       throw new IOException("the connection broke earlier");
     }
     return callNoting(path);
-  }
-
-  static void pause(long millis) {
-    long end = System.nanoTime() + TimeUnit.MILLISECONDS.toNanos(millis);
-    while (end - System.nanoTime() > 0) {
-      Thread.interrupted();
-      LockSupport.parkNanos(end - System.nanoTime());
-    }
   }
 
   String none() {

@@ -20,7 +20,8 @@ import org.jspecify.annotations.Nullable;
  * A ready-made drill as a user asks for it. Any part but {@code drill} may be null.
  *
  * @param drill {@code breaker}, {@code limiter}, {@code fallback} or {@code knee}
- * @param target the guarded method; for the knee drill, the one whose limit is compared, if any
+ * @param target the guarded method, route, dependency or guard of another library; for the knee
+ *     drill, the one whose limit is compared, if any
  * @param urls used in turn, one for each instance
  * @param method GET, or POST if there is a body
  * @param options values as typed, by the names of {@link DrillOption} in any case: {@code

@@ -11,6 +11,11 @@ public interface Load extends AutoCloseable {
 
   /** Hears of each request and its answer, on the generator's threads. */
   interface Listener {
+    /** The load holds once it has sent this many requests. */
+    default long mostRequests() {
+      return Long.MAX_VALUE;
+    }
+
     /** A request has left, this long after it was due. */
     default void sent(LoadRequest request, long lagNanos) {}
 

@@ -107,7 +107,7 @@ public final class LoadGenerator implements Load {
     lock.lock();
     try {
       Schedule current = schedule;
-      if (current == null) {
+      if (current == null || current.next >= current.listener.mostRequests()) {
         return Long.MAX_VALUE;
       }
       long due = current.start + (long) (current.next * current.interval);

@@ -8,6 +8,7 @@ import dev.fusebox.control.Figures;
 import dev.fusebox.control.Histograms;
 import dev.fusebox.control.Instance;
 import dev.fusebox.control.Status;
+import dev.fusebox.control.TargetKind;
 import dev.fusebox.control.TargetStats;
 import dev.fusebox.control.TesterHeader;
 import dev.fusebox.control.fleet.Fleet;
@@ -40,11 +41,14 @@ final class Agents {
   private final Map<Instance, Long> lastOwnEvents = new ConcurrentHashMap<>();
   private @Nullable TesterHeader tester;
   private final Set<String> watched = new LinkedHashSet<>();
+  private final Set<String> foreignOnPath = new LinkedHashSet<>();
   private long redisChanges;
   private long redisAbsences;
 
-  private record Reading(
-      Map<String, TargetStats> targets, List<Event> events, List<Histograms> latencies) {}
+  private record Reading(Map<String, TargetStats> targets, List<Histograms> latencies) {}
+
+  /** Every member's reading, and when they were taken. */
+  private record Readings(double at, Map<String, Reading> byMember) {}
 
   Agents(Instance all) {
     this.all = all;
@@ -97,33 +101,67 @@ final class Agents {
   /** The watched targets; or, if {@code whole}, every target and the watched ones' latencies. */
   Sample sample(boolean whole, DoubleSupplier clock) {
     TesterHeader own = tester;
-    Sample shared = sample(member -> read(member, member, lastEvents, whole), null, clock);
-    return own == null
-        ? shared
-        : sample(member -> read(member, member.seenBy(own), lastOwnEvents, whole), shared, clock);
+    Readings everybodys = readAll(member -> read(member, whole), clock);
+    if (own == null) {
+      return sample(everybodys, sharedTransitions(everybodys.at()), null);
+    }
+    Readings drills = readAll(member -> read(member.seenBy(own), whole), clock);
+    List<Sample.Transition> shared = sharedTransitions(everybodys.at());
+    List<Sample.Transition> met =
+        transitions(
+            ask(member -> newEvents(member, member.seenBy(own), lastOwnEvents)), drills.at());
+    // The drill's requests meet the same breakers of other libraries as everybody's do.
+    shared.stream()
+        .filter(change -> TargetKind.of(change.target()).has(TargetKind.Trait.FOREIGN))
+        .forEach(met::add);
+    Sample sample = sample(drills, met, sample(everybodys, shared, null));
+    foreignOnPath.addAll(ForeignGuards.onPath(sample));
+    return sample;
   }
 
-  private Sample sample(
-      Function<Instance, Reading> reader, @Nullable Sample shared, DoubleSupplier clock) {
+  private Readings readAll(Function<Instance, Reading> reader, DoubleSupplier clock) {
     double asked = clock.getAsDouble();
     Map<String, Reading> readings = ask(reader);
-    double at = (asked + clock.getAsDouble()) / 2;
-    Map<String, Map<String, TargetStats>> targets = new LinkedHashMap<>();
+    return new Readings((asked + clock.getAsDouble()) / 2, readings);
+  }
+
+  private List<Sample.Transition> sharedTransitions(double at) {
+    Map<String, List<Event>> events = ask(member -> newEvents(member, member, lastEvents));
+    redisChanges +=
+        events.values().stream()
+            .flatMap(List::stream)
+            .filter(event -> event.type() == Event.Type.REDIS)
+            .count();
+    return transitions(events, at);
+  }
+
+  private static List<Sample.Transition> transitions(Map<String, List<Event>> byMember, double at) {
     List<Sample.Transition> transitions = new ArrayList<>();
-    Map<String, Histograms> latencies = new HashMap<>();
-    readings.forEach(
-        (id, reading) -> {
-          targets.put(id, reading.targets());
-          reading.latencies().forEach(h -> latencies.merge(h.target(), h, Histograms::plus));
-          for (Event event : reading.events()) {
-            redisChanges += event.type() == Event.Type.REDIS ? 1 : 0;
+    byMember.forEach(
+        (id, events) -> {
+          for (Event event : events) {
             BreakerState state = STATES.get(event.type());
             if (state != null && event.target() != null) {
               transitions.add(new Sample.Transition(id, event.target(), state, at));
             }
           }
         });
-    return new Sample(at, targets, transitions, latencies, redisChanges, redisAbsences, shared);
+    return transitions;
+  }
+
+  private Sample sample(
+      Readings readings, List<Sample.Transition> transitions, @Nullable Sample shared) {
+    Map<String, Map<String, TargetStats>> targets = new LinkedHashMap<>();
+    Map<String, Histograms> latencies = new HashMap<>();
+    readings
+        .byMember()
+        .forEach(
+            (id, reading) -> {
+              targets.put(id, reading.targets());
+              reading.latencies().forEach(h -> latencies.merge(h.target(), h, Histograms::plus));
+            });
+    return new Sample(
+        readings.at(), targets, transitions, latencies, redisChanges, redisAbsences, shared);
   }
 
   /** Every member's answer. A verdict on part of a fleet would mislead, so none may be missing. */
@@ -141,9 +179,11 @@ final class Agents {
     return answers;
   }
 
-  private Reading read(Instance member, Figures figures, Map<Instance, Long> seen, boolean whole) {
+  private Reading read(Figures figures, boolean whole) {
+    Set<String> sampled = new LinkedHashSet<>(watched);
+    sampled.addAll(foreignOnPath);
     Map<String, TargetStats> targets = new LinkedHashMap<>();
-    for (String pattern : whole ? Set.of("*") : watched) {
+    for (String pattern : whole ? Set.of("*") : sampled) {
       figures.targets(pattern).forEach(target -> targets.put(target.name(), target));
     }
     Map<String, Histograms> latencies = new HashMap<>();
@@ -151,7 +191,7 @@ final class Agents {
       watched.forEach(
           pattern -> figures.histograms(pattern).forEach(h -> latencies.put(h.target(), h)));
     }
-    return new Reading(targets, newEvents(member, figures, seen), List.copyOf(latencies.values()));
+    return new Reading(targets, List.copyOf(latencies.values()));
   }
 
   private static List<Event> newEvents(Instance member, Figures figures, Map<Instance, Long> seen) {

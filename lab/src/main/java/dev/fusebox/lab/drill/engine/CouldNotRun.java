@@ -10,6 +10,15 @@ public final class CouldNotRun extends RuntimeException {
     super(message);
   }
 
+  /** Going on would make another library's guard refuse other callers. */
+  public static CouldNotRun sharedGuard(String target) {
+    return new CouldNotRun(
+        "Others are calling "
+            + target
+            + ", and a drill has no copy of another library's guards: going on would make it refuse their calls too."
+            + " Drill an instance that has no other traffic. To fail everybody's calls on purpose, use --watch or a file with no requests.");
+  }
+
   /** Others call the target, and the drill's requests were not followed to it. */
   public static CouldNotRun notReached(String target) {
     return new CouldNotRun(

@@ -18,6 +18,8 @@ public final class DrillPhase {
   /** How long a request may take unless a drill says otherwise. */
   public static final Duration DEFAULT_TIMEOUT = Duration.ofSeconds(10);
 
+  private static final double FASTEST_SINGLE_REQUESTS = 20;
+
   final String name;
   final double seconds;
   final List<Condition> conditions = new ArrayList<>();
@@ -29,10 +31,28 @@ public final class DrillPhase {
   Predicate<PhaseRecord> until = record -> false;
   boolean mayFallBehind;
   boolean reported = true;
+  long mostRequests = Long.MAX_VALUE;
 
   public DrillPhase(String name, double seconds) {
     this.name = name;
     this.seconds = seconds;
+  }
+
+  /** A phase that sends each of these requests once, and is neither judged nor reported. */
+  public static DrillPhase eachOnce(
+      String name, List<LoadRequest> requests, double perSecond, Duration timeout) {
+    List<LoadRequest> each =
+        requests.stream()
+            .map(r -> new LoadRequest(r.name(), r.method(), r.urls(), r.headers(), r.body(), 1))
+            .distinct()
+            .toList();
+    double rate = Math.min(perSecond, FASTEST_SINGLE_REQUESTS);
+    DrillPhase phase =
+        new DrillPhase(name, each.size() / rate + timeout.toSeconds())
+            .offering(each, rate, timeout);
+    phase.reported = false;
+    phase.mostRequests = each.size();
+    return phase.mayFallBehind().until(record -> record.tally().requests() == each.size());
   }
 
   /**
@@ -78,12 +98,6 @@ public final class DrillPhase {
    */
   public DrillPhase mayFallBehind() {
     this.mayFallBehind = true;
-    return this;
-  }
-
-  /** Leaves the phase out of the report, so that a file's report has just the file's phases. */
-  public DrillPhase unreported() {
-    this.reported = false;
     return this;
   }
 }

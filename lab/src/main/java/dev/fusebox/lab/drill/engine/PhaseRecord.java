@@ -84,7 +84,13 @@ public final class PhaseRecord implements Load.Listener {
 
   /** A target's counts: of the drill's own calls if it was followed there, or else of all. */
   public TargetCounts counts(String target) {
-    return (wasFollowedTo(target) ? whole() : whole().everybody()).counts(target);
+    return counts(List.of(target));
+  }
+
+  /** The same for several targets together. */
+  public TargetCounts counts(List<String> targets) {
+    return (targets.stream().anyMatch(this::wasFollowedTo) ? whole() : whole().everybody())
+        .counts(targets);
   }
 
   /** Whether a target got a call for every other request, or more. */
@@ -100,6 +106,11 @@ public final class PhaseRecord implements Load.Listener {
   /** How long it has run. */
   public double seconds() {
     return Math.max(0, samples.get(samples.size() - 1).at() - start);
+  }
+
+  @Override
+  public long mostRequests() {
+    return phase.mostRequests;
   }
 
   @Override

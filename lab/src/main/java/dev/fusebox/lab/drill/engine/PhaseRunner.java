@@ -11,6 +11,7 @@ import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Runs a script's phases, on the drill's own thread.
@@ -26,6 +27,9 @@ public final class PhaseRunner implements AutoCloseable {
   private static final Duration GRACE_BEFORE_END = Duration.ofMillis(250);
   private static final long HOPELESS_LAG = TimeUnit.SECONDS.toNanos(3);
 
+  /** How long to look for other callers of another library's guard before the first fault. */
+  private static final double SECONDS_BEFORE_FAULTS = 4;
+
   private final Instance instance;
   private final Agents agents;
   private final DrillTester tester;
@@ -36,6 +40,8 @@ public final class PhaseRunner implements AutoCloseable {
   private final BooleanSupplier cancelled;
   private final long began;
   private final List<PhaseRecord> records = new ArrayList<>();
+  private @Nullable ForeignGuards foreign;
+  private @Nullable Sample latest;
 
   PhaseRunner(
       String drill,
@@ -81,6 +87,7 @@ public final class PhaseRunner implements AutoCloseable {
    */
   public void keepApart() {
     leases.beginTester();
+    foreign = new ForeignGuards(sample(true));
   }
 
   public boolean isApart() {
@@ -126,6 +133,41 @@ public final class PhaseRunner implements AutoCloseable {
 
   /** Runs a phase to its end. Its load and conditions stay on until the next call. */
   public PhaseRecord run(DrillPhase phase) {
+    tryFaults(phase);
+    return play(phase);
+  }
+
+  /**
+   * Where others use a foreign guard on the requests' path, sends single requests under a phase's
+   * new faults first. One failure opens no breaker, and shows whether the load would.
+   */
+  private void tryFaults(DrillPhase phase) {
+    ForeignGuards guards = foreign;
+    boolean newFaults =
+        phase.conditions.stream()
+            .anyMatch(
+                c -> c instanceof Condition.Injected && !leases.inForce().contains(tester.hold(c)));
+    if (guards == null
+        || latest == null
+        || phase.rate == 0
+        || !newFaults
+        || ForeignGuards.onPath(latest).isEmpty()) {
+      return;
+    }
+    if (elapsed() < SECONDS_BEFORE_FAULTS) {
+      listen(SECONDS_BEFORE_FAULTS - elapsed());
+    }
+    if (!guards.shared(latest).isEmpty()) {
+      PhaseRecord trial =
+          play(
+              DrillPhase.eachOnce("trial", phase.requests, phase.rate, phase.timeout)
+                  .under(phase.conditions));
+      settle();
+      guards.requireUntouched(trial.whole());
+    }
+  }
+
+  private PhaseRecord play(DrillPhase phase) {
     List<Condition> conditions =
         phase.rate > 0 ? phase.conditions.stream().map(tester::hold).toList() : phase.conditions;
     Set<Condition> inForce = leases.inForce();
@@ -199,6 +241,11 @@ public final class PhaseRunner implements AutoCloseable {
     do {
       tick(Math.min(TICK, (long) Math.ceil((end - elapsed()) * 1e9)));
       record.add(sample(false));
+      if (foreign != null) {
+        foreign.requireUnharmed(
+            record.whole(),
+            phase.conditions.stream().anyMatch(Condition.Injected.class::isInstance));
+      }
       if ((int) record.seconds() > reported) {
         reported = (int) record.seconds();
         findings.report(record);
@@ -260,7 +307,8 @@ public final class PhaseRunner implements AutoCloseable {
   }
 
   private Sample sample(boolean whole) {
-    return agents.sample(whole, this::elapsed);
+    latest = agents.sample(whole, this::elapsed);
+    return latest;
   }
 
   private double elapsed() {

@@ -52,6 +52,13 @@ public record Span(List<Sample> samples) {
     return last().counts(member, target).minus(first().counts(member, target));
   }
 
+  /** On one instance, over these targets. */
+  public TargetCounts counts(String member, Collection<String> targets) {
+    return targets.stream()
+        .map(target -> counts(member, target))
+        .reduce(TargetCounts.NONE, TargetCounts::plus);
+  }
+
   /** Over all instances. */
   public TargetCounts counts(String target) {
     return last().members().keySet().stream()
@@ -67,6 +74,11 @@ public record Span(List<Sample> samples) {
   /** The same time with everybody's calls, and the guards that all share. */
   public Span everybody() {
     return new Span(samples.stream().map(Sample::everybody).toList());
+  }
+
+  /** The calls that were not the drill's, if its own were counted apart. */
+  public long othersCalls(Collection<String> targets) {
+    return Math.max(0, everybody().counts(targets).calls() - counts(targets).calls());
   }
 
   /** How often an instance lost or found its Redis. */
@@ -112,12 +124,13 @@ public record Span(List<Sample> samples) {
         .toList();
   }
 
-  /** Some of a watched target's latencies. The span must run from one phase boundary to another. */
-  public Histogram latency(String target, Function<Histograms, EncodedHistogram> which) {
-    Histogram rise = latencyAt(last(), target, which);
+  /** Some of watched targets' latencies. The span must run from one phase boundary to another. */
+  public Histogram latency(
+      Collection<String> targets, Function<Histograms, EncodedHistogram> which) {
+    Histogram rise = latencyAt(last(), targets, which);
     // Counts fall if an agent restarts, and Histogram.subtract refuses to go below zero.
     Histogram earlier = new Histogram(rise);
-    for (HistogramIterationValue bucket : latencyAt(first(), target, which).recordedValues()) {
+    for (HistogramIterationValue bucket : latencyAt(first(), targets, which).recordedValues()) {
       long nanos = bucket.getValueIteratedTo();
       long left = rise.getCountBetweenValues(nanos, nanos);
       if (left > 0) {
@@ -129,8 +142,12 @@ public record Span(List<Sample> samples) {
   }
 
   private static Histogram latencyAt(
-      Sample sample, String target, Function<Histograms, EncodedHistogram> which) {
-    Histograms histograms = sample.latencies().get(target);
-    return (histograms == null ? EncodedHistogram.EMPTY : which.apply(histograms)).decode();
+      Sample sample, Collection<String> targets, Function<Histograms, EncodedHistogram> which) {
+    return EncodedHistogram.sum(
+        targets.stream()
+            .filter(sample.latencies()::containsKey)
+            .map(sample.latencies()::get)
+            .map(which)
+            .toList());
   }
 }

@@ -23,7 +23,6 @@ import java.util.stream.Stream;
 final class OwnRequests {
   private static final double LISTENING_SECONDS = 1;
   private static final double LISTENING_TO_BUSY_SECONDS = 4;
-  private static final double FASTEST_TRACING = 20;
 
   private final PhaseRunner stage;
   private final Sample start;
@@ -106,20 +105,11 @@ final class OwnRequests {
   private Span trace(List<PlannedPhase> sending, List<Condition> observed, Duration timeout) {
     List<PlannedPhase> naming =
         sending.stream().filter(p -> targets(p).findAny().isPresent()).toList();
-    List<LoadRequest> each =
-        naming.stream()
-            .flatMap(phase -> phase.requests().stream())
-            .map(r -> new LoadRequest(r.name(), r.method(), r.urls(), r.headers(), r.body(), 1))
-            .distinct()
-            .toList();
-    double rate = Math.min(naming.get(0).rate(), FASTEST_TRACING);
+    List<LoadRequest> requests =
+        naming.stream().flatMap(phase -> phase.requests().stream()).toList();
     return stage
         .runAndSettle(
-            new DrillPhase("tracing", (each.size() - 0.5) / rate)
-                .offering(each, rate, timeout)
-                .under(observed)
-                .mayFallBehind()
-                .unreported())
+            DrillPhase.eachOnce("tracing", requests, naming.get(0).rate(), timeout).under(observed))
         .whole();
   }
 

@@ -3,7 +3,6 @@ package dev.fusebox.lab.drill.file;
 import static java.util.stream.Collectors.joining;
 
 import dev.fusebox.control.BreakerState;
-import dev.fusebox.control.EncodedHistogram;
 import dev.fusebox.control.Histograms;
 import dev.fusebox.control.Outcome;
 import dev.fusebox.control.text.Names;
@@ -125,8 +124,7 @@ record TargetChecks(Expectation.Use use, Environment environment) {
     return new Check(
         key + " " + bound.text(),
         e -> {
-          Histogram all = new Histogram(EncodedHistogram.SIGNIFICANT_DIGITS);
-          e.targets().forEach(name -> all.add(e.span().latency(name, Histograms::all)));
+          Histogram all = e.span().latency(e.targets(), Histograms::all);
           double nanos = (double) all.getValueAtPercentile(percent);
           return all.getTotalCount() == 0
               ? Reading.NONE

@@ -10,20 +10,27 @@ import dev.fusebox.lab.drill.engine.Sample;
 import dev.fusebox.lab.drill.engine.Span;
 import dev.fusebox.lab.drill.engine.Tally;
 import dev.fusebox.lab.drill.engine.TargetCounts;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
 /**
- * Measurements of a method while it is healthy, taken before the breaker and fallback drills inject
+ * Measurements of a target while it is healthy, taken before the breaker and fallback drills inject
  * their faults.
  *
  * @param rate the requests a second to go on with
  * @param members the instances that get traffic
+ * @param otherBreakers the other targets on the request's path that have a breaker
  */
 public record HealthyBaseline(
-    DrilledMethod method, double rate, PhaseRecord record, List<String> members, Outage outage) {
+    DrilledTarget target,
+    double rate,
+    PhaseRecord record,
+    List<String> members,
+    Outage outage,
+    List<DrilledTarget> otherBreakers) {
   private static final double GENTLE_RATE = 5;
   private static final double USUAL_RATE = 20;
   private static final double SLOWEST_RATE = 0.2;
@@ -38,30 +45,30 @@ public record HealthyBaseline(
   public static HealthyBaseline establish(
       ReadyMadeDrill drill,
       PhaseRunner stage,
-      DrilledMethod method,
+      DrilledTarget target,
       String section,
       double needed) {
-    int instances = method.byMember().size();
+    int instances = target.byMember().size();
     Optional<Double> chosen = drill.options.rate(DrillOption.RATE);
     double gentle =
-        MethodLimit.tightest(method, 1)
+        TargetLimit.tightest(target, 1)
             .map(limit -> Math.min(GENTLE_RATE, SHARE_OF_A_LIMIT * limit.perSecond()))
             .orElse(GENTLE_RATE);
     int urls = drill.spec.watching() ? 1 : drill.spec.requests().get(0).urls().size();
     PhaseRecord warmUp =
         drill.warmUpTo(
-            method,
+            target,
             stage,
             chosen.orElse(Math.max(gentle, Math.min(gentle * urls, urls))),
-            method.seconds("circuitBreaker.openFor") + 5 / gentle,
+            BreakerRule.longestOpen(target) + 5 / gentle,
             r ->
-                r.steady().counts(method.name()).calls() == 0
+                r.steady().counts(target.names()).calls() == 0
                     || isClosed(
-                        r.steady().last(), method, r.steady().membersCalling(method.name())));
+                        r.steady().last(), target, r.steady().membersCalling(target.name())));
 
-    Outage outage = new Outage(method, section, warmUp.whole(), drill.options);
+    Outage outage = new Outage(target, section, warmUp.whole(), drill.options);
     outage.downstream().forEach(stage::watch);
-    if (!outage.isOnMethod()) {
+    if (!outage.isOnTarget()) {
       stage.watch(outage.pattern());
     }
     stage.findings().describe(outage.describe());
@@ -69,20 +76,37 @@ public record HealthyBaseline(
     double rate =
         drill.spec.watching()
             ? 0
-            : chosen.orElseGet(() -> chooseRate(drill, stage, method, warmUp, needed));
+            : chosen.orElseGet(() -> chooseRate(drill, stage, target, warmUp, needed));
     PhaseRecord record =
         stage.runAndSettle(drill.phase("baseline", steadySeconds(drill, rate), rate));
-    drill.requireReached(record, method);
-    requireHealthy(method, record);
-    List<String> members = record.whole().membersCalling(method.name());
+    drill.requireReached(record, target);
+    requireHealthy(target, record);
+    List<String> members = record.whole().membersCalling(target.name());
     if (members.size() < instances) {
       List<String> idle =
-          method.byMember().keySet().stream().filter(id -> !members.contains(id)).toList();
+          target.byMember().keySet().stream().filter(id -> !members.contains(id)).toList();
       stage
           .findings()
           .describe("Not judged, since they get no traffic: " + String.join(", ", idle) + ".");
     }
-    return new HealthyBaseline(method, rate, record, members, outage);
+    List<DrilledTarget> breakers =
+        DrilledTarget.calledIn(
+            stage,
+            record.whole(),
+            stats -> stats.breaker() != null && !target.names().contains(stats.name()));
+    HealthyBaseline baseline =
+        new HealthyBaseline(
+            target,
+            rate,
+            record,
+            members,
+            outage,
+            record.whole().last().isOwn() ? breakers : List.of());
+    baseline.otherBreakers.forEach(other -> stage.watch(other.signature()));
+    if (target.isForeign() && !BreakerRule.all(target).isEmpty() && baseline.hasOtherCallers()) {
+      throw CouldNotRun.sharedGuard(target.name());
+    }
+    return baseline;
   }
 
   /** How long to measure a steady state. */
@@ -93,96 +117,109 @@ public record HealthyBaseline(
         .orElse(rate > 0 ? Math.max(SECONDS, 4 / rate) : SECONDS);
   }
 
-  /** The calls a second that each instance's method gets, on average. */
+  /** The calls a second that each instance's target gets, on average. */
   public double callRate() {
     Span span = record.steady();
-    return Math.max(1, record.whole().counts(method.name()).calls())
+    return Math.max(1, record.whole().counts(target.names()).calls())
         / span.seconds()
         / members.size();
   }
 
-  /** How long to give the application to return to normal after a fault. */
-  public double recoverySeconds(DrillOptions options) {
+  /**
+   * How long to give the application to return to normal after a fault. Any other breaker that the
+   * fault has opened keeps the probes away, or fails them, until it has closed too.
+   */
+  public double recoverySeconds(DrillOptions options, Sample atEndOfFault) {
+    List<DrilledTarget> opened = new ArrayList<>(List.of(target));
+    otherBreakers.stream()
+        .filter(other -> !atEndOfFault.isClosed(other.name()))
+        .forEach(opened::add);
     double probing =
-        method.enforces("circuitBreaker") ? method.number("circuitBreaker.probes") + 2 : 2;
+        2
+            + opened.stream()
+                .flatMap(t -> BreakerRule.all(t).stream())
+                .mapToDouble(rule -> rule.number("probes"))
+                .sum();
     double slowest =
-        record.whole().latency(method.name(), Histograms::ok).getValueAtPercentile(100) / 1e9;
-    double open = method.enforces("circuitBreaker") ? method.seconds("circuitBreaker.openFor") : 0;
+        record.whole().latency(target.names(), Histograms::ok).getValueAtPercentile(100) / 1e9;
+    double open = opened.stream().mapToDouble(BreakerRule::longestOpen).sum();
     return options
         .seconds(DrillOption.EXPECT_RECOVERY)
         .orElse(Math.ceil(open + 2 * (probing / callRate() + slowest) + 2));
   }
 
-  /** Whether anybody but the drill has called the method. A change of settings would reach them. */
+  /** Whether anybody but the drill has called the target. A change of settings would reach them. */
   public boolean hasOtherCallers() {
-    Span span = record.whole();
-    return span.everybody().counts(method.name()).calls() > span.counts(method.name()).calls();
+    return record.whole().othersCalls(target.names()) > 0;
+  }
+
+  /** How long the other breakers on the path may keep calls from the target. */
+  public double othersOpenSeconds() {
+    return otherBreakers.stream().mapToDouble(BreakerRule::longestOpen).sum();
   }
 
   public boolean isClosed(Sample sample) {
-    return isClosed(sample, method, members);
+    return isClosed(sample, target, members);
   }
 
-  private static boolean isClosed(Sample sample, DrilledMethod method, List<String> members) {
+  private static boolean isClosed(Sample sample, DrilledTarget target, List<String> members) {
     return members.stream()
-        .flatMap(m -> sample.breaker(m, method.name()).stream())
+        .flatMap(m -> sample.breaker(m, target.name()).stream())
         .allMatch(b -> b.state() == BreakerState.CLOSED);
   }
 
   private static double chooseRate(
       ReadyMadeDrill drill,
       PhaseRunner stage,
-      DrilledMethod method,
+      DrilledTarget target,
       PhaseRecord warmUp,
       double needed) {
     Span span = warmUp.whole();
-    int instances = span.membersCalling(method.name()).size();
+    int instances = span.membersCalling(target.name()).size();
     // About one request at a time, which even a server with one thread can take.
     double median = Math.max(1e-6, warmUp.tally().latency().getValueAtPercentile(50) / 1e9);
     double each = Math.max(needed, Math.min(USUAL_RATE, Math.max(GENTLE_RATE, 0.7 / median)));
-    if (method.enforces("bulkhead")) {
-      each = Math.min(each, SHARE_OF_A_LIMIT * method.number("bulkhead.value") / median);
+    if (target.enforces("bulkhead")) {
+      each = Math.min(each, SHARE_OF_A_LIMIT * target.number("bulkhead.value") / median);
     }
     double usual = each * instances;
-    Map<DrilledMethod, Double> tooLow = new LinkedHashMap<>();
-    for (DrilledMethod limited : DrilledMethod.limitedIn(stage, warmUp)) {
+    Map<DrilledTarget, Double> tooLow = new LinkedHashMap<>();
+    for (DrilledTarget limited : DrilledTarget.limitedIn(stage, warmUp)) {
       long callsPerRequest = warmUp.callsPerRequest(limited.name());
-      MethodLimit.tightest(limited, instances)
+      TargetLimit.tightest(limited, instances)
           .map(limit -> SHARE_OF_A_LIMIT * limit.total(instances) / callsPerRequest)
           .filter(room -> room < usual)
           .ifPresent(room -> tooLow.put(limited, room));
     }
     List<String> path =
         RequestPath.among(
-            tooLow.keySet().stream().map(DrilledMethod::name).toList(), warmUp, stage);
+            tooLow.keySet().stream().map(DrilledTarget::name).toList(), warmUp, stage);
     double rate = usual;
-    for (Map.Entry<DrilledMethod, Double> entry : tooLow.entrySet()) {
-      DrilledMethod limited = entry.getKey();
+    for (Map.Entry<DrilledTarget, Double> entry : tooLow.entrySet()) {
+      DrilledTarget limited = entry.getKey();
       double room = entry.getValue();
       if (room >= rate
-          || (!limited.name().equals(method.name()) && !path.contains(limited.name()))) {
+          || (!limited.name().equals(target.name()) && !path.contains(limited.name()))) {
         continue;
       }
       if (room < SLOWEST_RATE) {
         throw new CouldNotRun(
             "The limit on "
                 + limited.name()
-                + " lets too few calls through for this drill. If more calls do no harm, lift it first:"
-                + " fusebox set "
-                + limited.shellWord()
-                + " rateLimited.observeOnly=true --for 10m");
+                + " lets too few calls through for this drill. If more calls do no harm, "
+                + TargetLimit.howToLift(limited));
       }
       rate = room;
     }
     return rate;
   }
 
-  private static void requireHealthy(DrilledMethod method, PhaseRecord record) {
-    TargetCounts counts = record.whole().counts(method.name());
+  private static void requireHealthy(DrilledTarget target, PhaseRecord record) {
+    TargetCounts counts = record.whole().counts(target.names());
     Tally tally = record.tally();
     if (counts.outcomes().ok() < 0.9 * counts.calls()) {
       throw new CouldNotRun(
-          method.name()
+          target.name()
               + " is not healthy before any fault ("
               + counts.endings()
               + "). Look for a dependency that is down,"

@@ -1,5 +1,7 @@
 package dev.fusebox.lab.drill.ready;
 
+import dev.fusebox.control.TargetKind;
+import dev.fusebox.control.TargetStats;
 import dev.fusebox.control.text.Names;
 import dev.fusebox.lab.drill.engine.ClientOutcome;
 import dev.fusebox.lab.drill.engine.Condition;
@@ -84,7 +86,7 @@ public abstract class ReadyMadeDrill implements Script {
           "The drill would need "
               + Amounts.rate(rate)
               + ", more than its load generator offers. Lower the limit for"
-              + " the drill with --set rateLimited=1000/s, or bring other load and use --watch.");
+              + " the drill (--set rateLimited=1000/s, unless it is another library's), or bring other load and use --watch.");
     }
     Duration patience =
         options.seconds(DrillOption.TIMEOUT).map(ReadyMadeDrill::duration).orElse(timeout);
@@ -128,20 +130,20 @@ public abstract class ReadyMadeDrill implements Script {
   }
 
   /**
-   * Warms up as {@link #warmUp} does, and ends the drill unless its own requests reach the method.
+   * Warms up as {@link #warmUp} does, and ends the drill unless its own requests reach the target.
    */
   public PhaseRecord warmUpTo(
-      DrilledMethod method,
+      DrilledTarget target,
       PhaseRunner stage,
       double rate,
       double patience,
       Predicate<PhaseRecord> ready) {
     PhaseRecord record = warmUp(stage, rate, patience, ready);
-    requireCalled(record, method);
-    if (spec.watching() || (record.wasFollowedTo(method.name()) && !missesDependency(record))) {
+    requireCalled(record, target);
+    if (spec.watching() || (record.wasFollowedTo(target.name()) && !missesDependency(record))) {
       return record;
     }
-    List<String> needed = new ArrayList<>(List.of(method.name()));
+    List<String> needed = new ArrayList<>(List.of(target.name()));
     needed.addAll(dependencies(record).stream().filter(record::mostRequestsCall).toList());
     Span pause = stage.listen(RequestPath.LISTENING_SECONDS);
     for (String name : needed) {
@@ -167,17 +169,44 @@ public abstract class ReadyMadeDrill implements Script {
     return options.text(DrillOption.DEPENDENCY).map(record.whole().last()::names).orElse(List.of());
   }
 
+  /** Goes on sending until the breakers that a phase left open have closed. */
+  public void awaitClosed(PhaseRunner stage, PhaseRecord record, double rate, double patience) {
+    Sample last = record.whole().last();
+    List<String> open =
+        record.whole().called().stream().filter(name -> !last.isClosed(name)).toList();
+    if (!open.isEmpty()) {
+      open.forEach(stage::watch);
+      stage.runAndSettle(
+          phase("rest until closed", patience, rate)
+              .mayFallBehind()
+              .until(r -> open.stream().allMatch(r.steady().last()::isClosed)));
+    }
+  }
+
   /** Gives requests long enough to outlast a call that takes so many seconds. */
   public void allowFor(double seconds) {
     timeout = duration(Math.max((double) DrillPhase.DEFAULT_TIMEOUT.toSeconds(), seconds + 5));
   }
 
-  /** The one matching method that has this guard, with the user's settings in force on it. */
-  public DrilledMethod find(PhaseRunner stage, String section) {
+  /**
+   * The matching target that has this guard and is on the request's path, with the user's settings
+   * in force on it.
+   */
+  public DrilledTarget find(PhaseRunner stage, String section) {
     String pattern = resolve(stage);
     spec.settings()
         .forEach((key, value) -> standing.add(new Condition.Changed(pattern, key, value)));
-    DrilledMethod guarded = DrilledMethod.read(stage, stage.prepare(standing), pattern, section);
+    List<DrilledTarget> found =
+        DrilledTarget.read(stage, stage.prepare(standing), pattern, section);
+    if (found.size() > 1 && !spec.watching()) {
+      contact(stage);
+      Sample now = stage.settle();
+      List<String> reached =
+          now.targets().filter(t -> now.isOwn() && t.calls() > 0).map(TargetStats::name).toList();
+      List<DrilledTarget> onPath = found.stream().filter(t -> reached.contains(t.name())).toList();
+      found = onPath.isEmpty() ? found : onPath;
+    }
+    DrilledTarget guarded = DrilledTarget.choose(found, pattern);
     stage.watch(guarded.signature());
     return guarded;
   }
@@ -187,7 +216,8 @@ public abstract class ReadyMadeDrill implements Script {
    */
   String resolve(PhaseRunner stage) {
     Optional<String> known = known(stage.settle());
-    if (known.isEmpty()) {
+    // A pattern over paths may match more once the request has been sent.
+    if (known.isEmpty() || TargetKind.of(spec.target()) != TargetKind.METHOD) {
       contact(stage);
       known = known(stage.settle());
     }
@@ -210,8 +240,8 @@ public abstract class ReadyMadeDrill implements Script {
         .findFirst();
   }
 
-  /** Ends the drill unless the phase's traffic got to the method. */
-  public void requireReached(PhaseRecord record, DrilledMethod guarded) {
+  /** Ends the drill unless the phase's traffic got to the target. */
+  public void requireReached(PhaseRecord record, DrilledTarget guarded) {
     requireCalled(record, guarded);
     requireAnswers(record);
     if (!spec.watching()
@@ -231,7 +261,7 @@ public abstract class ReadyMadeDrill implements Script {
     }
   }
 
-  private void requireCalled(PhaseRecord record, DrilledMethod guarded) {
+  private void requireCalled(PhaseRecord record, DrilledTarget guarded) {
     if (record.counts(guarded.name()).calls() == 0) {
       throw new CouldNotRun(
           "The drill saw no traffic at "

@@ -155,6 +155,11 @@ public final class DrillReport {
                     new Block.Fact("Criterion", criterion.id(), Tone.MUTED))));
       }
     }
+    Knee knee = result.knee();
+    if (knee != null && knee.command() != null) {
+      blocks.add(new Block.Heading("To set the limit"));
+      blocks.add(new Block.Code("sh", knee.command()));
+    }
     return blocks;
   }
 

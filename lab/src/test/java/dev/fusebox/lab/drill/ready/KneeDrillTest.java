@@ -7,11 +7,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
 import dev.fusebox.lab.drill.result.Criterion;
+import dev.fusebox.lab.drill.result.DrillReport;
 import dev.fusebox.lab.drill.result.DrillResult;
 import dev.fusebox.lab.drill.result.DrillResult.Verdict;
 import dev.fusebox.lab.drill.result.Knee;
 import dev.fusebox.lab.drill.simulation.Service;
 import dev.fusebox.lab.drill.simulation.World;
+import dev.fusebox.lab.report.Block;
+import dev.fusebox.lab.report.Section;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -34,6 +37,25 @@ class KneeDrillTest {
         .isCloseTo(0.65 * result.knee().safeRate(), within(0.01));
     world.sleep(2_000_000);
     assertThat(service.agent.live("rateLimited.observeOnly")).isEmpty();
+  }
+
+  @Test
+  void itEndsWithTheCommandThatSetsItsLimitOnTheRoute() {
+    IntStream.range(0, 2).forEach(i -> world.service("rateLimited.value=5000/s").carrying(100));
+    DrillResult result = world.drill("knee");
+    String command = "fusebox set 'route:GET /points/{id}' rateLimited=65/s";
+    assertThat(result.knee().command()).isEqualTo(command);
+    List<Section> sections = DrillReport.of(result, null).sections();
+    assertThat(sections.get(sections.size() - 1).blocks())
+        .last()
+        .isEqualTo(new Block.Code("sh", command));
+  }
+
+  @Test
+  void onAServerWithNoRoutesTheCommandChangesTodaysLimit() {
+    world.service("rateLimited.value=5000/s").carrying(100).agent.marksAnswers = false;
+    assertThat(world.drill("knee").knee().command())
+        .isEqualTo("fusebox set " + Service.METHOD + " rateLimited=65/s");
   }
 
   @Test

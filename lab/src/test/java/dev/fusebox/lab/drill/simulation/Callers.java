@@ -16,6 +16,7 @@ final class Callers implements Figures {
   final Counters method = new Counters();
   final Counters dependency = new Counters();
   final Counters neighbour = new Counters();
+  final Counters route = new Counters();
   final ModelBreaker breaker;
   private final Service service;
   private final List<Event> events = new ArrayList<>();
@@ -44,6 +45,7 @@ final class Callers implements Figures {
                 calls,
                 service.has(Flaw.FALLBACK_CALLS_DEPENDENCY) ? calls : List.of()),
             dependency.view(Service.DEPENDENCY, null, List.of(), List.of(), List.of()),
+            route.view(Service.ROUTE, null, List.of(), List.of(), List.of()),
             neighbour.view(
                 Service.NEIGHBOUR,
                 null,

@@ -20,6 +20,7 @@ import java.util.function.BiConsumer;
 public final class Service {
   public static final String METHOD = "com.acme.Points#balance";
   public static final String DEPENDENCY = "http:points:80/balance";
+  public static final String ROUTE = "route:GET /points/{id}";
   static final String NEIGHBOUR = "com.acme.Exports#start";
   static final String NEIGHBOURS_LIMIT = "2/s";
 
@@ -142,6 +143,9 @@ public final class Service {
     Callers tester = agent.testerOf(headers);
     Request request =
         new Request(headers, tester == null ? List.of(everybody) : List.of(tester, everybody));
+    if (agent.marksAnswers) {
+      request.callers.forEach(c -> c.route.record(Outcome.OK, 0.001));
+    }
     if (passesNeighbour) {
       request.callers.forEach(c -> c.neighbour.record(Outcome.OK, 0.001));
     }

@@ -137,7 +137,7 @@ public final class World implements Time, Load {
 
   private void send(
       long mine, long index, List<LoadRequest> requests, double perSecond, Listener listener) {
-    if (mine != generation) {
+    if (mine != generation || index >= listener.mostRequests()) {
       return;
     }
     LoadRequest request = requests.get((int) (index % requests.size()));

@@ -3,13 +3,15 @@ package dev.fusebox.lab.drill.ready.breaker;
 import dev.fusebox.control.BreakerState;
 import dev.fusebox.control.Histograms;
 import dev.fusebox.control.Outcomes;
+import dev.fusebox.control.TargetKind;
 import dev.fusebox.lab.drill.engine.Findings;
 import dev.fusebox.lab.drill.engine.PhaseRecord;
 import dev.fusebox.lab.drill.engine.Sample;
 import dev.fusebox.lab.drill.engine.Span;
 import dev.fusebox.lab.drill.engine.TargetCounts;
+import dev.fusebox.lab.drill.ready.BreakerRule;
 import dev.fusebox.lab.drill.ready.DrillOptions;
-import dev.fusebox.lab.drill.ready.DrilledMethod;
+import dev.fusebox.lab.drill.ready.DrilledTarget;
 import dev.fusebox.lab.drill.ready.HealthyBaseline;
 import dev.fusebox.lab.drill.result.Amounts;
 import dev.fusebox.lab.drill.result.Criterion.Claim;
@@ -37,13 +39,16 @@ public final class BreakerCriteria {
   private static final long LATENCY_NOISE = TimeUnit.MILLISECONDS.toNanos(50);
 
   private final HealthyBaseline baseline;
-  private final DrilledMethod method;
+  private final DrilledTarget target;
+  private final BreakerRule rule;
   private final DrillOptions options;
   private final Findings findings;
 
-  BreakerCriteria(HealthyBaseline baseline, DrillOptions options, Findings findings) {
+  BreakerCriteria(
+      HealthyBaseline baseline, BreakerRule rule, DrillOptions options, Findings findings) {
+    this.rule = rule;
     this.baseline = baseline;
-    this.method = baseline.method();
+    this.target = baseline.target();
     this.options = options;
     this.findings = findings;
   }
@@ -65,7 +70,7 @@ public final class BreakerCriteria {
         if (isQuietlyOpen(samples.get(i - 1), member) && isQuietlyOpen(samples.get(i), member)) {
           Span step = Span.between(samples.get(i - 1), samples.get(i));
           leaked += baseline.outage().reached(step, member);
-          refused += step.counts(member, method.name()).outcomes().open();
+          refused += step.counts(member, target.names()).outcomes().open();
           seconds += step.seconds();
         }
       }
@@ -85,7 +90,7 @@ public final class BreakerCriteria {
     Span healthy = baseline.record().whole();
     List<String> downstream = baseline.outage().downstream();
     double usual =
-        healthy.counts(downstream.isEmpty() ? List.of(method.name()) : downstream).sent()
+        healthy.counts(downstream.isEmpty() ? target.names() : downstream).sent()
             / baseline.record().seconds();
     double whileOpen = leaked * baseline.members().size() / seconds;
     findings.measure(
@@ -111,13 +116,13 @@ public final class BreakerCriteria {
             "The fallback calls the dependency that failed.",
             "Let the fallback answer from a default, a cache or another service.")
         : new Diagnosis(
-            "Another path calls the same dependency without passing this breaker.",
-            "The dashboard shows which methods call it. Give them breakers with one name.");
+            "Another path calls the same dependency without passing this breaker: other code, or a fallback that the agent does not know.",
+            "The dashboard shows who calls it. Put them behind one breaker, or put the breaker on the dependency.");
   }
 
   void judgeProbes(PhaseRecord record) {
     Span span = record.whole();
-    long probes = (long) method.number("circuitBreaker.probes");
+    long probes = (long) rule.number("probes");
     List<BreakerState> next =
         baseline.members().stream().flatMap(m -> afterProbing(span, m).stream()).toList();
     boolean closed = next.contains(BreakerState.CLOSED);
@@ -125,11 +130,11 @@ public final class BreakerCriteria {
     long most = 0;
     for (String member : baseline.members()) {
       long rounds =
-          span.transitions(member, method.name()).stream()
+          span.transitions(member, target.name()).stream()
                   .filter(t -> t.to() == BreakerState.HALF_OPEN)
                   .count()
-              + (span.first().is(member, method.name(), BreakerState.OPEN) ? 0 : 1);
-      long admitted = baseline.outage().admitted(span.counts(member, method.name()));
+              + (span.first().is(member, target.name(), BreakerState.OPEN) ? 0 : 1);
+      long admitted = baseline.outage().admitted(span.counts(member, target.names()));
       most = Math.max(most, (long) Math.ceil((double) admitted / Math.max(1, rounds)));
     }
     Claim claim =
@@ -154,8 +159,10 @@ public final class BreakerCriteria {
         new Claim(
                 "breaker.reopens",
                 "It probes after "
-                    + method.text("circuitBreaker.openFor")
-                    + ", and a failed probe reopens it")
+                    + rule.text("openFor")
+                    + (target.kind() == TargetKind.RESILIENCE4J
+                        ? ", and failed probes reopen it"
+                        : ", and a failed probe reopens it"))
             .judge(
                 reopened,
                 reopened
@@ -175,9 +182,9 @@ public final class BreakerCriteria {
 
   /** Says whether it closed at all. */
   boolean judgeClosing(String id, String what, PhaseRecord record) {
-    double allowed = baseline.recoverySeconds(options);
+    double allowed = baseline.recoverySeconds(options, record.whole().first());
     boolean closed = baseline.isClosed(record.steady().last());
-    Outcomes outcomes = record.whole().counts(method.name()).outcomes();
+    Outcomes outcomes = record.whole().counts(target.names()).outcomes();
     findings.add(
         new Claim(id, "It closes within " + Amounts.seconds(allowed) + " of the end of " + what)
             .judge(
@@ -192,7 +199,7 @@ public final class BreakerCriteria {
                         : new Diagnosis(
                             "It stays open for longer than the time allowed, or its probes are slow.",
                             "circuitBreaker.openFor is "
-                                + method.text("circuitBreaker.openFor")
+                                + rule.text("openFor")
                                 + "; see slowCall too.")));
     return closed;
   }
@@ -202,7 +209,7 @@ public final class BreakerCriteria {
     long before = median(baseline.record(), Long.MAX_VALUE);
     long allowed = before + before / 2 + LATENCY_NOISE;
     long after = median(recovered, allowed);
-    Outcomes outcomes = recovered.whole().counts(method.name()).outcomes();
+    Outcomes outcomes = recovered.whole().counts(target.names()).outcomes();
     boolean succeeding = outcomes.ok() > 0 && outcomes.ok() >= 0.9 * outcomes.total();
     findings.measure("baselineMedian", "Median before", before / 1e6, "ms");
     findings.measure("recoveredMedian", "Median after", after / 1e6, "ms");
@@ -228,22 +235,23 @@ public final class BreakerCriteria {
 
   void judgeTimeout(PhaseRecord slow, double timeout) {
     Span span = slow.whole();
-    Outcomes outcomes = span.counts(method.name()).outcomes();
-    Histogram calls = span.latency(method.name(), Histograms::failed);
+    Outcomes outcomes = span.counts(target.names()).outcomes();
+    Histogram calls = span.latency(target.names(), Histograms::failed);
     double allowed = timeout + Math.max(0.15, timeout / 10);
     Claim claim =
         new Claim(
             "breaker.timeout",
-            "The timeout of " + method.text("timeout.value") + " ends slow calls on time");
+            "The timeout of " + target.text("timeout.value") + " ends slow calls on time");
     double median = calls.getValueAtPercentile(50) / 1e9;
-    TargetCounts counts = span.counts(method.name());
-    if (counts.retries() > 0) {
+    TargetCounts counts = span.counts(target.names());
+    // Another library's guard counts each attempt as a call.
+    if (counts.retries() > 0 && !target.isForeign()) {
       // A call's latency holds all its attempts, and pauses of which only the bounds are known.
-      double backoff = method.seconds("retry.backoff");
+      double backoff = target.seconds("retry.backoff");
       double longestPause =
           Math.min(
-              method.seconds("retry.maxBackoff"),
-              1.25 * backoff * Math.pow(2, method.number("retry.attempts") - 2));
+              target.seconds("retry.maxBackoff"),
+              1.25 * backoff * Math.pow(2, target.number("retry.attempts") - 2));
       double total = calls.getMean() * calls.getTotalCount() / 1e9;
       median = (total - counts.retries() * 0.75 * backoff) / counts.attempts();
       if (median > allowed && total / counts.attempts() - longestPause <= allowed) {
@@ -282,18 +290,18 @@ public final class BreakerCriteria {
   private long median(PhaseRecord record, long limit) {
     return record.rate() > 0
         ? record.tally().percentile(50, limit)
-        : record.whole().latency(method.name(), Histograms::ok).getValueAtPercentile(50);
+        : record.whole().latency(target.names(), Histograms::ok).getValueAtPercentile(50);
   }
 
   private boolean isQuietlyOpen(Sample sample, String member) {
-    return sample.is(member, method.name(), BreakerState.OPEN)
+    return sample.is(member, target.name(), BreakerState.OPEN)
         && sample.transitions().stream()
-            .noneMatch(t -> t.member().equals(member) && t.target().equals(method.name()));
+            .noneMatch(t -> t.member().equals(member) && t.target().equals(target.name()));
   }
 
   /** The state that followed the first half-open one; closed, too, if it closed with no probe. */
   private Optional<BreakerState> afterProbing(Span span, String member) {
-    return span.transitions(member, method.name()).stream()
+    return span.transitions(member, target.name()).stream()
         .map(Sample.Transition::to)
         .dropWhile(state -> state == BreakerState.OPEN)
         .filter(state -> state != BreakerState.HALF_OPEN)

@@ -6,16 +6,17 @@ import dev.fusebox.lab.drill.engine.DrillPhase;
 import dev.fusebox.lab.drill.engine.Findings;
 import dev.fusebox.lab.drill.engine.PhaseRecord;
 import dev.fusebox.lab.drill.engine.PhaseRunner;
+import dev.fusebox.lab.drill.ready.BreakerRule;
 import dev.fusebox.lab.drill.ready.DrillOption;
 import dev.fusebox.lab.drill.ready.DrillSpec;
-import dev.fusebox.lab.drill.ready.DrilledMethod;
+import dev.fusebox.lab.drill.ready.DrilledTarget;
 import dev.fusebox.lab.drill.ready.HealthyBaseline;
+import dev.fusebox.lab.drill.ready.Outage;
 import dev.fusebox.lab.drill.ready.ReadyMadeDrill;
 import dev.fusebox.lab.drill.result.Amounts;
 import dev.fusebox.lab.drill.result.Criterion;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
 
 /**
  * Opens a breaker with failures, watches it hold and probe, lets it close, and repeats that with
@@ -26,56 +27,65 @@ public final class BreakerDrill extends ReadyMadeDrill {
   private static final double FASTEST_RATE = 200;
   private static final double MOST_HELD_CALLS = 16;
 
+  /** Resilience4j always has a slowCall, of a minute unless it is set. */
+  private static final double LONGEST_SLOW_CALL = 30;
+
   public BreakerDrill(DrillSpec spec) {
     super(spec, BreakerCriteria.IDS);
   }
 
   @Override
   protected void drill(PhaseRunner stage) {
-    DrilledMethod method = find(stage, "circuitBreaker");
+    DrilledTarget target = find(stage, "circuitBreaker");
     Findings findings = stage.findings();
-    if (!findings.add(
-        method.inForce("breaker.enabled", "circuitBreaker", List.of("circuitBreaker")))) {
+    if (!findings.add(target.inForce("breaker.enabled", "circuitBreaker"))) {
       return;
     }
-    findings.describe(
-        String.format(
-            "The breaker opens at %s%% failures in a window of %s, from %s calls; it stays open for %s, then sends %s probes.",
-            Stream.of("failureRate", "window", "minCalls", "openFor", "probes")
-                .map(key -> method.text("circuitBreaker." + key))
-                .toArray()));
+    List<BreakerRule> rules = BreakerRule.all(target);
+    rules.forEach(rule -> findings.describe(rule.describe()));
+    double needed = rules.stream().mapToDouble(BreakerDrill::neededRate).max().orElseThrow();
     HealthyBaseline baseline =
-        HealthyBaseline.establish(this, stage, method, "circuitBreaker", neededRate(method));
-    BreakerCriteria criteria = new BreakerCriteria(baseline, options, findings);
-    if (failAndRecover(stage, baseline, criteria)) {
-      slowAndRecover(stage, baseline, criteria);
+        HealthyBaseline.establish(this, stage, target, "circuitBreaker", needed);
+    BreakerRule first =
+        rules.stream().filter(BreakerRule::countsFailures).findFirst().orElse(rules.get(0));
+    BreakerCriteria criteria = new BreakerCriteria(baseline, first, options, findings);
+    // A breaker that counts only slow calls has been opened with slowness already.
+    if (failAndRecover(stage, baseline, first, criteria) && first.countsFailures()) {
+      BreakerRule slow =
+          rules.stream().filter(rule -> rule.seconds("slowCall") > 0).findFirst().orElse(first);
+      slowAndRecover(stage, baseline, slow, criteria);
     }
   }
 
   /** Enough calls to fill a time window twice over, or a long count window in ten seconds. */
-  private static double neededRate(DrilledMethod method) {
-    double window = OpeningThreshold.windowSeconds(method);
+  private static double neededRate(BreakerRule rule) {
+    double window = rule.windowSeconds();
     return Math.min(
-        FASTEST_RATE,
-        window > 0
-            ? 2 * method.number("circuitBreaker.minCalls") / window
-            : method.number("circuitBreaker.minCalls") / 10);
+        FASTEST_RATE, window > 0 ? 2 * rule.fewestCalls() / window : rule.fewestCalls() / 10.0);
+  }
+
+  /** A delay that the rule is sure to count as slow. */
+  private static double slowDelay(BreakerRule rule) {
+    return 1.5 * rule.seconds("slowCall") + 0.1;
   }
 
   private boolean failAndRecover(
-      PhaseRunner stage, HealthyBaseline baseline, BreakerCriteria criteria) {
-    DrilledMethod method = baseline.method();
+      PhaseRunner stage, HealthyBaseline baseline, BreakerRule rule, BreakerCriteria criteria) {
     Findings findings = stage.findings();
-    double threshold = method.number("circuitBreaker.failureRate");
+    Outage outage = baseline.outage();
+    boolean failures = rule.countsFailures();
+    double hold = failures ? 0 : slowDelay(rule);
+    allowFor(hold);
+    double threshold = rule.number(failures ? "failureRate" : "slowRate");
     OpeningThreshold opening =
         new OpeningThreshold(
-            baseline, threshold, threshold, 0, options.number(DrillOption.EXPECT_CALLS));
+            baseline, rule, threshold, threshold, hold, options.number(DrillOption.EXPECT_CALLS));
     PhaseRecord failing =
         stage.runAndSettle(
-            phase("failing", LONGEST_PHASE, baseline.rate())
-                .under(baseline.outage().failure())
+            phase(failures ? "failing" : "slow", LONGEST_PHASE, baseline.rate())
+                .under(failures ? outage.failure() : outage.slowness(hold))
                 .until(opening::isDecided));
-    findings.add(opening.judge("breaker.opens", "failure", failing));
+    findings.add(opening.judge("breaker.opens", failures ? "failure" : "slow call", failing));
     if (!opening.opened(failing)) {
       if (!findings.hasFailure()) {
         throw new CouldNotRun(
@@ -87,19 +97,22 @@ public final class BreakerDrill extends ReadyMadeDrill {
     findings.measure("timeToOpen", "Time to open", opening.seconds(failing), "s");
 
     // A probe that failed at once would end the half-open state before a second call could come.
-    double probeSeconds =
-        Math.min(
-            2, Math.max(0.2, (method.number("circuitBreaker.probes") + 3) / baseline.callRate()));
-    double patience = method.seconds("circuitBreaker.openFor") + 10 + 3 / baseline.callRate();
+    double probing = (rule.number("probes") + 3) / baseline.callRate();
+    double probeSeconds = Math.min(2, Math.max(0.2, probing));
+    double patience =
+        rule.seconds("openFor") + 10 + probing + hold + 2 * baseline.othersOpenSeconds();
     PhaseRecord open =
         stage.runAndSettle(
             phase("open and probing", patience, baseline.rate())
-                .under(baseline.outage().failureAfter(probeSeconds))
+                .under(
+                    failures
+                        ? outage.failureAfter(probeSeconds)
+                        : outage.slowness(Math.max(hold, probeSeconds)))
                 .until(criteria::hasProbed));
     criteria.judgeSilence(failing.whole().then(open.whole()));
     criteria.judgeProbes(open);
 
-    PhaseRecord recovering = recover(stage, baseline, "recovering");
+    PhaseRecord recovering = recover(stage, baseline, "recovering", open);
     boolean closed = criteria.judgeClosing("breaker.closes", "the fault", recovering);
     if (closed) {
       findings.measure("timeToRecover", "Time to recover", recovering.seconds(), "s");
@@ -111,6 +124,7 @@ public final class BreakerDrill extends ReadyMadeDrill {
               + ", and closed "
               + Amounts.seconds(recovering.seconds())
               + " after the fault ended.");
+      awaitClosed(stage, recovering, baseline.rate(), baseline.othersOpenSeconds() + 10);
       PhaseRecord recovered =
           stage.runAndSettle(
               phase(
@@ -124,38 +138,48 @@ public final class BreakerDrill extends ReadyMadeDrill {
   }
 
   private void slowAndRecover(
-      PhaseRunner stage, HealthyBaseline baseline, BreakerCriteria criteria) {
-    DrilledMethod method = baseline.method();
-    double timeout = method.enforces("timeout") ? method.seconds("timeout.value") : 0;
-    double slowCall = method.seconds("circuitBreaker.slowCall");
-    if (timeout == 0 && slowCall == 0) {
+      PhaseRunner stage, HealthyBaseline baseline, BreakerRule rule, BreakerCriteria criteria) {
+    DrilledTarget target = baseline.target();
+    double timeout = target.enforces("timeout") ? target.seconds("timeout.value") : 0;
+    double slowCall = rule.seconds("slowCall");
+    if (timeout == 0 && (slowCall == 0 || slowCall > LONGEST_SLOW_CALL)) {
       stage
           .findings()
           .add(
               new Criterion.Claim("breaker.slow-opens", "The breaker opens on a slow dependency")
-                  .skip("the method has no timeout and no slowCall, so slowness never counts"));
+                  .skip(
+                      slowCall == 0
+                          ? "the target has no timeout and no slowCall, so slowness never counts"
+                          : "the target has no timeout, and only calls of over "
+                              + rule.text("slowCall")
+                              + " count as slow"));
       return;
     }
-    double delay = timeout > 0 ? timeout + Math.max(1, timeout / 2) : 1.5 * slowCall + 0.1;
+    double delay = timeout > 0 ? timeout + Math.max(1, timeout / 2) : slowDelay(rule);
     double hold = timeout > 0 ? timeout : delay;
     allowFor(delay);
-    double failureRate = method.number("circuitBreaker.failureRate");
-    double slowRate = method.number("circuitBreaker.slowRate");
+    double slowRate = rule.number("slowRate");
+    double failureRate = rule.countsFailures() ? rule.number("failureRate") : slowRate;
     // The client's own timeout may make a failure of a call that would have been slow.
     OpeningThreshold opening =
         new OpeningThreshold(
-            baseline, failureRate, slowCall > 0 ? slowRate : failureRate, hold, Optional.empty());
+            baseline,
+            rule,
+            failureRate,
+            slowCall > 0 ? slowRate : failureRate,
+            hold,
+            Optional.empty());
     double rate =
         Math.min(
             baseline.rate(),
-            baseline.members().size() * Math.max(neededRate(method), MOST_HELD_CALLS / hold));
+            baseline.members().size() * Math.max(neededRate(rule), MOST_HELD_CALLS / hold));
     DrillPhase phase =
         phase("slow", LONGEST_PHASE, rate)
             .under(baseline.outage().slowness(delay))
             .until(opening::isDecided);
-    if (method.enforces("retry") && !baseline.hasOtherCallers()) {
+    if (target.enforces("retry") && !target.isForeign() && !baseline.hasOtherCallers()) {
       // Latencies are those of whole calls, and a timeout is for one attempt.
-      phase.under(new Condition.Changed(method.signature(), "retry.enabled", "false"));
+      phase.under(new Condition.Changed(target.signature(), "retry.enabled", "false"));
     }
     PhaseRecord slow = stage.runAndSettle(phase);
     if (timeout > 0) {
@@ -166,16 +190,18 @@ public final class BreakerDrill extends ReadyMadeDrill {
       stage
           .findings()
           .measure("slowTimeToOpen", "Time to open when slow", opening.seconds(slow), "s");
-      criteria.judgeClosing(
-          "breaker.slow-closes", "the slowness", recover(stage, baseline, "recovering again"));
+      PhaseRecord recovering = recover(stage, baseline, "recovering again", slow);
+      criteria.judgeClosing("breaker.slow-closes", "the slowness", recovering);
+      awaitClosed(stage, recovering, baseline.rate(), baseline.othersOpenSeconds() + 10);
     }
   }
 
-  private PhaseRecord recover(PhaseRunner stage, HealthyBaseline baseline, String name) {
+  private PhaseRecord recover(
+      PhaseRunner stage, HealthyBaseline baseline, String name, PhaseRecord faulty) {
     double longest =
         Math.max(
-                baseline.recoverySeconds(options),
-                baseline.method().seconds("circuitBreaker.openFor"))
+                baseline.recoverySeconds(options, faulty.whole().last()),
+                BreakerRule.longestOpen(baseline.target()))
             + 5;
     return stage.runAndSettle(
         phase(name, longest, baseline.rate()).until(r -> baseline.isClosed(r.steady().last())));

@@ -3,11 +3,13 @@ package dev.fusebox.lab.drill.ready.breaker;
 import dev.fusebox.control.BreakerState;
 import dev.fusebox.control.BreakerStats;
 import dev.fusebox.control.Outcomes;
+import dev.fusebox.control.TargetKind;
 import dev.fusebox.lab.drill.engine.CouldNotRun;
 import dev.fusebox.lab.drill.engine.PhaseRecord;
 import dev.fusebox.lab.drill.engine.Sample;
 import dev.fusebox.lab.drill.engine.Span;
-import dev.fusebox.lab.drill.ready.DrilledMethod;
+import dev.fusebox.lab.drill.ready.BreakerRule;
+import dev.fusebox.lab.drill.ready.DrilledTarget;
 import dev.fusebox.lab.drill.ready.HealthyBaseline;
 import dev.fusebox.lab.drill.result.Criterion;
 import dev.fusebox.lab.drill.result.Criterion.Claim;
@@ -26,7 +28,8 @@ public final class OpeningThreshold {
   private static final double STALL_SECONDS = 10;
 
   private final HealthyBaseline baseline;
-  private final DrilledMethod method;
+  private final DrilledTarget target;
+  private final BreakerRule rule;
   private final double lowPercent;
   private final double highPercent;
   private final double holdSeconds;
@@ -41,23 +44,18 @@ public final class OpeningThreshold {
    */
   OpeningThreshold(
       HealthyBaseline baseline,
+      BreakerRule rule,
       double percent,
       double otherPercent,
       double holdSeconds,
       Optional<Double> wanted) {
     this.baseline = baseline;
-    this.method = baseline.method();
+    this.rule = rule;
+    this.target = baseline.target();
     this.lowPercent = Math.min(percent, otherPercent);
     this.highPercent = Math.max(percent, otherPercent);
     this.holdSeconds = holdSeconds;
     this.wanted = wanted;
-  }
-
-  /** The seconds of a time window, or 0 if the window counts calls. */
-  static double windowSeconds(DrilledMethod method) {
-    return method.text("circuitBreaker.window").matches("[\\d_ ]+")
-        ? 0
-        : method.seconds("circuitBreaker.window");
   }
 
   /** The bad calls that open a window of this size, which holds so many good ones. */
@@ -76,7 +74,8 @@ public final class OpeningThreshold {
   /** Whether every instance has opened, or has had far more bad calls than it should need. */
   boolean isDecided(PhaseRecord record) {
     Span span = record.whole();
-    double stall = STALL_SECONDS + holdSeconds + 3 / baseline.callRate();
+    double stall =
+        STALL_SECONDS + baseline.othersOpenSeconds() + holdSeconds + 3 / baseline.callRate();
     return baseline.members().stream()
         .allMatch(
             member ->
@@ -135,10 +134,10 @@ public final class OpeningThreshold {
     Range range = expected(span, member);
     long calls = calls(span, member);
     long probes =
-        span.transitions(member, method.name()).stream()
+        span.transitions(member, target.name()).stream()
                 .filter(t -> t.to() == BreakerState.HALF_OPEN)
                 .count()
-            * (long) method.number("circuitBreaker.probes");
+            * (long) rule.number("probes");
     // Traffic from elsewhere does not pause while the fault goes in, so its count is not exact.
     long early = record.rate() > 0 ? 0 : slack(record);
     return openedAt(span, member).isPresent()
@@ -152,14 +151,17 @@ public final class OpeningThreshold {
     }
     BreakerStats before =
         span.first()
-            .breaker(member, method.name())
+            .breaker(member, target.name())
             .orElseThrow(() -> new CouldNotRun("The breaker has gone."));
-    long minCalls = (long) method.number("circuitBreaker.minCalls");
+    if (rule.hasFixedWindow()) {
+      return inFixedWindow(before);
+    }
+    long minCalls = (long) rule.number("minCalls");
     long alreadyBad =
         Math.round(before.calls() * Math.max(before.failureRate(), before.slowRate()) / 100);
-    double window = windowSeconds(method);
+    double window = rule.windowSeconds();
     if (window == 0) {
-      long size = (long) method.number("circuitBreaker.window");
+      long size = (long) rule.number("window");
       return new Range(
           Math.max(
               1, callsToOpen(before.calls() - alreadyBad, size, minCalls, lowPercent) - alreadyBad),
@@ -186,6 +188,24 @@ public final class OpeningThreshold {
                 callsToOpen(before.calls(), Long.MAX_VALUE, minCalls, highPercent))));
   }
 
+  /**
+   * It is not known when a fixed window empties. That may take all the good calls away at once, or
+   * the bad ones just before they would have been enough.
+   */
+  private Range inFixedWindow(BreakerStats before) {
+    long minCalls = (long) rule.number("minCalls");
+    if (rule.limitsNumberOfFailures()) {
+      return new Range((long) rule.number("failures") + 1, 2 * rule.fewestCalls() - 1);
+    }
+    long aWindowOfCalls = (long) Math.ceil(1.2 * rule.windowSeconds() * baseline.callRate());
+    // With several rules, the agent shows the window of only one.
+    long good = BreakerRule.all(target).size() > 1 ? aWindowOfCalls : before.calls() + 1;
+    return new Range(
+        Math.min(minCalls, (long) (minCalls * lowPercent / 100) + 1),
+        Math.min(aWindowOfCalls, callsToOpen(good, Long.MAX_VALUE, minCalls, highPercent))
+            + minCalls);
+  }
+
   /** The calls that can be on their way at once. */
   private long slack(PhaseRecord record) {
     double slowest =
@@ -194,15 +214,15 @@ public final class OpeningThreshold {
   }
 
   private double attempts() {
-    return method.enforces("retry") ? method.number("retry.attempts") : 1;
+    return target.enforces("retry") && !target.isForeign() ? target.number("retry.attempts") : 1;
   }
 
   private long calls(Span span, String member) {
-    return baseline.outage().admitted(span.counts(member, method.name()));
+    return baseline.outage().admitted(span.counts(member, target.names()));
   }
 
   private Optional<Double> openedAt(Span span, String member) {
-    return span.transitions(member, method.name()).stream()
+    return span.transitions(member, target.name()).stream()
         .filter(t -> t.to() == BreakerState.OPEN)
         .map(Sample.Transition::at)
         .findFirst();
@@ -222,13 +242,26 @@ public final class OpeningThreshold {
   }
 
   private Diagnosis stayedClosed(Span span, String member) {
-    Outcomes outcomes = span.counts(member, method.name()).outcomes();
-    if (span.last().breaker(member, method.name()).filter(BreakerStats::forced).isPresent()) {
+    Outcomes outcomes = span.counts(member, target.names()).outcomes();
+    if (span.last().breaker(member, target.name()).filter(BreakerStats::forced).isPresent()) {
       return new Diagnosis(
-          "The breaker is forced closed.", "fusebox breaker " + method.shellWord() + " reset");
+          "The breaker is forced closed.",
+          target.isForeign()
+              ? "What in the application sets its state."
+              : "fusebox breaker " + target.shellWord() + " reset");
     }
     if (wanted.isPresent() && outcomes.ok() == 0 && outcomes.ignored() == 0) {
       return wrongMoment(false);
+    }
+    if (target.isForeign() && outcomes.ok() + outcomes.ignored() > outcomes.total() / 2) {
+      return new Diagnosis(
+          outcomes.ignored() > 0
+              ? "The breaker ignores this exception."
+              : "The breaker takes the bad calls for successes: the code inside it catches the failure, or the library is not told of it.",
+          (target.kind() == TargetKind.SENTINEL
+                  ? "That the code reports its exceptions with Tracer.trace."
+                  : "recordExceptions, ignoreExceptions, and any catch or fallback inside the breaker.")
+              + " --error and --status inject another failure, and --dependency names another place.");
     }
     if (outcomes.ok() > outcomes.total() / 2) {
       return new Diagnosis(
@@ -239,21 +272,34 @@ public final class OpeningThreshold {
     if (outcomes.ignored() > 0) {
       return new Diagnosis(
           "The breaker ignores this exception.",
-          "circuitBreaker.ignore is " + method.text("circuitBreaker.ignore") + ".");
+          "circuitBreaker.ignore is " + target.text("circuitBreaker.ignore") + ".");
     }
-    if (windowSeconds(method) > 0
+    if (rule.windowSeconds() > 0
         && span.last()
-            .breaker(member, method.name())
+            .breaker(member, target.name())
             .filter(b -> b.calls() < b.minCalls())
             .isPresent()) {
       return new Diagnosis(
           "Too few calls end within one window to reach minCalls.",
           "Lengthen the window, lower minCalls, or raise --rate.");
     }
+    Optional<String> other =
+        baseline.otherBreakers().stream()
+            .map(DrilledTarget::name)
+            .filter(name -> !span.last().isClosed(name))
+            .findFirst();
+    if (other.isPresent()) {
+      return new Diagnosis(
+          "The breaker of " + other.get() + " opens first, and keeps the calls away.",
+          "Whether both breakers are needed; this one's window and minCalls.");
+    }
     return new Diagnosis(
         "The calls fail, but the breaker does not count this failure.",
-        "circuitBreaker.on is "
-            + method.text("circuitBreaker.on")
-            + "; see failWhen too. --error and --status inject another failure.");
+        (target.isForeign()
+                ? "Which exceptions the library records."
+                : "circuitBreaker.on is "
+                    + target.text("circuitBreaker.on")
+                    + "; see failWhen too.")
+            + " --error and --status inject another failure.");
   }
 }

@@ -1,17 +1,18 @@
 package dev.fusebox.lab.drill.ready.fallback;
 
 import dev.fusebox.control.Histograms;
-import dev.fusebox.control.Instance;
+import dev.fusebox.control.TargetKind;
 import dev.fusebox.lab.drill.engine.ClientOutcome;
 import dev.fusebox.lab.drill.engine.Findings;
 import dev.fusebox.lab.drill.engine.PhaseRecord;
 import dev.fusebox.lab.drill.engine.Span;
 import dev.fusebox.lab.drill.engine.Tally;
 import dev.fusebox.lab.drill.engine.TargetCounts;
+import dev.fusebox.lab.drill.ready.BreakerRule;
 import dev.fusebox.lab.drill.ready.DrillOption;
 import dev.fusebox.lab.drill.ready.DrillOptions;
 import dev.fusebox.lab.drill.ready.DrillSpec;
-import dev.fusebox.lab.drill.ready.DrilledMethod;
+import dev.fusebox.lab.drill.ready.DrilledTarget;
 import dev.fusebox.lab.drill.ready.HealthyBaseline;
 import dev.fusebox.lab.drill.ready.Outage;
 import dev.fusebox.lab.drill.ready.ReadyMadeDrill;
@@ -22,7 +23,7 @@ import dev.fusebox.lab.drill.result.Criterion.Diagnosis;
 import java.util.List;
 
 /**
- * The fallback drill's checks of a method's answers while its dependency fails, and after it
+ * The fallback drill's checks of a target's answers while its dependency fails, and after it
  * recovers.
  */
 final class FallbackCriteria {
@@ -36,49 +37,45 @@ final class FallbackCriteria {
           "fallback.independent",
           "fallback.recovers");
 
-  /** Loaded in the servers whose answers the agent marks. */
-  private static final List<String> MARKED_SERVERS =
-      List.of(
-          "org.apache.catalina.core.ApplicationFilterChain#doFilter",
-          "org.eclipse.jetty.*servlet.ServletHolder#handle");
-
+  private static final Claim INDEPENDENT =
+      new Claim("fallback.independent", "The fallback does not touch the failed dependency");
   private static final double WITHIN_SECONDS = 0.2;
   private static final String NEVER_RAN = "the fallback never ran";
   private static final String UNSEEN = "the drill sends no requests, so it sees no answers";
 
   private final HealthyBaseline baseline;
-  private final DrilledMethod method;
+  private final DrilledTarget target;
   private final DrillSpec spec;
   private final DrillOptions options;
   private final Findings findings;
 
   FallbackCriteria(HealthyBaseline baseline, DrillSpec spec, Findings findings) {
     this.baseline = baseline;
-    this.method = baseline.method();
+    this.target = baseline.target();
     this.spec = spec;
     this.options = spec.options();
     this.findings = findings;
   }
 
   /** Answers in {@code onset} must succeed, but are not timed: the first fallback loads classes. */
-  void judgeFault(Instance agents, PhaseRecord onset, PhaseRecord failing) {
+  void judgeFault(PhaseRecord onset, PhaseRecord failing) {
     findings.add(succeeds(onset, failing));
     findings.add(fast(failing));
-    findings.add(used(failing));
-    findings.add(marked(agents, failing));
-    findings.add(independent(failing));
+    findings.add(target.isForeign() ? needed(failing) : used(failing));
+    findings.add(marked(failing));
+    findings.add(target.isForeign() ? addsNoCalls(failing) : independent(failing));
   }
 
   /** {@code recovered} says whether calls succeeded again before {@code recovering} ran out. */
-  void judgeRecovery(boolean recovered, PhaseRecord recovering, PhaseRecord after) {
-    double allowed = baseline.recoverySeconds(options);
-    TargetCounts counts = after.whole().counts(method.name());
+  void judgeRecovery(boolean recovered, double allowed, PhaseRecord recovering, PhaseRecord after) {
+    TargetCounts counts = after.whole().counts(target.names());
     // Some other fallback may have been marking the answers all along.
     double usual = baseline.record().tally().share(ClientOutcome.NORMAL);
     boolean back =
         recovered
             && counts.outcomes().ok() > 0
-            && counts.fallbacks() <= 0.1 * counts.calls()
+            && (target.isForeign() ? counts.calls() - counts.outcomes().ok() : counts.fallbacks())
+                <= 0.1 * counts.calls()
             && after.tally().share(ClientOutcome.NORMAL) >= usual - 0.1;
     if (back) {
       findings.measure("timeToRecover", "Time to recover", recovering.seconds(), "s");
@@ -117,7 +114,7 @@ final class FallbackCriteria {
     long good =
         onset.tally().count(ClientOutcome.NORMAL, ClientOutcome.DEGRADED)
             + failing.tally().count(ClientOutcome.NORMAL, ClientOutcome.DEGRADED);
-    TargetCounts counts = onset.whole().then(failing.whole()).counts(method.name());
+    TargetCounts counts = onset.whole().then(failing.whole()).counts(target.names());
     Tally shown =
         failing.tally().share(ClientOutcome.NORMAL, ClientOutcome.DEGRADED) < 1
             ? failing.tally()
@@ -138,13 +135,13 @@ final class FallbackCriteria {
     Span span = failing.whole();
     Claim claim =
         new Claim("fallback.fast", "Answers come within " + Amounts.nanos((double) allowed));
-    if (spec.watching() && span.counts(method.name()).fallbacks() == 0) {
+    if (spec.watching() && span.counts(target.names()).fallbacks() == 0) {
       return claim.skip(NEVER_RAN);
     }
-    long own = span.latency(method.name(), Histograms::fallback).getValueAtPercentile(99);
+    long own = span.latency(target.names(), Histograms::fallback).getValueAtPercentile(99);
     long p99 =
         spec.watching()
-            ? own + span.latency(method.name(), Histograms::failed).getValueAtPercentile(99)
+            ? own + span.latency(target.names(), Histograms::failed).getValueAtPercentile(99)
             : failing.tally().percentile(99, allowed);
     findings.measure("fallbackP99", "p99 under the fault", p99 / 1e6, "ms");
     return claim.judge(
@@ -156,7 +153,7 @@ final class FallbackCriteria {
                 "The fallback itself takes " + Amounts.nanos((double) own) + ".",
                 "What it waits for: it should need no I/O.");
           }
-          return span.counts(method.name()).retries() > 0
+          return span.counts(target.names()).retries() > 0
               ? new Diagnosis(
                   "Retries and their backoff run before the fallback.",
                   "retry.attempts and retry.backoff; an open breaker skips them.")
@@ -167,7 +164,7 @@ final class FallbackCriteria {
   }
 
   private Criterion used(PhaseRecord failing) {
-    TargetCounts counts = failing.inForce().counts(method.name());
+    TargetCounts counts = failing.inForce().counts(target.names());
     // Without a pause in the traffic, a call can be counted in one sample and its fallback in the
     // next.
     double required = spec.watching() ? 0.98 * counts.calls() - 1 : counts.calls();
@@ -189,27 +186,75 @@ final class FallbackCriteria {
                     : unanswered());
   }
 
+  /** If no call of another library's guard succeeds, a good answer can only be a fallback's. */
+  private Criterion needed(PhaseRecord failing) {
+    TargetCounts counts = failing.inForce().counts(target.names());
+    Claim claim =
+        new Claim("fallback.used", "Every call fails or is refused, and is left to the fallback");
+    if (BreakerRule.all(target).isEmpty()) {
+      return claim.skip("only a breaker tells how a call ended");
+    }
+    return claim.judge(
+        counts.calls() > 0 && counts.outcomes().ok() == 0,
+        counts.endings(),
+        () ->
+            new Diagnosis(
+                "The calls succeed in spite of the fault: the code inside the guard catches the failure, or does not need this dependency.",
+                "Let the exception out, so that the breaker counts it; or name another with --dependency."));
+  }
+
+  /**
+   * A fallback that the agent does not know shows as calls beyond those that the guard let through.
+   */
+  private Criterion addsNoCalls(PhaseRecord failing) {
+    List<String> downstream = baseline.outage().downstream();
+    if (downstream.isEmpty()) {
+      return INDEPENDENT.skip("other code calls the same dependency");
+    }
+    Span healthy = baseline.record().whole();
+    double usual =
+        (double) healthy.counts(downstream).attempts() / healthy.counts(target.names()).sent();
+    TargetCounts own = failing.inForce().counts(target.names());
+    long calls = failing.inForce().counts(downstream).attempts();
+    return INDEPENDENT.judge(
+        calls - usual * own.sent() <= own.calls() / 2.0,
+        Amounts.count(calls, "call") + " for the " + own.sent() + " that the guard let through",
+        FallbackCriteria::dependent);
+  }
+
+  private static Diagnosis dependent() {
+    return new Diagnosis(
+        "The fallback needs what has just failed, so it fails or waits with it.",
+        "Answer from a default, lastGood or another service. If that is not the dependency meant, name it with --dependency.");
+  }
+
   /** Other people's calls do not pause with the drill's. */
   private static long othersInFlight(PhaseRecord record, TargetCounts counts) {
     return counts.calls() > record.tally().requests() ? 2 : 0;
   }
 
-  private Criterion marked(Instance agents, PhaseRecord failing) {
+  private Criterion marked(PhaseRecord failing) {
     Claim claim = new Claim("fallback.marked", "Every answer is marked as degraded");
     long marked = failing.tally().count(ClientOutcome.DEGRADED);
     long good = failing.tally().count(ClientOutcome.NORMAL, ClientOutcome.DEGRADED);
     if (spec.watching() || good == 0) {
       return claim.skip(spec.watching() ? UNSEEN : "no answer succeeded");
     }
-    if (marked == 0
-        && options.text(DrillOption.FALLBACK_BODY).isEmpty()
-        && MARKED_SERVERS.stream().allMatch(server -> agents.methods(server).isEmpty())) {
-      return claim.skip(
-          "the agent does not mark this server's answers; --fallback-body checks the body instead");
+    if (marked == 0 && options.text(DrillOption.FALLBACK_BODY).isEmpty()) {
+      // The agent marks the answers of each server whose routes it sees.
+      boolean knownServer =
+          failing.whole().called().stream()
+              .anyMatch(name -> TargetKind.of(name) == TargetKind.ROUTE);
+      if (target.isForeign() || !knownServer) {
+        return claim.skip(
+            "the agent does not mark this "
+                + (knownServer ? "library" : "server")
+                + "'s answers; --fallback-body checks the body instead");
+      }
     }
-    // Requests that never get to the method, such as those that a cache answers, are rightly
+    // Requests that never get to the target, such as those that a cache answers, are rightly
     // normal.
-    long due = Math.min(good, failing.whole().counts(method.name()).calls());
+    long due = Math.min(good, failing.whole().counts(target.names()).calls());
     return claim.judge(
         marked >= due,
         marked + " of " + good,
@@ -227,36 +272,41 @@ final class FallbackCriteria {
     List<String> touched = outage.touchedByFallback(span.last());
     // A fallback's call from another thread is not traced to it, but shows while the body is not
     // running.
-    TargetCounts own = span.counts(method.name());
+    TargetCounts own = span.counts(target.names());
     Span healthy = baseline.record().whole();
     boolean onlyUser =
         healthy.counts(outage.downstream()).attempts()
-            <= 1.2 * healthy.counts(method.name()).sent() * outage.downstream().size() + 1;
+            <= 1.2 * healthy.counts(target.names()).sent() * outage.downstream().size() + 1;
     boolean unexplained =
         onlyUser
             && own.sent() == 0
             && span.counts(outage.downstream()).attempts() > own.calls() / 2;
     List<String> called = touched.isEmpty() && unexplained ? outage.downstream() : touched;
-    Claim claim =
-        new Claim("fallback.independent", "The fallback does not touch the failed dependency");
     if (called.isEmpty() && (own.fallbacks() == 0 || !outage.hasDependency())) {
-      return claim.skip(
-          own.fallbacks() == 0 ? NEVER_RAN : "the method has not been seen to call a dependency");
+      return INDEPENDENT.skip(
+          own.fallbacks() == 0 ? NEVER_RAN : "the target has not been seen to call a dependency");
     }
-    return claim.judge(
+    return INDEPENDENT.judge(
         called.isEmpty(),
         called.isEmpty() ? "no such call" : "it calls " + String.join(", ", called),
-        () ->
-            new Diagnosis(
-                "The fallback needs what has just failed, so it fails or waits with it.",
-                "Answer from a default, lastGood or another service. If that is not the dependency meant, name it with --dependency."));
+        FallbackCriteria::dependent);
   }
 
   private Diagnosis unanswered() {
+    if (target.isForeign()) {
+      return new Diagnosis(
+          "The application has no fallback for this failure, or its fallback answers with an error.",
+          "The fallback that it gives the library. --error injects another exception.");
+    }
+    if (target.kind() != TargetKind.METHOD) {
+      return new Diagnosis(
+          "The fixed answer does not stand in for this request, or its caller cannot use it.",
+          "fallback.status and fallback.body; fallback.methods, if the request is no GET.");
+    }
     return new Diagnosis(
         "The fallback does not answer this failure, or throws.",
         "fallback.on ("
-            + method.text("fallback.on")
+            + target.text("fallback.on")
             + "), fallback.ignore, the type of its exception parameter, and whether"
             + " lastGood has a value for these arguments. --error injects another exception.");
   }

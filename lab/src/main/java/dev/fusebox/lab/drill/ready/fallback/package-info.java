@@ -1,5 +1,5 @@
 /**
- * The fallback drill: it fails a method's dependency, and checks the answers that callers get
+ * The fallback drill: it fails a target's dependency, and checks the answers that callers get
  * meanwhile.
  */
 @NullMarked

@@ -4,8 +4,8 @@ import dev.fusebox.lab.drill.engine.Findings;
 import dev.fusebox.lab.drill.engine.PhaseRecord;
 import dev.fusebox.lab.drill.ready.DrillOption;
 import dev.fusebox.lab.drill.ready.DrillOptions;
-import dev.fusebox.lab.drill.ready.DrilledMethod;
-import dev.fusebox.lab.drill.ready.MethodLimit;
+import dev.fusebox.lab.drill.ready.DrilledTarget;
+import dev.fusebox.lab.drill.ready.TargetLimit;
 import dev.fusebox.lab.drill.result.Amounts;
 import dev.fusebox.lab.drill.result.Criterion;
 import dev.fusebox.lab.drill.result.Criterion.Claim;
@@ -20,16 +20,23 @@ import java.util.Optional;
 record KneeCriteria(Knee knee, DrillOptions options, Findings findings) {
 
   /** A limit on the request's path, and the requests a second that it lets all instances serve. */
-  private record Today(DrilledMethod method, MethodLimit limit, double requests) {}
+  private record Today(DrilledTarget target, TargetLimit limit, double requests) {}
 
   /**
    * Adds the figures and criteria.
    *
-   * @param limited the methods whose limits may be the request's
+   * @param limited the targets whose limits may be the request's
+   * @param route the route that serves the request
    * @param sample a phase that shows how often a request calls each of them
    */
-  void judge(List<DrilledMethod> limited, PhaseRecord sample) {
-    findings.knee(knee);
+  void judge(List<DrilledTarget> limited, Optional<DrilledTarget> route, PhaseRecord sample) {
+    Optional<Today> today = today(limited, sample);
+    findings.knee(
+        knee.withCommand(
+            route
+                .map(found -> limitOn(found, sample))
+                .or(() -> today.filter(t -> !t.target.isForeign()).map(this::change))
+                .orElse(null)));
     String atLeast = knee.found() ? "" : "at least ";
     findings.measure("safeRate", "Safe rate", knee.safeRate(), "/s");
     findings.measure(
@@ -73,20 +80,20 @@ record KneeCriteria(Knee knee, DrillOptions options, Findings findings) {
                                         ? "Something saturates below that rate."
                                         : "The drill stopped at --max-rate.",
                                     "Which dependency's latency rises first on the dashboard, then the CPU and the pools."))));
-    findings.add(compare(today(limited, sample)));
+    findings.add(compare(today));
   }
 
   /** A limit for each key bounds no total. */
-  private Optional<Today> today(List<DrilledMethod> limited, PhaseRecord sample) {
+  private Optional<Today> today(List<DrilledTarget> limited, PhaseRecord sample) {
     List<Today> limits = new ArrayList<>();
-    for (DrilledMethod method : limited) {
-      long callsPerRequest = sample.callsPerRequest(method.name());
-      MethodLimit.all(method).stream()
+    for (DrilledTarget target : limited) {
+      long callsPerRequest = sample.callsPerRequest(target.name());
+      TargetLimit.all(target).stream()
           .filter(limit -> !limit.keyed())
           .forEach(
               limit ->
                   limits.add(
-                      new Today(method, limit, limit.total(knee.instances()) / callsPerRequest)));
+                      new Today(target, limit, limit.total(knee.instances()) / callsPerRequest)));
     }
     return limits.stream().min(Comparator.comparingDouble(Today::requests));
   }
@@ -107,7 +114,7 @@ record KneeCriteria(Knee knee, DrillOptions options, Findings findings) {
     Today today = limit.get();
     findings.measure("currentLimit", "Today's limit", today.requests, "/s");
     boolean high = today.requests > knee.safeRate();
-    String measured = Amounts.rate(today.requests) + " on " + today.method.name();
+    String measured = Amounts.rate(today.requests) + " on " + today.target.name();
     if (high && !knee.found()) {
       return claim.skip(measured + ", which is above every rate tried");
     }
@@ -122,11 +129,33 @@ record KneeCriteria(Knee knee, DrillOptions options, Findings findings) {
                 change(today) + (high ? "" : ", unless the limit protects something else")));
   }
 
+  /**
+   * The command that changes the route's overall limit, or adds one beside its limits for each key.
+   */
+  private String limitOn(DrilledTarget route, PhaseRecord sample) {
+    int limits = route.limiters().size();
+    return today(List.of(route), sample)
+        .map(this::change)
+        .orElseGet(
+            () ->
+                command(
+                    route,
+                    limits == 0 ? "rateLimited" : "rateLimited." + (limits + 1),
+                    knee.limitPerInstance()));
+  }
+
   /** Scales the setting as it is written, so that sharing, cost and calls a request all count. */
   private String change(Today today) {
     double permits = today.limit.rate().perSecond() * knee.sharedLimit() / today.requests;
-    return "fusebox set %s %s=%s"
-        .formatted(today.method.shellWord(), today.limit.id(), setting(permits));
+    String id = today.limit.id();
+    return today.target.isForeign()
+        ? "Set it to " + setting(permits) + " in the application's configuration"
+        : command(today.target, id, permits)
+            + (today.target.enforces(id) ? "" : " " + id + ".observeOnly=false");
+  }
+
+  private static String command(DrilledTarget target, String id, double perSecond) {
+    return "fusebox set %s %s=%s".formatted(target.shellWord(), id, setting(perSecond));
   }
 
   private static String setting(double perSecond) {

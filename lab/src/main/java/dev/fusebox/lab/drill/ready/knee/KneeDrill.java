@@ -1,6 +1,7 @@
 package dev.fusebox.lab.drill.ready.knee;
 
 import dev.fusebox.control.Latency;
+import dev.fusebox.control.TargetKind;
 import dev.fusebox.lab.drill.engine.ClientOutcome;
 import dev.fusebox.lab.drill.engine.Condition;
 import dev.fusebox.lab.drill.engine.CouldNotRun;
@@ -11,10 +12,10 @@ import dev.fusebox.lab.drill.engine.Span;
 import dev.fusebox.lab.drill.engine.Tally;
 import dev.fusebox.lab.drill.ready.DrillOption;
 import dev.fusebox.lab.drill.ready.DrillSpec;
-import dev.fusebox.lab.drill.ready.DrilledMethod;
-import dev.fusebox.lab.drill.ready.MethodLimit;
+import dev.fusebox.lab.drill.ready.DrilledTarget;
 import dev.fusebox.lab.drill.ready.ReadyMadeDrill;
 import dev.fusebox.lab.drill.ready.RequestPath;
+import dev.fusebox.lab.drill.ready.TargetLimit;
 import dev.fusebox.lab.drill.result.Amounts;
 import dev.fusebox.lab.drill.result.Criterion.Claim;
 import dev.fusebox.lab.drill.result.Criterion.Diagnosis;
@@ -44,8 +45,8 @@ public final class KneeDrill extends ReadyMadeDrill {
 
   private final List<Knee.Step> steps = new ArrayList<>();
 
-  /** The methods on the request's path whose limits are in observe-only mode. */
-  private final List<DrilledMethod> lifted = new ArrayList<>();
+  /** The targets on the request's path whose limits are in observe-only mode. */
+  private final List<DrilledTarget> lifted = new ArrayList<>();
 
   private final double errorTarget = options.number(DrillOption.ERRORS).orElse(1.0);
 
@@ -64,8 +65,11 @@ public final class KneeDrill extends ReadyMadeDrill {
 
   @Override
   protected void drill(PhaseRunner stage) {
-    Optional<DrilledMethod> named =
-        spec.target().isEmpty() ? Optional.empty() : Optional.of(find(stage, "rateLimited"));
+    Optional<DrilledTarget> named =
+        spec.target().isEmpty()
+            ? Optional.empty()
+            : Optional.of(
+                find(stage, TargetKind.of(spec.target()) == TargetKind.ROUTE ? "" : "rateLimited"));
     double highest = options.rate(DrillOption.MAX_RATE).orElse(MAX_RATE);
     double first = Math.min(highest, options.rate(DrillOption.RATE).orElse(FIRST_RATE));
 
@@ -84,6 +88,9 @@ public final class KneeDrill extends ReadyMadeDrill {
       otherTraffic = stage.listen(1);
     }
     instances = busyInstances(warmUp.whole());
+    // Its settings are read before its limits are lifted.
+    Optional<DrilledTarget> route =
+        named.filter(target -> target.kind() == TargetKind.ROUTE).or(() -> route(stage, warmUp));
     liftLimitsOnThePath(stage, warmUp);
     p99Target =
         options
@@ -127,26 +134,40 @@ public final class KneeDrill extends ReadyMadeDrill {
                   .map(List::of)
                   .orElseGet(
                       () -> lifted.stream().filter(m -> top.mostRequestsCall(m.name())).toList()),
+              route,
               top);
     }
   }
 
+  /** The route that serves the drill's requests, if the agents see it. */
+  private static Optional<DrilledTarget> route(PhaseRunner stage, PhaseRecord warmUp) {
+    return DrilledTarget.calledIn(
+            stage,
+            warmUp.whole(),
+            stats ->
+                stats.kind() == TargetKind.ROUTE
+                    && warmUp.wasFollowedTo(stats.name())
+                    && warmUp.mostRequestsCall(stats.name()))
+        .stream()
+        .findFirst();
+  }
+
   private void liftLimitsOnThePath(PhaseRunner stage, PhaseRecord warmUp) {
-    List<DrilledMethod> limited = DrilledMethod.limitedIn(stage, warmUp);
+    List<DrilledTarget> limited = DrilledTarget.limitedIn(stage, warmUp);
     List<String> path =
-        RequestPath.among(limited.stream().map(DrilledMethod::name).toList(), warmUp, stage);
-    for (DrilledMethod method : limited) {
-      if (path.contains(method.name())) {
-        lifted.add(method);
-        for (MethodLimit limit : MethodLimit.all(method)) {
+        RequestPath.among(limited.stream().map(DrilledTarget::name).toList(), warmUp, stage);
+    for (DrilledTarget target : limited) {
+      if (path.contains(target.name()) && !target.isForeign()) {
+        lifted.add(target);
+        for (TargetLimit limit : TargetLimit.all(target)) {
           standing.add(
-              new Condition.Changed(method.signature(), limit.id() + ".observeOnly", "true"));
+              new Condition.Changed(target.signature(), limit.id() + ".observeOnly", "true"));
         }
         stage
             .findings()
             .describe(
                 "The limits of "
-                    + method.name()
+                    + target.name()
                     + " are lifted for all its callers while the drill runs.");
       }
     }
@@ -241,19 +262,20 @@ public final class KneeDrill extends ReadyMadeDrill {
   /** A limit that could not be shown to be on the path was left in force, and is not the knee. */
   private void requireNoLimitToBlame(PhaseRunner stage, PhaseRecord record) {
     long bad = record.tally().count() - record.tally().count(ClientOutcome.NORMAL);
-    for (DrilledMethod method : DrilledMethod.limitedIn(stage, record)) {
-      long limited = record.counts(method.name()).outcomes().limited();
+    for (DrilledTarget target : DrilledTarget.limitedIn(stage, record)) {
+      long limited = record.counts(target.names()).outcomes().limited();
       if (100.0 * bad > errorTarget * record.tally().count()
           && 2 * limited >= bad
-          && record.mostRequestsCall(method.name())) {
+          && record.mostRequestsCall(target.name())) {
         throw new CouldNotRun(
             "The limit on "
-                + method.name()
+                + target.name()
                 + " refused calls at "
                 + Amounts.rate(record.rate())
-                + ", and the drill cannot tell whether they were its own. Stop the other traffic, or lift the limit first: fusebox set "
-                + method.shellWord()
-                + " rateLimited.observeOnly=true --for 10m");
+                + (target.isForeign()
+                    ? ", and the drill cannot lift another library's limit. To find the knee beyond it, "
+                    : ", and the drill cannot tell whether they were its own. Stop the other traffic, or ")
+                + TargetLimit.howToLift(target));
       }
     }
   }
@@ -281,15 +303,7 @@ public final class KneeDrill extends ReadyMadeDrill {
    */
   private void rest(PhaseRunner stage, double rate) {
     PhaseRecord record = stage.runAndSettle(phase("rest", 1, rate).mayFallBehind());
-    Span span = record.whole();
-    List<String> open = span.called().stream().filter(name -> !span.last().isClosed(name)).toList();
-    if (!open.isEmpty()) {
-      open.forEach(stage::watch);
-      stage.runAndSettle(
-          phase("rest until closed", LONGEST_REST, rate)
-              .mayFallBehind()
-              .until(r -> open.stream().allMatch(name -> r.steady().last().isClosed(name))));
-    }
+    awaitClosed(stage, record, rate, LONGEST_REST);
   }
 
   private Knee knee(boolean found) {
@@ -303,7 +317,8 @@ public final class KneeDrill extends ReadyMadeDrill {
         limit,
         p99Target / 1e6,
         errorTarget,
-        List.copyOf(steps));
+        List.copyOf(steps),
+        null);
   }
 
   private String targets() {

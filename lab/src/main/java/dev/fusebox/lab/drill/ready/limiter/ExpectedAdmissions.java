@@ -1,6 +1,6 @@
 package dev.fusebox.lab.drill.ready.limiter;
 
-import dev.fusebox.lab.drill.ready.MethodLimit;
+import dev.fusebox.lab.drill.ready.TargetLimit;
 import java.util.Optional;
 
 /**
@@ -8,7 +8,7 @@ import java.util.Optional;
  *
  * @param perSecond the calls that all instances together should admit
  */
-record ExpectedAdmissions(MethodLimit limit, int instances, double perSecond) {
+record ExpectedAdmissions(TargetLimit limit, int instances, double perSecond) {
   private static final double TOLERANCE = 0.05;
 
   /** A sliding window frees its permits in slices, a little late. */

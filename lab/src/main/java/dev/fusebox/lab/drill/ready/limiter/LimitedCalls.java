@@ -2,22 +2,22 @@ package dev.fusebox.lab.drill.ready.limiter;
 
 import dev.fusebox.control.Outcomes;
 import dev.fusebox.lab.drill.engine.Span;
-import dev.fusebox.lab.drill.ready.DrilledMethod;
+import dev.fusebox.lab.drill.ready.DrilledTarget;
 
 /**
- * Counts the calls of a method with a limit, and separates the drill's from everybody's.
+ * Counts the calls of a target with a limit, and separates the drill's from everybody's.
  *
  * @param keyed whether each key has the limit to itself
  */
-record LimitedCalls(DrilledMethod method, boolean keyed, long callsPerRequest) {
+record LimitedCalls(DrilledTarget target, boolean keyed, long callsPerRequest) {
 
   Outcomes all(Span span) {
-    return span.everybody().counts(method.name()).outcomes();
+    return span.everybody().counts(target.names()).outcomes();
   }
 
   /** The drill's calls, or everybody's where nobody else calls or the drill only watches. */
   Outcomes own(Span span) {
-    return span.counts(method.name()).outcomes();
+    return span.counts(target.names()).outcomes();
   }
 
   /** The calls that draw on the permits under test. Other callers' keys have their own. */

@@ -7,8 +7,8 @@ import dev.fusebox.lab.drill.engine.ClientOutcome;
 import dev.fusebox.lab.drill.engine.Findings;
 import dev.fusebox.lab.drill.engine.PhaseRecord;
 import dev.fusebox.lab.drill.engine.Span;
-import dev.fusebox.lab.drill.ready.DrilledMethod;
-import dev.fusebox.lab.drill.ready.MethodLimit;
+import dev.fusebox.lab.drill.ready.DrilledTarget;
+import dev.fusebox.lab.drill.ready.TargetLimit;
 import dev.fusebox.lab.drill.result.Amounts;
 import dev.fusebox.lab.drill.result.Criterion;
 import dev.fusebox.lab.drill.result.Criterion.Claim;
@@ -37,14 +37,14 @@ final class LimiterCriteria {
   private static final double BALANCE = 0.25;
 
   private final LimitedCalls counted;
-  private final DrilledMethod method;
+  private final DrilledTarget target;
   private final ExpectedAdmissions allowance;
 
   private final Findings findings;
 
   LimiterCriteria(LimitedCalls counted, ExpectedAdmissions allowance, Findings findings) {
     this.counted = counted;
-    this.method = counted.method();
+    this.target = counted.target();
     this.allowance = allowance;
 
     this.findings = findings;
@@ -137,7 +137,7 @@ final class LimiterCriteria {
   }
 
   private Optional<Diagnosis> misconfigured() {
-    MethodLimit limit = allowance.limit();
+    TargetLimit limit = allowance.limit();
     double configured = limit.total(allowance.instances());
     if (Math.abs(configured - allowance.perSecond()) <= 0.02 * configured) {
       return Optional.empty();
@@ -154,14 +154,14 @@ final class LimiterCriteria {
                 "Set shared = true and give the agents a Redis, or divide the rate by the instances.")
             : new Diagnosis(
                 "The limit in force is " + limit.describe() + ", not the one expected.",
-                "fusebox settings " + method.shellWord() + " shows where it comes from."));
+                "fusebox settings " + target.shellWord() + " shows where it comes from."));
   }
 
   private Diagnosis tooMany() {
     return allowance.limit().keyed()
         ? new Diagnosis(
             "The requests have different keys, and each key has its own limit.",
-            "Where the @Key value comes from; send one key.")
+            "Where the key comes from; send one key.")
         : new Diagnosis(
             "Calls cost less than expected, or the limiter is being reset or changed.",
             "Any @Cost parameter, the events on the dashboard, and whether all instances use the same Redis.");
@@ -186,7 +186,7 @@ final class LimiterCriteria {
   /** A refusal that is not this limiter's. */
   private Optional<Diagnosis> elsewhere(PhaseRecord record) {
     Span span = record.whole();
-    Outcomes own = span.counts(method.name()).outcomes();
+    Outcomes own = span.counts(target.names()).outcomes();
     if (own.open() + own.full() + own.off() > 0) {
       return Optional.of(
           new Diagnosis(
@@ -196,7 +196,8 @@ final class LimiterCriteria {
     Optional<String> other =
         span.called().stream()
             .filter(
-                name -> !name.equals(method.name()) && span.counts(name).outcomes().refused() > 0)
+                name ->
+                    !target.names().contains(name) && span.counts(name).outcomes().refused() > 0)
             .findFirst();
     if (other.isPresent()) {
       return Optional.of(
@@ -216,8 +217,8 @@ final class LimiterCriteria {
     Span span = record.whole();
     Map<String, Long> calls = new LinkedHashMap<>();
     span.last().members().keySet().stream()
-        .filter(member -> span.last().target(member, method.name()).isPresent())
-        .forEach(member -> calls.put(member, span.counts(member, method.name()).calls()));
+        .filter(member -> span.last().target(member, target.name()).isPresent())
+        .forEach(member -> calls.put(member, span.counts(member, target.names()).calls()));
     return calls;
   }
 

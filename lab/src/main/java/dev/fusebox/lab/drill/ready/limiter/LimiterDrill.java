@@ -7,9 +7,9 @@ import dev.fusebox.lab.drill.engine.PhaseRunner;
 import dev.fusebox.lab.drill.engine.Span;
 import dev.fusebox.lab.drill.ready.DrillOption;
 import dev.fusebox.lab.drill.ready.DrillSpec;
-import dev.fusebox.lab.drill.ready.DrilledMethod;
-import dev.fusebox.lab.drill.ready.MethodLimit;
+import dev.fusebox.lab.drill.ready.DrilledTarget;
 import dev.fusebox.lab.drill.ready.ReadyMadeDrill;
+import dev.fusebox.lab.drill.ready.TargetLimit;
 import dev.fusebox.lab.drill.result.Amounts;
 import java.util.Optional;
 
@@ -30,20 +30,33 @@ public final class LimiterDrill extends ReadyMadeDrill {
 
   @Override
   protected void drill(PhaseRunner stage) {
-    DrilledMethod method = find(stage, "rateLimited");
-    if (!stage
-        .findings()
-        .add(method.inForce("limiter.enabled", "rateLimited", method.limiters()))) {
+    DrilledTarget target = find(stage, "rateLimited");
+    if (!stage.findings().add(target.inForce("limiter.enabled", "rateLimited"))) {
       return;
     }
-    String name = method.name();
-    PhaseRecord warmUp = warmUp(stage, method, allowance(method, method.byMember().size()));
-    double others = othersCalls(warmUp.whole(), name) / warmUp.whole().seconds();
+    for (String id : target.limiters()) {
+      TargetLimit.unpredictable(target, id)
+          .ifPresent(
+              why -> {
+                throw new CouldNotRun(
+                    "The drill cannot tell what "
+                        + id
+                        + " of "
+                        + target.name()
+                        + " should admit, since "
+                        + why
+                        + ". A drill file can say what you expect.");
+              });
+    }
+    allowFor(allowance(target, 1).limit().maxWait());
+    String name = target.name();
+    PhaseRecord warmUp = warmUp(stage, target, allowance(target, target.byMember().size()));
+    double others = othersCalls(warmUp.whole(), target) / warmUp.whole().seconds();
 
-    // An instance may have loaded the method only now.
+    // An instance may have loaded the target only now.
     ExpectedAdmissions allowance =
         allowance(
-            method,
+            target,
             (int) warmUp.whole().last().targets().filter(t -> t.name().equals(name)).count());
     stage
         .findings()
@@ -54,9 +67,14 @@ public final class LimiterDrill extends ReadyMadeDrill {
                 + Amounts.rate(allowance.perSecond())
                 + " should be admitted in all.");
     boolean keyed = allowance.limit().keyed();
-    double callsPerRequest = spec.watching() ? 1 : callsPerRequest(warmUp, method);
-    LimitedCalls calls = new LimitedCalls(method, keyed, Math.max(1, (long) callsPerRequest));
+    double callsPerRequest = spec.watching() ? 1 : callsPerRequest(warmUp, target);
+    LimitedCalls calls = new LimitedCalls(target, keyed, Math.max(1, (long) callsPerRequest));
     double competing = keyed && !spec.watching() ? 0 : others;
+    if (competing > 0 && !spec.watching()) {
+      stage
+          .findings()
+          .describe("Others draw on the same limit, so some of their calls are refused too.");
+    }
     LimiterCriteria criteria = new LimiterCriteria(calls, allowance, stage.findings());
     double belowRate =
         Math.max(BELOW * allowance.perSecond() - competing, 0.1 * allowance.perSecond())
@@ -75,7 +93,7 @@ public final class LimiterDrill extends ReadyMadeDrill {
                       .orElse(Math.max(3, Math.min(15, 1.1 / belowRate))),
                   belowRate));
     }
-    requireOneKey(below, method, keyed);
+    requireOneKey(below, target, keyed);
     criteria.judgeBelow(below, RedisOutage.during(below.whole(), allowance.limit(), stage));
 
     double overload =
@@ -97,9 +115,9 @@ public final class LimiterDrill extends ReadyMadeDrill {
                     allowance.measuringSeconds(options.seconds(DrillOption.FOR)),
                     overload)
                 .telling(runs));
-    requireReached(above, method);
-    requireOneKey(above, method, keyed);
-    double offered = above.steady().counts(name).calls() / above.steady().seconds();
+    requireReached(above, target);
+    requireOneKey(above, target, keyed);
+    double offered = above.steady().counts(target.names()).calls() / above.steady().seconds();
     if (spec.watching() && offered < 1.1 * allowance.perSecond()) {
       throw new CouldNotRun(
           "The traffic of "
@@ -122,49 +140,48 @@ public final class LimiterDrill extends ReadyMadeDrill {
   }
 
   /** The agents count all keys together, which says nothing of a limit for each. */
-  private void requireOneKey(PhaseRecord record, DrilledMethod method, boolean keyed) {
+  private void requireOneKey(PhaseRecord record, DrilledTarget target, boolean keyed) {
     if (keyed
         && spec.watching()
         && record
             .whole()
             .last()
             .targets()
-            .filter(target -> target.name().equals(method.name()))
-            .flatMap(target -> target.limiters().stream())
+            .filter(stats -> stats.name().equals(target.name()))
+            .flatMap(stats -> stats.limiters().stream())
             .anyMatch(limiter -> limiter.keys() > 1)) {
       throw new CouldNotRun(
           "The limit is for each key, and the traffic has several. Give --url with one key in place of --watch.");
     }
   }
 
-  private ExpectedAdmissions allowance(DrilledMethod method, int instances) {
-    MethodLimit limit = MethodLimit.tightest(method, instances).orElseThrow();
+  private ExpectedAdmissions allowance(DrilledTarget target, int instances) {
+    TargetLimit limit = TargetLimit.tightest(target, instances).orElseThrow();
     return new ExpectedAdmissions(
         limit, instances, options.rate(DrillOption.EXPECT_RATE).orElse(limit.total(instances)));
   }
 
-  private long othersCalls(Span span, String method) {
-    long all = span.everybody().counts(method).calls();
-    return spec.watching() ? all : Math.max(0, all - span.counts(method).calls());
+  private long othersCalls(Span span, DrilledTarget target) {
+    return spec.watching() ? span.counts(target.names()).calls() : span.othersCalls(target.names());
   }
 
   /** Goes on until calls are admitted: an earlier run may have used up the permits. */
   private PhaseRecord warmUp(
-      PhaseRunner stage, DrilledMethod method, ExpectedAdmissions allowance) {
+      PhaseRunner stage, DrilledTarget target, ExpectedAdmissions allowance) {
     double rate = Math.min(COLD_RATE, BELOW * allowance.perSecond());
     double recent = Math.max(1, 0.9 / rate);
     return warmUpTo(
-        method,
+        target,
         stage,
         rate,
         Math.min(LONGEST_WAIT, allowance.limit().period() + 2 / rate),
         r -> {
           Span tail = r.steady().tail(recent);
-          if (othersCalls(r.steady(), method.name()) > 0) {
-            return spec.watching() || tail.counts(method.name()).attempts() > 0;
+          if (othersCalls(r.steady(), target) > 0) {
+            return spec.watching() || tail.counts(target.names()).attempts() > 0;
           }
-          Outcomes last = tail.counts(method.name()).outcomes();
-          return r.steady().counts(method.name()).outcomes().refused() == 0
+          Outcomes last = tail.counts(target.names()).outcomes();
+          return r.steady().counts(target.names()).outcomes().refused() == 0
               || (last.total() > 0 && last.refused() == 0)
               || (r.seconds() > allowance.limit().period() + 3 && last.refused() < last.total());
         });
@@ -173,11 +190,11 @@ public final class LimiterDrill extends ReadyMadeDrill {
   /**
    * A whole number if each request makes that many calls; below 1 if only some requests get there.
    */
-  private static double callsPerRequest(PhaseRecord record, DrilledMethod method) {
+  private static double callsPerRequest(PhaseRecord record, DrilledTarget target) {
     Span span = record.whole();
     double answers = Math.max(1, record.tally().count());
 
-    double ratio = span.counts(method.name()).calls() / answers;
+    double ratio = span.counts(target.names()).calls() / answers;
     return ratio < 0.9 ? ratio : record.tally().count() < 3 ? 1 : Math.round(ratio);
   }
 
@@ -188,8 +205,12 @@ public final class LimiterDrill extends ReadyMadeDrill {
         spec.watching()
             ? Math.max(overload, 1.1 * allowance.perSecond())
             : allowance.drainingRate(overload);
+    // Calls that may wait take the permits of the seconds to come, before any is refused.
+    double maxWait = allowance.limit().maxWait();
     double expected =
-        allowance.capacity() / Math.max(rate - allowance.perSecond(), 0.1 * allowance.perSecond());
+        maxWait
+            + (allowance.capacity() + maxWait * allowance.perSecond())
+                / Math.max(rate - allowance.perSecond(), 0.1 * allowance.perSecond());
     if (expected > LONGEST_WAIT && !allowance.limit().isWindow() && !spec.watching()) {
       throw new CouldNotRun(
           "The burst of "
@@ -200,7 +221,7 @@ public final class LimiterDrill extends ReadyMadeDrill {
     }
     // A second, looser limit slows the draining of the tightest one.
     double longest =
-        calls.method().limiters().size() > 1
+        calls.target().limiters().size() > 1
             ? LONGEST_WAIT
             : Math.min(LONGEST_WAIT, 2 * expected + 3);
     return stage.run(
@@ -223,7 +244,7 @@ public final class LimiterDrill extends ReadyMadeDrill {
                   boolean caughtUp =
                       r.tally().pending()
                           <= Math.max(5, rate / 5)
-                              + (allowance.limit().waits() ? allowance.perSecond() : 0);
+                              + (maxWait > 0 ? allowance.perSecond() + maxWait * rate : 0);
                   return r.seconds() >= 1
                       && caughtUp
                       && (settled || unlimited || r.seconds() >= longest);

@@ -3,7 +3,7 @@ package dev.fusebox.lab.drill.ready.limiter;
 import dev.fusebox.control.Status;
 import dev.fusebox.lab.drill.engine.PhaseRunner;
 import dev.fusebox.lab.drill.engine.Span;
-import dev.fusebox.lab.drill.ready.MethodLimit;
+import dev.fusebox.lab.drill.ready.TargetLimit;
 import dev.fusebox.lab.drill.result.Amounts;
 import dev.fusebox.lab.drill.result.Criterion.Diagnosis;
 import java.util.Map;
@@ -18,7 +18,7 @@ record RedisOutage(String what, boolean momentary) {
   private static final int MOMENTARY_ABSENCES = 2;
 
   /** Looks at a span that has just ended. A limit that is not shared has no such outage. */
-  static Optional<RedisOutage> during(Span span, MethodLimit limit, PhaseRunner stage) {
+  static Optional<RedisOutage> during(Span span, TargetLimit limit, PhaseRunner stage) {
     if (!limit.shared()) {
       return Optional.empty();
     }

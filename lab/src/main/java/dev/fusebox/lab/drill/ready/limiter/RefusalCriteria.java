@@ -2,6 +2,7 @@ package dev.fusebox.lab.drill.ready.limiter;
 
 import dev.fusebox.control.Histograms;
 import dev.fusebox.control.Outcomes;
+import dev.fusebox.control.TargetKind;
 import dev.fusebox.lab.drill.engine.ClientOutcome;
 import dev.fusebox.lab.drill.engine.Findings;
 import dev.fusebox.lab.drill.engine.PhaseRecord;
@@ -10,7 +11,7 @@ import dev.fusebox.lab.drill.engine.Tally;
 import dev.fusebox.lab.drill.engine.TargetCounts;
 import dev.fusebox.lab.drill.ready.DrillOption;
 import dev.fusebox.lab.drill.ready.DrillOptions;
-import dev.fusebox.lab.drill.ready.DrilledMethod;
+import dev.fusebox.lab.drill.ready.DrilledTarget;
 import dev.fusebox.lab.drill.ready.ReadyMadeDrill;
 import dev.fusebox.lab.drill.result.Amounts;
 import dev.fusebox.lab.drill.result.Criterion;
@@ -29,7 +30,7 @@ final class RefusalCriteria {
   private static final String UNMARKED =
       "a fallback answers refusals, on a server that the agent does not mark; --fallback-body tells them apart";
 
-  private final DrilledMethod method;
+  private final DrilledTarget target;
   private final ExpectedAdmissions allowance;
   private final DrillOptions options;
   private final Findings findings;
@@ -46,7 +47,7 @@ final class RefusalCriteria {
       PhaseRecord above,
       Optional<RedisOutage> outage) {
     this.counted = counted;
-    this.method = counted.method();
+    this.target = counted.target();
     this.allowance = allowance;
     this.options = options;
     this.findings = findings;
@@ -92,13 +93,13 @@ final class RefusalCriteria {
         tally.endings(),
         () ->
             new Diagnosis(
-                "The application answers a RateLimitedException as it would "
+                "The application answers the limiter's exception as it would "
                     + (tally.share(ClientOutcome.NORMAL) > 0.9 ? "a success." : "any error."),
-                "Let it out of the handler, or answer 429 with Retry-After. --refused-status names another status."));
+                "Let it out of the handler, or answer 429 with Retry-After. --refused-status names another status, and --fallback-body a fallback's answer."));
   }
 
   private boolean isHiddenByFallback() {
-    TargetCounts counts = above.whole().counts(method.name());
+    TargetCounts counts = above.whole().counts(target.names());
     return counts.outcomes().refused() > 0
         && tally.count(REFUSALS) == 0
         && tally.share(ClientOutcome.NORMAL) > 0.98
@@ -135,12 +136,13 @@ final class RefusalCriteria {
     // The network and the server's own work are not the limiter's to save, up to a point.
     long overhead =
         below.tally().latency().getValueAtPercentile(50)
-            - below.whole().latency(method.name(), Histograms::all).getValueAtPercentile(50);
+            - below.whole().latency(target.names(), Histograms::all).getValueAtPercentile(50);
     long allowed =
         options
             .seconds(DrillOption.WITHIN)
             .map(ReadyMadeDrill::nanos)
-            .orElse(ReadyMadeDrill.nanos(WITHIN_SECONDS) + Math.max(0, overhead));
+            .orElse(
+                ReadyMadeDrill.nanos(WITHIN_SECONDS) + Math.max(0, overhead) + waitBeforeRefusal());
     long p90 = tally.percentile(90, allowed, REFUSALS);
     findings.measure("refusalP90", "p90 of refusals", p90 / 1e6, "ms");
     return new Claim("limiter.fast", "Refusals come within " + Amounts.nanos((double) allowed))
@@ -151,6 +153,13 @@ final class RefusalCriteria {
                 new Diagnosis(
                     "Refused requests queue for a thread, or do slow work on their way out.",
                     "maxWait against the server's threads, and what the handler or fallback does with a refusal.")));
+  }
+
+  /** Resilience4j has a blocking call wait for as long as it may, even if no permit will come. */
+  private long waitBeforeRefusal() {
+    return target.kind() == TargetKind.RESILIENCE4J
+        ? ReadyMadeDrill.nanos(allowance.limit().maxWait())
+        : 0;
   }
 
   private Criterion even(Claim claim, RefusalRuns runs) {
@@ -168,7 +177,9 @@ final class RefusalCriteria {
                     "A "
                         + allowance.limit().algorithm()
                         + " admits its permits in one go, and then refuses everything until they return.",
-                    "TOKEN_BUCKET or LEAKY_BUCKET spreads them evenly."))
+                    target.isForeign()
+                        ? "A shorter period, or a rule that paces calls, spreads them evenly."
+                        : "TOKEN_BUCKET or LEAKY_BUCKET spreads them evenly."))
         : claim.judge(
             inBursts < 0.5,
             measured,
@@ -212,7 +223,7 @@ final class RefusalCriteria {
           if (sameRequests && refusals < agents.refused()) {
             return new Diagnosis(
                 "Refusals reach the client as something else.",
-                "How the application answers a RateLimitedException; --refused-status.");
+                "How the application answers the limiter's exception; --refused-status.");
           }
           return agents.total() > requests
               ? new Diagnosis(

@@ -3,6 +3,7 @@ package dev.fusebox.lab.drill.ready;
 import static java.util.stream.Collectors.joining;
 
 import dev.fusebox.control.Setting;
+import dev.fusebox.control.TargetKind;
 import dev.fusebox.control.TargetStats;
 import dev.fusebox.control.text.Durations;
 import dev.fusebox.control.text.Names;
@@ -25,23 +26,31 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.apache.commons.lang3.StringUtils;
 
 /**
- * A method and its effective settings.
+ * A guarded method, route, dependency or guard of another library, and its effective settings.
  *
- * @param settings by key, as the first instance that knows the method has them
+ * @param names its own name, and those of any other paths of its host that share its guards
+ * @param signature the pattern that stands for it in faults and settings
+ * @param settings by key, as the first instance that knows the target has them
  * @param byMember the same for each instance that knows it
  */
-public record DrilledMethod(
+public record DrilledTarget(
     String name,
+    List<String> names,
     String signature,
     Map<String, String> settings,
     Map<String, Map<String, String>> byMember) {
 
-  /** The one method that matches the pattern and has this guard, on or off. */
-  static DrilledMethod read(PhaseRunner stage, Sample sample, String pattern, String section) {
+  /**
+   * The targets that match the pattern and have this guard, on or off; with "", any. There is at
+   * least one.
+   */
+  static List<DrilledTarget> read(
+      PhaseRunner stage, Sample sample, String pattern, String section) {
     List<String> names = sample.names(pattern);
     if (names.isEmpty()) {
       throw new CouldNotRun(
@@ -54,41 +63,74 @@ public record DrilledMethod(
               + problems(stage, pattern));
     }
     Map<String, List<Setting>> settings = stage.ask(member -> member.settings(pattern));
-    List<DrilledMethod> found =
+    List<DrilledTarget> found =
         names.stream()
             .map(name -> of(sample, name, settings))
             .filter(
                 guarded ->
-                    guarded.byMember.values().stream()
-                        .anyMatch(each -> each.containsKey(section + ".enabled")))
+                    section.isEmpty()
+                        || guarded.byMember.values().stream()
+                            .anyMatch(each -> each.containsKey(section + ".enabled")))
             .toList();
     if (found.isEmpty()) {
 
       throw new CouldNotRun(
           pattern
-              + " has no @"
-              + StringUtils.capitalize(section)
+              + " has no "
+              + (TargetKind.of(pattern) == TargetKind.METHOD
+                  ? "@" + StringUtils.capitalize(section)
+                  : section)
               + " to drill."
               + problems(stage, pattern));
     }
-    if (found.size() > 1) {
-      throw new CouldNotRun(
-          pattern
-              + " matches several guarded methods. Name one of: "
-              + found.stream().limit(10).map(DrilledMethod::signature).collect(joining(", "))
-              + ".");
-    }
-    return found.get(0);
+    return found;
   }
 
-  /** The methods with a limiter that anybody called in this phase. */
-  public static List<DrilledMethod> limitedIn(PhaseRunner stage, PhaseRecord record) {
-    Span span = record.whole().everybody();
+  /** The target that the user means, of those that their pattern matches. */
+  static DrilledTarget choose(List<DrilledTarget> found, String pattern) {
+    DrilledTarget first = found.get(0);
+    if (found.size() == 1) {
+      return first;
+    }
+    if (found.stream().allMatch(first::sharesGuardsWith)) {
+      List<String> names = found.stream().map(DrilledTarget::name).toList();
+      return new DrilledTarget(first.name, names, pattern, first.settings, first.byMember);
+    }
+    return found.stream()
+        .filter(each -> each.signature.equals(pattern))
+        .findFirst()
+        .orElseThrow(
+            () ->
+                new CouldNotRun(
+                    pattern
+                        + " matches several guarded targets. Name one of: "
+                        + found.stream()
+                            .limit(10)
+                            .map(DrilledTarget::signature)
+                            .collect(joining(", "))
+                        + "."));
+  }
+
+  /** A pattern gives all paths of one host the same guards. */
+  private boolean sharesGuardsWith(DrilledTarget other) {
+    return kind().isDependency()
+        && kind().host(name).equals(other.kind().host(other.name))
+        && settings.equals(other.settings);
+  }
+
+  /** The targets with a limiter that anybody called in this phase. */
+  public static List<DrilledTarget> limitedIn(PhaseRunner stage, PhaseRecord record) {
+    return calledIn(stage, record.whole().everybody(), stats -> !stats.limiters().isEmpty());
+  }
+
+  /** The targets that were called in a span, and pass a test. */
+  public static List<DrilledTarget> calledIn(
+      PhaseRunner stage, Span span, Predicate<TargetStats> wanted) {
     List<String> called = span.called();
     return span
         .last()
         .targets()
-        .filter(target -> !target.limiters().isEmpty() && called.contains(target.name()))
+        .filter(wanted.and(stats -> called.contains(stats.name())))
         .collect(
             Collectors.toMap(TargetStats::name, TargetStats::signature, (a, b) -> a, TreeMap::new))
         .entrySet()
@@ -97,7 +139,7 @@ public record DrilledMethod(
         .toList();
   }
 
-  private static DrilledMethod of(Sample sample, String name, Map<String, List<Setting>> all) {
+  private static DrilledTarget of(Sample sample, String name, Map<String, List<Setting>> all) {
     String signature =
         sample.targets().filter(t -> t.name().equals(name)).findFirst().orElseThrow().signature();
     Map<String, Map<String, String>> byMember = new LinkedHashMap<>();
@@ -108,10 +150,19 @@ public record DrilledMethod(
             settings.stream()
                 .filter(s -> s.target().equals(name) || s.target().equals(signature))
                 .forEach(s -> values.put(s.key(), s.value()));
+            if (TargetKind.of(name).has(TargetKind.Trait.FOREIGN)) {
+              // Another library's guard says so only if it is off.
+              List.copyOf(values.keySet())
+                  .forEach(
+                      key ->
+                          values.putIfAbsent(
+                              StringUtils.substringBeforeLast(key, ".") + ".enabled", "true"));
+            }
             byMember.put(member, values);
           }
         });
-    return new DrilledMethod(name, signature, byMember.values().iterator().next(), byMember);
+    return new DrilledTarget(
+        name, List.of(name), signature, byMember.values().iterator().next(), byMember);
   }
 
   private static String problems(PhaseRunner stage, String pattern) {
@@ -121,6 +172,15 @@ public record DrilledMethod(
         .map(problem -> " The agent reports: " + problem.message())
         .findFirst()
         .orElse("");
+  }
+
+  public TargetKind kind() {
+    return TargetKind.of(name);
+  }
+
+  /** Whether its guards are another library's, which can be neither changed nor kept apart. */
+  public boolean isForeign() {
+    return kind().has(TargetKind.Trait.FOREIGN);
   }
 
   /** Its name as a word of a command. */
@@ -149,8 +209,13 @@ public record DrilledMethod(
 
   /** The ids of its limiters, such as {@code rateLimited.2}. */
   public List<String> limiters() {
+    return guards("rateLimited");
+  }
+
+  /** The ids of its guards of one kind. */
+  public List<String> guards(String section) {
     return settings.keySet().stream()
-        .filter(key -> key.startsWith("rateLimited.") && key.endsWith(".enabled"))
+        .filter(key -> key.startsWith(section + ".") && key.endsWith(".enabled"))
         .map(key -> key.substring(0, key.lastIndexOf('.')))
         .toList();
   }
@@ -160,8 +225,8 @@ public record DrilledMethod(
     return Arrays.stream(text(key).split("[,\\s\\[\\]]+")).filter(name -> !name.isEmpty()).toList();
   }
 
-  /** Judges that one of these guards of a section is enforced, and alike on every instance. */
-  public Criterion inForce(String id, String section, List<String> guards) {
+  /** Judges that one of the guards of a section is enforced, and alike on every instance. */
+  public Criterion inForce(String id, String section) {
     Claim claim = new Claim(id, "The guard is in force, with the same settings on every instance");
     Set<String> keys = new TreeSet<>();
     byMember.values().forEach(values -> keys.addAll(values.keySet()));
@@ -183,17 +248,21 @@ public record DrilledMethod(
                         + " on each shows where its value comes from."));
       }
     }
-    boolean enforced = guards.stream().anyMatch(this::enforces);
+    boolean enforced = guards(section).stream().anyMatch(this::enforces);
     String state =
         text(section + ".enabled").equals("true") ? "in observe-only mode" : "turned off";
     return claim.judge(
         enforced,
         enforced ? "on " + Amounts.count(byMember.size(), "instance") : state,
         () ->
-            new Diagnosis(
-                "A config file or a live change has left the guard " + state + ".",
-                "fusebox settings "
-                    + shellWord()
-                    + " shows which; fusebox unset undoes a live change."));
+            isForeign()
+                ? new Diagnosis(
+                    "The application has left the guard " + state + ".",
+                    "Its configuration of the library, and any call that changes the guard's state.")
+                : new Diagnosis(
+                    "A config file or a live change has left the guard " + state + ".",
+                    "fusebox settings "
+                        + shellWord()
+                        + " shows which; fusebox unset undoes a live change."));
   }
 }
