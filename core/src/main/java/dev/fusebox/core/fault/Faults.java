@@ -54,6 +54,7 @@ public final class Faults {
   private final Map<String, ActiveFault> rules = new LinkedHashMap<>();
   private final Set<FaultPoint> points = new LinkedHashSet<>();
   private final ArrayDeque<Fault> ended = new ArrayDeque<>();
+  private final DownFaults downFaults = new DownFaults();
   private long stopAlls;
 
   public Faults(Clock clock, EventLog events, Host host) {
@@ -93,6 +94,9 @@ public final class Faults {
     install(rule);
     String lease = Durations.format(spec.lease());
     log(rule, Event.Type.FAULT_ADDED, "added for " + lease + ": " + spec.effect());
+    if (rule.isDown()) {
+      downFaults.started();
+    }
     host.faultsChanged();
     return describe(List.of(rule), null).get(0);
   }
@@ -108,6 +112,7 @@ public final class Faults {
       testers.faultStarts(TesterHeader.parse(rule.spec.whenHeader()));
     }
     rules.put(rule.id, rule);
+    downFaults.update(rules.values());
     for (FaultPoint point : points) {
       point.offer(rule);
     }
@@ -117,6 +122,10 @@ public final class Faults {
   public synchronized void startTrace(TraceOrder order) {
     Trace trace = new Trace(order, clock);
     TraceFault.of(testers.startTrace(trace)).arm(trace, clock);
+  }
+
+  public DownFaults downFaults() {
+    return downFaults;
   }
 
   /** Those who send the headers that faults are held to. */
@@ -194,6 +203,7 @@ public final class Faults {
         testers.faultEnded(TesterHeader.parse(rule.spec.whenHeader()));
       }
     }
+    downFaults.update(rules.values());
     for (Fault fault : describe(ending, System.currentTimeMillis())) {
       if (ended.size() == MAX_ENDED) {
         ended.removeFirst();

@@ -5,6 +5,7 @@ import dev.fusebox.control.History;
 import dev.fusebox.control.NotFoundException;
 import dev.fusebox.control.TargetStats;
 import dev.fusebox.control.text.TargetPattern;
+import dev.fusebox.core.fault.DownFaults;
 import dev.fusebox.core.fault.Faults;
 import dev.fusebox.core.metrics.HistoryClock;
 import dev.fusebox.core.metrics.Meter;
@@ -228,6 +229,10 @@ public final class Targets {
   /** Sets who else is told the name of each dependency that is called, on the caller's thread. */
   public void onDependencyCall(Consumer<String> listener) {
     dependencyListener = listener;
+  }
+
+  public DownFaults downFaults() {
+    return faults.downFaults();
   }
 
   public @Nullable Target find(String name) {

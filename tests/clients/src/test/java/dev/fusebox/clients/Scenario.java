@@ -6,6 +6,9 @@ import java.util.List;
 
 /** The circumstances of one comparison between a fault and the real thing. */
 public record Scenario(Trouble trouble, Connection connection, boolean tls) {
+  /** How long a client or a pool waits for a server that is stopped. */
+  public static final Duration OUTAGE_WAIT = Duration.ofSeconds(1);
+
   public enum Connection {
     COLD,
     WARM,
@@ -26,7 +29,11 @@ public record Scenario(Trouble trouble, Connection connection, boolean tls) {
 
   /** The client's own timeout. */
   public Duration timeout() {
-    return trouble == Trouble.TOO_SLOW ? Duration.ofMillis(500) : Duration.ofSeconds(20);
+    return switch (trouble) {
+      case TOO_SLOW -> Duration.ofMillis(500);
+      case STOPPED -> OUTAGE_WAIT;
+      default -> Duration.ofSeconds(20);
+    };
   }
 
   @Override

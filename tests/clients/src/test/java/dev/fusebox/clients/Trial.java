@@ -34,10 +34,10 @@ public final class Trial {
       if (injected) {
         trouble = Agent.inject(scenario.trouble().fault(subject.target(), suite.status()));
       } else {
-        subject.misbehave(scenario.trouble());
+        subject.misbehave(scenario.trouble().real());
         trouble = subject::recover;
-        Thread.sleep(SETTLE_MILLIS);
       }
+      Thread.sleep(SETTLE_MILLIS);
       String outcome;
       long millis;
       try (trouble) {

@@ -12,6 +12,8 @@ public enum Trouble {
   TOO_SLOW(Duration.ofSeconds(3)),
   /** It has closed its connections and its port. */
   DOWN(Duration.ZERO),
+  /** The same, beside the fault that also acts on pools and connections. */
+  STOPPED(Duration.ZERO),
   /** It answers with an error status and {@link #BODY}. */
   STATUS(Duration.ZERO),
   /** It takes the request and resets the connection. */
@@ -25,11 +27,17 @@ public enum Trouble {
     this.delay = delay;
   }
 
+  /** What the server itself does. */
+  public Trouble real() {
+    return this == STOPPED ? DOWN : this;
+  }
+
   public FaultBuilder fault(String target, int status) {
     FaultBuilder fault = FaultSpec.on(target);
     return switch (this) {
       case SLOW, TOO_SLOW -> fault.delay(delay);
       case DOWN -> fault.naturalError();
+      case STOPPED -> fault.down(true);
       case STATUS -> fault.status(status).body(BODY);
       case RESET -> fault.reset(true);
     };

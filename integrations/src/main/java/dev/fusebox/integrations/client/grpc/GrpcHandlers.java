@@ -29,6 +29,7 @@ public final class GrpcHandlers implements Handlers {
                         real,
                         target((MethodDescriptor<?, ?>) args[0]),
                         (CallOptions) args[1],
+                        ((MethodDescriptor<?, ?>) args[0]).getType().clientSendsOneMessage(),
                         calls))
                 : null;
   }

@@ -18,16 +18,22 @@ import org.jspecify.annotations.Nullable;
 final class ObservedCall<Q, R> extends ForwardingClientCall<Q, R> {
   private final Target target;
   private final CallOptions options;
+  private final boolean waitsForServer;
   private final ClientCalls calls;
   private final Context context = Context.current();
   private volatile io.grpc.ClientCall<Q, R> delegate;
   private volatile @Nullable HeldListener<R> held;
 
   ObservedCall(
-      io.grpc.ClientCall<Q, R> real, Target target, CallOptions options, ClientCalls calls) {
+      io.grpc.ClientCall<Q, R> real,
+      Target target,
+      CallOptions options,
+      boolean oneRequest,
+      ClientCalls calls) {
     this.delegate = real;
     this.target = target;
     this.options = options;
+    this.waitsForServer = oneRequest && options.isWaitForReady();
     this.calls = calls;
   }
 
@@ -43,6 +49,11 @@ final class ObservedCall<Q, R> extends ForwardingClientCall<Q, R> {
     Injection injection = call.injection();
     Exception late = call.refusedByDeadline();
     if (injection == null && late == null) {
+      delegate.start(recording, headers);
+      return;
+    }
+    if (late == null && injection != null && injection.isDown() && waitsForServer) {
+      delegate = new WaitingCall<>(delegate, injection, calls.timer());
       delegate.start(recording, headers);
       return;
     }

@@ -79,6 +79,16 @@ final class DatabaseName {
         + part("/", database);
   }
 
+  /** Whether the URL names no server. */
+  static boolean isEmbedded(String url) {
+    Matcher prefix = DRIVER.matcher(url);
+    if (!prefix.find()) {
+      return true;
+    }
+    return !USUAL_PORTS.containsKey(prefix.group(1).toLowerCase(Locale.ROOT))
+        && !NETWORK.matcher(url.split("[?;]", 2)[0]).find();
+  }
+
   private static String afterLogin(String rest) {
     String withoutProperties = rest.replaceAll("\"[^\"]*\"", "").split("\\?", 2)[0];
     int at = withoutProperties.lastIndexOf('@');

@@ -1,6 +1,5 @@
 package dev.fusebox.integrations.client.jdbc;
 
-import dev.fusebox.core.target.Target;
 import dev.fusebox.integrations.client.ClientCalls;
 import dev.fusebox.integrations.hook.Attachments;
 import java.sql.Connection;
@@ -14,29 +13,33 @@ import org.jspecify.annotations.Nullable;
  */
 final class Databases {
   private final ClientCalls calls;
-  private final Attachments<Connection, Optional<Target>> targets = new Attachments<>();
+  private final Attachments<Connection, Optional<DatabaseTarget>> targets = new Attachments<>();
 
   Databases(ClientCalls calls) {
     this.calls = calls;
   }
 
   /** Null if the connection is closed, or is being asked for its URL. */
-  @Nullable Target of(Connection connection) {
-    Optional<Target> known = targets.get(connection);
+  @Nullable DatabaseTarget of(Connection connection) {
+    Optional<DatabaseTarget> known = targets.get(connection);
     if (known != null) {
       return known.orElse(null);
     }
     // A driver may run a statement to answer.
     targets.put(connection, Optional.empty());
     try {
-      DatabaseMetaData about = connection.getMetaData();
-      String url = about == null ? null : about.getURL();
-      Target target = calls.target(DatabaseName.of(url == null ? "jdbc:unknown:" : url));
+      DatabaseTarget target = DatabaseTarget.at(url(connection), calls);
       targets.put(connection, Optional.of(target));
       return target;
     } catch (SQLException e) {
       targets.remove(connection);
       return null;
     }
+  }
+
+  static String url(Connection connection) throws SQLException {
+    DatabaseMetaData about = connection.getMetaData();
+    String url = about == null ? null : about.getURL();
+    return url == null ? "jdbc:unknown:" : url;
   }
 }

@@ -6,6 +6,7 @@ import java.sql.BatchUpdateException;
 import java.sql.SQLException;
 import java.sql.SQLNonTransientConnectionException;
 import java.sql.SQLTimeoutException;
+import java.sql.SQLTransientConnectionException;
 
 /**
  * What each driver throws when things really go wrong. Pools, frameworks and applications go by the
@@ -18,6 +19,13 @@ enum DriverErrors {
       String message = "An I/O error occurred while sending to the backend.";
       return make(
           driver, "util.PSQLException", message, state(driver, "CONNECTION_FAILURE"), cause);
+    }
+
+    @Override
+    SQLException unreachable(ClassLoader driver, Throwable cause)
+        throws ReflectiveOperationException {
+      Object state = state(driver, "CONNECTION_UNABLE_TO_CONNECT");
+      return make(driver, "util.PSQLException", "The connection attempt failed.", state, cause);
     }
 
     @Override
@@ -88,7 +96,12 @@ enum DriverErrors {
   },
 
   /** Any other driver gets JDBC's standard types and states. */
-  STANDARD("");
+  STANDARD("") {
+    @Override
+    SQLException unreachable(ClassLoader driver, Throwable cause) {
+      return new SQLTransientConnectionException("Connection is not available", "08001", cause);
+    }
+  };
 
   private interface Maker {
     SQLException make(DriverErrors errors, ClassLoader driver) throws ReflectiveOperationException;
@@ -105,6 +118,11 @@ enum DriverErrors {
   /** The error for a lost connection. The source is a statement or connection of the driver. */
   static SQLException connectionFailed(Object source, Throwable cause) {
     return of(source, (errors, driver) -> errors.lost(driver, cause));
+  }
+
+  /** The error of a driver or a data source that cannot give a connection. */
+  static SQLException cannotConnect(Object source, Throwable cause) {
+    return of(source, (errors, driver) -> errors.unreachable(driver, cause));
   }
 
   /** The error for a server that cannot be reached. Some drivers wrap that of a batch. */
@@ -145,6 +163,11 @@ enum DriverErrors {
 
   SQLException lost(ClassLoader driver, Throwable cause) throws ReflectiveOperationException {
     return new SQLNonTransientConnectionException("The connection failed", "08006", cause);
+  }
+
+  SQLException unreachable(ClassLoader driver, Throwable cause)
+      throws ReflectiveOperationException {
+    return lost(driver, cause);
   }
 
   SQLException cancelled(ClassLoader driver) throws ReflectiveOperationException {

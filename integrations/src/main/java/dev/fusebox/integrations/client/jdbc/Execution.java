@@ -23,6 +23,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Execution implements Exit {
   private final ClientCall call;
+  private final DatabaseTarget database;
   private final Connection connection;
   private final @Nullable Statement statement;
   private final boolean batch;
@@ -31,6 +32,7 @@ final class Execution implements Exit {
   private final @Nullable TimedStatement timed;
   private final Sessions sessions;
   private volatile boolean delayCancelled;
+  private boolean closed;
 
   /**
    * Describes a call.
@@ -41,6 +43,7 @@ final class Execution implements Exit {
    */
   Execution(
       ClientCall call,
+      DatabaseTarget database,
       Connection connection,
       @Nullable Statement statement,
       boolean batch,
@@ -49,6 +52,7 @@ final class Execution implements Exit {
       Sessions sessions,
       Attachments<Statement, Execution> faulted) {
     this.call = call;
+    this.database = database;
     this.connection = connection;
     this.statement = statement;
     this.batch = batch;
@@ -76,7 +80,7 @@ final class Execution implements Exit {
     }
     call.open();
     call.sending();
-    return this;
+    return database.embedded() ? this : database.socket().during(this);
   }
 
   /**
@@ -93,7 +97,7 @@ final class Execution implements Exit {
     }
     Hold.Wake wake = hold.await(queryFirst ? query : network, () -> false);
     if (wake == Hold.Wake.PASSED && !delayCancelled) {
-      return call.error(() -> DriverErrors.serverDown(source(), batch));
+      return call.error(() -> lost(DriverErrors.serverDown(source(), batch)));
     }
     if (wake != Hold.Wake.TIMED_OUT) {
       return cancelled();
@@ -102,7 +106,14 @@ final class Execution implements Exit {
     call.end(Outcome.TIMED_OUT);
     return queryFirst
         ? DriverErrors.queryTimedOut(source())
-        : DriverErrors.connectionFailed(source(), WireErrors.readTimedOut());
+        : lost(DriverErrors.connectionFailed(source(), WireErrors.readTimedOut()));
+  }
+
+  /** A driver that throws this has closed its connection, and the server has rolled back. */
+  private SQLException lost(SQLException error) {
+    database.lose(connection);
+    closed = !database.embedded();
+    return error;
   }
 
   /** An object of the driver itself, which a statement's connection is not under failover. */
@@ -130,7 +141,7 @@ final class Execution implements Exit {
     forget();
     call.unsent();
     call.end(error);
-    if (statement == null) {
+    if (statement == null && !closed) {
       // A commit that never arrives ends in a rollback. Left open, the transaction would be
       // committed when the pool turns auto-commit back on.
       try {
@@ -171,7 +182,7 @@ final class Execution implements Exit {
       // No socket took the fault: the database is embedded, or its driver uses channels.
       cutShort = hold.await(0, () -> false) != Hold.Wake.PASSED;
       if (hold.resets() && !cutShort) {
-        return DriverErrors.connectionFailed(source(), WireErrors.reset());
+        return lost(DriverErrors.connectionFailed(source(), WireErrors.reset()));
       }
     }
     // The statement has run. To call a write cancelled would be a lie, so its cancel came too late.

@@ -4,8 +4,10 @@ import dev.fusebox.core.fault.CallFacts;
 import dev.fusebox.core.scope.Deadline;
 import dev.fusebox.core.scope.Scope;
 import dev.fusebox.core.target.Target;
+import dev.fusebox.core.target.Targets;
 import dev.fusebox.integrations.client.ClientCall;
 import dev.fusebox.integrations.client.ClientCalls;
+import dev.fusebox.integrations.client.ConnectCalls;
 import dev.fusebox.integrations.hook.Answer;
 import dev.fusebox.integrations.hook.Attachments;
 import dev.fusebox.integrations.hook.Exit;
@@ -24,15 +26,17 @@ import org.jspecify.annotations.Nullable;
  */
 public final class JdbcHandlers implements Handlers {
   private final ClientCalls calls;
+  private final ConnectCalls connects;
   private final Internals internals;
   private final Databases databases;
   private final Sessions sessions = new Sessions();
   private final StatementSql statementSql = new StatementSql();
   private final Attachments<Statement, Execution> faulted = new Attachments<>();
 
-  public JdbcHandlers(ClientCalls calls, Internals internals) {
+  public JdbcHandlers(ClientCalls calls, Targets targets, Internals internals) {
     this.internals = internals;
     this.calls = calls;
+    this.connects = new ConnectCalls(targets, calls.timer());
     this.databases = new Databases(calls);
   }
 
@@ -40,6 +44,10 @@ public final class JdbcHandlers implements Handlers {
   public Handler handler(String role, Class<?> hooked) throws ReflectiveOperationException {
     if (role.equals("housekeeping")) {
       return (self, args) -> new Housekeeping().begin();
+    }
+    if (role.equals("check")) {
+      return (self, args) ->
+          loseIfDown((Connection) self) ? Answer.returning(false) : new Housekeeping().begin();
     }
     Predicate<Object> isWrapper = Wrappers.among(hooked, internals);
     Handler ofDriver = handlerOfDriver(role);
@@ -76,15 +84,31 @@ public final class JdbcHandlers implements Handlers {
   }
 
   private @Nullable Exit execute(Statement statement, Object[] args, boolean batch) {
-    if (isNested()) {
-      return null;
-    }
     String sql = args.length > 0 && args[0] instanceof String text ? text : null;
     try {
+      if (isNested()) {
+        // A pool may check a connection with a query.
+        return connects.downFaults().any() && loseIfDown(statement.getConnection())
+            ? Answer.throwing(DriverErrors.serverDown(statement, batch))
+            : null;
+      }
       return begin(statement.getConnection(), statement, sql, batch);
     } catch (SQLException closed) {
       return null;
     }
+  }
+
+  /** Closes the connection if a fault has stopped its server, and says whether it has. */
+  private boolean loseIfDown(@Nullable Connection connection) {
+    if (connection == null || !connects.downFaults().any()) {
+      return false;
+    }
+    DatabaseTarget database = databases.of(connection);
+    if (database == null || !database.isServerDown(connects)) {
+      return false;
+    }
+    database.lose(connection);
+    return true;
   }
 
   private static boolean isNested() {
@@ -100,10 +124,11 @@ public final class JdbcHandlers implements Handlers {
     if (connection == null || (statement == null && isNested())) {
       return null;
     }
-    Target target = databases.of(connection);
-    if (target == null) {
+    DatabaseTarget database = databases.of(connection);
+    if (database == null) {
       return null;
     }
+    Target target = database.target();
     Deadline deadline = Deadline.current();
     boolean looksUp = sql == null && (deadline != null || ClientCalls.needsFacts(target));
     String text = looksUp && statement != null ? statementSql.of(connection, statement) : sql;
@@ -117,7 +142,8 @@ public final class JdbcHandlers implements Handlers {
         deadline == null
             ? null
             : new TimedStatement(deadline, sessions, connection, statement, target.name(), text);
-    return new Execution(call, connection, statement, batch, verb, timed, sessions, faulted)
+    return new Execution(
+            call, database, connection, statement, batch, verb, timed, sessions, faulted)
         .begin(calls.timer());
   }
 

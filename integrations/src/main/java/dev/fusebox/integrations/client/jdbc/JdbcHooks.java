@@ -9,6 +9,7 @@ import java.util.List;
 public final class JdbcHooks {
   private static final String STATEMENT = "java.sql.Statement";
   private static final String CONNECTION = "java.sql.Connection";
+  private static final String AGROAL = "io.agroal.pool.DataSource";
 
   /** Pools and proxies. Others are recognised when called; these need not even be woven. */
   private static final String[] JDBC_WRAPPERS = {
@@ -44,14 +45,13 @@ public final class JdbcHooks {
             jdbc(STATEMENT, "cancel()", "cancel"),
             jdbc(CONNECTION, "prepareStatement(Ljava/lang/String;", "prepare"),
             jdbc(CONNECTION, "prepareCall(Ljava/lang/String;", "prepare"),
-            jdbc(CONNECTION, "isValid(I)", "housekeeping"),
+            jdbc(CONNECTION, "isValid(I)", "check"),
             jdbc(CONNECTION, "getTransactionIsolation()", "housekeeping"),
             jdbc(CONNECTION, "getSchema()", "housekeeping"),
             jdbc(CONNECTION, "getCatalog()", "housekeeping"),
             jdbc(CONNECTION, "isReadOnly", "housekeeping"),
             jdbc(CONNECTION, "getWarnings()", "housekeeping"),
             jdbc(STATEMENT, "getWarnings()", "housekeeping"),
-            jdbc("java.sql.Driver", "connect", "housekeeping"),
             // Connector/J makes these round trips, and isReadOnly's, on its way to a statement.
             jdbc(CONNECTION, "setCatalog", "housekeeping"),
             jdbc(CONNECTION, "setDatabase", "housekeeping"),
@@ -62,6 +62,15 @@ public final class JdbcHooks {
             jdbc(CONNECTION, "commit()", "commit"),
             jdbc(CONNECTION, "setAutoCommit(Z)", "autoCommit"),
             jdbc(CONNECTION, "rollback", "rollback")),
+        HookSet.of(
+            "JDBC connections",
+            "dev.fusebox.integrations.client.pool.ConnectHandlers",
+            jdbc("java.sql.Driver", "connect(Ljava/lang/String;", "driver"),
+            Hook.onSubtypes("javax.sql.DataSource", "getConnection", "source").except(AGROAL),
+            pool("com.zaxxer.hikari.HikariDataSource"),
+            pool("org.apache.tomcat.jdbc.pool.DataSourceProxy"),
+            pool("org.apache.tomcat.dbcp.dbcp2.BasicDataSource"),
+            pool(AGROAL)),
         HookSet.of(
             "JDBC data sources",
             ResourceHooks.HANDLERS,
@@ -81,6 +90,10 @@ public final class JdbcHooks {
 
   private static Hook jdbc(String type, String method, String role) {
     return Hook.onSubtypes(type, method, role).except(JDBC_WRAPPERS);
+  }
+
+  private static Hook pool(String type) {
+    return Hook.on(type, "getConnection", "pool").optional();
   }
 
   private static Hook lends(String type) {

@@ -4,8 +4,11 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import dev.fusebox.core.fault.CallFacts;
 import dev.fusebox.core.scope.Deadline;
+import dev.fusebox.core.target.Target;
+import dev.fusebox.core.target.Targets;
 import dev.fusebox.integrations.client.ClientCall;
 import dev.fusebox.integrations.client.ClientCalls;
+import dev.fusebox.integrations.client.ConnectCalls;
 import dev.fusebox.integrations.client.RequestEffects;
 import dev.fusebox.integrations.client.WireErrors;
 import dev.fusebox.integrations.hook.Answer;
@@ -37,14 +40,19 @@ public final class JedisHandlers implements Handlers {
   private static final Set<String> HANDSHAKE =
       Set.of("HELLO", "AUTH", "CLIENT", "SELECT", "READONLY");
 
+  private static final String UNKNOWN = "unknown";
+
   private final ClientCalls calls;
+  private final ConnectCalls connects;
   private final VarHandle socket;
   private final VarHandle socketFactory;
   private final VarHandle hostAndPort;
   private final Attachments<Connection, Replies> replies = new Attachments<>();
 
-  public JedisHandlers(ClientCalls calls, Internals internals) throws ReflectiveOperationException {
+  public JedisHandlers(ClientCalls calls, Targets targets, Internals internals)
+      throws ReflectiveOperationException {
     this.calls = calls;
+    this.connects = new ConnectCalls(targets, calls.timer());
     socket = internals.field(Connection.class, "socket");
     socketFactory = internals.field(Connection.class, "socketFactory");
     hostAndPort = internals.field(DefaultJedisSocketFactory.class, "hostAndPort");
@@ -55,8 +63,35 @@ public final class JedisHandlers implements Handlers {
     return switch (role) {
       case "send" -> (self, args) -> send((Connection) self, (CommandArguments) args[0]);
       case "read" -> (self, args) -> read((Connection) self);
-      default -> (self, args) -> (returned, thrown) -> flushed((Connection) self, thrown);
+      case "connect" -> (self, args) -> connect((Connection) self);
+      default -> (self, args) -> flush((Connection) self);
     };
+  }
+
+  /** Jedis calls this before every command. A pool calls it for a connection that has none yet. */
+  private @Nullable Exit connect(Connection connection) {
+    if (connection.isConnected()) {
+      return null;
+    }
+    Replies awaited = replies.get(connection);
+    if (awaited != null) {
+      awaited.socket.link(null);
+    }
+    String address = address(connection);
+    if (address.equals(UNKNOWN)) {
+      return null;
+    }
+    Target target = calls.target("redis:" + address);
+    boolean partOfCall = awaited != null && awaited.any();
+    if (!connects.isDown(target)) {
+      return partOfCall ? null : connects.upkeep(target);
+    }
+    Throwable refused = serverDown(target);
+    connection.setBroken();
+    if (!partOfCall) {
+      connects.failed(target, calls.timer().nanoTime(), refused);
+    }
+    return Answer.throwing(refused);
   }
 
   private @Nullable Exit send(Connection connection, CommandArguments arguments) {
@@ -88,22 +123,26 @@ public final class JedisHandlers implements Handlers {
         late != null ? late : call.awaitDelay(connection.getSoTimeout(), () -> false);
     Throwable error =
         cutShort == null
-            ? call.error(() -> serverDown(awaited))
+            ? call.error(() -> serverDown(awaited.target))
             : new JedisConnectionException(cutShort);
     call.end(error);
     // Its pool must not lend out a connection that has unread replies, an open transaction, or
     // clean-up that was refused.
     boolean unclean = deadline != null && late != null && !deadline.useGrace();
-    if (unclean || awaited.any() || command.equals("EXEC") || command.equals("DISCARD")) {
+    if (unclean
+        || connects.isDown(awaited.target)
+        || awaited.any()
+        || command.equals("EXEC")
+        || command.equals("DISCARD")) {
       connection.setBroken();
       awaited.fail(error);
     }
     return error == null ? null : Answer.throwing(error);
   }
 
-  private @Nullable Answer flushed(Connection connection, @Nullable Throwable thrown) {
-    Replies awaited = thrown == null ? null : replies.get(connection);
-    return awaited == null ? null : awaited.exit(null, thrown);
+  private @Nullable Exit flush(Connection connection) {
+    Replies awaited = replies.get(connection);
+    return awaited == null ? null : awaited.socket.during(awaited);
   }
 
   private static String name(ProtocolCommand command) {
@@ -118,8 +157,8 @@ public final class JedisHandlers implements Handlers {
     return text.toString();
   }
 
-  private static Throwable serverDown(Replies awaited) {
-    String address = awaited.target.name().substring("redis:".length());
+  private static Throwable serverDown(Target target) {
+    String address = target.name().substring("redis:".length());
     return new JedisConnectionException(
         "Failed to connect to " + address + ".", WireErrors.refused());
   }
@@ -142,7 +181,7 @@ public final class JedisHandlers implements Handlers {
     return socket.get(connection) instanceof Socket open
             && open.getRemoteSocketAddress() instanceof InetSocketAddress server
         ? ClientCalls.address(server)
-        : "unknown";
+        : UNKNOWN;
   }
 
   private @Nullable Exit read(Connection connection) {
@@ -161,6 +200,9 @@ public final class JedisHandlers implements Handlers {
       }
       JedisConnectionException error = new JedisConnectionException(lost);
       connection.setBroken();
+      if (call.resets()) {
+        awaited.socket.cut();
+      }
       call.end(error);
       awaited.fail(error);
       return Answer.throwing(error);

@@ -17,6 +17,7 @@ public final class JedisHooks {
                 "Jedis",
                 "dev.fusebox.integrations.client.jedis.JedisHandlers",
                 Hook.on(JEDIS, "sendCommand(Lredis/clients/jedis/CommandArguments;)", "send"),
+                Hook.on(JEDIS, "connect()", "connect"),
                 Hook.on(JEDIS, "flush()", "flush"),
                 Hook.on(JEDIS, "readProtocolWithCheckingBroken()", "read"))
             .usingSocketsIn("redis.clients."),

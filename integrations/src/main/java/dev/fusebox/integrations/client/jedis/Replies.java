@@ -3,6 +3,7 @@ package dev.fusebox.integrations.client.jedis;
 import dev.fusebox.core.target.Target;
 import dev.fusebox.integrations.client.ClientCall;
 import dev.fusebox.integrations.client.Hold;
+import dev.fusebox.integrations.client.SocketLink;
 import dev.fusebox.integrations.hook.Answer;
 import dev.fusebox.integrations.hook.Exit;
 import java.util.Queue;
@@ -18,10 +19,12 @@ final class Replies implements Exit {
   private static final Object UNCOUNTED = new Object();
 
   final Target target;
+  final SocketLink socket;
   private final Queue<Object> waiting = new ConcurrentLinkedQueue<>();
 
   Replies(Target target) {
     this.target = target;
+    this.socket = new SocketLink(target);
   }
 
   void expect(ClientCall call) {

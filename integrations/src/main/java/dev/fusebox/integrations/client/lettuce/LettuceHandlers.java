@@ -4,8 +4,10 @@ import dev.fusebox.core.fault.CallFacts;
 import dev.fusebox.core.fault.Injection;
 import dev.fusebox.core.scope.Deadline;
 import dev.fusebox.core.target.Target;
+import dev.fusebox.core.target.Targets;
 import dev.fusebox.integrations.client.ClientCall;
 import dev.fusebox.integrations.client.ClientCalls;
+import dev.fusebox.integrations.client.ConnectCalls;
 import dev.fusebox.integrations.client.RequestEffects;
 import dev.fusebox.integrations.client.WireErrors;
 import dev.fusebox.integrations.hook.Answer;
@@ -26,8 +28,8 @@ import io.lettuce.core.protocol.DefaultEndpoint;
 import io.lettuce.core.protocol.RedisCommand;
 import io.lettuce.core.protocol.TransactionalCommand;
 import io.netty.channel.Channel;
+import io.netty.channel.ChannelHandlerContext;
 import java.lang.invoke.VarHandle;
-import java.net.InetSocketAddress;
 import java.net.SocketAddress;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -45,17 +47,27 @@ public final class LettuceHandlers implements Handlers {
   private record Server(SocketAddress address, Target target) {}
 
   private final ClientCalls calls;
+  private final ConnectCalls connects;
+  private final Channels channels;
   private final VarHandle channel;
   private final Attachments<DefaultEndpoint, Server> servers = new Attachments<>();
 
-  public LettuceHandlers(ClientCalls calls, Internals internals)
+  public LettuceHandlers(ClientCalls calls, Targets targets, Internals internals)
       throws ReflectiveOperationException {
     this.calls = calls;
+    this.connects = new ConnectCalls(targets, calls.timer());
+    this.channels = new Channels(calls, connects);
     this.channel = internals.field(DefaultEndpoint.class, "channel");
   }
 
   @Override
   public Handler handler(String role, Class<?> hooked) {
+    if (role.equals("registered")) {
+      return (self, args) -> {
+        channels.registered(((ChannelHandlerContext) args[0]).channel());
+        return null;
+      };
+    }
     return role.equals("one")
         ? (self, args) -> writeOne((DefaultEndpoint) self, args)
         : (self, args) -> writeMany((DefaultEndpoint) self, args);
@@ -92,6 +104,12 @@ public final class LettuceHandlers implements Handlers {
   private @Nullable RedisCommand<?, ?, ?> begin(
       DefaultEndpoint endpoint, RedisCommand<?, ?, ?> command) {
     Target target = target(endpoint);
+    if (target != null
+        && connects.isDown(target)
+        && channel.getVolatile(endpoint) instanceof Channel open) {
+      // It was opened before the agent came, or as the fault began.
+      var unused = open.close();
+    }
     // A queued command has no reply of its own: its transaction is one call, the EXEC.
     // If the MULTI alone failed, the commands that follow it would run outside any transaction.
     if (target == null
@@ -113,7 +131,7 @@ public final class LettuceHandlers implements Handlers {
     if (deadline != null && call.refusedByDeadline() != null) {
       command.completeExceptionally(
           new RedisCommandInterruptedException(new InterruptedException()));
-    } else if (injection == null) {
+    } else if (injection == null || injection.isDown()) {
       return command;
     } else if (call.isReplaced()) {
       replace(command, call, target);
@@ -146,14 +164,11 @@ public final class LettuceHandlers implements Handlers {
   /** Null for an endpoint that has not been connected since the agent came. */
   private @Nullable Target target(DefaultEndpoint endpoint) {
     Server known = servers.get(endpoint);
-    SocketAddress address =
-        channel.getVolatile(endpoint) instanceof Channel open ? open.remoteAddress() : null;
+    Channel open = (Channel) channel.getVolatile(endpoint);
+    SocketAddress address = open == null ? null : open.remoteAddress();
     if (address != null && (known == null || !address.equals(known.address()))) {
-      String name =
-          address instanceof InetSocketAddress server
-              ? ClientCalls.address(server)
-              : address.toString();
-      known = new Server(address, calls.target("redis:" + name));
+      channels.add(open);
+      known = new Server(address, channels.target(address));
       servers.put(endpoint, known);
     }
     return known == null ? null : known.target();

@@ -16,6 +16,7 @@ public final class LettuceHooks {
             "Lettuce",
             "dev.fusebox.integrations.client.lettuce.LettuceHandlers",
             Hook.on(LETTUCE, "write(Lio/lettuce/core/protocol/RedisCommand;)", "one"),
-            Hook.on(LETTUCE, "write(Ljava/util/Collection;)", "many")));
+            Hook.on(LETTUCE, "write(Ljava/util/Collection;)", "many"),
+            Hook.on("io.lettuce.core.protocol.CommandHandler", "channelRegistered", "registered")));
   }
 }

@@ -1,5 +1,6 @@
 package dev.fusebox.integrations.client.socket;
 
+import dev.fusebox.core.target.Target;
 import dev.fusebox.core.tester.trace.HttpWrite;
 import org.jspecify.annotations.Nullable;
 
@@ -11,6 +12,9 @@ final class Connection {
   volatile @Nullable Exchanges exchanges;
 
   final SocketUsers usage = new SocketUsers();
+
+  /** The dependency that takes this socket with it when a fault takes it down. */
+  volatile @Nullable Target dependency;
 
   /** The fault that waits for the next reply. */
   volatile @Nullable HeldReply reply;

@@ -47,7 +47,7 @@ final class Exchanges {
     return call;
   }
 
-  private Target target() {
+  Target target() {
     Target known = target;
     if (known == null) {
       known = calls.target("tcp:" + ClientCalls.address(server));

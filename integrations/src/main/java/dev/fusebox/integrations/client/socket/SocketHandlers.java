@@ -1,10 +1,14 @@
 package dev.fusebox.integrations.client.socket;
 
 import dev.fusebox.core.scope.Deadline;
+import dev.fusebox.core.target.Target;
+import dev.fusebox.core.target.Targets;
 import dev.fusebox.core.tester.trace.HttpWrite;
 import dev.fusebox.integrations.client.ClientCall;
 import dev.fusebox.integrations.client.ClientCalls;
+import dev.fusebox.integrations.client.ConnectCalls;
 import dev.fusebox.integrations.client.Hold;
+import dev.fusebox.integrations.client.SocketLink;
 import dev.fusebox.integrations.client.WireErrors;
 import dev.fusebox.integrations.client.socket.TimedSocketOperation.Kind;
 import dev.fusebox.integrations.hook.Answer;
@@ -28,6 +32,7 @@ import org.jspecify.annotations.Nullable;
 /** The hooks on a socket's connect and on its two streams, which lie beneath TLS. */
 public final class SocketHandlers implements Handlers {
   private final ClientCalls calls;
+  private final ConnectCalls connects;
   private final Internals internals;
   private final HookedSockets hookedSockets;
   private final SocketInternals sockets;
@@ -36,12 +41,17 @@ public final class SocketHandlers implements Handlers {
   /** A connect knows only the platform socket; its streams know the socket that wraps it. */
   private final Attachments<SocketImpl, Connection> connected = new Attachments<>();
 
-  public SocketHandlers(ClientCalls calls, Internals internals, HookedSockets hookedSockets)
+  private final Runnable onDown = this::cutThoseThatAreDown;
+
+  public SocketHandlers(
+      ClientCalls calls, Targets targets, Internals internals, HookedSockets hookedSockets)
       throws ReflectiveOperationException {
     this.calls = calls;
+    this.connects = new ConnectCalls(targets, calls.timer());
     this.internals = internals;
     this.hookedSockets = hookedSockets;
     this.sockets = new SocketInternals(internals);
+    connects.downFaults().onStart(onDown);
   }
 
   @Override
@@ -60,6 +70,7 @@ public final class SocketHandlers implements Handlers {
   private @Nullable Exit connect(SocketImpl impl, SocketAddress address, int timeoutMillis)
       throws Throwable {
     Connection connection = connected.attach(impl, discover(address));
+    link(connection, impl, SocketLink.wanted());
     return underDeadline(
         Kind.CONNECT,
         connection,
@@ -76,6 +87,10 @@ public final class SocketHandlers implements Handlers {
     HttpWrite content = connection.tracedWrite;
     if (content != null && !show(content, connection, args)) {
       connection.tracedWrite = null;
+    }
+    SocketLink link = SocketLink.wanted();
+    if (link != null) {
+      link(connection, sockets.platformSocket(socket), link);
     }
     boolean timed = Deadline.current() != null;
     if (!timed) {
@@ -108,10 +123,38 @@ public final class SocketHandlers implements Handlers {
     return !content.isClosed();
   }
 
+  private void link(Connection connection, SocketImpl impl, @Nullable SocketLink link) {
+    if (link != null && !connection.agents) {
+      link.link(() -> sockets.cut(impl));
+      dependsOn(connection, impl, link.target());
+      if (connects.isDown(link.target())) {
+        sockets.cut(impl);
+      }
+    }
+  }
+
+  private void dependsOn(Connection connection, SocketImpl impl, Target dependency) {
+    if (connection.dependency != dependency) {
+      connection.dependency = dependency;
+      connected.attach(impl, connection);
+    }
+  }
+
+  private void cutThoseThatAreDown() {
+    for (Object key : connected.keys()) {
+      Connection connection = connected.get((SocketImpl) key);
+      Target dependency = connection == null ? null : connection.dependency;
+      if (dependency != null && connects.isDown(dependency)) {
+        sockets.cut((SocketImpl) key);
+      }
+    }
+  }
+
   private static void claim(Connection connection, ClientCall call) {
     connection.tracedWrite = call.tracedWrite();
     if (connection.exchanges != null) {
       connection.exchanges = null;
+      connection.dependency = null;
     }
     if (call.isMultiplexed() && !connection.usage.multiplexed) {
       connection.usage.multiplexed = true;
@@ -142,6 +185,7 @@ public final class SocketHandlers implements Handlers {
     }
     ClientCall call = exchanges.writing();
     if (call != null) {
+      dependsOn(connection, impl, exchanges.target());
       Throwable error =
           call.fails() ? call.replace(timeoutMillis.getAsInt(), () -> false, natural) : null;
       if (error != null) {

@@ -4,6 +4,7 @@ import static java.lang.invoke.MethodType.methodType;
 
 import dev.fusebox.integrations.hook.Internals;
 import java.lang.invoke.MethodHandle;
+import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.net.Socket;
 import java.net.SocketException;
@@ -18,15 +19,17 @@ final class SocketInternals {
   private final VarHandle delegate;
   private final VarHandle readLock;
   private final MethodHandle close;
+  private final MethodHandle shutdownInput;
+  private final MethodHandle shutdownOutput;
 
   SocketInternals(Internals internals) throws ReflectiveOperationException {
     impl = internals.field(Socket.class, "impl");
     delegate = internals.field(delegating, "delegate");
     readLock = internals.field(platform, "readLock");
-    close =
-        internals
-            .lookupIn(SocketImpl.class)
-            .findVirtual(SocketImpl.class, "close", methodType(void.class));
+    MethodHandles.Lookup lookup = internals.lookupIn(SocketImpl.class);
+    close = lookup.findVirtual(SocketImpl.class, "close", methodType(void.class));
+    shutdownInput = lookup.findVirtual(SocketImpl.class, "shutdownInput", methodType(void.class));
+    shutdownOutput = lookup.findVirtual(SocketImpl.class, "shutdownOutput", methodType(void.class));
   }
 
   SocketImpl platformSocket(Socket socket) {
@@ -59,6 +62,19 @@ final class SocketInternals {
     }
     ReentrantLock lock = (ReentrantLock) readLock.get(socket);
     return lock.isLocked() && !lock.isHeldByCurrentThread();
+  }
+
+  /**
+   * Ends the connection as a server that goes away does. The socket stays open until its owner
+   * finds out: a read, even one that is waiting, meets the end of the stream, and a write fails.
+   */
+  void cut(SocketImpl socket) {
+    try {
+      shutdownInput.invokeExact(socket);
+      shutdownOutput.invokeExact(socket);
+    } catch (Throwable notConnected) {
+      // There is nothing to end.
+    }
   }
 
   /** Closes the connection beneath any TLS, whose own closing would wait for the peer. */

@@ -142,7 +142,11 @@ public class GrpcIT implements FidelitySuite, DeadlineSuite {
     }
 
     Future<String> callLater() {
-      return ClientCalls.futureUnaryCall(channel.newCall(points.method, CallOptions.DEFAULT), "42");
+      return callLater(CallOptions.DEFAULT);
+    }
+
+    Future<String> callLater(CallOptions options) {
+      return ClientCalls.futureUnaryCall(channel.newCall(points.method, options), "42");
     }
 
     @Override
@@ -198,6 +202,28 @@ public class GrpcIT implements FidelitySuite, DeadlineSuite {
       assertThatThrownBy(
               () -> Agent.under(FaultSpec.on(subject.target()).status(503), subject::call))
           .hasMessage("UNAVAILABLE: HTTP status code 503");
+    }
+  }
+
+  @Test
+  void aCallThatWaitsForReadyOutlastsAServerThatIsDown() throws Exception {
+    try (Stub subject = open(false, PATIENT)) {
+      CallOptions waits = CallOptions.DEFAULT.withWaitForReady();
+
+      Future<String> patient =
+          Agent.under(
+              FaultSpec.on(subject.target()).down(true),
+              () -> {
+                Future<String> first = subject.callLater(waits);
+                Future<String> hasty =
+                    subject.callLater(waits.withDeadlineAfter(200, MILLISECONDS));
+                assertThatThrownBy(() -> Futures.get(hasty))
+                    .hasMessageStartingWith("DEADLINE_EXCEEDED");
+                assertThat(subject.received()).isZero();
+                return first;
+              });
+
+      assertThat(patient.get()).isEqualTo("fine");
     }
   }
 

@@ -35,7 +35,7 @@ class EmbeddedJdbcIT {
     assertThat(Agent.targets("jdbc:h2/many*"))
         .extracting(TargetStats::name)
         .containsExactly("jdbc:h2/many");
-    assertThat(Agent.targets("jdbc:h2/many").get(0).calls()).isOne();
+    assertThat(Agent.targets("jdbc:h2/many").get(0).calls()).as("with the connect").isEqualTo(2);
   }
 
   @Test
@@ -160,10 +160,10 @@ class EmbeddedJdbcIT {
       assertThat(app.call("statements", "100000")).isEqualTo("null");
       assertThat(databases(app))
           .extracting(TargetStats::name, TargetStats::calls)
-          .containsExactly(tuple("jdbc:h2/flood", 100_000L));
+          .containsExactly(tuple("jdbc:h2/flood", 100_001L));
       assertThat(app.call("databases", "520")).isEqualTo("null");
       assertThat(databases(app)).hasSize(501);
-      assertThat(app.target("jdbc:(other)").calls()).isEqualTo(21);
+      assertThat(app.target("jdbc:(other)").calls()).isEqualTo(42);
     }
   }
 

@@ -125,9 +125,11 @@ class JdbcDriverIT {
 
       String injected = failureOf(() -> Agent.under(fault().naturalError(), faulted));
       assertThat(subject.rows()).isZero();
-      connection.setAutoCommit(true);
+      assertThat(connection.isClosed()).isTrue();
+
+      Connection witness = DriverManager.getConnection(url());
       subject.misbehave(Trouble.DOWN);
-      await().until(() -> !connection.isValid(10));
+      await().until(() -> !witness.isValid(10));
 
       assertThat(injected).isEqualTo(failureOf(cutOff));
     }
@@ -199,7 +201,7 @@ class JdbcDriverIT {
       assertThat((Throwable) connection.getWarnings()).isNull();
     }
 
-    assertThat(Agent.targets(subject.target())).isEmpty();
+    assertThat(Agent.targets(subject.target()).get(0).calls()).as("the connect").isOne();
   }
 
   @Test

@@ -12,6 +12,7 @@ import dev.fusebox.clients.Scenario;
 import dev.fusebox.clients.Trouble;
 import dev.fusebox.control.FaultBuilder;
 import dev.fusebox.control.FaultSpec;
+import dev.fusebox.control.TargetStats;
 import java.io.IOException;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
@@ -59,11 +60,22 @@ public class JdbcIT implements DataStoreSuite, DeadlineSuite {
     return new JdbcSubject(database, pool, tls, timeout);
   }
 
-  /** A fault fails statements. It does not keep a pool from making or checking a connection. */
+  /** An error fails statements. It does not keep a pool from making or checking a connection. */
   @Override
   public boolean covers(Scenario scenario) {
     return DataStoreSuite.super.covers(scenario)
         && (pool == Pool.NONE || scenario.trouble() != Trouble.DOWN);
+  }
+
+  /** Each call also gets a connection: from a pool every time, and else only the first. */
+  @Override
+  public void assertCounts(List<TargetStats> targets) {
+    long connects = pool == Pool.NONE ? 1 : 3;
+    assertThat(targets).hasSize(1);
+    TargetStats target = targets.get(0);
+    assertThat(List.of(target.outcomes().ok(), target.outcomes().failed(), target.injected()))
+        .containsExactly(2 + connects, 1L, 1L);
+    assertThat(List.of(target.attempts(), target.sent())).containsExactly(3 + connects, 2L);
   }
 
   /** Druid wraps every unchecked exception of a driver. */

@@ -1,6 +1,7 @@
 package dev.fusebox.clients.jdbc;
 
 import dev.fusebox.clients.RelayedSubject;
+import dev.fusebox.clients.Scenario;
 import java.io.IOException;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
@@ -21,6 +22,9 @@ final class JdbcSubject extends RelayedSubject {
     this.database = database;
     this.timeout = timeout;
     source = pool.open(database.url(relay.port(), tls));
+    if (timeout.equals(Scenario.OUTAGE_WAIT)) {
+      Pool.limitWait(source, timeout);
+    }
     database.createCounter(counter);
   }
 

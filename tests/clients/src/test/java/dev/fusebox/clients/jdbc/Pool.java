@@ -4,6 +4,7 @@ import com.alibaba.druid.pool.DruidDataSource;
 import com.zaxxer.hikari.HikariDataSource;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.time.Duration;
 import javax.sql.DataSource;
 import org.springframework.jdbc.datasource.SingleConnectionDataSource;
 
@@ -40,6 +41,15 @@ public enum Pool {
 
   /** A data source that is also {@link AutoCloseable}. */
   abstract DataSource open(String url);
+
+  /** Limits how long a borrower waits for a connection. */
+  static void limitWait(DataSource source, Duration wait) {
+    if (source instanceof HikariDataSource hikari) {
+      hikari.setConnectionTimeout(wait.toMillis());
+    } else if (source instanceof DruidDataSource druid) {
+      druid.setMaxWait(wait.toMillis());
+    }
+  }
 
   private static final class Unpooled extends SingleConnectionDataSource implements AutoCloseable {
     private Connection open;

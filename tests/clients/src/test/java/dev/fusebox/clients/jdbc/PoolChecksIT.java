@@ -69,10 +69,33 @@ class PoolChecksIT {
         pool.getClass().getMethod("close").invoke(pool);
       }
 
-      assertThat(Agent.targets("jdbc:h2/" + name).get(0).calls()).as("the test's own").isEqualTo(2);
+      assertThat(Agent.targets("jdbc:h2/" + name).get(0).calls())
+          .as("a connect, two loans and two statements; Agroal's database is known after a loan")
+          .isEqualTo(pool instanceof AgroalDataSource ? 4 : 5);
       ResultSet checks = statement.executeQuery(CHECK);
       checks.next();
       assertThat(checks.getInt(1)).as("the pool ran its check").isGreaterThan(1);
+    }
+  }
+
+  @ParameterizedTest
+  @MethodSource("pools")
+  void aFaultOnConnectHitsTheLoan(Opener opener) throws Exception {
+    String name = "lent" + DATABASES.incrementAndGet();
+    String url = "jdbc:h2:mem:" + name;
+    try (Connection direct = DriverManager.getConnection(url)) {
+      direct.createStatement().execute("create sequence checks");
+      DataSource pool = opener.open(url);
+      try {
+        pool.getConnection().close();
+        var fault = FaultSpec.on("jdbc:h2/" + name).naturalError().verb("CONNECT");
+
+        assertThatThrownBy(() -> Agent.under(fault, pool::getConnection))
+            .isInstanceOf(SQLException.class);
+        pool.getConnection().close();
+      } finally {
+        pool.getClass().getMethod("close").invoke(pool);
+      }
     }
   }
 

@@ -87,6 +87,25 @@ class LettuceIT implements FidelitySuite, DeadlineSuite {
   }
 
   @Test
+  void aCommandWaitsWhileItsServerIsDownAndIsThenSent() throws Exception {
+    try (Shared subject = open(false, PATIENT)) {
+      StatefulRedisConnection<String, String> redis = subject.connection();
+
+      Future<Long> queued =
+          Agent.under(
+              FaultSpec.on(subject.target()).down(true),
+              () -> {
+                Agent.eventually(() -> assertThat(redis.isOpen()).isFalse());
+                Future<Long> command = redis.async().incr(subject.counter);
+                assertThat(subject.received()).isZero();
+                return command;
+              });
+
+      assertThat(queued.get()).isOne();
+    }
+  }
+
+  @Test
   void aHangBlocksNeitherTheCallerNorOtherCommands() throws Exception {
     try (Shared subject = open(false, PATIENT)) {
       StatefulRedisConnection<String, String> redis = subject.connection();

@@ -92,14 +92,14 @@ public class PlainSocketIT implements FidelitySuite, DeadlineSuite {
   @Override
   public boolean covers(Scenario scenario) {
     boolean handshakes = scenario.tls() && scenario.connection() == Connection.COLD;
-    return scenario.trouble() == Trouble.DOWN
+    return scenario.trouble().real() == Trouble.DOWN
         || (scenario.trouble() != Trouble.STATUS && !handshakes);
   }
 
   /** On an open connection the error comes from the write, and not from the read after it. */
   @Override
   public Observation expected(Scenario scenario, Observation real) {
-    return scenario.trouble() == Trouble.DOWN && scenario.connection() != Connection.COLD
+    return scenario.trouble().real() == Trouble.DOWN && scenario.connection() != Connection.COLD
         ? real.withOutcome(SocketException.class.getName())
         : real;
   }
