@@ -92,6 +92,22 @@ class RequestFollowsWorkIT {
     }
 
     @Test
+    void theWiringCountsTheCallsOfEachRequestOnAllItsThreads() throws Exception {
+      get("/orders", "bob");
+      get("/orders", "bob");
+
+      assertThat(app.target("GET /orders").wires())
+          .map(
+              wire ->
+                  wire.source() + " " + wire.to().replaceAll(".*[/#]", "") + " " + wire.perCall())
+          .containsExactlyInAnyOrder("BODY list 1.0", "REQUEST stock 6.0", "REQUEST tax 0.5");
+      assertThat(app.cli("status").out())
+          .containsPattern(
+              "route:GET /orders\\R  1 x \\S+#list\\R    3 x \\S+#line\\R      2 x \\S+/stock")
+          .containsPattern("  in all: 6 x \\S+/stock");
+    }
+
+    @Test
     void aPeriodicTaskIsNoPartOfTheRequestThatStartedIt() throws Exception {
       assertThat(get("/periodic", "ada")).isEqualTo("real");
     }
