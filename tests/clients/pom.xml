@@ -50,6 +50,12 @@
       <scope>test</scope>
     </dependency>
     <dependency>
+      <groupId>dev.fusebox</groupId>
+      <artifactId>fusebox-lab</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>com.squareup.okhttp3</groupId>
       <artifactId>${okhttp.artifact}</artifactId>
       <version>${okhttp.version}</version>

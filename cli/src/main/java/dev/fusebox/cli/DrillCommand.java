@@ -17,10 +17,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.TreeMap;
 import java.util.concurrent.Callable;
-import java.util.concurrent.CountDownLatch;
-import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.IModelTransformer;
@@ -42,8 +39,6 @@ import picocli.CommandLine.Spec;
     footer = "%nExit status: 0 passed, 1 failed, 2 could not run.",
     modelTransformer = DrillCommand.ReadyMadeFlags.class)
 final class DrillCommand implements Callable<Integer> {
-  /** Long enough to lift the faults and write the reports, which takes a moment. */
-  private static final int SHUTDOWN_SECONDS = 5;
 
   @Parameters(
       index = "0",
@@ -66,26 +61,7 @@ final class DrillCommand implements Callable<Integer> {
       description = "A request that reaches it. Repeat for each instance.")
   private List<String> urls = new ArrayList<>();
 
-  @Option(
-      names = {"-X", "--method"},
-      paramLabel = "METHOD",
-      order = 2,
-      description = "GET, or POST if there is a body.")
-  private @Nullable String method;
-
-  @Option(
-      names = {"-H", "--header"},
-      paramLabel = "'NAME: VALUE'",
-      order = 3,
-      description = "A request header. Repeatable.")
-  private List<String> headers = new ArrayList<>();
-
-  @Option(
-      names = {"-d", "--body"},
-      paramLabel = "TEXT",
-      order = 4,
-      description = "The request's body, or @FILE.")
-  private @Nullable String body;
+  @Mixin private RequestOptions request = new RequestOptions();
 
   @Option(
       names = "--set",
@@ -123,23 +99,9 @@ final class DrillCommand implements Callable<Integer> {
     Script script = script();
     output.prepare();
     DrillRun run = new DrillRun(script, output::progress);
-    CountDownLatch finished = new CountDownLatch(1);
-    try (Fleet fleet = agents.oneByOne()) {
-      Runtime.getRuntime()
-          .addShutdownHook(new Thread(() -> stop(run, finished), "fusebox-drill-stop"));
+    try (Fleet fleet = agents.oneByOne();
+        StopOnExit unused = new StopOnExit(run::cancel)) {
       return output.deliver(run.run(fleet));
-    } finally {
-      finished.countDown();
-    }
-  }
-
-  /** On Ctrl-C: lifts the faults now, rather than when their leases end. */
-  private static void stop(DrillRun run, CountDownLatch finished) {
-    run.cancel();
-    try {
-      finished.await(SHUTDOWN_SECONDS, TimeUnit.SECONDS);
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
     }
   }
 
@@ -153,44 +115,25 @@ final class DrillCommand implements Callable<Integer> {
             option.label().isEmpty() && typed.get(0).isEmpty() ? "true" : typed.get(0));
       }
     }
-    boolean request =
-        target != null || !urls.isEmpty() || method != null || !headers.isEmpty() || body != null;
+    boolean described = target != null || !urls.isEmpty() || request.isGiven();
     String name = drill.toString();
     boolean isFile = Files.exists(drill) || !name.matches("\\w+");
     if (DrillOrder.drills().contains(Names.canonical(name)) || !isFile) {
       return new DrillOrder(
-              name, target, urls, method, headers(), body(), options, Assignments.parse(settings))
+              name,
+              target,
+              urls,
+              request.method(),
+              request.headers(),
+              request.body(),
+              options,
+              Assignments.parse(settings))
           .script();
     }
-    if (request || !options.isEmpty() || !settings.isEmpty()) {
+    if (described || !options.isEmpty() || !settings.isEmpty()) {
       throw new IllegalArgumentException(
           "a drill file gives its own requests, rates and expectations; it takes values from the environment, as ${NAME}");
     }
     return DrillFile.read(drill, System.getenv());
-  }
-
-  private Map<String, String> headers() {
-    Map<String, String> byName = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
-    for (String header : headers) {
-      String[] sides = header.split("[:=]", 2);
-      if (sides.length < 2) {
-        throw new IllegalArgumentException("--header must be 'NAME: VALUE'");
-      }
-      String joint = sides[0].strip().equalsIgnoreCase("Cookie") ? "; " : ", ";
-      byName.merge(sides[0].strip(), sides[1].strip(), (first, second) -> first + joint + second);
-    }
-    return byName;
-  }
-
-  private @Nullable String body() {
-    if (body == null || !body.startsWith("@")) {
-      return body;
-    }
-    try {
-      return Files.readString(Path.of(body.substring(1)));
-    } catch (IOException e) {
-      throw new IllegalArgumentException(
-          "--body: " + body.substring(1) + " cannot be read as UTF-8 text", e);
-    }
   }
 }

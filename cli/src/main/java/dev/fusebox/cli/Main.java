@@ -63,6 +63,7 @@ public final class Main implements ToIntFunction<String[]> {
           ShedCommand.class,
           BreakerCommand.class,
           DashboardCommand.class,
+          AuditCommand.class,
           DrillCommand.class,
           PlanCommand.class,
           CompletionCommand.class,

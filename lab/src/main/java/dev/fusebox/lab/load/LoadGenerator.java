@@ -141,7 +141,7 @@ public final class LoadGenerator implements Load {
     return 0;
   }
 
-  private static HttpClient startClient() {
+  static HttpClient startClient() {
     int selectors = Math.max(1, Math.min(4, Runtime.getRuntime().availableProcessors() / 2));
     var threads = new QueuedThreadPool(selectors + 4, selectors + 1);
     threads.setName("fusebox-load");

@@ -62,6 +62,12 @@ public record LoadRequest(
     return typed.strip().toUpperCase(Locale.ROOT);
   }
 
+  /** Adds a header. One that is there already gets both values, joined as HTTP joins them. */
+  public static void addHeader(Map<String, String> headers, String name, String value) {
+    String joint = name.strip().equalsIgnoreCase("Cookie") ? "; " : ", ";
+    headers.merge(name.strip(), value.strip(), (first, second) -> first + joint + second);
+  }
+
   /** The method and addresses, fit for a report. */
   @Override
   public String toString() {

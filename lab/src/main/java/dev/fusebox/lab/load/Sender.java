@@ -26,6 +26,12 @@ final class Sender {
   private long count;
 
   Sender(HttpClient client, LoadRequest request) {
+    this(client, request, 0);
+  }
+
+  /** Starts as if {@code count} requests had been sent already. */
+  Sender(HttpClient client, LoadRequest request, long count) {
+    this.count = count;
     this.client = client;
     this.request = request;
     this.urls = request.urls().stream().map(Template::parse).toList();

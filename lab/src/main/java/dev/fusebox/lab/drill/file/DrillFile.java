@@ -21,7 +21,7 @@ import java.util.Set;
 
 /** Reads a drill file. Every mistake is an {@link IllegalArgumentException} that names its line. */
 public final class DrillFile {
-  static final List<String> KEYS =
+  public static final List<String> KEYS =
       List.of(
           "version",
           "name",

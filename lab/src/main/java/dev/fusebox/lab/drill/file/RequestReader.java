@@ -11,7 +11,7 @@ import java.util.List;
 import java.util.Map;
 
 /** Reads the {@code requests} of a drill file. */
-record RequestReader(Environment environment) {
+public final class RequestReader {
   static final List<String> KEYS =
       List.of("name", "url", "urls", "method", "headers", "body", "weight");
   private static final int MAX_REQUESTS = 100;
@@ -21,12 +21,27 @@ record RequestReader(Environment environment) {
    *
    * @param shown with no value from the environment but the host
    */
-  record Named(LoadRequest request, String shown) {}
+  public record Named(LoadRequest request, String shown) {}
+
+  private final Environment environment;
+
+  RequestReader(Environment environment) {
+    this.environment = environment;
+  }
+
+  /** Reads the same list in another kind of file, which may hold up to {@code most}. */
+  public static List<Named> read(YamlNode list, Map<String, String> variables, int most) {
+    return List.copyOf(new RequestReader(new Environment(variables)).read(list, most).values());
+  }
 
   Map<String, Named> read(YamlNode list) {
+    return read(list, MAX_REQUESTS);
+  }
+
+  private Map<String, Named> read(YamlNode list, int most) {
     List<YamlNode> nodes = list.oneOrMany();
-    if (nodes.size() > MAX_REQUESTS) {
-      throw list.error("more than " + MAX_REQUESTS + " requests");
+    if (nodes.size() > most) {
+      throw list.error("more than " + most + " requests");
     }
     Map<String, Named> requests = new LinkedHashMap<>();
     for (YamlNode node : nodes) {

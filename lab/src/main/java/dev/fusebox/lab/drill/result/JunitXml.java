@@ -1,8 +1,6 @@
 package dev.fusebox.lab.drill.result;
 
-import dev.fusebox.lab.drill.result.Criterion.Status;
-import java.util.Locale;
-import org.apache.commons.text.StringEscapeUtils;
+import dev.fusebox.lab.report.JunitSuite;
 
 /**
  * A result as a JUnit suite: a test for each criterion, and a test in error if the drill could not
@@ -12,58 +10,25 @@ public final class JunitXml {
   private JunitXml() {}
 
   public static String render(DrillResult result) {
-    int errors = result.verdict() == DrillResult.Verdict.COULD_NOT_RUN ? 1 : 0;
-    StringBuilder xml = new StringBuilder("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n");
-    xml.append(
-        String.format(
-            Locale.ROOT,
-            "<testsuite name=\"%s\" tests=\"%d\" failures=\"%d\" errors=\"%d\" skipped=\"%d\""
-                + " time=\"%.3f\" timestamp=\"%s\">\n",
-            escape(result.name()),
-            result.criteria().size() + errors,
-            result.criteria(Status.FAILED).size(),
-            errors,
-            result.criteria(Status.SKIPPED).size(),
-            result.seconds(),
-            escape(result.startedAt())));
-    for (Criterion criterion : result.criteria()) {
-      xml.append(testCase(result, criterion.id(), outcome(criterion)));
+    JunitSuite suite = new JunitSuite(result.name());
+    result.criteria().forEach(criterion -> add(suite, criterion));
+    if (result.verdict() == DrillResult.Verdict.COULD_NOT_RUN) {
+      suite.error("the drill runs", result.conclusion());
     }
-    if (errors > 0) {
-      xml.append(
-          testCase(
-              result,
-              "the drill runs",
-              "<error message=\"" + escape(result.conclusion()) + "\"/>"));
-    }
-    return xml.append("</testsuite>\n").toString();
+    return suite.render(result.seconds(), result.startedAt());
   }
 
-  private static String testCase(DrillResult result, String name, String content) {
-    return "  <testcase classname=\""
-        + escape(result.name())
-        + "\" name=\""
-        + escape(name)
-        + "\">"
-        + content
-        + "</testcase>\n";
-  }
-
-  private static String outcome(Criterion criterion) {
-    String finding = escape(criterion.text() + ": " + criterion.measured());
+  private static void add(JunitSuite suite, Criterion criterion) {
+    String finding = criterion.text() + ": " + criterion.measured();
     String advice =
         criterion.cause() == null
             ? ""
-            : escape("Likely cause: " + criterion.cause() + "\nCheck: " + criterion.check());
-    return switch (criterion.status()) {
-      case FAILED -> "<failure message=\"" + finding + "\">" + advice + "</failure>";
-      case SKIPPED -> "<skipped message=\"" + finding + "\"/>";
-      case WARNING -> "<system-out>Warning. " + finding + "\n" + advice + "</system-out>";
-      case PASSED -> "<system-out>" + finding + "</system-out>";
-    };
-  }
-
-  private static String escape(String text) {
-    return StringEscapeUtils.escapeXml10(text);
+            : "Likely cause: " + criterion.cause() + "\nCheck: " + criterion.check();
+    switch (criterion.status()) {
+      case FAILED -> suite.failed(criterion.id(), finding, advice);
+      case SKIPPED -> suite.skipped(criterion.id(), finding);
+      case WARNING -> suite.passed(criterion.id(), "Warning. " + finding + "\n" + advice);
+      case PASSED -> suite.passed(criterion.id(), finding);
+    }
   }
 }

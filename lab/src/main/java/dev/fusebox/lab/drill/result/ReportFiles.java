@@ -23,8 +23,14 @@ public final class ReportFiles {
 
   /** Writes the four files into a folder that exists, in place of any earlier ones. */
   public static void write(DrillResult result, Report report, Path folder) throws IOException {
+    write(result, JunitXml.render(result), report, folder);
+  }
+
+  /** The same for any result that can be written as JSON. */
+  public static void write(Object result, String junitXml, Report report, Path folder)
+      throws IOException {
     Files.writeString(folder.resolve(JSON), Json.pretty(result) + "\n");
-    Files.writeString(folder.resolve(JUNIT), JunitXml.render(result));
+    Files.writeString(folder.resolve(JUNIT), junitXml);
     Files.writeString(folder.resolve(MARKDOWN), MarkdownReport.render(report));
     Files.writeString(folder.resolve(HTML), HtmlReport.render(report));
   }
