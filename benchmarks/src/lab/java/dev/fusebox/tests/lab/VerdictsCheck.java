@@ -83,6 +83,7 @@ class VerdictsCheck {
       breaker resilience/timelimited
       breaker resilience/backsoff
       breaker resilience/byhand
+      breaker resilience/byhandafteranother
       breaker resilience/twocalls
       breaker resilience/metricsonly breaker.enabled
       breaker resilience/swallows breaker.opens

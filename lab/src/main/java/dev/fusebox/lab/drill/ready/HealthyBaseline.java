@@ -66,7 +66,13 @@ public record HealthyBaseline(
                     || isClosed(
                         r.steady().last(), target, r.steady().membersCalling(target.name())));
 
-    Outage outage = new Outage(target, section, warmUp.whole(), drill.options);
+    Outage outage =
+        new Outage(
+            target,
+            section,
+            warmUp.whole(),
+            drill.options,
+            new DependencySearch(drill, stage, target));
     outage.downstream().forEach(stage::watch);
     if (!outage.isOnTarget()) {
       stage.watch(outage.pattern());

@@ -6,7 +6,6 @@ import dev.fusebox.control.TargetKind;
 import dev.fusebox.control.TargetKind.Trait;
 import dev.fusebox.control.TargetStats;
 import dev.fusebox.lab.drill.engine.Condition;
-import dev.fusebox.lab.drill.engine.CouldNotRun;
 import dev.fusebox.lab.drill.engine.Sample;
 import dev.fusebox.lab.drill.engine.Span;
 import dev.fusebox.lab.drill.engine.TargetCounts;
@@ -41,7 +40,12 @@ public final class Outage {
    * Chooses from a span of healthy traffic. The failure is one that the guard {@code section}
    * heeds.
    */
-  Outage(DrilledTarget target, String section, Span healthy, DrillOptions options) {
+  Outage(
+      DrilledTarget target,
+      String section,
+      Span healthy,
+      DrillOptions options,
+      DependencySearch search) {
     this.target = target;
     long sent = healthy.counts(target.names()).sent();
     List<String> regular = regular(wired(healthy.last(), target), healthy, sent);
@@ -51,7 +55,10 @@ public final class Outage {
     if (named.isPresent()) {
       this.pattern = named.get();
     } else if (target.isForeign()) {
-      this.pattern = behindForeignGuard(regular, healthy, sent);
+      this.pattern =
+          regular.isEmpty()
+              ? search.among(clients(regular(healthy.called(), healthy, sent)), healthy)
+              : regular.get(0);
     } else {
       this.pattern =
           clients.size() == 1 && exclusive.test(clients.get(0))
@@ -60,7 +67,7 @@ public final class Outage {
     }
     List<String> matching = healthy.last().names(pattern);
     // A method that is not woven yet becomes a target with the fault.
-    boolean alone = matching.isEmpty() || (named.isEmpty() && regular.contains(pattern));
+    boolean alone = matching.isEmpty() || (named.isEmpty() && !pattern.equals(target.signature()));
     this.faulted = alone ? List.of(pattern) : matching;
     this.failed =
         isOnTarget()
@@ -112,22 +119,6 @@ public final class Outage {
     return names.stream()
         .filter(name -> TargetKind.of(name).isDependency() && !isKind(name, TargetKind.TCP))
         .toList();
-  }
-
-  /** Some uses of a library show no wires. Then a request's only dependency must be the guard's. */
-  private String behindForeignGuard(List<String> wired, Span healthy, long sent) {
-    if (!wired.isEmpty()) {
-      return wired.get(0);
-    }
-    List<String> called = clients(regular(healthy.called(), healthy, sent));
-    if (called.size() == 1) {
-      return called.get(0);
-    }
-    throw new CouldNotRun(
-        "The drill cannot tell what "
-            + target.name()
-            + " guards. Name the dependency or the method to break with --dependency"
-            + (called.isEmpty() ? "." : "; the requests call " + String.join(", ", called) + "."));
   }
 
   private String heeded(String section) {

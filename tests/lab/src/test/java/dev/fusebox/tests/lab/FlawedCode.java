@@ -50,6 +50,9 @@ final class FlawedCode implements Callable<String> {
   /** The guarded call, with the application's own fallback around it. */
   Callable<String> withFallback(Callable<String> guarded) {
     return () -> {
+      if (name.endsWith("afteranother")) {
+        fetch("/unguarded");
+      }
       try {
         return guarded.call();
       } catch (Exception e) {

@@ -64,7 +64,7 @@ final class LibraryGuards {
       breaker.transitionToMetricsOnlyState();
     }
     return switch (name) {
-      case "byhand", "givespermitback" ->
+      case "byhand", "byhandafteranother", "givespermitback" ->
           () -> byHand(breaker, code, name.equals("givespermitback"));
       case "timelimited", "timeoutsuncounted", "brokenbyslowness" ->
           breaker.decorateCallable(timeLimit.decorateFutureSupplier(() -> WORKERS.submit(code)));

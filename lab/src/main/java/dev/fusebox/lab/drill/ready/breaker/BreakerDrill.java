@@ -166,7 +166,7 @@ public final class BreakerDrill extends ReadyMadeDrill {
             baseline,
             rule,
             failureRate,
-            slowCall > 0 ? slowRate : failureRate,
+            slowCall > 0 && slowCall <= hold ? slowRate : failureRate,
             hold,
             Optional.empty());
     double rate =
