@@ -1,4 +1,5 @@
 import com.sun.net.httpserver.HttpServer;
+import dev.fusebox.control.SettingsChange;
 import dev.fusebox.harness.App;
 import dev.fusebox.harness.Build;
 import dev.fusebox.harness.Child;
@@ -13,6 +14,7 @@ import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.IntToDoubleFunction;
 import java.util.function.Supplier;
 import java.util.function.ToDoubleFunction;
 
@@ -42,6 +44,8 @@ public final class Comparison {
       switch (args[0]) {
         case "start-up" -> comparison.startUp();
         case "throughput" -> comparison.throughput(Integer.parseInt(args[2]), args[3], args[4]);
+        case "route-guards" ->
+            comparison.routeGuards(Integer.parseInt(args[2]), args[3] + ":" + args[4]);
         default -> comparison.routes(args[0], Integer.parseInt(args[2]), args[3]);
       }
     }
@@ -131,6 +135,38 @@ public final class Comparison {
     variants.values().forEach(App::kill);
   }
 
+  private void routeGuards(int warmUpSeconds, String classPath) {
+    App ours = shop(Jvm.launching("-cp", classPath, MAIN)).start();
+    App theirs = shop(Jvm.launching("-cp", classPath, MAIN)).withoutAgent().start();
+    port(ours);
+    Map<String, String> guards =
+        Map.of("rateLimited.value", "1000000/s", "circuitBreaker.enabled", "true");
+    ours.instance().set(new SettingsChange("route:GET /hello/guarded", guards, null, null));
+    ours.instance()
+        .set(
+            new SettingsChange(
+                "route:GET /hello/refused", Map.of("rateLimited.value", "1/h"), null, null));
+
+    Map<String, String> paths = new LinkedHashMap<>();
+    paths.put("unguarded", "/hello/unguarded");
+    paths.put("limit and breaker", "/hello/guarded");
+    Map<String, IntToDoubleFunction> refusing = new LinkedHashMap<>();
+    refusing.put(
+        "Resilience4j", seconds -> refusalsASecond(theirs, "/hello/resilience4j", seconds));
+    refusing.put("Fusebox", seconds -> refusalsASecond(ours, "/hello/refused", seconds));
+    paths.values().forEach(path -> requestsASecond(ours, path, warmUpSeconds));
+    refusing.values().forEach(load -> load.applyAsDouble(warmUpSeconds));
+
+    compare(paths, "requests a second", path -> requestsASecond(ours, path, ROUND_SECONDS));
+    compare(refusing, "refusals a second", load -> load.applyAsDouble(ROUND_SECONDS));
+    var guarded = ours.target("/hello/guarded");
+    System.out.printf(
+        "Fusebox recorded %,d calls through %s, and %,d refusals%n",
+        guarded.calls(), guarded.guards(), ours.target("/hello/refused").outcomes().limited());
+    ours.kill();
+    theirs.kill();
+  }
+
   /** The real visits service would take most of the CPU, and so hide what an agent costs. */
   private static String serveAPet() throws IOException {
     System.setProperty("sun.net.httpserver.nodelay", "true");
@@ -152,13 +188,31 @@ public final class Comparison {
     return app.awaitOutput("started on port (\\d+)").group(1);
   }
 
-  private static double requestsASecond(App app, String path, int seconds) {
+  private static String wrk(App app, String path, int seconds) {
     String url = "http://127.0.0.1:" + port(app) + path;
-    String report = Child.run(List.of("wrk", "-t1", "-c16", "-d" + seconds + "s", url));
+    return Child.run(List.of("wrk", "-t1", "-c16", "-d" + seconds + "s", url));
+  }
+
+  private static double figure(String report, String regex) {
+    return Double.parseDouble(report.replaceFirst("(?s).*" + regex + ".*", "$1"));
+  }
+
+  private static double requestsASecond(App app, String path, int seconds) {
+    String report = wrk(app, path, seconds);
     if (report.contains("Non-2xx")) {
       throw app.failure(report);
     }
-    return Double.parseDouble(report.replaceFirst("(?s).*Requests/sec:\\s*(\\S+).*", "$1"));
+    return figure(report, "Requests/sec:\\s*(\\S+)");
+  }
+
+  /** Each limit lets one request through. */
+  private static double refusalsASecond(App app, String path, int seconds) {
+    String report = wrk(app, path, seconds);
+    if (!report.contains("Non-2xx")
+        || figure(report, "\\s(\\d+) requests in") > 1 + figure(report, "3xx responses: (\\d+)")) {
+      throw app.failure(report);
+    }
+    return figure(report, "Requests/sec:\\s*(\\S+)");
   }
 
   private <T> void compare(Map<String, T> variants, String unit, ToDoubleFunction<T> measure) {

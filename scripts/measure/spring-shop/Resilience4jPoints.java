@@ -65,12 +65,11 @@ public class Resilience4jPoints extends Points {
               .limitForPeriod(100_000)
               .limitRefreshPeriod(Duration.ofSeconds(1))
               .timeoutDuration(Duration.ZERO);
+      var registry = RateLimiterRegistry.of(config.build());
+      registry.rateLimiter(
+          "spent", config.limitForPeriod(1).limitRefreshPeriod(Duration.ofHours(1)).build());
       return new RateLimiterAspect(
-          RateLimiterRegistry.of(config.build()),
-          new RateLimiterConfigurationProperties(),
-          List.of(),
-          fallbacks,
-          names);
+          registry, new RateLimiterConfigurationProperties(), List.of(), fallbacks, names);
     }
   }
 }
