@@ -45,7 +45,7 @@ public final class Hooks {
             List.of(
                 new ForeignTargets(targets, events),
                 new ClientCalls(targets, timer),
-                new Routes(targets, timer),
+                new Routes(targets, gates, timer),
                 targets,
                 gates,
                 timer));

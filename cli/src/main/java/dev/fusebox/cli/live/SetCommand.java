@@ -3,6 +3,7 @@ package dev.fusebox.cli.live;
 import dev.fusebox.cli.shared.Assignments;
 import dev.fusebox.control.Instance;
 import dev.fusebox.control.SettingsChange;
+import dev.fusebox.control.TargetKind;
 import java.util.ArrayList;
 import java.util.List;
 import picocli.CommandLine.Command;
@@ -28,7 +29,9 @@ public final class SetCommand extends ChangeCommand {
     SettingsChange change =
         new SettingsChange(target, Assignments.parse(assignments), lease.duration, lease.note);
     instance.set(change);
-    if (instance.settings(target).isEmpty()) {
+    // A method has settings before its class is loaded. A route's pattern always has some.
+    boolean method = TargetKind.of(target) == TargetKind.METHOD;
+    if (method ? instance.settings(target).isEmpty() : instance.targets(target).isEmpty()) {
       printer.warn(UnmatchedPattern.warning(target, instance));
     }
     return new Done(

@@ -1,6 +1,7 @@
 package dev.fusebox.core.gate;
 
 import dev.fusebox.control.Outcome;
+import dev.fusebox.control.TargetKind;
 import dev.fusebox.core.call.Call;
 import dev.fusebox.core.call.Chain;
 import dev.fusebox.core.call.Driver;
@@ -37,6 +38,10 @@ import org.jspecify.annotations.Nullable;
 public final class GateCall implements Driver {
   private final Call call;
   private final boolean mayBlock;
+
+  /** Nothing encloses a request: a deadline on its thread is its own. */
+  private final boolean outermost;
+
   private final @Nullable RequestContext context = RequestContext.current();
 
   private Call.Next next = Call.Next.WAIT;
@@ -56,6 +61,7 @@ public final class GateCall implements Driver {
 
   GateCall(Chain chain, Invocation invocation, boolean mayBlock) {
     this.mayBlock = mayBlock;
+    this.outermost = chain.target.kind() == TargetKind.ROUTE;
     this.call = new Call(chain, chain.entry, invocation, this, chain.timer.nanoTime());
   }
 
@@ -150,6 +156,17 @@ public final class GateCall implements Driver {
     }
   }
 
+  /** Has the attempt judged by how it ends, even if that is after its timeout. */
+  public void liftTimeout() {
+    call.limitTime(0);
+  }
+
+  /** Whether a {@link #fixedAnswer} would stand in for this call, should it fail. */
+  public boolean hasFixedAnswer() {
+    return call.recovery() instanceof FixedAnswer answer
+        && answer.standsInFor(String.valueOf(call.invocation().self));
+  }
+
   /**
    * Takes over the attempt's bulkhead slot, for work that goes on after the attempt has ended, such
    * as a borrowed connection. Release it exactly once.
@@ -223,9 +240,7 @@ public final class GateCall implements Driver {
    */
   public @Nullable FixedAnswer fixedAnswer() {
     Failure failure = call.toFailure();
-    if (failure != null
-        && call.recovery() instanceof FixedAnswer answer
-        && answer.standsInFor(String.valueOf(call.invocation().self))) {
+    if (failure != null && hasFixedAnswer() && call.recovery() instanceof FixedAnswer answer) {
       try (Scope unused = enterRequest()) {
         return answer.answer(call.invocation(), failure);
       }
@@ -245,7 +260,7 @@ public final class GateCall implements Driver {
 
   @Override
   public @Nullable Deadline enclosingDeadline() {
-    return mayBlock ? Deadline.current() : null;
+    return mayBlock && !outermost ? Deadline.current() : null;
   }
 
   @Override

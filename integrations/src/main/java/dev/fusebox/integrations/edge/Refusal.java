@@ -5,6 +5,7 @@ import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -64,6 +65,18 @@ public record Refusal(Throwable exception, Outcome outcome) {
     return null;
   }
 
+  /** An exception without the wrappers that servers and futures put around it. */
+  static Throwable unwrap(Throwable thrown) {
+    for (int depth = 0; depth < MAX_WRAPPERS; depth++) {
+      Throwable cause = thrown.getCause();
+      if (cause == null || !WRAPPERS.contains(thrown.getClass().getName())) {
+        break;
+      }
+      thrown = cause;
+    }
+    return thrown;
+  }
+
   /** Whether a handler of this type names the exception, and does not merely catch everything. */
   public boolean isNamedBy(String typeName) {
     Class<?> type = exception.getClass();
@@ -74,25 +87,42 @@ public record Refusal(Throwable exception, Outcome outcome) {
   }
 
   public int status() {
+    return status(outcome);
+  }
+
+  static int status(Outcome outcome) {
     return outcome == Outcome.LIMITED ? 429 : outcome == Outcome.TIMED_OUT ? 504 : 503;
   }
 
   /** A body for the response. The exception's message names classes, so it stays inside. */
   public String reason() {
+    return reason(outcome);
+  }
+
+  static String reason(Outcome outcome) {
     return outcome == Outcome.LIMITED
         ? "Too Many Requests"
         : outcome == Outcome.TIMED_OUT ? "Gateway Timeout" : "Service Unavailable";
   }
 
+  /** The headers for a response whose body is the application's error page. */
   public Map<String, String> headers() throws ReflectiveOperationException {
     Map<String, String> headers = new LinkedHashMap<>();
-    headers.put(OUTCOME_HEADER, outcome.key());
-    Duration wait = retryAfter();
-    if (outcome == Outcome.LIMITED || wait.compareTo(Duration.ZERO) > 0) {
-      long seconds = wait.plusNanos(999_999_999).toSeconds();
-      headers.put("Retry-After", Long.toString(Math.max(1, seconds)));
-    }
+    addHeaders(headers, outcome, TimeUnit.NANOSECONDS.convert(retryAfter()));
     return headers;
+  }
+
+  static void addHeaders(Map<String, String> headers, Outcome outcome, long retryAfterNanos) {
+    headers.put(OUTCOME_HEADER, outcome.key());
+    if (outcome == Outcome.LIMITED || retryAfterNanos > 0) {
+      long secondsRoundedUp = TimeUnit.NANOSECONDS.toSeconds(retryAfterNanos - 1) + 1;
+      headers.put("Retry-After", Long.toString(secondsRoundedUp));
+    }
+  }
+
+  /** The whole response, for a server that has no error pages. */
+  public RouteReply reply() throws ReflectiveOperationException {
+    return RouteReply.of(outcome, TimeUnit.NANOSECONDS.convert(retryAfter()));
   }
 
   private Duration retryAfter() throws ReflectiveOperationException {

@@ -1,17 +1,18 @@
 package dev.fusebox.integrations.edge;
 
 import dev.fusebox.InjectedFaultException;
+import dev.fusebox.core.call.Deferred;
+import dev.fusebox.core.call.Waits;
 import dev.fusebox.core.fault.Injection;
 import dev.fusebox.core.time.Timer;
 import dev.fusebox.integrations.client.InjectedReply;
-import dev.fusebox.integrations.hook.Answer;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a fault does to a request before its handler runs. A server that may block calls {@link
- * #apply}. Any other waits for the {@link #delay}, and then throws the {@link #error} as the
- * handler would, or sends the {@link #reply}, or runs the handler if there is neither.
+ * What a fault does to a request before its handler runs. The server waits for the {@link #delay},
+ * and then throws the {@link #error} as the handler would, or sends the {@link #reply}, or runs the
+ * handler if there is neither.
  */
 public final class RouteFault {
   private final Injection injection;
@@ -35,31 +36,11 @@ public final class RouteFault {
         : injection.hold(timer);
   }
 
-  /** Sends a fault's response in a server's own way. */
-  @FunctionalInterface
-  public interface Replier {
-    /** Returns what the hooked method does in place of running the handler. */
-    Answer send(InjectedReply reply) throws ReflectiveOperationException;
-  }
-
-  /**
-   * Carries the fault out on the request's own thread, which it holds as a slow handler would. An
-   * interrupt ends the delay, and stays set.
-   *
-   * @return what the hooked method does in place of running the handler, or null to run it
-   */
-  public @Nullable Answer apply(Replier replier) throws ReflectiveOperationException {
-    try {
-      injection.await(injection.delayNanos());
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
-    }
-    Throwable error = error(Thread.currentThread().getContextClassLoader());
-    if (error != null) {
-      return Answer.throwing(error);
-    }
-    InjectedReply reply = reply();
-    return reply == null ? null : replier.send(reply);
+  /** Holds this thread as a slow handler would. An interrupt ends the delay, and stays set. */
+  void sleep() {
+    CompletableFuture<Void> delay = delay();
+    Waits.sleep(timer, delay, Deferred.FOREVER);
+    delay.cancel(false);
   }
 
   /** The exception to throw in the handler's place, of the application's class if it has one. */
@@ -79,7 +60,7 @@ public final class RouteFault {
   }
 
   /** The response to send in the handler's place. */
-  public @Nullable InjectedReply reply() {
-    return injection.status() == 0 ? null : new InjectedReply(injection, method);
+  public @Nullable RouteReply reply() {
+    return injection.status() == 0 ? null : RouteReply.of(new InjectedReply(injection, method));
   }
 }

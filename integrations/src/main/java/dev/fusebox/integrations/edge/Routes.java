@@ -1,6 +1,7 @@
 package dev.fusebox.integrations.edge;
 
 import dev.fusebox.control.TargetKind;
+import dev.fusebox.core.gate.Gates;
 import dev.fusebox.core.target.Target;
 import dev.fusebox.core.target.Targets;
 import dev.fusebox.core.time.Timer;
@@ -25,6 +26,7 @@ public final class Routes {
   private static final int MAX_CACHED = 2 * Targets.MAX_ROUTES;
 
   final Targets targets;
+  final Gates gates;
   final Timer timer;
   final PathTree paths = new PathTree();
 
@@ -32,7 +34,8 @@ public final class Routes {
   private final OfMethod otherMethods = new OfMethod(OTHER_METHOD);
   private final Map<String, Target> byId = new ConcurrentHashMap<>();
 
-  public Routes(Targets targets, Timer timer) {
+  public Routes(Targets targets, Gates gates, Timer timer) {
+    this.gates = gates;
     this.targets = targets;
     this.timer = timer;
     for (String method : METHODS) {
@@ -63,8 +66,7 @@ public final class Routes {
       PathTree.Node node = new PathTree.Node(root.name() + join(prefix, template));
       if (cached < MAX_CACHED) {
         cached++;
-        byPrefix.putIfAbsent(prefix, new ConcurrentHashMap<>());
-        byPrefix.getOrDefault(prefix, new HashMap<>()).put(template, node);
+        byPrefix.computeIfAbsent(prefix, key -> new ConcurrentHashMap<>()).put(template, node);
       }
       return node;
     }

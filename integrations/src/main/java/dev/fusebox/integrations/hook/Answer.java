@@ -27,6 +27,11 @@ public final class Answer implements Exit {
     return this;
   }
 
+  /** The exception that it throws, if it does. */
+  public @Nullable Throwable failure() {
+    return failure;
+  }
+
   public @Nullable Object give() throws Throwable {
     if (failure != null) {
       throw failure;

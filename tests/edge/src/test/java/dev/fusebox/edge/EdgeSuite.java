@@ -9,7 +9,7 @@ import java.util.function.LongSupplier;
 import org.junit.jupiter.api.Test;
 
 /** What every server passes. Each serves {@link Work} in this JVM. */
-abstract class EdgeSuite extends RouteSuite {
+abstract class EdgeSuite extends GuardSuite {
   @Test
   void aRateLimitLeavesAs429WithTheTimeToWait() throws Exception {
     Reply reply = get("/limited");

@@ -1,9 +1,11 @@
 package dev.fusebox.edge;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.fusebox.control.Outcome;
 import dev.fusebox.edge.Web.Reply;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.LongSupplier;
 import org.junit.jupiter.api.Test;
 
@@ -38,5 +40,32 @@ abstract class HandlerSuite extends EdgeSuite {
 
     awaitCount(ok, 1);
     assertThat(agent.targets("route:GET /later").get(0).latency().p50()).isGreaterThan(90);
+  }
+
+  boolean answersWhileTheHandlerWorks() {
+    return true;
+  }
+
+  @Test
+  void aTimeoutAnswersAnAsynchronousRequestAndItsLateAnswerGoesNowhere() throws Exception {
+    assumeTrue(takesGuards() && answersWhileTheHandlerWorks());
+    String route = "route:GET /never";
+    LongSupplier ok = rise(route, Outcome.OK);
+    CompletableFuture<Reply> inTime = Web.sendLater("GET", server.port(), "/never");
+    Work.UNANSWERED.take().complete("in time");
+    assertThat(inTime.get().body()).isEqualTo("in time");
+    awaitCount(ok, 1);
+    LongSupplier timedOut = rise(route, Outcome.TIMED_OUT);
+    set(route, "timeout.value=200ms", "bulkhead.value=1");
+
+    assertRefused(get("/never"), 504, "timedOut", "");
+
+    assertThat(get("/plain").body()).isEqualTo("fine false");
+    Work.UNANSWERED.take().complete("late");
+    assertThat(get("/plain").body()).isEqualTo("fine false");
+    awaitCount(() -> agent.targets(route).get(0).bulkhead().inUse(), 0);
+    awaitCount(timedOut, 1);
+    assertThat(ok.getAsLong()).isEqualTo(1);
+    assertThat(Logs.WARNINGS.take()).isEmpty();
   }
 }

@@ -28,6 +28,16 @@ class JaxRsIT {
   @Nested
   class JerseyOnGrizzly extends Suite {
     @Override
+    boolean reportsThePeer() {
+      return false;
+    }
+
+    @Override
+    boolean answersWhileTheHandlerWorks() {
+      return false;
+    }
+
+    @Override
     Server start() {
       HttpServer grizzly =
           GrizzlyHttpServerFactory.createHttpServer(

@@ -51,6 +51,7 @@ class JdkServerIT extends EdgeSuite {
   /** This server drops the connection when an exception reaches it. A GET would be sent again. */
   @Override
   int statusOf(String path, String... headers) throws Exception {
+    Web.SENT.incrementAndGet();
     try (Socket socket = new Socket(InetAddress.getLoopbackAddress(), server.port())) {
       String header = headers.length == 0 ? "" : String.join(": ", headers) + "\r\n";
       socket

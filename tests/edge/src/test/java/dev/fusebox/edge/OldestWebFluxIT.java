@@ -20,6 +20,11 @@ class OldestWebFluxIT {
   @Nested
   class Annotated extends HandlerSuite {
     @Override
+    boolean takesGuards() {
+      return false;
+    }
+
+    @Override
     Server start() throws Exception {
       return OldestWebFluxIT.start("WebFluxServer");
     }
@@ -27,6 +32,11 @@ class OldestWebFluxIT {
 
   @Nested
   class Functional extends EdgeSuite {
+    @Override
+    boolean takesGuards() {
+      return false;
+    }
+
     @Override
     Server start() throws Exception {
       return OldestWebFluxIT.start("RouterServer");

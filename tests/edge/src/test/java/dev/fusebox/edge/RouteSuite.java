@@ -44,7 +44,7 @@ abstract class RouteSuite extends ServerFixture {
     assertThat(routes()).isEqualTo(before);
   }
 
-  private List<String> routes() {
+  List<String> routes() {
     return agent.targets("route:*").stream()
         .map(TargetStats::name)
         .filter(name -> !name.equals(UNMATCHED))

@@ -7,6 +7,7 @@ import dev.fusebox.control.Instance;
 import dev.fusebox.control.Outcome;
 import dev.fusebox.control.TargetStats;
 import dev.fusebox.edge.Web.Reply;
+import dev.fusebox.harness.Child;
 import dev.fusebox.harness.Cli;
 import dev.fusebox.harness.OwnAgent;
 import java.nio.file.Path;
@@ -29,6 +30,7 @@ abstract class ServerFixture {
 
   Instance agent;
   Server server;
+  private long uncountedBefore;
 
   abstract Server start() throws Exception;
 
@@ -49,13 +51,20 @@ abstract class ServerFixture {
   }
 
   @BeforeEach
-  void forgetTheLog() {
+  void forgetEarlierTests() {
+    uncountedBefore = uncounted();
     Logs.WARNINGS.take();
   }
 
+  /** A request that was counted only during the next test would upset that test's figures. */
   @AfterEach
-  void endTheFaults() {
+  void endTheFaultsAndAwaitEachRequestsCount() {
     agent.stopAll();
+    awaitCount(() -> Math.max(0, uncounted() - uncountedBefore), 0);
+  }
+
+  private long uncounted() {
+    return Web.SENT.get() - agent.targets("route:*").stream().mapToLong(TargetStats::calls).sum();
   }
 
   @AfterAll
@@ -108,7 +117,7 @@ abstract class ServerFixture {
         .pollInSameThread()
         .pollDelay(Duration.ZERO)
         .pollInterval(Duration.ofMillis(5))
-        .atMost(Duration.ofSeconds(30))
+        .atMost(Child.PATIENCE)
         .untilAsserted(() -> assertThat(count.getAsLong()).isEqualTo(expected));
   }
 }

@@ -7,6 +7,7 @@ import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicLong;
 
 /** The application's own client. */
 final class Web {
@@ -15,6 +16,9 @@ final class Web {
 
   /** A response, reduced to what the edge decides. Absent headers are empty. */
   record Reply(int status, String outcome, String retryAfter, String body) {}
+
+  /** How many requests have been sent. */
+  static final AtomicLong SENT = new AtomicLong();
 
   private Web() {}
 
@@ -39,6 +43,7 @@ final class Web {
     if (headers.length > 0) {
       request.headers(headers);
     }
+    SENT.incrementAndGet();
     return request.build();
   }
 

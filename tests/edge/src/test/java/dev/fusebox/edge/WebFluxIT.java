@@ -8,6 +8,11 @@ class WebFluxIT {
   @Nested
   class Annotated extends HandlerSuite {
     @Override
+    boolean takesGuards() {
+      return false;
+    }
+
+    @Override
     Server start() {
       return WebFluxServer.start();
     }
@@ -15,6 +20,11 @@ class WebFluxIT {
 
   @Nested
   class Functional extends EdgeSuite {
+    @Override
+    boolean takesGuards() {
+      return false;
+    }
+
     @Override
     Server start() {
       return RouterServer.start();

@@ -9,8 +9,10 @@ import dev.fusebox.RateLimited;
 import dev.fusebox.SwitchedOffException;
 import dev.fusebox.Timeout;
 import java.time.Duration;
+import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
+import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
 
 /** What every test server does, by the last word of the path. */
@@ -48,6 +50,15 @@ public final class Work {
 
   static CompletableFuture<String> laterSpare() {
     return CompletableFuture.completedFuture("spare");
+  }
+
+  /** The futures that {@link #never} has handed out, which only a test completes. */
+  static final BlockingQueue<CompletableFuture<String>> UNANSWERED = new LinkedBlockingQueue<>();
+
+  public static CompletableFuture<String> never() {
+    CompletableFuture<String> answer = new CompletableFuture<>();
+    UNANSWERED.add(answer);
+    return answer;
   }
 
   public static CompletableFuture<String> refusedLater() {

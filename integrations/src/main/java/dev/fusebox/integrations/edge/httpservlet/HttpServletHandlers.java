@@ -1,6 +1,7 @@
 package dev.fusebox.integrations.edge.httpservlet;
 
 import dev.fusebox.integrations.edge.Frameworks;
+import dev.fusebox.integrations.edge.PathVariables;
 import dev.fusebox.integrations.edge.RouteCall;
 import dev.fusebox.integrations.edge.servlet.Exchange;
 import dev.fusebox.integrations.hook.Handler;
@@ -14,8 +15,8 @@ public final class HttpServletHandlers implements Handlers {
       if (Frameworks.own(self) || !(RouteCall.serving() instanceof Exchange exchange)) {
         return null;
       }
-      exchange.byPath();
-      return exchange.admitOrAnswer(null);
+      exchange.byDecodedPath();
+      return exchange.admitOrAnswer(PathVariables.NONE, null);
     };
   }
 }

@@ -2,7 +2,7 @@ package dev.fusebox.integrations.edge.javalin;
 
 import dev.fusebox.integrations.edge.Refusal;
 import dev.fusebox.integrations.edge.RouteCall;
-import dev.fusebox.integrations.edge.RouteFault;
+import dev.fusebox.integrations.edge.RouteReply;
 import dev.fusebox.integrations.hook.Answer;
 import dev.fusebox.integrations.hook.Exit;
 import dev.fusebox.integrations.hook.Handler;
@@ -14,6 +14,7 @@ import io.javalin.router.Endpoint;
 import io.javalin.router.ParsedEndpoint;
 import io.javalin.router.exception.ExceptionMapper;
 import java.lang.invoke.VarHandle;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -35,13 +36,14 @@ public final class JavalinHandlers implements Handlers {
   @Override
   public Handler handler(String role, Class<?> hooked) {
     return role.equals("route")
-        ? (self, args) -> route((Endpoint) endpointOf.get((ParsedEndpoint) self), (Context) args[0])
+        ? (self, args) -> route((ParsedEndpoint) self, (Context) args[0], args[1])
         : (self, args) -> failed((ExceptionMapper) self, args);
   }
 
   /** The handlers that run before and after a route are endpoints too, with no HTTP method. */
-  private @Nullable Answer route(Endpoint endpoint, Context context)
+  private @Nullable Answer route(ParsedEndpoint parsed, Context context, Object pathOrVariables)
       throws ReflectiveOperationException {
+    Endpoint endpoint = (Endpoint) endpointOf.get(parsed);
     RouteCall call = RouteCall.serving();
     if (call == null
         || call.isAdmitted()
@@ -49,19 +51,23 @@ public final class JavalinHandlers implements Handlers {
       return null;
     }
     call.template(call.mountPath(), (String) pathOf.get(endpoint));
-    RouteFault fault = call.admit();
-    return fault == null
-        ? null
-        : fault.apply(
-            reply -> {
-              reply.headers().forEach(context::header);
-              context.status(reply.status()).result(reply.body());
-              return Answer.returning(null);
-            });
+    return call.admit(
+        name ->
+            pathOrVariables instanceof Map<?, ?> variables
+                ? (String) variables.get(name)
+                : parsed.extractPathParams((String) pathOrVariables).get(name),
+        reply -> send(context, reply));
+  }
+
+  private static Answer send(Context context, RouteReply reply) {
+    reply.headers().forEach(context::header);
+    context.status(reply.status()).result(reply.body());
+    return Answer.returning(null);
   }
 
   private static @Nullable Exit failed(ExceptionMapper mapper, Object[] args)
       throws ReflectiveOperationException {
+    RouteCall.currentThrew((Throwable) args[1]);
     Refusal refusal = Refusal.in((Throwable) args[1]);
     if (refusal == null) {
       return null;
@@ -73,8 +79,6 @@ public final class JavalinHandlers implements Handlers {
       args[1] = refusal.exception();
       return null;
     }
-    refusal.headers().forEach(context::header);
-    context.status(refusal.status()).contentType("text/plain").result(refusal.reason());
-    return Answer.returning(null);
+    return send(context, refusal.reply());
   }
 }

@@ -1,11 +1,9 @@
 package dev.fusebox.integrations.edge.jaxrs;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import dev.fusebox.integrations.client.InjectedReply;
-import dev.fusebox.integrations.edge.Refusal;
+import dev.fusebox.integrations.edge.RouteReply;
 import dev.fusebox.integrations.edge.Routes;
 import java.lang.reflect.Method;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -15,39 +13,37 @@ public final class JaxRsApi {
   private final Method header;
   private final Method entity;
   private final Method build;
+  private final Method getPathParameters;
 
   /** Makes one from the class {@code Response}. */
-  public JaxRsApi(Class<?> response) throws NoSuchMethodException {
+  public JaxRsApi(Class<?> response) throws ReflectiveOperationException {
     status = response.getMethod("status", int.class);
     Class<?> builder = status.getReturnType();
     header = builder.getMethod("header", String.class, Object.class);
     entity = builder.getMethod("entity", Object.class);
     build = builder.getMethod("build");
+    getPathParameters =
+        Class.forName(response.getPackageName() + ".UriInfo", false, response.getClassLoader())
+            .getMethod("getPathParameters");
   }
 
-  /** The {@code Response} that a refusal deserves. */
-  public Object response(Refusal refusal) throws ReflectiveOperationException {
-    Map<String, String> headers = refusal.headers();
-    headers.put("Content-Type", "text/plain");
-    return response(refusal.status(), headers, refusal.reason().getBytes(UTF_8));
-  }
-
-  /** The {@code Response} that a fault gives. */
-  public Object response(InjectedReply reply) throws ReflectiveOperationException {
-    Map<String, String> headers = reply.headers();
-    // The framework measures the body, which its interceptors may compress.
-    headers.remove("Content-Length");
-    return response(reply.status(), headers, reply.body());
-  }
-
-  private Object response(int code, Map<String, String> headers, byte[] body)
-      throws ReflectiveOperationException {
-    Object builder = status.invoke(null, code);
-    for (Map.Entry<String, String> each : headers.entrySet()) {
+  /** A reply as a {@code Response}. */
+  public Object response(RouteReply reply) throws ReflectiveOperationException {
+    Object builder = status.invoke(null, reply.status());
+    for (Map.Entry<String, String> each : reply.headers().entrySet()) {
       header.invoke(builder, each.getKey(), each.getValue());
     }
-    entity.invoke(builder, (Object) body);
+    entity.invoke(builder, (Object) reply.body());
     return build.invoke(builder);
+  }
+
+  /** The value of a path variable in a {@code UriInfo}. */
+  public @Nullable String pathVariable(Object uriInfo, String name)
+      throws ReflectiveOperationException {
+    return ((Map<?, ?>) getPathParameters.invoke(uriInfo)).get(name) instanceof List<?> values
+            && !values.isEmpty()
+        ? (String) values.get(0)
+        : null;
   }
 
   /** Adds one {@code @Path} to the template of those before it. JAX-RS ignores a last slash. */

@@ -1,22 +1,19 @@
 package dev.fusebox.integrations.edge.jdk;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
+import static dev.fusebox.integrations.edge.jdk.JdkRequest.NOT_SENT;
 
-import com.sun.net.httpserver.Headers;
 import com.sun.net.httpserver.HttpExchange;
 import dev.fusebox.core.scope.Scope;
 import dev.fusebox.integrations.edge.Frameworks;
+import dev.fusebox.integrations.edge.PathVariables;
 import dev.fusebox.integrations.edge.Refusal;
 import dev.fusebox.integrations.edge.RouteCall;
-import dev.fusebox.integrations.edge.RouteFault;
 import dev.fusebox.integrations.edge.Routes;
 import dev.fusebox.integrations.hook.Answer;
 import dev.fusebox.integrations.hook.Attachments;
 import dev.fusebox.integrations.hook.Exit;
 import dev.fusebox.integrations.hook.Handler;
 import dev.fusebox.integrations.hook.Handlers;
-import java.io.IOException;
-import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -26,47 +23,36 @@ import org.jspecify.annotations.Nullable;
  * left the answer to another thread, when that thread sends the status.
  */
 public final class HttpServerHandlers implements Handlers {
-  private static final int NOT_SENT = -1;
+  private static final Answer DONE = Answer.returning(null);
 
   private final Routes routes;
-  private final Attachments<HttpExchange, Request> unanswered = new Attachments<>();
+
+  /** The requests that have yet to end, for whichever thread answers them. */
+  private final Attachments<HttpExchange, Handling> open = new Attachments<>();
+
+  /** A request ends once its handler has returned and the application has answered. */
+  private static final class Handling {
+    final JdkRequest request;
+    private boolean returned;
+    private boolean answered;
+
+    Handling(JdkRequest request) {
+      this.request = request;
+    }
+
+    synchronized boolean endsByReturning() {
+      returned = true;
+      return answered;
+    }
+
+    synchronized boolean endsByAnswering() {
+      answered = true;
+      return returned;
+    }
+  }
 
   public HttpServerHandlers(Routes routes) {
     this.routes = routes;
-  }
-
-  /** It does not refer to its exchange, so that one which is never answered can be freed. */
-  private static final class Request extends RouteCall {
-    private final Headers responseHeaders;
-    private final String contextPath;
-    private boolean responding;
-
-    Request(Routes routes, HttpExchange exchange) {
-      super(
-          routes,
-          exchange.getRequestMethod(),
-          Objects.requireNonNullElse(exchange.getRequestURI().getRawPath(), "/"),
-          name -> exchange.getRequestHeaders().getFirst(name));
-      responseHeaders = exchange.getResponseHeaders();
-      contextPath = exchange.getHttpContext().getPath();
-    }
-
-    @Override
-    public String mountPath() {
-      return contextPath;
-    }
-
-    @Override
-    protected synchronized void onDegraded() {
-      if (!responding) {
-        responseHeaders.set(Refusal.OUTCOME_HEADER, Refusal.DEGRADED);
-      }
-    }
-
-    /** The server is about to read the headers, so no other thread may change them any more. */
-    synchronized void respond() {
-      responding = true;
-    }
   }
 
   @Override
@@ -74,7 +60,9 @@ public final class HttpServerHandlers implements Handlers {
     return switch (role) {
       case "link" ->
           (self, args) -> RouteCall.serving() == null ? serve((HttpExchange) args[0]) : null;
-      case "respond" -> (self, args) -> respond((HttpExchange) self);
+      // An exchange that is closed with no status drops the connection, which counts as a 500.
+      case "respond" ->
+          (self, args) -> respond((HttpExchange) self, args.length == 0 ? 500 : (int) args[0]);
       default ->
           (self, args) -> {
             // The server itself answers a request for which it has no context.
@@ -84,107 +72,77 @@ public final class HttpServerHandlers implements Handlers {
     };
   }
 
-  private @Nullable Exit serve(HttpExchange exchange) throws ReflectiveOperationException {
-    Request request = new Request(routes, exchange);
+  private Exit serve(HttpExchange exchange) throws ReflectiveOperationException {
+    JdkRequest request = new JdkRequest(routes, exchange);
+    Handling handling = new Handling(request);
+    open.put(exchange, handling);
     Scope scope = request.serve();
     if (!Frameworks.own(exchange.getHttpContext().getHandler())) {
-      request.byPath();
+      request.byPath(Objects.requireNonNullElse(exchange.getRequestURI().getPath(), "/"));
     }
-    RouteFault fault = request.admit();
-    Answer injected =
-        fault == null
-            ? null
-            : fault.apply(
-                reply -> {
-                  send(exchange, reply.status(), reply.headers(), reply.body());
-                  return Answer.returning(null);
-                });
-    if (injected == null) {
-      return (returned, thrown) -> {
-        scope.close();
-        return leave(exchange, request, thrown);
-      };
+    Answer given =
+        request.admit(
+            PathVariables.NONE,
+            reply -> {
+              var unused = JdkRequest.send(exchange, reply);
+              return DONE;
+            });
+    if (given == null) {
+      return (returned, thrown) -> leave(exchange, handling, scope, thrown);
     }
-    scope.close();
-    Answer instead = leave(exchange, request, failureOf(injected));
-    return instead == null ? injected : instead;
+    var unused = handling.endsByAnswering();
+    return Objects.requireNonNullElse(leave(exchange, handling, scope, given.failure()), given);
   }
 
-  private static @Nullable Throwable failureOf(Answer answer) {
-    try {
-      answer.give();
-      return null;
-    } catch (Throwable failure) {
-      return failure;
-    }
-  }
-
-  private @Nullable Answer leave(HttpExchange exchange, Request request, @Nullable Throwable thrown)
+  private @Nullable Answer leave(
+      HttpExchange exchange, Handling handling, Scope scope, @Nullable Throwable thrown)
       throws ReflectiveOperationException {
-    Refusal refusal = exchange.getResponseCode() == NOT_SENT ? Refusal.in(thrown) : null;
-    if (refusal != null) {
+    JdkRequest request = handling.request;
+    request.leaveThread();
+    scope.close();
+    if (thrown == null) {
+      if (handling.endsByReturning()) {
+        end(exchange, request, null);
+      } else {
+        request.goesOn(exchange);
+      }
+      return null;
+    }
+    Refusal refusal = Refusal.in(thrown);
+    boolean answered = request.commit(exchange, refusal == null ? 500 : refusal.status(), thrown);
+    if (!answered && refusal != null && exchange.getResponseCode() == NOT_SENT) {
       request.refused(refusal);
-      exchange.getResponseHeaders().set("Content-Type", "text/plain; charset=utf-8");
-      boolean sent =
-          send(exchange, refusal.status(), refusal.headers(), refusal.reason().getBytes(UTF_8));
-      request.answered(refusal.status(), null);
-      return sent ? Answer.returning(null) : null;
+      answered = JdkRequest.send(exchange, refusal.reply());
     }
-    if (thrown == null && exchange.getResponseCode() == NOT_SENT) {
-      unanswered.put(exchange, request);
-      // Another thread may have answered just before that, so the status is read again below.
-    }
-    if (thrown != null || exchange.getResponseCode() != NOT_SENT) {
-      end(exchange, request, thrown);
-    }
-    return null;
+    end(exchange, request, thrown);
+    return answered ? DONE : null;
   }
 
-  private @Nullable Exit respond(HttpExchange exchange) {
-    if (RouteCall.serving() instanceof Request own
-        && own.responseHeaders == exchange.getResponseHeaders()) {
-      own.respond();
-      return (returned, thrown) -> {
-        if (exchange.getResponseCode() == NOT_SENT) {
-          end(exchange, own, null);
-        }
-        return null;
-      };
+  private @Nullable Exit respond(HttpExchange exchange, int status) {
+    Handling handling = JdkRequest.isSending() ? null : open.get(exchange);
+    // A status under 200 is not the answer yet.
+    if (handling == null || status < 200) {
+      return null;
     }
-    Request waiting = unanswered.get(exchange);
-    if (waiting != null) {
-      waiting.respond();
+    if (handling.request.commit(exchange, status, null)) {
+      answered(exchange, handling);
+      return DONE;
     }
     return (returned, thrown) -> {
-      Request request = unanswered.remove(exchange);
-      if (request != null) {
-        end(exchange, request, thrown);
-      }
+      answered(exchange, handling);
       return null;
     };
   }
 
-  /** An exchange that ends with no status drops the connection, which counts as a 500. */
-  private static void end(HttpExchange exchange, Request request, @Nullable Throwable thrown) {
-    request.respond();
-    request.answered(
-        exchange.getResponseCode() == NOT_SENT ? 500 : exchange.getResponseCode(), thrown);
+  private void answered(HttpExchange exchange, Handling handling) {
+    if (handling.endsByAnswering()) {
+      end(exchange, handling.request, null);
+    }
   }
 
-  private static boolean send(
-      HttpExchange exchange, int status, Map<String, String> headers, byte[] body) {
-    headers.forEach(exchange.getResponseHeaders()::set);
-    exchange.getResponseHeaders().remove("Content-Encoding");
-    boolean empty = body.length == 0 || exchange.getRequestMethod().equalsIgnoreCase("HEAD");
-    try (exchange) {
-      exchange.sendResponseHeaders(status, empty ? -1 : body.length);
-      if (!empty) {
-        exchange.getResponseBody().write(body);
-      }
-      return true;
-    } catch (IOException e) {
-      // The client has gone, or the handler closed the exchange. The server cleans up.
-      return false;
-    }
+  private void end(HttpExchange exchange, JdkRequest request, @Nullable Throwable thrown) {
+    int status = exchange.getResponseCode();
+    request.answered(status == NOT_SENT ? 500 : status, thrown);
+    open.remove(exchange);
   }
 }

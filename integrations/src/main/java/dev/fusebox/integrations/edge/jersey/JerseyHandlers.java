@@ -1,8 +1,9 @@
 package dev.fusebox.integrations.edge.jersey;
 
+import dev.fusebox.core.scope.Scope;
 import dev.fusebox.integrations.edge.Refusal;
 import dev.fusebox.integrations.edge.RouteCall;
-import dev.fusebox.integrations.edge.RouteFault;
+import dev.fusebox.integrations.edge.RouteReply;
 import dev.fusebox.integrations.edge.Routes;
 import dev.fusebox.integrations.edge.jaxrs.JaxRsApi;
 import dev.fusebox.integrations.hook.Answer;
@@ -12,6 +13,7 @@ import dev.fusebox.integrations.hook.Handler;
 import dev.fusebox.integrations.hook.Handlers;
 import dev.fusebox.integrations.hook.Internals;
 import java.lang.invoke.VarHandle;
+import java.lang.ref.WeakReference;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.Method;
 import java.net.URI;
@@ -43,9 +45,11 @@ public final class JerseyHandlers implements Handlers {
   private final Method isMatched;
   private final Method getStatus;
   private final Method getHeaders;
+  private final Method setStatus;
+  private final Method setEntity;
 
   /** The requests that began here. Their properties would not do, as the server reuses those. */
-  private final Attachments<Object, RouteCall> standalone = new Attachments<>();
+  private final Attachments<Object, Standalone> standalone = new Attachments<>();
 
   public JerseyHandlers(Routes routes, Internals internals) throws ReflectiveOperationException {
     this.routes = routes;
@@ -69,6 +73,8 @@ public final class JerseyHandlers implements Handlers {
     isMatched = type("process.internal.Stage$Continuation").getMethod("hasNext");
     getStatus = type("server.ContainerResponse").getMethod("getStatus");
     getHeaders = type("server.ContainerResponse").getMethod("getHeaders");
+    setStatus = type("server.ContainerResponse").getMethod("setStatus", int.class);
+    setEntity = type("server.ContainerResponse").getMethod("setEntity", Object.class);
   }
 
   private static Class<?> type(String name) throws ClassNotFoundException {
@@ -88,10 +94,9 @@ public final class JerseyHandlers implements Handlers {
                       : null;
       case "write" ->
           (self, args) -> {
-            RouteCall call = standalone.size() == 0 ? null : standalone.get(request(self));
-            if (call != null && call.isDegraded()) {
-              headers(args[0])
-                  .putIfAbsent(Refusal.OUTCOME_HEADER, new ArrayList<>(List.of(Refusal.DEGRADED)));
+            Standalone call = standalone.size() == 0 ? null : standalone.get(request(self));
+            if (call != null) {
+              call.write(args[0]);
             }
             return null;
           };
@@ -110,26 +115,66 @@ public final class JerseyHandlers implements Handlers {
     return requestOf.invoke(processingContext.get(responder));
   }
 
-  @SuppressWarnings("unchecked") // It is a MultivaluedMap<String, Object>.
-  private Map<String, List<Object>> headers(Object response) throws ReflectiveOperationException {
-    return (Map<String, List<Object>>) getHeaders.invoke(response);
+  /** A request on a server that has no hooks. It must not keep Jersey's request alive. */
+  private final class Standalone extends RouteCall {
+    private final WeakReference<Object> request;
+    private final String base;
+    private boolean committed;
+
+    Standalone(Object request) throws ReflectiveOperationException {
+      super(
+          routes,
+          (String) getMethod.invoke(request),
+          ((URI) getRequestUri.invoke(request)).getRawPath(),
+          name -> (String) getHeaderString.invoke(request, name));
+      this.request = new WeakReference<>(request);
+      this.base = ((URI) getBaseUri.invoke(request)).getRawPath();
+    }
+
+    @Override
+    public String mountPath() {
+      return base;
+    }
+
+    @Override
+    protected @Nullable String requestHeader(String name) throws ReflectiveOperationException {
+      return (String) getHeaderString.invoke(request.get(), name);
+    }
+
+    @Override
+    protected synchronized boolean isCommitted() {
+      return committed;
+    }
+
+    /** Has the last word on a {@code ContainerResponse} that Jersey is about to write. */
+    @SuppressWarnings("unchecked") // The headers are a MultivaluedMap<String, Object>.
+    synchronized void write(Object response) throws ReflectiveOperationException {
+      committed = true;
+      leaveThread();
+      Map<String, List<Object>> headers = (Map<String, List<Object>>) getHeaders.invoke(response);
+      RouteReply reply = replacement((int) getStatus.invoke(response), null);
+      if (reply != null) {
+        headers.keySet().removeIf(RouteReply::describesBody);
+        setStatus.invoke(response, reply.status());
+        setEntity.invoke(response, (Object) reply.body());
+        reply
+            .headers()
+            .forEach((name, value) -> headers.put(name, new ArrayList<>(List.of(value))));
+      } else if (isDegraded()) {
+        headers.putIfAbsent(Refusal.OUTCOME_HEADER, new ArrayList<>(List.of(Refusal.DEGRADED)));
+      }
+    }
   }
 
   private Exit begin(Object request) throws ReflectiveOperationException {
-    String base = ((URI) getBaseUri.invoke(request)).getRawPath();
-    RouteCall call =
-        new RouteCall(
-            routes,
-            (String) getMethod.invoke(request),
-            ((URI) getRequestUri.invoke(request)).getRawPath(),
-            name -> (String) getHeaderString.invoke(request, name)) {
-          @Override
-          public String mountPath() {
-            return base;
-          }
-        };
+    Standalone call = new Standalone(request);
     standalone.put(request, call);
-    return Exit.closing(call.serve());
+    Scope serving = call.serve();
+    return (returned, thrown) -> {
+      call.leaveThread();
+      serving.close();
+      return null;
+    };
   }
 
   private @Nullable Answer route(Object request) throws ReflectiveOperationException {
@@ -137,26 +182,23 @@ public final class JerseyHandlers implements Handlers {
     if (call == null || call.isAdmitted()) {
       return null;
     }
+    Object uriInfo = getUriInfo.invoke(request);
     // Jersey lists the innermost template first.
-    List<?> matched = (List<?>) getMatchedTemplates.invoke(getUriInfo.invoke(request));
+    List<?> matched = (List<?>) getMatchedTemplates.invoke(uriInfo);
     String template = "";
     for (int i = matched.size() - 1; i >= 0; i--) {
       template = JaxRsApi.append(template, (String) getTemplate.invoke(matched.get(i)));
     }
     call.template(call.mountPath(), template);
-    RouteFault fault = call.admit();
     // Jersey sends the response in such an exception as it is, because it has an entity.
     Answer injected =
-        fault == null
-            ? null
-            : fault.apply(
-                reply -> Answer.throwing((Throwable) answering.newInstance(api.response(reply))));
-    try {
-      return injected == null ? null : Answer.returning(injected.give());
-    } catch (Throwable failure) {
-      // Only an exception in this wrapper reaches the application's mappers.
-      return Answer.throwing((Throwable) mappable.newInstance(failure));
-    }
+        call.admit(
+            name -> api.pathVariable(uriInfo, name),
+            reply -> Answer.throwing((Throwable) answering.newInstance(api.response(reply))));
+    // Only an exception in this wrapper reaches the application's mappers.
+    return injected == null
+        ? null
+        : Answer.throwing((Throwable) mappable.newInstance(injected.failure()));
   }
 
   /** Jersey 4 releases several responses, earlier versions one. There is none after a crash. */

@@ -18,6 +18,7 @@ public final class MapperHandlers implements Handlers {
     Method toResponse = mapperType.getMethod("toResponse", Throwable.class);
     JaxRsApi api = new JaxRsApi(toResponse.getReturnType());
     return (self, args) -> {
+      RouteCall.currentThrew((Throwable) args[0]);
       Refusal refusal = Refusal.in((Throwable) args[0]);
       if (refusal == null) {
         return null;
@@ -37,7 +38,7 @@ public final class MapperHandlers implements Handlers {
                   }
                   return named
                       ? toResponse.invoke(found, refusal.exception())
-                      : api.response(refusal);
+                      : api.response(refusal.reply());
                 }));
       };
     };

@@ -2,6 +2,8 @@ package dev.fusebox.integrations.edge.jetty;
 
 import dev.fusebox.integrations.edge.Routes;
 import dev.fusebox.integrations.edge.servlet.Container;
+import dev.fusebox.integrations.edge.servlet.ReplaceableResponses;
+import dev.fusebox.integrations.edge.servlet.ResponseHooks;
 import dev.fusebox.integrations.hook.Handler;
 import dev.fusebox.integrations.hook.Handlers;
 import java.util.List;
@@ -10,6 +12,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Takes each request of Jetty through a {@link Container}. */
 public final class JettyHandlers implements Handlers {
+  private final ReplaceableResponses replaceable = new ReplaceableResponses();
   private final Routes routes;
 
   public JettyHandlers(Routes routes) {
@@ -18,10 +21,13 @@ public final class JettyHandlers implements Handlers {
 
   @Override
   public Handler handler(String role, Class<?> hooked) throws ReflectiveOperationException {
+    if (ResponseHooks.has(role)) {
+      return replaceable.handler(role, hooked);
+    }
     if (role.equals("completed")) {
       return Container.completionHandler(hooked);
     }
-    Container container = new Container(routes, hooked, JettyHandlers::errorPages);
+    Container container = new Container(routes, hooked, JettyHandlers::errorPages, replaceable);
     return (self, args) -> container.link(args[args.length - 2], args[args.length - 1]);
   }
 

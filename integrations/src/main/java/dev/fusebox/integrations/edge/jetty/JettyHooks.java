@@ -1,7 +1,9 @@
 package dev.fusebox.integrations.edge.jetty;
 
+import dev.fusebox.integrations.edge.servlet.ResponseHooks;
 import dev.fusebox.integrations.hook.Hook;
 import dev.fusebox.integrations.hook.HookSet;
+import java.util.ArrayList;
 import java.util.List;
 
 /** Where Jetty is hooked. */
@@ -11,22 +13,33 @@ public final class JettyHooks {
   private JettyHooks() {}
 
   public static List<HookSet> sets() {
-    return List.of(
-        environment("servlet", "server.HttpChannelState"),
-        environment("ee8.servlet", "ee8.nested.HttpChannelState"),
-        environment("ee9.servlet", "ee9.nested.HttpChannelState"),
-        environment("ee10.servlet", "ee10.servlet.ServletChannelState"),
-        environment("ee11.servlet", "ee11.servlet.ServletChannelState"));
+    List<HookSet> sets = new ArrayList<>();
+    add(sets, "servlet", "server.HttpChannelState", "server.Response");
+    add(sets, "ee8.servlet", "ee8.nested.HttpChannelState", "ee8.nested.Response");
+    add(sets, "ee9.servlet", "ee9.nested.HttpChannelState", "ee9.nested.Response");
+    add(
+        sets,
+        "ee10.servlet",
+        "ee10.servlet.ServletChannelState",
+        "ee10.servlet.ServletApiResponse");
+    add(
+        sets,
+        "ee11.servlet",
+        "ee11.servlet.ServletChannelState",
+        "ee11.servlet.ServletApiResponse");
+    return sets;
   }
 
   /** A request that no filter is mapped to goes straight to its servlet's holder. */
-  private static HookSet environment(String servlets, String state) {
+  private static void add(List<HookSet> sets, String servlets, String state, String response) {
     String jetty = "org.eclipse.jetty.";
-    return HookSet.of(
-        "Jetty",
-        HANDLERS,
-        Hook.on(jetty + servlets + ".ServletHandler$Chain", "doFilter", "link"),
-        Hook.on(jetty + servlets + ".ServletHolder", "handle", "link"),
-        Hook.on(jetty + state, "completed", "completed"));
+    sets.add(
+        HookSet.of(
+            "Jetty",
+            HANDLERS,
+            Hook.on(jetty + servlets + ".ServletHandler$Chain", "doFilter", "link"),
+            Hook.on(jetty + servlets + ".ServletHolder", "handle", "link"),
+            Hook.on(jetty + state, "completed", "completed")));
+    sets.add(HookSet.of("Jetty", HANDLERS, ResponseHooks.with(jetty + response)));
   }
 }

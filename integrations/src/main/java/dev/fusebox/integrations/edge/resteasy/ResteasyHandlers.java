@@ -3,7 +3,6 @@ package dev.fusebox.integrations.edge.resteasy;
 import dev.fusebox.core.scope.Scope;
 import dev.fusebox.integrations.edge.Refusal;
 import dev.fusebox.integrations.edge.RouteCall;
-import dev.fusebox.integrations.edge.RouteFault;
 import dev.fusebox.integrations.edge.jaxrs.JaxRsApi;
 import dev.fusebox.integrations.hook.Answer;
 import dev.fusebox.integrations.hook.Exit;
@@ -54,6 +53,7 @@ public final class ResteasyHandlers implements Handlers {
     }
     VarHandle method = internals.field(hooked, "method");
     Method getFullpath = method.varType().getMethod("getFullpath");
+    Method getUri = type("spi.HttpRequest").getMethod("getUri");
     boolean locator = role.equals("locator");
     return (self, args) -> {
       RouteCall call = RouteCall.serving();
@@ -70,13 +70,15 @@ public final class ResteasyHandlers implements Handlers {
         return Exit.closing(located);
       }
       call.template(call.mountPath(), template);
-      RouteFault fault = call.admit();
-      return fault == null ? null : fault.apply(reply -> Answer.returning(api.response(reply)));
+      return call.admit(
+          name -> api.pathVariable(getUri.invoke(args[0]), name),
+          reply -> Answer.returning(api.response(reply)));
     };
   }
 
   private @Nullable Answer failed(Object providers, Method mapperOf, Object[] args)
       throws ReflectiveOperationException {
+    RouteCall.currentThrew((Throwable) args[1]);
     Refusal refusal = Refusal.in((Throwable) args[1]);
     if (refusal == null) {
       return null;
@@ -90,6 +92,6 @@ public final class ResteasyHandlers implements Handlers {
         return null;
       }
     }
-    return Answer.returning(api.response(refusal));
+    return Answer.returning(api.response(refusal.reply()));
   }
 }

@@ -22,19 +22,22 @@ public final class Container {
   final Routes routes;
   final ServletApi api;
   final ErrorPages errorPages;
+  final ReplaceableResponses replaceable;
 
   /** Makes one for the Servlet API that the methods of {@code apiUser} take. */
-  public Container(Routes routes, Class<?> apiUser, ErrorPages errorPages)
+  public Container(
+      Routes routes, Class<?> apiUser, ErrorPages errorPages, ReplaceableResponses replaceable)
       throws ReflectiveOperationException {
     this.routes = routes;
     this.api = new ServletApi(apiUser);
     this.errorPages = errorPages;
+    this.replaceable = replaceable;
   }
 
   /** Enters one link between the first filter and the servlet. The outermost link is a pass. */
   public @Nullable Exit link(Object request, Object response) throws ReflectiveOperationException {
     if (RouteCall.serving() instanceof Exchange begun) {
-      return begun.link;
+      return begun.enterLink();
     }
     if (!api.isHttp(request, response)) {
       return null;
@@ -46,6 +49,8 @@ public final class Container {
             : new Exchange(this, request, response);
     if (dispatch.equals("ERROR")) {
       exchange.keepName();
+    } else if (dispatch.equals("REQUEST")) {
+      replaceable.reuse(response);
     }
     return exchange.beginPass();
   }

@@ -1,9 +1,10 @@
 package dev.fusebox.integrations.edge.servlet;
 
 import dev.fusebox.core.scope.Scope;
+import dev.fusebox.integrations.edge.PathVariables;
 import dev.fusebox.integrations.edge.Refusal;
 import dev.fusebox.integrations.edge.RouteCall;
-import dev.fusebox.integrations.edge.RouteFault;
+import dev.fusebox.integrations.edge.RouteReply;
 import dev.fusebox.integrations.hook.Answer;
 import dev.fusebox.integrations.hook.Exit;
 import java.util.Set;
@@ -35,9 +36,24 @@ public final class Exchange extends RouteCall implements Exit {
   private @Nullable Scope pass;
   private boolean kept;
 
+  /** How many links of the filter chain are open, and how many were when the handler began. */
+  private int links;
+
+  private int linksAroundHandler;
+
+  /** The container's own response, while it is one of the {@link ReplaceableResponses}. */
+  private @Nullable Object watched;
+
+  /** Whether the guards' reply has been sent in place of the application's. */
+  private boolean replaced;
+
   /** For each later link of the filter chain: notes a refusal that a filter may swallow. */
-  final Exit link =
+  private final Exit link =
       (returned, thrown) -> {
+        // A timeout stops the handler, and not the filters that clean up after it.
+        if (links-- == linksAroundHandler) {
+          leaveThread();
+        }
         if (thrown != null) {
           seen = Refusal.in(thrown);
         }
@@ -64,22 +80,104 @@ public final class Exchange extends RouteCall implements Exit {
     return this;
   }
 
+  Exit enterLink() {
+    links++;
+    return link;
+  }
+
+  @Override
+  protected @Nullable String requestHeader(String name) throws ReflectiveOperationException {
+    return api.header(request, name);
+  }
+
+  @Override
+  protected @Nullable String peerAddress() throws ReflectiveOperationException {
+    return api.peerAddress(request);
+  }
+
+  /** Names the route by the path that the container has matched, however the client spelt it. */
+  public void byDecodedPath() throws ReflectiveOperationException {
+    if (!isAdmitted()) {
+      byPath(api.decodedPath(request));
+    }
+  }
+
   @Override
   public String mountPath() throws ReflectiveOperationException {
     return api.mountPath(request);
   }
 
-  /** Admits a request that has been named, holding the thread for any delay. */
-  public @Nullable Answer admitOrAnswer(@Nullable Object resultIfAnswered)
+  /** As {@link #admit(PathVariables, RouteReply.Sender)}, with any reply written here. */
+  public @Nullable Answer admitOrAnswer(PathVariables variables, @Nullable Object resultIfAnswered)
       throws ReflectiveOperationException {
-    RouteFault fault = admit();
-    return fault == null
-        ? null
-        : fault.apply(
-            reply -> {
-              api.send(response, reply);
-              return Answer.returning(resultIfAnswered);
-            });
+    return admit(
+        variables,
+        reply -> {
+          if (!api.isCommitted(response)) {
+            api.replies.send(response, reply);
+          }
+          return Answer.returning(resultIfAnswered);
+        });
+  }
+
+  @Override
+  protected void onReplaceable() throws ReflectiveOperationException {
+    linksAroundHandler = links;
+    watched = api.replies.unwrap(response);
+    container.replaceable.add(watched, this);
+  }
+
+  @Override
+  protected boolean isCommitted() {
+    try {
+      return api.isCommitted(response);
+    } catch (ReflectiveOperationException completed) {
+      return true;
+    }
+  }
+
+  /**
+   * Answers an asynchronous request, and leaves it to the application to complete it. The container
+   * would otherwise give the response to another request, while the handler may yet write to it.
+   */
+  @Override
+  protected void onTimeout() {
+    try {
+      if (pass == null) {
+        replace(504, null, true);
+      }
+    } catch (ReflectiveOperationException e) {
+      // The container has just ended the request itself.
+    }
+  }
+
+  /**
+   * Whether what the application is about to write must be dropped.
+   *
+   * @param error the status of the error that it is sending, if it is
+   */
+  synchronized boolean isReplacedBeforeWriting(@Nullable Integer error)
+      throws ReflectiveOperationException {
+    return replace(error != null ? error : api.status(response), null, false);
+  }
+
+  private synchronized boolean replace(int status, @Nullable Throwable thrown, boolean stillWorking)
+      throws ReflectiveOperationException {
+    if (watched != null && !replaced && !isCommitted()) {
+      RouteReply reply = replacement(status, thrown);
+      if (reply != null) {
+        api.replies.replace(watched, reply, stillWorking);
+        replaced = true;
+      }
+    }
+    return replaced;
+  }
+
+  @Override
+  protected void onEnd() {
+    if (watched != null) {
+      container.replaceable.remove(watched, this);
+    }
   }
 
   @Override
@@ -99,9 +197,13 @@ public final class Exchange extends RouteCall implements Exit {
   public @Nullable Answer exit(@Nullable Object returned, @Nullable Throwable thrown)
       throws ReflectiveOperationException {
     Object async = endPass();
+    if (watched != null && isReplacedAfterPass(async, thrown)) {
+      return thrown == null ? null : Answer.returning(null);
+    }
     if (thrown == null && seen == null && async == null && !kept) {
       int status = api.status(response);
-      if (status < 400) {
+      // An error page may yet change the status, unless the answer was ours.
+      if (status < 400 || isRecorded()) {
         answered(status, null);
         return null;
       }
@@ -122,9 +224,32 @@ public final class Exchange extends RouteCall implements Exit {
     return refusal == null ? null : answer(refusal, response);
   }
 
+  private synchronized boolean isReplacedAfterPass(
+      @Nullable Object async, @Nullable Throwable thrown) throws ReflectiveOperationException {
+    boolean goesOn = async != null && thrown == null;
+    if (goesOn && !hasTimedOut()) {
+      return false;
+    }
+    Refusal refusal = thrown == null ? seen : Refusal.in(thrown);
+    int status = thrown == null ? api.status(response) : 500;
+    if (!replace(status == 500 && refusal != null ? refusal.status() : status, thrown, goesOn)) {
+      return false;
+    }
+    if (async == null) {
+      complete();
+    } else {
+      keep();
+      if (thrown != null) {
+        api.complete(async);
+      }
+    }
+    return true;
+  }
+
   /** Returns the request's {@code AsyncContext}, if it goes on after its thread leaves. */
   private synchronized @Nullable Object endPass() throws ReflectiveOperationException {
     if (pass != null) {
+      leaveThread();
       pass.close();
       pass = null;
     }

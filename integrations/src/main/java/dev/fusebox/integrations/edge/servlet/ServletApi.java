@@ -1,17 +1,17 @@
 package dev.fusebox.integrations.edge.servlet;
 
-import dev.fusebox.integrations.client.InjectedReply;
 import dev.fusebox.integrations.edge.Refusal;
-import java.io.IOException;
-import java.io.OutputStream;
 import java.lang.reflect.Method;
 import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** The few methods of the Servlet API that the edge needs, under either of its package names. */
 public final class ServletApi {
   private static final int SERVER_ERROR = 500;
   private static final Object[] NO_ARGUMENTS = {};
+
+  final ReplyWriter replies;
 
   private final Class<?> requestType;
   private final Class<?> responseType;
@@ -33,7 +33,7 @@ public final class ServletApi {
   private final Method getContextPath;
   private final Method getServletPath;
   private final Method getPathInfo;
-  private final Method getOutputStream;
+  private final Method getRemoteAddr;
   private final Method complete;
 
   /** Finds the API from which the methods of this class take their requests. */
@@ -59,7 +59,8 @@ public final class ServletApi {
     getContextPath = method(getServletContext.getReturnType(), "getContextPath");
     getServletPath = method(requestType, "getServletPath");
     getPathInfo = method(requestType, "getPathInfo");
-    getOutputStream = method(responseType, "getOutputStream");
+    getRemoteAddr = method(requestType, "getRemoteAddr");
+    replies = new ReplyWriter(responseType);
     complete = method(getAsyncContext.getReturnType(), "complete");
   }
 
@@ -97,6 +98,22 @@ public final class ServletApi {
 
   String uri(Object request) throws ReflectiveOperationException {
     return getRequestUri.invoke(request, NO_ARGUMENTS) instanceof String uri ? uri : "/";
+  }
+
+  /** The path as the container has decoded and normalised it. */
+  String decodedPath(Object request) throws ReflectiveOperationException {
+    return mountPath(request)
+        + Objects.requireNonNullElse(
+            getPathInfo.invoke(request, NO_ARGUMENTS),
+            getServletPath.invoke(request, NO_ARGUMENTS));
+  }
+
+  @Nullable String peerAddress(Object request) throws ReflectiveOperationException {
+    return (String) getRemoteAddr.invoke(request, NO_ARGUMENTS);
+  }
+
+  void complete(Object asyncContext) throws ReflectiveOperationException {
+    complete.invoke(asyncContext, NO_ARGUMENTS);
   }
 
   String dispatcherType(Object request) throws ReflectiveOperationException {
@@ -165,17 +182,7 @@ public final class ServletApi {
       sendError.invoke(response, refusal.status());
     } else {
       setStatus.invoke(response, refusal.status());
-      complete.invoke(async);
-    }
-  }
-
-  void send(Object response, InjectedReply reply) throws ReflectiveOperationException {
-    setStatus.invoke(response, reply.status());
-    setHeaders(response, reply.headers());
-    try {
-      ((OutputStream) getOutputStream.invoke(response, NO_ARGUMENTS)).write(reply.body());
-    } catch (IOException e) {
-      // The client has gone, and the container cleans up.
+      complete(async);
     }
   }
 

@@ -14,6 +14,7 @@ import java.lang.annotation.Annotation;
 import java.lang.reflect.AnnotatedElement;
 import java.lang.reflect.Method;
 import java.util.Arrays;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,6 +27,8 @@ import org.jspecify.annotations.Nullable;
 public final class SpringMvcHandlers implements Handlers {
   private static final String TEMPLATE =
       "org.springframework.web.servlet.HandlerMapping.bestMatchingPattern";
+  private static final String VARIABLES =
+      "org.springframework.web.servlet.HandlerMapping.uriTemplateVariables";
 
   @Override
   public Handler handler(String role, Class<?> hooked) throws ReflectiveOperationException {
@@ -35,7 +38,7 @@ public final class SpringMvcHandlers implements Handlers {
     ServletApi api = new ServletApi(hooked);
     return role.equals("route")
         ? (self, args) -> route(api, args[0])
-        : (self, args) -> failed(api, args[0], args[1], Refusal.in((Throwable) args[3]));
+        : (self, args) -> failed(api, args[0], args[1], (Throwable) args[3]);
   }
 
   private static @Nullable Answer route(ServletApi api, Object request)
@@ -46,14 +49,21 @@ public final class SpringMvcHandlers implements Handlers {
     if (api.attribute(request, TEMPLATE) instanceof String template) {
       exchange.template(exchange.mountPath(), template);
     } else {
-      exchange.byPath();
+      exchange.byDecodedPath();
     }
-    return exchange.admitOrAnswer(false);
+    return exchange.admitOrAnswer(
+        name ->
+            api.attribute(request, VARIABLES) instanceof Map<?, ?> all
+                ? (String) all.get(name)
+                : null,
+        false);
   }
 
   private static @Nullable Exit failed(
-      ServletApi api, Object request, Object response, @Nullable Refusal refusal)
+      ServletApi api, Object request, Object response, Throwable escaped)
       throws ReflectiveOperationException {
+    RouteCall.currentThrew(escaped);
+    Refusal refusal = Refusal.in(escaped);
     if (refusal == null) {
       return null;
     }

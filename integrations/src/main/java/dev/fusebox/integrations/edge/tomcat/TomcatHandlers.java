@@ -2,6 +2,8 @@ package dev.fusebox.integrations.edge.tomcat;
 
 import dev.fusebox.integrations.edge.Routes;
 import dev.fusebox.integrations.edge.servlet.Container;
+import dev.fusebox.integrations.edge.servlet.ReplaceableResponses;
+import dev.fusebox.integrations.edge.servlet.ResponseHooks;
 import dev.fusebox.integrations.hook.Handler;
 import dev.fusebox.integrations.hook.Handlers;
 import dev.fusebox.integrations.hook.Internals;
@@ -11,6 +13,7 @@ import java.util.List;
 
 /** Takes each request of Tomcat through a {@link Container}. */
 public final class TomcatHandlers implements Handlers {
+  private final ReplaceableResponses replaceable = new ReplaceableResponses();
   private final Routes routes;
   private final Internals internals;
 
@@ -21,6 +24,9 @@ public final class TomcatHandlers implements Handlers {
 
   @Override
   public Handler handler(String role, Class<?> hooked) throws ReflectiveOperationException {
+    if (ResponseHooks.has(role)) {
+      return replaceable.handler(role, hooked);
+    }
     if (role.equals("completed")) {
       return Container.completionHandler(hooked);
     }
@@ -29,7 +35,8 @@ public final class TomcatHandlers implements Handlers {
             routes,
             Class.forName(
                 "org.apache.catalina.core.ApplicationFilterChain", false, hooked.getClassLoader()),
-            this::errorPages);
+            this::errorPages,
+            replaceable);
     if (role.equals("link")) {
       return (self, args) -> container.link(args[0], args[1]);
     }

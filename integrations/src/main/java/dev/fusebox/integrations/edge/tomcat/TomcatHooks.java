@@ -1,5 +1,6 @@
 package dev.fusebox.integrations.edge.tomcat;
 
+import dev.fusebox.integrations.edge.servlet.ResponseHooks;
 import dev.fusebox.integrations.hook.Hook;
 import dev.fusebox.integrations.hook.HookSet;
 import java.util.List;
@@ -15,11 +16,13 @@ public final class TomcatHooks {
         HookSet.of(
             "Tomcat",
             HANDLERS,
-            Hook.on("org.apache.catalina.core.ApplicationFilterChain", "doFilter", "link"),
-            Hook.on(
-                "org.apache.catalina.connector.Response",
-                "sendError(ILjava/lang/String;)",
-                "error"),
-            Hook.on("org.apache.catalina.connector.Request", "recycle()", "completed")));
+            ResponseHooks.with(
+                "org.apache.catalina.connector.ResponseFacade",
+                Hook.on("org.apache.catalina.core.ApplicationFilterChain", "doFilter", "link"),
+                Hook.on(
+                    "org.apache.catalina.connector.Response",
+                    "sendError(ILjava/lang/String;)",
+                    "error"),
+                Hook.on("org.apache.catalina.connector.Request", "recycle()", "completed"))));
   }
 }

@@ -2,6 +2,8 @@ package dev.fusebox.integrations.edge.undertow;
 
 import dev.fusebox.integrations.edge.Routes;
 import dev.fusebox.integrations.edge.servlet.Container;
+import dev.fusebox.integrations.edge.servlet.ReplaceableResponses;
+import dev.fusebox.integrations.edge.servlet.ResponseHooks;
 import dev.fusebox.integrations.hook.Handler;
 import dev.fusebox.integrations.hook.Handlers;
 import io.undertow.server.HttpServerExchange;
@@ -14,14 +16,20 @@ import java.util.List;
 
 /** Takes each request of Undertow through a {@link Container}. */
 public final class UndertowHandlers implements Handlers {
+  private final ReplaceableResponses replaceable = new ReplaceableResponses();
   private final Container container;
 
   public UndertowHandlers(Routes routes) throws ReflectiveOperationException {
-    container = new Container(routes, ServletRequestContext.class, UndertowHandlers::errorPages);
+    container =
+        new Container(
+            routes, ServletRequestContext.class, UndertowHandlers::errorPages, replaceable);
   }
 
   @Override
-  public Handler handler(String role, Class<?> hooked) {
+  public Handler handler(String role, Class<?> hooked) throws ReflectiveOperationException {
+    if (ResponseHooks.has(role)) {
+      return replaceable.handler(role, hooked);
+    }
     return switch (role) {
       case "filter" -> (self, args) -> container.link(args[0], args[1]);
       case "handler" ->

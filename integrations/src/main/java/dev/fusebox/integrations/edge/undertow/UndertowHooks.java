@@ -1,5 +1,6 @@
 package dev.fusebox.integrations.edge.undertow;
 
+import dev.fusebox.integrations.edge.servlet.ResponseHooks;
 import dev.fusebox.integrations.hook.Hook;
 import dev.fusebox.integrations.hook.HookSet;
 import java.util.List;
@@ -18,16 +19,20 @@ public final class UndertowHooks {
         HookSet.of(
                 "Undertow",
                 HANDLERS,
-                Hook.on("io.undertow.servlet.handlers.FilterHandler", "handleRequest", "handler"),
-                Hook.on(
-                    "io.undertow.servlet.handlers.FilterHandler$FilterChainImpl",
-                    "doFilter",
-                    "filter"),
-                Hook.on("io.undertow.servlet.handlers.ServletHandler", "handleRequest", "handler"),
-                Hook.on(
+                ResponseHooks.with(
                     "io.undertow.servlet.spec.HttpServletResponseImpl",
-                    "responseDone",
-                    "completed"))
+                    Hook.on(
+                        "io.undertow.servlet.handlers.FilterHandler", "handleRequest", "handler"),
+                    Hook.on(
+                        "io.undertow.servlet.handlers.FilterHandler$FilterChainImpl",
+                        "doFilter",
+                        "filter"),
+                    Hook.on(
+                        "io.undertow.servlet.handlers.ServletHandler", "handleRequest", "handler"),
+                    Hook.on(
+                        "io.undertow.servlet.spec.HttpServletResponseImpl",
+                        "responseDone",
+                        "completed")))
             .recognizedBy("io.undertow.Undertow"));
   }
 }

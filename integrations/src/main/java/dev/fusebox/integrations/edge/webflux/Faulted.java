@@ -1,8 +1,8 @@
 package dev.fusebox.integrations.edge.webflux;
 
-import dev.fusebox.integrations.client.InjectedReply;
 import dev.fusebox.integrations.edge.RouteCall;
 import dev.fusebox.integrations.edge.RouteFault;
+import dev.fusebox.integrations.edge.RouteReply;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.function.Function;
@@ -31,7 +31,7 @@ final class Faulted {
         .then(
             Mono.defer(
                 () -> {
-                  InjectedReply reply = fault.reply();
+                  RouteReply reply = fault.reply();
                   if (reply == null) {
                     return handler.apply(fault.error(owner.getClassLoader()));
                   }

@@ -17,6 +17,7 @@ public final class JavalinServer {
 
   private static void route(JavalinDefaultRoutingApi routes) {
     routes.get("/later", http -> http.future(() -> Work.later().thenAccept(http::result)));
+    routes.get("/never", http -> http.future(() -> Work.never().thenAccept(http::result)));
     routes.get("/refusedLater", http -> http.future(Work::refusedLater));
     routes.get(
         "/owners/{id}",

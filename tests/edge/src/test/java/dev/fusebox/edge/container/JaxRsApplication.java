@@ -38,6 +38,12 @@ public final class JaxRsApplication extends Application {
     }
 
     @GET
+    @Path("never")
+    public CompletionStage<String> never() {
+      return Work.never();
+    }
+
+    @GET
     @Path("refusedLater")
     public CompletionStage<String> refusedLater() {
       return Work.refusedLater();

@@ -40,6 +40,11 @@ public final class SpringServer {
       return Work.later();
     }
 
+    @GetMapping("/never")
+    CompletableFuture<String> never() {
+      return Work.never();
+    }
+
     @GetMapping("/refusedLater")
     CompletableFuture<String> refusedLater() {
       return Work.refusedLater();

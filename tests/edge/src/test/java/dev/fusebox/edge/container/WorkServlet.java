@@ -8,6 +8,7 @@ import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
 import java.io.PrintWriter;
+import java.io.UncheckedIOException;
 
 /** Serves {@link Work}, and error pages at {@code /own} and {@code /any}. */
 final class WorkServlet extends HttpServlet {
@@ -28,6 +29,11 @@ final class WorkServlet extends HttpServlet {
         response.getWriter().write(Work.OWN_PAGE);
       }
       case "/any" -> response.getWriter().write(Work.CATCH_ALL);
+      case "/never" -> {
+        AsyncContext async = request.startAsync();
+        var unused =
+            Work.never().thenAccept(answer -> write(response, answer)).thenRun(async::complete);
+      }
       case "/later" -> {
         AsyncContext async = request.startAsync();
         PrintWriter body = response.getWriter();
@@ -37,6 +43,14 @@ final class WorkServlet extends HttpServlet {
         String answer = Work.perform(path);
         response.getWriter().write(answer);
       }
+    }
+  }
+
+  private static void write(HttpServletResponse response, String answer) {
+    try {
+      response.getWriter().write(answer);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
     }
   }
 }
