@@ -2,6 +2,7 @@ package com.example.shop;
 
 import dev.fusebox.CircuitBreaker;
 import dev.fusebox.Fallback;
+import dev.fusebox.Retry;
 import dev.fusebox.Timeout;
 import java.io.IOException;
 
@@ -20,6 +21,13 @@ final class Points {
   @Fallback("noPoints")
   Balance balance(String user) throws IOException, InterruptedException {
     return new Balance(service.get("points", user), true);
+  }
+
+  /** A bug for the audit to find: if a reply is lost, the retry spends the points again. */
+  @Retry(backoff = "50ms", on = IOException.class)
+  @Timeout("1s")
+  Balance redeem(String user) throws IOException, InterruptedException {
+    return new Balance(service.post("redemptions", user), true);
   }
 
   Balance noPoints() {

@@ -21,9 +21,20 @@ final class Service {
 
   /** The number that {@code GET /collection/id} answers. */
   int get(String collection, String id) throws IOException, InterruptedException {
+    return send("GET", collection, id);
+  }
+
+  /** The number that {@code POST /collection/id} answers. */
+  int post(String collection, String id) throws IOException, InterruptedException {
+    return send("POST", collection, id);
+  }
+
+  private int send(String method, String collection, String id)
+      throws IOException, InterruptedException {
     URI uri = base.resolve("/" + collection + "/" + URLEncoder.encode(id, UTF_8));
-    HttpResponse<String> response =
-        http.send(HttpRequest.newBuilder(uri).build(), HttpResponse.BodyHandlers.ofString());
+    HttpRequest request =
+        HttpRequest.newBuilder(uri).method(method, HttpRequest.BodyPublishers.noBody()).build();
+    HttpResponse<String> response = http.send(request, HttpResponse.BodyHandlers.ofString());
     if (response.statusCode() != 200) {
       throw new IOException(collection + " answered " + response.statusCode());
     }

@@ -43,6 +43,7 @@ public final class Shop implements AutoCloseable {
                   "/recommendations/{user}",
                   ctx -> ctx.json(catalog.recommend(ctx.pathParam("user"))));
               routes.get("/points/{user}", ctx -> ctx.json(points.balance(ctx.pathParam("user"))));
+              routes.post("/redeem/{user}", ctx -> ctx.json(points.redeem(ctx.pathParam("user"))));
               routes.get("/stock/{sku}", ctx -> ctx.json(inventory.stock(ctx.pathParam("sku"))));
               routes.get("/prices/{sku}", ctx -> ctx.json(inventory.price(ctx.pathParam("sku"))));
               routes.get(

@@ -6,7 +6,8 @@ import java.util.List;
 
 /** The points and inventory services, each on a free port of its own. */
 public final class Downstreams implements AutoCloseable {
-  private final Downstream points = new Downstream(List.of(new Route("points", 120, 50)));
+  private final Downstream points =
+      new Downstream(List.of(new Route("points", 120, 50), new Route("redemptions", 20, 5)));
   private final Downstream inventory =
       new Downstream(
           List.of(
