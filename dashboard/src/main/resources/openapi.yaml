@@ -105,6 +105,7 @@ paths:
       parameters:
         - $ref: '#/components/parameters/name'
         - $ref: '#/components/parameters/afterTime'
+        - $ref: '#/components/parameters/reaches'
         - $ref: '#/components/parameters/instances'
       responses:
         '200':
@@ -403,6 +404,48 @@ paths:
       responses:
         '204': {description: Done}
         default: {$ref: '#/components/responses/Problem'}
+  /api/changes:
+    get:
+      operationId: liveChanges
+      summary: All that is not as deployed
+      parameters:
+        - $ref: '#/components/parameters/instances'
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema: {type: array, items: {$ref: '#/components/schemas/LiveChange'}}
+        default: {$ref: '#/components/responses/Problem'}
+    delete:
+      operationId: undoChange
+      summary: Undo one change, on the instances that have it
+      parameters:
+        - $ref: '#/components/parameters/change'
+        - $ref: '#/components/parameters/instances'
+      responses:
+        '204': {description: Done}
+        default: {$ref: '#/components/responses/Problem'}
+  /api/changes/extend:
+    post:
+      operationId: extendChange
+      summary: Put off the end of a timed change
+      parameters:
+        - $ref: '#/components/parameters/change'
+        - $ref: '#/components/parameters/by'
+        - $ref: '#/components/parameters/instances'
+      responses:
+        '204': {description: Done}
+        default: {$ref: '#/components/responses/Problem'}
+  /api/changes/align:
+    post:
+      operationId: align
+      summary: Bring a fleet's members in line with what was asked for
+      parameters:
+        - $ref: '#/components/parameters/instances'
+      responses:
+        '204': {description: Done}
+        default: {$ref: '#/components/responses/Problem'}
   /api/guards:
     get:
       operationId: guards
@@ -587,6 +630,23 @@ components:
       in: query
       description: 'A duration; the fault''s own lease if left out.'
       schema: {type: string}
+    change:
+      name: id
+      in: query
+      required: true
+      description: 'The id of a change, as /api/changes gives it.'
+      schema: {type: string}
+    by:
+      name: by
+      in: query
+      required: true
+      description: 'A duration, such as 5m.'
+      schema: {type: string}
+    reaches:
+      name: reaches
+      in: query
+      description: 'Targets that it calls through others. Their faults and breakers'' transitions are included.'
+      schema: {type: array, items: {type: string}}
     afterTime:
       name: after
       in: query
@@ -672,7 +732,7 @@ components:
         status: {oneOf: [{$ref: '#/components/schemas/Status'}, {type: 'null'}], description: 'What it last said.'}
         error: {type: [string, 'null'], description: 'Null if it answers.'}
         restarts: {type: integer}
-        missed: {type: array, items: {type: string}, description: 'The changes that it did not take, or lost by restarting.'}
+        missed: {type: array, items: {type: string}, description: 'How it differs from what was asked for through this dashboard, a phrase for each change.'}
     Outcomes:
       type: object
       properties:
@@ -883,10 +943,31 @@ components:
         commands: {type: object, additionalProperties: {type: string}, description: 'Each fault as a command line, by id.'}
         switches: {$ref: '#/components/schemas/Switches'}
         liveSettings: {type: array, items: {$ref: '#/components/schemas/Setting'}}
+        changes: {type: array, items: {$ref: '#/components/schemas/LiveChange'}}
+        testers:
+          type: array
+          items:
+            type: object
+            properties:
+              header: {type: string}
+              recovering: {type: boolean}
+              guards:
+                description: 'The tester''s own, on each target that it has called.'
+                type: array
+                items:
+                  type: object
+                  properties:
+                    target: {type: string}
+                    breaker: {oneOf: [{$ref: '#/components/schemas/Breaker'}, {type: 'null'}]}
+                    bulkhead: {oneOf: [{$ref: '#/components/schemas/Bulkhead'}, {type: 'null'}]}
+        breakers:
+          description: 'In a fleet, by member: how many breakers it has, and how many are not closed.'
+          type: object
+          additionalProperties: {type: object, properties: {all: {type: integer}, open: {type: integer}}}
         insights: {type: array, items: {$ref: '#/components/schemas/Insight'}}
         events: {type: array, items: {$ref: '#/components/schemas/Event'}, description: 'New ones, or the last 200 in a full frame.'}
         drills: {type: array, items: {$ref: '#/components/schemas/Drill'}}
-        targets: {type: array, items: {$ref: '#/components/schemas/Target'}, description: 'New ones, and those whose guards, forcing or dependencies changed.'}
+        targets: {type: array, items: {$ref: '#/components/schemas/Target'}, description: 'New ones, and those whose guards, forcing, dependencies or ways of failing changed.'}
         rows: {type: array, items: {$ref: '#/components/schemas/Row'}, description: 'The others whose figures changed.'}
         removed: {type: array, items: {type: string}}
     FaultSpec:
@@ -1007,6 +1088,19 @@ components:
         bulkhead.name: {"description":"Guards of one name share their state.","type":["string"]}
         bulkhead.observeOnly: {"description":"Count what the guard would refuse, and refuse nothing.","enum":[true,false,"true","false","on","off","yes","no"],"default":false}
         bulkhead.enabled: {"description":"False turns the guard off.","enum":[true,false,"true","false","on","off","yes","no"],"default":true}
+    LiveChange:
+      type: object
+      required: [id, kind, subject, key, value]
+      properties:
+        id: {type: string, description: 'The same on every instance that has this change.'}
+        kind: {enum: [FAULT, BREAKER, FEATURE, SHEDDING, SETTING]}
+        subject: {type: string, description: 'A pattern, a target, a feature, or the level of a shedding.'}
+        key: {type: string, description: 'A setting''s key or a fault''s id; otherwise empty.'}
+        value: {type: string}
+        remainingMillis: {type: [integer, 'null'], description: 'Null if it lasts until it is undone.'}
+        note: {type: [string, 'null']}
+        fault: {oneOf: [{$ref: '#/components/schemas/Fault'}, {type: 'null'}]}
+        instances: {type: array, items: {type: string}, description: 'In a fleet, the members that have it, or had it when they last answered.'}
     GuardDescription:
       type: object
       required: [key, title, attributes, modes]
@@ -1014,7 +1108,7 @@ components:
         key: {type: string, examples: [circuitBreaker]}
         title: {type: string}
         attributes:
-          description: 'Setting the first adds the guard to a target.'
+          description: 'Setting any that applies to a target adds the guard to it.'
           type: array
           items:
             type: object
@@ -1023,6 +1117,7 @@ components:
               description: {type: string}
               defaultValue: {type: [string, 'null']}
               choices: {type: array, items: {type: string}}
+              targets: {type: array, items: {type: string}, description: 'The kinds of target on which it can be set.'}
         modes:
           description: 'Ways to run the guard, and the attributes that choose each.'
           type: array
@@ -1164,6 +1259,7 @@ components:
         criteria: {type: array, items: {$ref: '#/components/schemas/Criterion'}}
         conclusion: {type: [string, 'null']}
         hasReport: {type: boolean}
+        cancelled: {type: boolean}
     Criterion:
       type: object
       properties:

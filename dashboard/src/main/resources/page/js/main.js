@@ -4,12 +4,13 @@ import { render } from "./core/html.js";
 import { drawWith, redraw } from "./core/redraw.js";
 import { state } from "./core/state.js";
 import { theme } from "./core/theme.js";
+import { keepingFocus } from "./shell/focus.js";
 import { focusView, page, title } from "./shell/page.js";
 import { loadViews } from "./shell/views.js";
 
 addEventListener("hashchange", () => {
   document.querySelector("dialog")?.close();
-
+  document.getElementById("in-force")?.hidePopover();
   redraw();
   scrollTo(0, 0);
   focusView();
@@ -27,7 +28,7 @@ addEventListener("keydown", (event) => {
 
 drawWith(() => {
   document.documentElement.dataset.theme = theme();
-  render(page(), document.body);
+  keepingFocus(() => render(page(), document.body));
   document.title = title();
   if (state.status) setTimeout(loadViews);
 });

@@ -12,5 +12,5 @@ addEventListener("hashchange", () => {
 document.addEventListener("visibilitychange", connect);
 
 takeTokenFromLink();
-shareTokenBetweenTabs(() => state.status !== null && state.connection !== "locked", connect);
+shareTokenBetweenTabs(() => state.connection === "locked", connect);
 connect();

@@ -101,6 +101,11 @@ public interface Instance extends Figures {
   /** Ends every fault and raises {@link Status#stopAlls}, which ends running drills too. */
   void stopAll();
 
+  /** All that is not as deployed: faults, forced breakers, switches, shedding and live settings. */
+  default List<LiveChange> liveChanges() {
+    return LiveChange.among(faults(), targets(), switches(), liveSettings());
+  }
+
   /** The kinds of guard that settings can name, in the order in which a call meets them. */
   List<GuardDescription> guards();
 

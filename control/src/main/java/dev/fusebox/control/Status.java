@@ -77,7 +77,8 @@ public record Status(
    * @param status what it last said, or null if it has never answered
    * @param error why it does not answer, or null if it does
    * @param restarts how often the fleet has seen it start again
-   * @param missed the changes that it did not take, or lost by restarting
+   * @param missed how it differs from what was asked for through this fleet, a phrase for each
+   *     change
    */
   public record Member(
       String id,

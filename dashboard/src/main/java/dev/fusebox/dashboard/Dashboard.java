@@ -19,6 +19,7 @@ public final class Dashboard implements AutoCloseable {
     stream = new LiveStream(() -> new Frames(instance, drills::views));
     routes = new Routes(instance, stream::refresh);
     InstanceApi.addTo(routes);
+    ChangesApi.addTo(routes);
     drills.addTo(routes);
     PageApi.addTo(routes, instance, gate, stream);
     server = Javalin.create(config -> configure(config, options, gate));

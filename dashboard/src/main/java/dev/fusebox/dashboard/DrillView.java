@@ -19,7 +19,8 @@ record DrillView(
     List<String> progress,
     List<Finding> criteria,
     @Nullable String conclusion,
-    boolean hasReport) {
+    boolean hasReport,
+    boolean cancelled) {
 
   /** A criterion that was judged. One that only warns has passed, and has a cause. */
   record Finding(

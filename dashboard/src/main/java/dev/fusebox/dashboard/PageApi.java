@@ -19,8 +19,10 @@ final class PageApi {
         call -> new Session(gate.canWrite(call.context()), instance instanceof Fleet));
     routes.add("GET /api/stream", call -> stream.open(call.context()));
     routes.json(
-        "GET /api/detail?target&after&instances",
-        call -> Detail.of(call.instance(), call.required("target"), call.after()));
+        "GET /api/detail?target&after&reaches&instances",
+        call ->
+            Detail.of(
+                call.instance(), call.required("target"), call.after(), call.texts("reaches")));
     routes.json(
         "GET /api/insights?instances",
         call -> Why.explain(InstanceSnapshot.of(call.instance(), "*"), call.instance()));

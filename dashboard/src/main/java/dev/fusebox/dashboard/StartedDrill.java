@@ -29,6 +29,7 @@ final class StartedDrill {
   private final Deque<String> progress = new ArrayDeque<>();
   private @Nullable DrillResult result;
   private @Nullable String breakdown;
+  private boolean cancelled;
 
   /** Refuses a bad order at once. Nothing runs until {@link #start}. */
   StartedDrill(DrillOrder order, Instance instance) {
@@ -52,6 +53,9 @@ final class StartedDrill {
 
   /** Returns once its faults and settings are lifted, or after a few seconds. */
   void cancel() {
+    synchronized (this) {
+      cancelled |= isRunning();
+    }
     run.cancel();
     try {
       thread.join(STOP_MILLIS);
@@ -64,7 +68,8 @@ final class StartedDrill {
     List<String> lines = List.copyOf(progress);
     if (result == null) {
       String state = breakdown == null ? "RUNNING" : DrillResult.Verdict.COULD_NOT_RUN.name();
-      return new DrillView(id, kind, target, startedAt, state, lines, List.of(), breakdown, false);
+      return new DrillView(
+          id, kind, target, startedAt, state, lines, List.of(), breakdown, false, cancelled);
     }
     return new DrillView(
         id,
@@ -75,7 +80,8 @@ final class StartedDrill {
         lines,
         DrillView.Finding.of(result),
         result.conclusion(),
-        true);
+        true,
+        cancelled);
   }
 
   synchronized String report() {

@@ -48,7 +48,7 @@ export function messageOf(failure) {
 
 /**
  * @typedef {object} Options
- * @property {Record<string, string | number>} [query]
+ * @property {Record<string, string | number | string[]>} [query]
  * @property {object} [body]
  * @property {boolean} [everywhere] on all of a fleet, whichever instances are chosen
  * @property {AbortSignal} [signal]
@@ -85,7 +85,9 @@ export function call(method, path, options = {}) {
  */
 async function send(method, path, { query = {}, body, signal }, sentAt) {
   const url = new URL(`api/${path}`, location.href);
-  for (const [name, value] of Object.entries(query)) url.searchParams.set(name, String(value));
+  for (const [name, value] of Object.entries(query)) {
+    for (const each of [value].flat()) url.searchParams.append(name, String(each));
+  }
   const headers = new Headers({ Authorization: `Bearer ${token()}` });
   if (sentAt) headers.set("Fusebox-Sent-At", sentAt);
   if (body) headers.set("Content-Type", "application/json");

@@ -2,39 +2,43 @@
 
 import { call, read } from "./api.js";
 import { redraw } from "./redraw.js";
-import { ownHeader } from "./scope.js";
-import { state } from "./state.js";
+import { chosenInstances } from "./route.js";
+import { ownHeader, ownName } from "./scope.js";
+import { state, takeChanges } from "./state.js";
 import { frames } from "./stream.js";
 
-/** @import { FaultSpec } from "./model.js" */
+/** @import { FaultSpec, LiveChange } from "./model.js" */
 
 /** @typedef {{ for?: string, note?: string }} Terms how long a change lasts, and why it is made */
 
-const PATHS = {
-  faults: "faults",
-  switches: "switches",
-  liveSettings: "settings/live",
-  drills: "drills",
-};
-
 /**
  * Shows a change at once, with no wait for the next frame.
- * @param {Promise<Response>} change
- * @param {keyof typeof PATHS} [part] the part of the state that it alters
+ * @param {Promise<unknown>} change
  */
-async function shown(change, part) {
+async function shown(change) {
   try {
     await change;
   } finally {
-    // If this read fails, the next frame brings the same.
-    if (part) state[part] = await read(PATHS[part], { everywhere: true }).catch(() => state[part]);
+    // If a read fails, the next frame brings the same.
+    await Promise.allSettled([
+      read("changes", { everywhere: true }).then(takeChanges),
+      read("drills", { everywhere: true }).then((drills) => (state.drills = drills)),
+    ]);
     frames.dispatchEvent(new Event("frame"));
     redraw();
   }
 }
 
+/**
+ * Makes a change that others will see in the list, signed with the user's name unless it has a note.
+ * @param {string} path
+ * @param {Record<string, unknown>} body
+ */
+const make = (path, body) =>
+  shown(call("POST", path, { body: { ...body, note: body.note ?? ownName() } }));
+
 /** @param {Record<string, unknown>} spec */
-export const addFault = (spec) => shown(call("POST", "faults", { body: spec }), "faults");
+export const addFault = (spec) => make("faults", spec);
 
 /**
  * Adds a one-click fault, held to this browser's header if it has one.
@@ -45,61 +49,73 @@ export const addUsualFault = (target, effect) =>
   addFault({ target, ...effect, whenHeader: ownHeader() });
 
 /**
- * @param {string} id
+ * Ends faults on the chosen instances, or everywhere.
+ * @param {{ id: string }[]} faults
  * @param {boolean} [everywhere]
  */
-export const endFault = (id, everywhere) =>
-  shown(call("DELETE", `faults/${id}`, { everywhere }), "faults");
+export const endFaults = (faults, everywhere) =>
+  shown(Promise.all(faults.map(({ id }) => call("DELETE", `faults/${id}`, { everywhere }))));
 
-/** @param {string} id */
-export const renewFault = (id) =>
-  shown(call("POST", `faults/${id}/renew`, { everywhere: true }), "faults");
+export const stopAll = () => shown(call("DELETE", "faults", { everywhere: true }));
 
-export const stopAll = () => shown(call("DELETE", "faults", { everywhere: true }), "faults");
+/**
+ * A change in the list may be on none of the chosen instances, and is then meant where it is.
+ * @param {LiveChange} change
+ */
+const outsideChoice = ({ instances }) => !instances.some((id) => chosenInstances().includes(id));
+
+/** @param {LiveChange} change */
+export const undo = (change) =>
+  shown(call("DELETE", "changes", { query: { id: change.id }, everywhere: outsideChoice(change) }));
+
+/**
+ * @param {LiveChange} change
+ * @param {string} by a duration
+ */
+export const extend = (change, by) =>
+  shown(
+    call("POST", "changes/extend", {
+      query: { id: change.id, by },
+      everywhere: outsideChoice(change),
+    }),
+  );
+
+/**
+ * Brings a member of a fleet in line with what was asked for.
+ * @param {string} id
+ */
+export const align = (id) =>
+  shown(call("POST", "changes/align", { query: { instances: id }, everywhere: true }));
 
 /**
  * @param {string} target
  * @param {Record<string, string>} values
  * @param {Terms} [terms]
  */
-export const set = (target, values, terms) =>
-  shown(call("POST", "settings", { body: { target, values, ...terms } }), "liveSettings");
-
-/**
- * Undoes one live change, and leaves any other for the same key.
- * @param {import("./model.js").Setting} change under the pattern that it was made for
- */
-export function unset({ target, key, remainingMillis }) {
-  const query = { target, key, layer: remainingMillis == null ? "LASTING" : "TIMED" };
-  return shown(call("DELETE", "settings", { query }), "liveSettings");
-}
+export const set = (target, values, terms) => make("settings", { target, values, ...terms });
 
 /**
  * @param {string} feature
  * @param {boolean} on
  * @param {Terms} [terms]
  */
-export const switchFeature = (feature, on, terms) =>
-  shown(call("POST", "switches", { body: { feature, on, ...terms } }), "switches");
+export const switchFeature = (feature, on, terms) => make("switches", { feature, on, ...terms });
 
 /**
  * @param {string} level
  * @param {number} percent 0 ends the shedding
- * @param {Terms & { lasting?: boolean }} [terms] without them, it keeps its end and its note
+ * @param {Terms & { lasting?: boolean }} [terms] without them, it keeps its end
  */
-export const shed = (level, percent, terms) =>
-  shown(call("POST", "shedding", { body: { level, percent, ...terms } }), "switches");
+export const shed = (level, percent, terms) => make("shedding", { level, percent, ...terms });
 
 /**
  * @param {string} target
  * @param {"OPEN" | "CLOSE" | "RESET"} action
  */
-export const changeBreaker = (target, action) =>
-  shown(call("POST", "breakers", { body: { target, action } }));
+export const changeBreaker = (target, action) => make("breakers", { target, action });
 
 /** @param {object} request */
-export const startDrill = (request) => shown(call("POST", "drills", { body: request }), "drills");
+export const startDrill = (request) => shown(call("POST", "drills", { body: request }));
 
 /** @param {string} id */
-export const cancelDrill = (id) =>
-  shown(call("DELETE", `drills/${id}`, { everywhere: true }), "drills");
+export const cancelDrill = (id) => shown(call("DELETE", `drills/${id}`, { everywhere: true }));

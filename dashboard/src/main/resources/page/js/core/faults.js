@@ -1,6 +1,6 @@
 /** Faults in words, and the usual ones. */
 
-import { kindOf } from "./names.js";
+import { kindOf } from "./kinds.js";
 
 /** @import { Fault, FaultSpec, Kind } from "./model.js" */
 
@@ -30,9 +30,10 @@ export const EFFECTS = [
 
 /** @type {Preset[]} */
 const PRESETS = [
-  { label: "503", effect: { status: 503 }, kinds: ["HTTP"] },
+  { label: "503", effect: { status: 503 }, kinds: ["ROUTE", "HTTP"] },
   { label: "Unavailable", effect: { status: 14 }, kinds: ["GRPC"] },
   { label: "Reset", effect: { reset: true }, kinds: CONNECTED },
+  { label: "Down", effect: { down: true }, kinds: CONNECTED },
   { label: "Fail", effect: { error: true } },
   { label: "Fail 30%", effect: { error: true, percent: 30 } },
   { label: "+300 ms", effect: { delay: "300ms", jitter: "50ms" } },

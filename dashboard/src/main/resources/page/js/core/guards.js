@@ -2,6 +2,7 @@
 
 import { read } from "./api.js";
 import { words } from "./format.js";
+import { kindOf } from "./kinds.js";
 import { state } from "./state.js";
 
 /** @param {AbortSignal} signal */
@@ -26,3 +27,15 @@ export function guardOf(name) {
  */
 export const titleOf = (section) =>
   [guardOf(section).title, ...section.split(".").slice(1)].join(" ");
+
+/**
+ * The guards that work on a target, each with only the attributes that do.
+ * @param {string} target
+ */
+export const guardsFor = (target) =>
+  state.guards
+    .map((guard) => ({
+      ...guard,
+      attributes: guard.attributes.filter(({ targets }) => targets.includes(kindOf(target))),
+    }))
+    .filter(({ attributes }) => attributes.length > 0);

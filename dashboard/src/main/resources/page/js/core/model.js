@@ -5,7 +5,7 @@
  * @typedef {"ok" | "failed" | "timedOut" | "limited" | "open" | "full" | "shed" | "off" | "ignored" | "cancelled"} Outcome
  * @typedef {Record<Outcome, number>} Outcomes
  * @typedef {"CLOSED" | "OPEN" | "HALF_OPEN"} BreakerState
- * @typedef {"METHOD" | "ROUTE" | "HTTP" | "JDBC" | "REDIS" | "GRPC" | "TCP"} Kind
+ * @typedef {"METHOD" | "ROUTE" | "HTTP" | "JDBC" | "REDIS" | "GRPC" | "TCP" | "RESILIENCE4J" | "SENTINEL"} Kind
  * @typedef {"good" | "bad" | "warn" | "info" | "fault" | "plain"} Tone
  */
 
@@ -60,6 +60,16 @@
  * @property {{ size: number, inUse: number, waiting: number } | null} bulkhead
  * @property {string[]} dependencies
  * @property {string[]} fallbackDependencies
+ * @property {{ to: string, source: "BODY" | "FALLBACK" | "REQUEST", calls: number, callerCalls: number }[]} wires
+ * @property {{ cause: { kind: string }, dependency: string | null, last: number }[]} failures
+ * @property {string[]} addresses
+ */
+
+/**
+ * @typedef {object} Tester
+ * @property {string} header
+ * @property {boolean} recovering
+ * @property {({ target: string } & Pick<Target, "breaker" | "bulkhead">)[]} guards
  */
 
 /**
@@ -132,16 +142,27 @@
  */
 
 /**
- * @typedef {{ name: string, description: string, defaultValue: string | null, choices: string[] }} Attribute
+ * @typedef {{ name: string, description: string, defaultValue: string | null, choices: string[], targets: Kind[] }} Attribute
  * @typedef {{ title: string, values: Record<string, string> }} Mode
  * @typedef {{ key: string, title: string, attributes: Attribute[], modes: Mode[] }} Guard
  */
 
 /**
  * @typedef {{ remainingMillis: number | null, note: string | null }} Lease
- * @typedef {Lease & { name: string, on: boolean, targets: string[] }} Feature
- * @typedef {Lease & { level: "LOW" | "NORMAL" | "CRITICAL", percent: number }} Shedding
- * @typedef {{ features: Feature[], shedding: Shedding | null }} Switches
+ * @typedef {{ name: string, targets: string[] }} Feature
+ */
+
+/**
+ * @typedef {object} LiveChange
+ * @property {string} id
+ * @property {"FAULT" | "BREAKER" | "FEATURE" | "SHEDDING" | "SETTING"} kind
+ * @property {string} subject
+ * @property {string} key
+ * @property {string} value
+ * @property {number | null} remainingMillis
+ * @property {string | null} note
+ * @property {Fault | null} fault
+ * @property {string[]} instances
  */
 
 /**
@@ -177,6 +198,7 @@
  * @property {string | null} target
  * @property {string | null} fault
  * @property {string} sentence
+ * @property {string[]} affected
  */
 
 /**
@@ -191,6 +213,7 @@
  * @property {Spread} fallback
  * @property {Setting[]} settings
  * @property {LogEvent[]} events
+ * @property {LogEvent[]} ownEvents the transitions of the viewer's own breakers, which the page adds
  * @property {Insight[]} insights
  */
 
@@ -205,6 +228,7 @@
  * @property {{ name: string, passed: boolean, measured: string, cause: string | null, check: string | null }[]} criteria
  * @property {string | null} conclusion
  * @property {boolean} hasReport
+ * @property {boolean} cancelled
  */
 
 /**
@@ -218,10 +242,11 @@
  * @property {boolean} full
  * @property {string} [error] if it is there, nothing below is
  * @property {Status} status
- * @property {Fault[]} faults
+ * @property {LiveChange[]} changes
  * @property {Record<string, string>} commands
- * @property {Switches} switches
- * @property {Setting[]} liveSettings
+ * @property {{ features: Feature[] }} switches
+ * @property {Tester[]} testers
+ * @property {Record<string, { all: number, open: number }>} breakers
  * @property {Insight[]} insights
  * @property {LogEvent[]} events
  * @property {Drill[]} drills

@@ -1,21 +1,14 @@
 /** Targets' names, shortened for reading. */
 
-/** @import { Kind } from "./model.js" */
+import { kindOf } from "./kinds.js";
 
 /**
- * @param {string} name a target's name, or a pattern
- * @returns {Kind}
- */
-export function kindOf(name) {
-  const prefix = /^(http|jdbc|redis|grpc|tcp):/i.exec(name.trim())?.[1];
-  return /** @type {Kind} */ (prefix?.toUpperCase() ?? "METHOD");
-}
-
-/**
- * A method without its package; a dependency as it is.
+ * A method without its package; a route as its request line; anything else as it is.
  * @param {string} name
  */
 export function shortName(name) {
+  // A gateway's routes have ids, which would not read as routes without the prefix.
+  if (/^route:[A-Z]+ /.test(name)) return name.slice("route:".length);
   const hash = name.indexOf("#");
   if (hash < 0 || kindOf(name) !== "METHOD") return name;
   const type = name.slice(name.lastIndexOf(".", hash) + 1);

@@ -4,18 +4,16 @@ import { call, hasStatus, messageOf, read } from "./api.js";
 import { learnGuards } from "./guards.js";
 import { redraw } from "./redraw.js";
 import { amend, chosenInstances, param } from "./route.js";
-import { state } from "./state.js";
+import { STALE_MILLIS, state, takeChanges } from "./state.js";
 import { sample, takeRow, takeTarget } from "./targets.js";
-import { token } from "./token.js";
+import { offerToken, token } from "./token.js";
 
 /** @import { Frame, Target } from "./model.js" */
 /** @import { Summary } from "./targets.js" */
 
 const REFUSED = "That token was refused.";
-const MOST_EVENTS = 1000;
+export const MOST_EVENTS = 2000;
 const RETRY_MILLIS = 1500;
-/** A frame this late makes the figures stale. */
-const STALE_MILLIS = 3000;
 /** A frame this late means that the connection is dead, though nothing has closed it. */
 const SILENT_MILLIS = 15_000;
 
@@ -83,7 +81,7 @@ function take(frame) {
     setConnection("stale", frame.error);
     return;
   }
-  const { now, status, faults, commands, switches, liveSettings, insights, drills } = frame;
+  const { now, status, commands, switches, testers, breakers, insights, drills } = frame;
   if (frame.full) {
     streamed.clear();
     state.events = [];
@@ -93,7 +91,10 @@ function take(frame) {
   for (const row of frame.rows) takeRow(streamed, row);
   sample(streamed, now);
   state.events = [...state.events, ...frame.events].slice(-MOST_EVENTS);
-  Object.assign(state, { now, status, faults, commands, switches, liveSettings, insights, drills });
+  Object.assign(state, { now, status, commands, testers, breakers, insights, drills });
+  state.features = switches.features;
+  state.heardAt = Date.now();
+  takeChanges(frame.changes);
   setConnection("live");
   followChoice();
   frames.dispatchEvent(new Event("frame"));
@@ -126,7 +127,9 @@ async function listen(replaced) {
     alarms.forEach(clearTimeout);
     alarms = [
       setTimeout(
-        () => state.connection === "live" && setConnection("stale", "The agent is slow to answer."),
+        () =>
+          ["live", "connecting"].includes(state.connection) &&
+          setConnection("stale", "The agent is slow to answer."),
         millis + STALE_MILLIS,
       ),
       setTimeout(
@@ -144,6 +147,7 @@ async function listen(replaced) {
       learnGuards(signal),
     ]);
     state.session = session;
+    offerToken();
     for await (const frame of framesOf(response)) {
       expectFrameIn(frame.intervalMillis);
       if (state.guards.length === 0 && !frame.error) await learnGuards(signal);

@@ -10,7 +10,7 @@ const SHORTEST_SLICE_MILLIS = 750;
 /**
  * @typedef {{ calls: number, failed: number, refused: number }} Counts
  * @typedef {Counts & { from: number, to: number }} Slice the calls made between two frames
- * @typedef {Pick<Target, "name" | "kind" | "calls" | "sent" | "recent" | "guards" | "breaker" | "limiters" | "dependencies" | "fallbackDependencies">} Figures
+ * @typedef {Pick<Target, "name" | "kind" | "calls" | "sent" | "recent" | "guards" | "breaker" | "limiters" | "dependencies" | "fallbackDependencies" | "wires" | "failures">} Figures
  * @typedef {Figures & { totals: Counts, sampled: Counts & { at: number }, trend: Slice[], trendFrom: number }} Summary
  */
 

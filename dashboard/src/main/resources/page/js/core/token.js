@@ -6,6 +6,7 @@
 import { amend, param } from "./route.js";
 
 const KEY = "fusebox.token";
+const tabs = new BroadcastChannel(KEY);
 
 export const token = () => sessionStorage.getItem(KEY);
 
@@ -32,17 +33,19 @@ export function takeTokenFromLink() {
   return true;
 }
 
+/** Gives a token that has just worked to the tabs of this origin that are waiting for one. */
+export const offerToken = () => tabs.postMessage(token());
+
 /**
- * Lets a link that is opened in a new tab work at once: the tab asks the others of this origin.
- * @param {() => boolean} accepted whether this tab's token is known to work
+ * Lets a link that is opened in a new tab work at once, and one unlocking open every tab.
+ * @param {() => boolean} locked whether this tab lacks a token that works
  * @param {() => void} onToken
  */
-export function shareTokenBetweenTabs(accepted, onToken) {
-  const tabs = new BroadcastChannel(KEY);
+export function shareTokenBetweenTabs(locked, onToken) {
   tabs.addEventListener("message", ({ data }) => {
     if (data === null) {
-      if (accepted()) tabs.postMessage(token());
-    } else if (!token()) {
+      if (!locked() && token()) offerToken();
+    } else if (locked() && data !== token()) {
       keepToken(data);
       onToken();
     }

@@ -1,8 +1,9 @@
 /** One target's view. */
 
-import { count, latency, plural, rate, share } from "../core/format.js";
+import { count, latency, plural, rate, share, words } from "../core/format.js";
 import { health } from "../core/health.js";
 import { html } from "../core/html.js";
+import { isForeign, lookOf } from "../core/kinds.js";
 import { shortName } from "../core/names.js";
 import { failed, refused, total } from "../core/outcomes.js";
 import { linkTo } from "../core/route.js";
@@ -15,19 +16,19 @@ import { copy } from "../parts/copy.js";
 import { eventList } from "../parts/event-list.js";
 import { figureStrip } from "../parts/figures.js";
 import { icon } from "../parts/icon.js";
-import { insightList, worstFirst } from "../parts/insights.js";
 import { inSteps } from "../parts/more.js";
 import { empty, notice } from "../parts/notice.js";
 import { pill } from "../parts/pill.js";
-import { kindTile, targetName } from "../parts/target-name.js";
-import { faultList } from "../switches/fault-list.js";
+import { changeList } from "../switches/change-list.js";
 import { faultsOn, faultSwitch } from "../switches/fault-switch.js";
 import { presets } from "../switches/presets.js";
 import { distribution } from "./distribution.js";
 import { feedOf } from "./feed.js";
 import { guardState } from "./guard-state.js";
+import { neighbours } from "./neighbours.js";
 import { settingsCard } from "./settings.js";
 import { timeline } from "./timeline.js";
+import { whyCard } from "./trouble.js";
 
 /** @import { Detail, Target } from "../core/model.js" */
 
@@ -50,14 +51,16 @@ function head(name, target) {
         ${target && pill(health(target))}${iconButton("link", "Copy a link to this view", () => copy("Link", location.href))}
       </div>
       ${fullName === shortName(name) ? "" : html`<code class="faint">${fullName}</code>`}
+      ${target?.addresses.length ? html`<p class="faint small">At ${target.addresses.join(", ")}</p>` : ""}
+      ${isForeign(name) ? html`<p class="faint small">Another library's guards, which Fusebox only reads. To try them, break what they call.</p>` : ""}
     </div>
     ${drills.map((kind) => button({ label: `${kind.label} drill`, icon: "play", lock: drillLock(kind), onClick: () => openDrillForm(kind, name) }))}
-    ${target && html`<div class="row main-switch">Fault ${faultSwitch(name)}</div>`}
+    ${target && !isForeign(name) ? html`<div class="row main-switch">Fault ${faultSwitch(name)}</div>` : ""}
   </div>`;
 }
 
 /** @param {Target} target */
-function figures({ calls, outcomes, fallbacks, stale, retries, attempts, sent, recent }) {
+function figures({ name, calls, outcomes, fallbacks, stale, retries, attempts, sent, recent }) {
   /**
    * @param {string} label
    * @param {string} tone
@@ -91,46 +94,28 @@ function figures({ calls, outcomes, fallbacks, stale, retries, attempts, sent, r
       detail: `p50 ${latency(recent.latency.p50)}`,
     },
     {
-      label: "Really sent",
+      label: words(lookOf(name).sent),
       value: count(sent),
       detail: `of ${count(attempts + refused(outcomes))} attempted${retries > 0 ? `, ${plural(retries, "retry", "retries")}` : ""}`,
     },
   ]);
 }
 
-/** @param {Target} target */
-function neighbours({ name, dependencies, fallbackDependencies }) {
-  const callers = [...state.targets.values()].filter((other) => other.dependencies.includes(name));
-  const links = [
-    ...dependencies.map((other) => ["It calls", other]),
-    ...fallbackDependencies.map((other) => ["Its fallback calls", other]),
-    ...callers.slice(0, 20).map((other) => ["Called by", other.name]),
-  ];
-  if (links.length === 0) return "";
+/** @param {string} name */
+function faultsCard(name) {
+  const faults = faultsOn(name);
   return card(
-    "Wiring",
-    html`<ul class="divided">
-      ${links.map(([relation, other]) => {
-        const known = state.targets.get(other);
-        return html`<li class="row subject">
-          ${kindTile(other)}
-          <div class="grow">
-            <div class="faint small">${relation}</div>
-            <div class="clip">${targetName(other)}</div>
-          </div>
-          ${known && [pill(health(known)), faultSwitch(other)]}
-        </li>`;
-      })}
-    </ul>`,
+    "Faults",
+    html`<div class="card-body">${presets(name)}</div>
+      ${faults.length > 0 ? html`<div class="narrow">${changeList(faults, { about: name })}</div>` : ""}`,
   );
 }
 
 /** @param {Detail} shown */
 function body(shown) {
-  const { target, insights } = shown;
+  const { target } = shown;
   const { name } = target;
   const events = shown.events.toReversed();
-  const faults = faultsOn(name);
   return html`${figures(target)}
     <div class="columns">
       <div class="stack">
@@ -139,14 +124,8 @@ function body(shown) {
         ${settingsCard(shown)}
       </div>
       <div class="stack side">
-        ${card("Why?", insights.length > 0 ? insightList(worstFirst(insights), name) : html`<p class="insights faint">Nothing needs explaining now. When a guard acts, or should and does not, the reason appears here.</p>`)}
-        ${guardState(target)}
-        ${card(
-          "Faults",
-          html`<div class="card-body">${presets(name)}</div>
-            ${faults.length > 0 ? html`<div class="narrow">${faultList(faults, name)}</div>` : ""}`,
-        )}
-        ${distribution(shown)} ${neighbours(target)}
+        ${whyCard(shown)} ${guardState(target)} ${isForeign(name) ? "" : faultsCard(name)}
+        ${neighbours(target)} ${distribution(shown)}
       </div>
     </div>`;
 }

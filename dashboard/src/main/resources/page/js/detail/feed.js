@@ -5,11 +5,15 @@ import { redraw } from "../core/redraw.js";
 import { param } from "../core/route.js";
 import { state } from "../core/state.js";
 import { frames } from "../core/stream.js";
+import { pathsFrom } from "../core/wires.js";
+import { ownTester } from "../switches/testers.js";
 
-/** @import { Detail, Step } from "../core/model.js" */
+/** @import { Detail, LogEvent, Step } from "../core/model.js" */
 
 /** A step can arrive late, above all from a fleet, so the last few seconds are read again. */
 const OVERLAP_MILLIS = 4000;
+/** Their names go into the query, whose length is limited. */
+const MOST_REACHED = 20;
 const KEPT_MILLIS = { fine: 31_000, seconds: 601_000 };
 
 /** @typedef {{ key: string, name: string, detail: Detail | null, missing: boolean, error: string, reading: boolean }} Feed */
@@ -37,10 +41,17 @@ async function refresh(feed) {
   const old = feed.detail;
   const after = old ? old.now - OVERLAP_MILLIS : 0;
   try {
-    /** @type {Detail} */
-    const fresh = await read("detail", { query: { target: feed.name, after } });
+    const reaches = [...pathsFrom(feed.name).keys()].slice(0, MOST_REACHED);
+    const tester = ownTester()?.header;
+    /** @type {[Detail, LogEvent[]]} */
+    const [fresh, ownEvents] = await Promise.all([
+      read("detail", { query: { target: feed.name, after, reaches } }),
+      // The tester may have recovered and gone since the last frame.
+      tester ? read("events", { query: { tester } }).catch(() => []) : [],
+    ]);
     const detail = {
       ...fresh,
+      ownEvents,
       fine: joined(old, fresh, "fine", after),
       seconds: joined(old, fresh, "seconds", after),
     };

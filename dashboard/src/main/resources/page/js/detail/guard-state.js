@@ -4,12 +4,14 @@ import { changeBreaker } from "../core/changes.js";
 import { count, plural, span, words } from "../core/format.js";
 import { breakerHealth } from "../core/health.js";
 import { html } from "../core/html.js";
+import { isForeign } from "../core/kinds.js";
 import { shortName } from "../core/names.js";
 import { changeLock, state } from "../core/state.js";
 import { card } from "../parts/card.js";
 import { button } from "../parts/controls.js";
 import { pill } from "../parts/pill.js";
 import { reported } from "../parts/toasts.js";
+import { ownTester } from "../switches/testers.js";
 
 /** @import { Breaker, Limiter, Target } from "../core/model.js" */
 
@@ -28,7 +30,9 @@ const SHARING = {
 /** @param {Breaker} breaker */
 function breakerText({ state: position, forced, calls, failureRate, slowRate, openForMillis }) {
   if (forced) return "Held so until it is reset.";
-  if (position === "OPEN") return `Refusing calls. It probes in ${span(openForMillis)}.`;
+  if (position === "OPEN") {
+    return `Refusing calls. ${openForMillis > 0 ? `It probes in ${span(openForMillis)}.` : "The next call is a probe."}`;
+  }
   if (position === "HALF_OPEN") return "Letting probes through.";
   return `${plural(calls, "call")} in its window: ${Math.round(failureRate)}% failed, ${Math.round(slowRate)}% slow.`;
 }
@@ -44,7 +48,7 @@ function breakerItem(target, breaker) {
       ${pill(breakerHealth(breaker))}
     </div>
     <p class="faint small">${breakerText(breaker)}</p>
-    <div class="row wrap">
+    <div class="row wrap" ?hidden=${isForeign(target)}>
       ${ACTIONS.map(([action, label, result]) => button({ label, look: "compact", lock: changeLock(), onClick: reported(`The breaker of ${shortName(target)} is ${result}.`, () => changeBreaker(target, action)) }))}
     </div>
   </li>`;
@@ -80,6 +84,33 @@ function bulkheadItem({ size, inUse, waiting }) {
   </li>`;
 }
 
+/**
+ * The guards that each tester's requests have in place of, or beside, everybody's.
+ * @param {string} name
+ */
+function testerItems(name) {
+  return state.testers.flatMap((tester) =>
+    tester.guards
+      .filter(({ target }) => target === name)
+      .map(
+        ({ breaker, bulkhead }) =>
+          html`<li class="stack tight" data-tester=${tester.header}>
+            <div class="row">
+              <h3 class="grow">
+                ${tester === ownTester() ? "Your own" : "A tester's own"}
+                <code>${tester.header}</code>
+              </h3>
+              ${breaker && pill(breakerHealth(breaker))}
+            </div>
+            <p class="faint small">
+              ${breaker && breakerText(breaker)}
+              ${bulkhead && `${count(bulkhead.inUse)} of ${plural(bulkhead.size, "slot")} in use.`}
+            </p>
+          </li>`,
+      ),
+  );
+}
+
 /** @param {Target} target */
 export function guardState({ name, breaker, limiters, bulkhead, wouldRefuse }) {
   if (!breaker && !bulkhead && limiters.length === 0) return "";
@@ -87,7 +118,7 @@ export function guardState({ name, breaker, limiters, bulkhead, wouldRefuse }) {
     "Guards",
     html`<ul class="divided">
       ${breaker ? breakerItem(name, breaker) : ""} ${limiters.map(limiterItem)}
-      ${bulkhead ? bulkheadItem(bulkhead) : ""}
+      ${bulkhead ? bulkheadItem(bulkhead) : ""} ${testerItems(name)}
       ${wouldRefuse > 0 ? html`<li class="small">Observe-only guards would have refused ${plural(wouldRefuse, "call")}.</li>` : ""}
     </ul>`,
   );

@@ -1,10 +1,9 @@
 /** Dialogs that change a target's settings live. The agent checks the values. */
 
 import { set } from "../core/changes.js";
-import { guardOf, titleOf } from "../core/guards.js";
-import { html, repeat } from "../core/html.js";
+import { guardOf, guardsFor, titleOf } from "../core/guards.js";
+import { html, keyed } from "../core/html.js";
 import { shortName } from "../core/names.js";
-import { state } from "../core/state.js";
 import { openDialog } from "../parts/dialog.js";
 import { choiceField, leaseFields, textField } from "../parts/fields.js";
 import { tellDone } from "../parts/toasts.js";
@@ -64,43 +63,65 @@ export function openSettingsForm(target, section, settings) {
 }
 
 /**
+ * The attribute that a guard is usually given, and on request the others.
+ * @param {Guard} guard
+ */
+function newGuardFields({ key, attributes: [first, ...rest] }) {
+  /**
+   * @param {Attribute} attribute
+   * @param {Pick<Field, "name" | "width">} place
+   */
+  const field = (attribute, place) =>
+    attributeField(
+      { ...place, label: attribute.name, value: attribute.defaultValue ?? undefined },
+      attribute,
+    );
+  return html`<div class="fields">${field(first, { name: "value" })}</div>
+    <details ?hidden=${rest.length === 0}>
+      <summary>More: ${rest.map(({ name }) => name).join(", ")}</summary>
+      <div class="fields">
+        ${rest.map((attribute) => field(attribute, { name: `${key}.${attribute.name}`, width: "half" }))}
+      </div>
+    </details>`;
+}
+
+/**
  * @param {string} target
  * @param {string[]} present the sections that it has
  */
 export function openGuardForm(target, present) {
-  const guards = state.guards
-    .filter(({ attributes }) => attributes.length > 0)
-    .toSorted((one, other) => one.title.localeCompare(other.title));
+  const guards = guardsFor(target).toSorted((one, other) => one.title.localeCompare(other.title));
   const absent = guards.filter(({ key }) => !present.includes(key));
   const offered = absent.length > 0 ? absent : guards;
   const firstSetting = (/** @type {Guard} */ { key, attributes }) => `${key}.${attributes[0].name}`;
+  const chosenIn = (/** @type {Record<string, string>} */ { key }) =>
+    offered.find((guard) => firstSetting(guard) === key) ?? offered[0];
   openDialog({
     title: `Add a guard to ${shortName(target)}`,
     action: "Add guard",
-    body(values) {
-      const chosen = offered.find((guard) => firstSetting(guard) === values.key) ?? offered[0];
-      const [first] = chosen.attributes;
-      const field = /** @type {const} */ ({
-        name: "value",
-        label: first.name,
-        value: first.defaultValue ?? undefined,
-        width: "half",
-        required: true,
-      });
-      return html`<div class="fields">
-        ${choiceField(
-          { name: "key", label: "Guard", width: "half" },
-          offered.map((guard) => [firstSetting(guard), guard.title]),
-        )}
-        ${repeat(
-          [chosen],
-          // Each guard gets a field of its own, so what was typed for one is not sent for another.
-          ({ key }) => key,
-          () => attributeField(field, first),
-        )}
-        ${leaseFields()}
-      </div>`;
+    body: (values) =>
+      html`<div class="fields">
+          ${choiceField(
+            { name: "key", label: "Guard" },
+            offered.map((guard) => [firstSetting(guard), guard.title]),
+          )}
+        </div>
+        ${
+          // Each guard gets fields of its own, so what was typed for one is not sent for another.
+          keyed(chosenIn(values).key, newGuardFields(chosenIn(values)))
+        }
+        <div class="fields">${leaseFields()}</div>`,
+    async onSubmit(values) {
+      const {
+        key,
+        attributes: [first, ...rest],
+      } = chosenIn(values);
+      const given = rest
+        .map(({ name, defaultValue }) => [`${key}.${name}`, values[`${key}.${name}`], defaultValue])
+        .filter(([, value, initial]) => value && value !== initial);
+      if (values.value) given.unshift([values.key, values.value]);
+      if (given.length === 0) throw new Error(`Give its ${first.name}.`);
+      await set(target, Object.fromEntries(given), { for: values.for, note: values.note });
     },
-    onSubmit: ({ key, value, ...terms }) => set(target, { [key]: value }, terms),
   });
 }

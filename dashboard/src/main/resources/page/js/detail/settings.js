@@ -1,14 +1,17 @@
 /** The effective settings of a target, each with where it came from. */
 
 import { set } from "../core/changes.js";
-import { guardOf, titleOf } from "../core/guards.js";
+import { guardOf, guardsFor, titleOf } from "../core/guards.js";
 import { html, repeat } from "../core/html.js";
-import { changeLock, state } from "../core/state.js";
+import { inForce } from "../core/in-force.js";
+import { isForeign } from "../core/kinds.js";
+import { changeLock } from "../core/state.js";
 import { card } from "../parts/card.js";
-import { button } from "../parts/controls.js";
+import { button, iconButton } from "../parts/controls.js";
 import { leaseText } from "../parts/lease.js";
 import { reported } from "../parts/toasts.js";
-import { exportButton, undoButton } from "../switches/live-changes.js";
+import { undoing } from "../switches/change-list.js";
+import { exportButton } from "../switches/export.js";
 import { attributeOf, openGuardForm, openSettingsForm } from "./settings-form.js";
 
 /** @import { Detail, Mode, Setting } from "../core/model.js" */
@@ -19,8 +22,8 @@ import { attributeOf, openGuardForm, openSettingsForm } from "./settings-form.js
  * @param {Setting} setting
  */
 const changeBehind = ({ target, key, value }) =>
-  state.liveSettings.findLast(
-    (change) => change.target === target && change.key === key && change.value === value,
+  inForce("SETTING").findLast(
+    (change) => change.subject === target && change.key === key && change.value === value,
   );
 
 /**
@@ -30,7 +33,7 @@ const changeBehind = ({ target, key, value }) =>
  */
 function modeChoice(target, section, settings) {
   const now = Object.fromEntries(settings.map(({ key, value }) => [attributeOf(key), value]));
-  const { modes } = guardOf(section);
+  const modes = guardOf(section).modes;
   const active = modes.find(({ values }) =>
     Object.entries(values).every(([attribute, value]) => now[attribute] === value),
   );
@@ -56,7 +59,7 @@ function settingItem(setting) {
     <dt>${attributeOf(key)}</dt>
     <dd><code>${value || "none"}</code></dd>
     <dd class="row source">
-      ${source.toLowerCase()}${source === "LIVE" ? `, ${leaseText(setting)}` : ""}${change ? undoButton(change) : ""}
+      ${source.toLowerCase()}${source === "LIVE" ? `, ${leaseText(setting)}` : ""}${change ? iconButton("undo", `Undo ${key}`, undoing(change), changeLock()) : ""}
     </dd>
   </div>`;
 }
@@ -68,10 +71,10 @@ function settingItem(setting) {
  */
 function guardSettings(target, section, settings) {
   const guard = titleOf(section);
-  const { modes } = guardOf(section);
+  const modes = isForeign(target) ? [] : guardOf(section).modes;
   const isMode = (/** @type {Setting} */ { key }) =>
     modes.some(({ values }) => attributeOf(key) in values);
-  const editable = settings.filter((setting) => !isMode(setting));
+  const editable = settings.filter((setting) => !isMode(setting) && setting.source !== "LIBRARY");
   const listed = settings.filter((setting) => !isMode(setting) || setting.source !== "DEFAULT");
   return html`<li class="stack tight" data-guard=${section}>
     <div class="row wrap">
@@ -85,10 +88,11 @@ function guardSettings(target, section, settings) {
 
 /** @param {Detail} detail */
 export function settingsCard({ target, settings }) {
-  if (target.kind !== "METHOD") return "";
   const sections = Map.groupBy(settings, ({ key }) => key.replace(/\.[^.]*$/, ""));
   const add = () => openGuardForm(target.name, [...sections.keys()]);
-  const addLock = changeLock() || (state.guards.length > 0 ? "" : "The agent lists no guards");
+  const addLock =
+    changeLock() ||
+    (guardsFor(target.name).length > 0 ? "" : "No guard works on this kind of target");
   return card(
     "Settings",
     sections.size > 0
@@ -99,9 +103,13 @@ export function settingsCard({ target, settings }) {
             ([section, members]) => guardSettings(target.name, section, members),
           )}
         </ul>`
-      : html`<p class="card-body faint">This method has no guard.</p>`,
-    html`<div class="row push">
-      ${button({ label: "Add a guard", icon: "plus", look: "compact", lock: addLock, onClick: add })}${exportButton()}
-    </div>`,
+      : html`<p class="card-body faint">
+          It has no guard. One that you add acts at once, with no change to the code.
+        </p>`,
+    isForeign(target.name)
+      ? html`<span class="faint small">As that library has them</span>`
+      : html`<div class="row push">
+          ${button({ label: "Add a guard", icon: "plus", look: "compact", lock: addLock, onClick: add })}${exportButton()}
+        </div>`,
   );
 }

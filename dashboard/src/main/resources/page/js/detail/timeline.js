@@ -3,6 +3,7 @@
 import { clock } from "../core/format.js";
 import { breakerHealth } from "../core/health.js";
 import { html } from "../core/html.js";
+import { shortName } from "../core/names.js";
 import { redraw } from "../core/redraw.js";
 import { param } from "../core/route.js";
 import { card } from "../parts/card.js";
@@ -18,7 +19,7 @@ import { breakerSpans, RANGES } from "./window.js";
 
 /** @typedef {{ from: number, to: number, tone: string, label: string }} Span */
 
-const MOST_FAULT_LANES = 4;
+const MOST_LANES = 4;
 
 /** @type {number | null} the step that the pointer or the arrow keys have chosen */
 let cursor = null;
@@ -67,7 +68,7 @@ function lanesOf(spans) {
   const lanes = [[]];
   for (const span of spans.toSorted((a, b) => a.from - b.from)) {
     const free = lanes.find((lane) => lane.every(({ to }) => to <= span.from));
-    if (free || lanes.length === MOST_FAULT_LANES) (free ?? lanes[lanes.length - 1]).push(span);
+    if (free || lanes.length === MOST_LANES) (free ?? lanes[lanes.length - 1]).push(span);
     else lanes.push([span]);
   }
   return lanes;
@@ -108,6 +109,9 @@ function overlay(window, tracks, at, faults) {
     const box = /** @type {Element} */ (event.currentTarget).getBoundingClientRect();
     moveCursor(within(Math.floor(((event.clientX - box.left) / box.width) * (last + 1))));
   };
+  // A finger leaves as it lifts, and that is when its reading can be seen.
+  const leave = (/** @type {PointerEvent} */ event) =>
+    event.pointerType === "touch" || moveCursor(null);
   const press = (/** @type {KeyboardEvent} */ event) => {
     const move = {
       ArrowLeft: -1,
@@ -135,13 +139,47 @@ function overlay(window, tracks, at, faults) {
     aria-valuenow=${at}
     aria-valuetext="${clock(time)}: ${spoken.join(", ")}"
     @pointermove=${point}
-    @pointerleave=${() => moveCursor(null)}
+    @pointerdown=${point}
+    @pointerleave=${leave}
     @blur=${() => moveCursor(null)}
     @keydown=${press}
   >
     ${faults.map((span) => html`<span class="band" .style=${extent(window, span)}></span>`)}
     ${cursor == null ? "" : html`<span class="cursor" .style=${extent(window, { from: time, to: time + window.step })}></span>`}
   </div>`;
+}
+
+/**
+ * The target's own breaker; the viewer's own copy of it; and each breaker beneath it that has moved.
+ * @param {Detail} detail
+ * @param {Window} window
+ */
+function breakerStrips({ target, events, ownEvents, fine, seconds }, window) {
+  const { name, breaker } = target;
+  /**
+   * @param {ReturnType<typeof breakerSpans>} spans
+   * @param {boolean} forced whether it is held in its latest state
+   * @param {string} [whose]
+   */
+  const labelled = (spans, forced, whose) =>
+    spans.map((span) => {
+      const { tone, label } = breakerHealth({
+        state: span.state,
+        forced: forced && span.to === window.to,
+      });
+      return { ...span, tone, label: whose ? `${label}: ${shortName(whose)}` : label };
+    });
+  const shared = breakerSpans(name, events, window.step < 1000 ? fine : seconds, window);
+  const own = breakerSpans(name, ownEvents, [], window);
+  const beneath = [...new Set(events.flatMap((event) => event.target ?? []))]
+    .filter((other) => other !== name)
+    .map((other) => labelled(breakerSpans(other, events, [], window), false, other))
+    .filter((spans) => spans.length > 0);
+  return [
+    breaker ? strip("Breaker", labelled(shared, breaker.forced), window) : "",
+    own.length > 0 ? strip("Yours", labelled(own, false), window) : "",
+    beneath.slice(0, MOST_LANES).map((spans) => strip("Beneath", spans, window)),
+  ];
 }
 
 /** @param {Detail} latest */
@@ -161,10 +199,6 @@ export function timeline(latest) {
       label: note ? `${effect} · ${note}` : effect,
     }))
     .filter(({ to }) => to > window.from);
-  const states = breakerSpans(detail, window).map((span) => ({
-    ...span,
-    ...breakerHealth({ state: span.state, forced: false }),
-  }));
   const pause = () => {
     paused = paused ? null : latest;
     redraw();
@@ -173,7 +207,7 @@ export function timeline(latest) {
     "Timeline",
     html`<div class="timeline" .style=${`--left:${GUTTER.left}px;--right:${GUTTER.right}px`}>
       ${lanesOf(faults).map((lane, i) => strip(i === 0 ? "Faults" : "", lane, window))}
-      ${detail.target.breaker ? strip("Breaker", states, window) : ""}
+      ${breakerStrips(detail, window)}
       <div class="tracks">
         ${tracks.map((track) => trackView(track, at))}
         ${tracks[0].lines.some(({ values }) => values.some(Boolean)) ? "" : html`<p class="quiet-time">No calls in this time</p>`}

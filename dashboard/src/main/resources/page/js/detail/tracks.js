@@ -1,6 +1,7 @@
 /** The timeline's three charts, as data. */
 
 import { clock, latency, rate } from "../core/format.js";
+import { lookOf } from "../core/kinds.js";
 import { OUTCOMES, refused } from "../core/outcomes.js";
 import { RANGES, windowOf } from "./window.js";
 
@@ -105,13 +106,14 @@ function latencies(window, seconds) {
 
 /**
  * @param {Window} window
+ * @param {string} sent what this kind of target calls the attempts that went through
  * @returns {Track}
  */
-function attempts(window) {
+function attempts(window, sent) {
   /** @type {Line[]} */
   const lines = [
     {
-      label: "really sent",
+      label: sent,
       colour: "--shed",
       shape: "wash",
       values: perSecond(window, (step) => step.sent),
@@ -124,7 +126,7 @@ function attempts(window) {
     },
   ];
   return {
-    title: "Attempted and sent",
+    title: "Attempts",
     lines,
     plot: plotOf(window, lines, { height: 108, yLabel: rate, xAxis: true }),
     format: callsASecond,
@@ -138,7 +140,11 @@ function attempts(window) {
 export function tracksOf(detail, range) {
   const window = windowOf(detail, range);
   const seconds = range.step < 1000 ? windowOf(detail, RANGES[1]) : window;
-  const tracks = [traffic(window), latencies(window, seconds), attempts(window)];
+  const tracks = [
+    traffic(window),
+    latencies(window, seconds),
+    attempts(window, lookOf(detail.target.name).sent),
+  ];
   for (const { plot } of tracks) plot.id += range.id;
   return { window, tracks };
 }

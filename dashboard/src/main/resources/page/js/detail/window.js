@@ -2,7 +2,7 @@
 
 import { state } from "../core/state.js";
 
-/** @import { BreakerState, Detail, Step } from "../core/model.js" */
+/** @import { BreakerState, Detail, LogEvent, Step } from "../core/model.js" */
 
 /** @typedef {{ id: string, label: string, millis: number, step: number }} Range */
 
@@ -61,18 +61,20 @@ const TRANSITIONS = {
 };
 
 /**
- * The stretches in which the breaker kept one state. Steps say it at their ends; the log adds the
- * changes in idle steps and those too brief to last until a step's end. In a fleet each member has
- * its own transitions, so only the merged steps count.
- * @param {Detail} detail
+ * The stretches in which a target's breaker kept one state. Steps say it at their ends; the log adds
+ * the changes in idle steps and those too brief to last until a step's end. In a fleet each member
+ * has its own transitions, so only the merged steps count.
+ * @param {string} name
+ * @param {LogEvent[]} events
+ * @param {Step[]} steps
  * @param {Window} window
  */
-export function breakerSpans({ events, seconds, fine }, { step, from, to }) {
-  const sampled = (step < 1000 ? fine : seconds).flatMap(({ time, breaker }) =>
+export function breakerSpans(name, events, steps, { step, from, to }) {
+  const sampled = steps.flatMap(({ time, breaker }) =>
     breaker ? [{ time: time + step, state: breaker }] : [],
   );
   const logged = events
-    .filter(({ type, instance }) => type in TRANSITIONS && !instance)
+    .filter(({ type, target, instance }) => type in TRANSITIONS && target === name && !instance)
     .map(({ time, type }) => ({ time, state: TRANSITIONS[type] }));
   const marks = [...sampled, ...logged].sort((a, b) => a.time - b.time);
   const changes = marks.filter((mark, i) => mark.state !== marks[i - 1]?.state);

@@ -1,8 +1,9 @@
 import { startDrill } from "../core/changes.js";
 import { html } from "../core/html.js";
+import { inForce } from "../core/in-force.js";
 import { shortName } from "../core/names.js";
 import { linkTo } from "../core/route.js";
-import { changeLock, faultLock, state } from "../core/state.js";
+import { changeLock, faultLock, nobodyAnswers, state } from "../core/state.js";
 import { openDialog } from "../parts/dialog.js";
 import { choiceField, linesField, textField } from "../parts/fields.js";
 
@@ -87,7 +88,15 @@ const candidates = ({ guard }) =>
  */
 export function drillLock(kind) {
   if (state.drills.some((drill) => drill.state === "RUNNING")) return "A drill is running";
-  if (kind.guard && candidates(kind).length === 0) return `No method has a ${kind.id}`;
+  if (nobodyAnswers()) return "No instance answers";
+  if (kind.guard && candidates(kind).length === 0) {
+    const off = inForce("SETTING").find(
+      ({ key, value }) => key === `${kind.guard}.enabled` && value === "false",
+    );
+    return off
+      ? `The ${kind.id} of ${shortName(off.subject)} is switched off`
+      : `No target has a ${kind.id} that is on`;
+  }
   return kind.injects ? faultLock() : changeLock();
 }
 
@@ -122,7 +131,7 @@ export function openDrillForm(kind, target) {
           ${
             kind.guard &&
             choiceField(
-              { name: "target", label: "Method", value: target },
+              { name: "target", label: "Target", value: target },
               targets.map((name) => [name, shortName(name)]),
             )
           }

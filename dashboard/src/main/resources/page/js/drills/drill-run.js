@@ -20,6 +20,7 @@ const STATES = /** @type {const} */ ({
   COULD_NOT_RUN: { tone: "warn", icon: "alert", label: "Could not run" },
 });
 
+const CANCELLED = /** @type {const} */ ({ tone: "plain", icon: "stop", label: "Cancelled" });
 const WARNING = /** @type {const} */ ({ tone: "warn", icon: "alert", label: "Warning" });
 
 /** @param {Drill["criteria"][number]} criterion */
@@ -38,7 +39,7 @@ function criterionItem({ name, passed, measured, cause, check }) {
 }
 
 /** @param {Drill} drill */
-function action({ id, kind, state, hasReport }) {
+function action({ id, kind, startedAt, state, hasReport }) {
   if (state === "RUNNING") {
     return button({
       label: "Cancel drill",
@@ -49,7 +50,7 @@ function action({ id, kind, state, hasReport }) {
   }
   const save = async () =>
     download(
-      `fusebox-${kind}-drill.html`,
+      `fusebox-${kind}-drill-${clock(startedAt).replaceAll(":", "")}.html`,
       await (await call("GET", `drills/${id}/report`, { everywhere: true })).text(),
     );
   return hasReport
@@ -80,7 +81,8 @@ export function drillRun(drill) {
           </div>`
         : "",
     ],
-    html`${target && targetName(target)}<span role="status">${pill(STATES[state])}</span
+    html`${target && targetName(target)}<span role="status"
+        >${pill(drill.cancelled && state === "COULD_NOT_RUN" ? CANCELLED : STATES[state])}</span
       ><span class="push">${action(drill)}</span>`,
   );
 }

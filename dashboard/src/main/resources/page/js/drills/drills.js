@@ -27,7 +27,7 @@ function offer(kind) {
 
 export function drills() {
   return html`
-    ${viewHead("Drills", "Prove that a guard works. The load, the timing and the criteria come from its own settings.")}
+    ${viewHead("Drills", "Prove that a guard works. The load, the timing and the criteria come from its own settings. Only the last five drills are kept, so save the reports that you want.")}
     <ul class="offers">
       ${DRILL_KINDS.map(offer)}
     </ul>

@@ -13,7 +13,8 @@ export function fleetNotice() {
   const behind = members.filter(({ missed }) => missed.length > 0).length;
   const troubles = [
     silent > 0 && `No answer from ${silent} of ${plural(members.length, "instance")}.`,
-    behind > 0 && `${plural(behind, "instance")} missed a change.`,
+    behind > 0 &&
+      `${plural(behind, "instance differs", "instances differ")} from what was asked for.`,
   ].filter(Boolean);
   return [
     troubles.length > 0

@@ -19,7 +19,7 @@ export function memberPill({ error, missed }) {
   if (error) return pill({ tone: "bad", icon: "plug", label: "No answer" });
   return pill(
     missed.length > 0
-      ? { tone: "warn", icon: "alert", label: "Missed a change" }
+      ? { tone: "warn", icon: "alert", label: "Out of line" }
       : { tone: "good", icon: "check", label: "Answering" },
   );
 }

@@ -1,10 +1,12 @@
+import { align } from "../core/changes.js";
 import { count, NO_DATA, span } from "../core/format.js";
 import { html, repeat } from "../core/html.js";
 import { param } from "../core/route.js";
-import { state } from "../core/state.js";
+import { changeLock, state } from "../core/state.js";
 import { card, viewHead } from "../parts/card.js";
 import { button } from "../parts/controls.js";
 import { empty } from "../parts/notice.js";
+import { reported } from "../parts/toasts.js";
 import { choose, memberPill } from "./instance-picker.js";
 
 /** @import { Member } from "../core/model.js" */
@@ -35,12 +37,13 @@ function memberRow(member) {
     </th>
     <td class="remarks">
       ${memberPill(member)} ${error && html`<p class="faint small">${error}</p>`}
-      ${missed.map((change) => html`<p class="small">It ${change}.</p>`)}
+      ${missed.map((change) => html`<p class="small">${error ? "When last read, it" : "It"} ${change}.</p>`)}
+      ${missed.length > 0 && !error ? html`<p>${button({ label: "Bring in line", about: id, look: "compact", lock: changeLock(), onClick: reported(`${id} has what was asked for.`, () => align(id)) })}</p>` : ""}
     </td>
     <td>${status && !error ? span(state.now - status.startedAt) : NO_DATA}</td>
     <td>${count(restarts)}</td>
     <td>${error ? NO_DATA : faults}</td>
-    <td>${status ? REDIS_MODES[status.redis.mode] : NO_DATA}</td>
+    <td>${status && !error ? REDIS_MODES[status.redis.mode] : NO_DATA}</td>
     <td>
       ${button({ label: alone ? "Back to all" : "Only this one", about: id, look: "compact", onClick: () => choose(alone ? [] : [id]) })}
     </td>

@@ -1,7 +1,9 @@
-import { count, NO_DATA, plural, rate, share } from "../core/format.js";
+import { count, NO_DATA, plural, rate, share, words } from "../core/format.js";
 import { failed, refused, total } from "../core/outcomes.js";
+import { chosenInstances } from "../core/route.js";
 import { state } from "../core/state.js";
 import { figureStrip } from "../parts/figures.js";
+import { entries } from "./entries.js";
 
 /** @import { Summary } from "../core/targets.js" */
 
@@ -11,14 +13,27 @@ import { figureStrip } from "../parts/figures.js";
  */
 const sum = (targets, figure) => targets.reduce((so, { recent }) => so + figure(recent), 0);
 
-/** The last 10 seconds of all methods, or of all dependencies where no method is recorded. */
+/** Each member of a fleet has breakers of its own, and a merged target shows only the worst. */
+function breakerCounts() {
+  if (!state.session.fleet) {
+    const states = [...state.targets.values()].flatMap(({ breaker }) => breaker?.state ?? []);
+    return { all: states.length, open: states.filter((one) => one !== "CLOSED").length };
+  }
+  const chosen = chosenInstances();
+  return Object.entries(state.breakers)
+    .filter(([id]) => chosen.length === 0 || chosen.includes(id))
+    .reduce((so, [, one]) => ({ all: so.all + one.all, open: so.open + one.open }), {
+      all: 0,
+      open: 0,
+    });
+}
+
+/** The last 10 seconds of the targets through which work enters. */
 export function headline() {
-  const all = [...state.targets.values()];
-  const methods = all.filter(({ kind }) => kind === "METHOD");
-  const counted = methods.length > 0 ? methods : all;
+  const { one, many, targets: counted } = entries();
   const calls = sum(counted, ({ outcomes }) => total(outcomes));
-  const breakers = all.filter(({ breaker }) => breaker);
-  const tripped = breakers.filter(({ breaker }) => breaker?.state !== "CLOSED").length;
+  const breakers = breakerCounts();
+  const unit = one === "endpoint" ? "request" : "call";
 
   /**
    * @param {string} label
@@ -28,16 +43,16 @@ export function headline() {
   const shareOfCalls = (label, tone, part) => ({
     label,
     value: share(part, calls),
-    detail: `${plural(part, "call")} in the last 10 s`,
+    detail: `${plural(part, unit)} in the last 10 s`,
     tone: part > 0 && tone,
   });
 
   return figureStrip([
     {
-      label: "Calls",
+      label: `${words(unit)}s`,
       value: rate(sum(counted, (recent) => recent.rate)),
       unit: "/s",
-      detail: `over ${methods.length > 0 ? plural(methods.length, "method") : plural(all.length, "dependency", "dependencies")}`,
+      detail: `over ${plural(counted.length, one, many)}`,
     },
     shareOfCalls(
       "Failed",
@@ -56,9 +71,9 @@ export function headline() {
     ),
     {
       label: "Breakers open",
-      value: breakers.length > 0 ? count(tripped) : NO_DATA,
-      detail: `of ${plural(breakers.length, "breaker")}`,
-      tone: tripped > 0 && "bad",
+      value: breakers.all > 0 ? count(breakers.open) : NO_DATA,
+      detail: `of ${plural(breakers.all, "breaker")}`,
+      tone: breakers.open > 0 && "bad",
     },
   ]);
 }

@@ -3,8 +3,8 @@
 import { covers } from "../core/faults.js";
 import { health } from "../core/health.js";
 import { shortName } from "../core/names.js";
-import { redraw } from "../core/redraw.js";
 import { state } from "../core/state.js";
+import { steadyOrder } from "../parts/steady.js";
 
 /** @import { Summary } from "../core/targets.js" */
 
@@ -20,7 +20,10 @@ let protectedNames = new Set();
 /** @type {Record<string, (target: Summary) => number>} the highest comes first */
 const RANKS = {
   "": (target) =>
-    4 * trouble(target) + 2 * Number(target.calls > 0) + Number(protectedNames.has(target.name)),
+    8 * trouble(target) +
+    4 * Number(target.calls > 0) +
+    2 * Number(target.kind === "ROUTE") +
+    Number(protectedNames.has(target.name)),
   name: () => 0,
   rate: ({ recent }) => recent.rate,
   p50: ({ recent }) => recent.latency.p50 ?? -1,
@@ -28,17 +31,7 @@ const RANKS = {
   sent: ({ sent }) => sent,
 };
 
-let held = false;
-let last = { query: "", places: /** @type {Map<string, number>} */ (new Map()) };
-
-/**
- * Rows keep their places while the user points at them, or a click could flip the wrong switch.
- * @param {boolean} hold
- */
-export function holdOrder(hold) {
-  held = hold;
-  redraw();
-}
+const steady = steadyOrder(".targets tbody");
 
 /**
  * @param {Summary[]} targets
@@ -50,15 +43,10 @@ export function ordered(targets, sort) {
       .filter(({ breaker }) => breaker)
       .flatMap(({ name, dependencies }) => [name, ...dependencies]),
   );
-  const keepPlaces =
-    (held || document.querySelector("tbody :focus-visible")) && last.query === location.hash;
-  const rank = keepPlaces
-    ? (/** @type {Summary} */ { name }) => -(last.places.get(name) ?? last.places.size)
-    : RANKS[Object.hasOwn(RANKS, sort) ? sort : ""];
+  const rank = RANKS[Object.hasOwn(RANKS, sort) ? sort : ""];
   const sorted = targets
     .map((target) => ({ target, rank: rank(target), label: shortName(target.name).toLowerCase() }))
     .sort((a, b) => b.rank - a.rank || (a.label < b.label ? -1 : Number(a.label > b.label)))
     .map(({ target }) => target);
-  last = { query: location.hash, places: new Map(sorted.map(({ name }, place) => [name, place])) };
-  return sorted;
+  return steady(sorted);
 }

@@ -4,9 +4,9 @@ import { methodSearch } from "../switches/method-search.js";
 import { headline } from "./headline.js";
 import { problems } from "./problems.js";
 import { targetTable } from "./target-table.js";
-import { why } from "./why.js";
+import { triage } from "./triage.js";
 
 export function overview() {
   return html`<h1 class="unseen">Overview</h1>
-    ${fleetNotice()} ${problems()} ${headline()} ${why()} ${targetTable()} ${methodSearch()}`;
+    ${fleetNotice()} ${triage()} ${problems()} ${headline()} ${targetTable()} ${methodSearch()}`;
 }

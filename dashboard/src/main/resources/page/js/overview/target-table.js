@@ -1,14 +1,16 @@
 import { count } from "../core/format.js";
 import { html, repeat } from "../core/html.js";
+import { roleOf } from "../core/kinds.js";
 import { matchesSearch } from "../core/names.js";
+import { redraw } from "../core/redraw.js";
 import { amend, param } from "../core/route.js";
-import { state } from "../core/state.js";
+import { nobodyAnswers, state } from "../core/state.js";
 import { card } from "../parts/card.js";
 import { searchBox, segments } from "../parts/controls.js";
 import { icon } from "../parts/icon.js";
 import { inSteps } from "../parts/more.js";
 import { empty } from "../parts/notice.js";
-import { holdOrder, ordered, trouble } from "./order.js";
+import { ordered, trouble } from "./order.js";
 import { targetRow } from "./target-row.js";
 import { recall } from "./trend.js";
 
@@ -19,8 +21,10 @@ const rows = inSteps(30);
 /** @type {{ id: string, label: string, test: (target: Summary) => boolean }[]} */
 const FILTERS = [
   { id: "", label: "All", test: () => true },
-  { id: "methods", label: "Methods", test: ({ kind }) => kind === "METHOD" },
-  { id: "dependencies", label: "Dependencies", test: ({ kind }) => kind !== "METHOD" },
+  { id: "routes", label: "Routes", test: ({ name }) => roleOf(name) === "route" },
+  { id: "methods", label: "Methods", test: ({ name }) => roleOf(name) === "method" },
+  { id: "dependencies", label: "Dependencies", test: ({ name }) => roleOf(name) === "dependency" },
+  { id: "guarded", label: "Guarded", test: ({ guards }) => guards.length > 0 },
   { id: "trouble", label: "In trouble", test: (target) => trouble(target) > 0 },
 ];
 
@@ -57,11 +61,11 @@ function table(targets) {
           <th scope="col" class="outcomes">Outcomes, last 10 s</th>
           ${sortable("p50", "p50", "figure p50", "The median latency of the last 10 seconds")}
           ${sortable("p99", "p99", "figure p99", "The 99th percentile of the last 10 seconds")}
-          ${sortable("Sent", "sent", "figure sent", "Attempts that reached the method's body or the wire, since the start")}
+          ${sortable("Sent", "sent", "figure sent", "Attempts that reached the handler, the method's body or the wire, since the start")}
           <th scope="col" class="figure">Fault</th>
         </tr>
       </thead>
-      <tbody @pointerenter=${() => holdOrder(true)} @pointerleave=${() => holdOrder(false)}>
+      <tbody @pointerleave=${redraw}>
         ${repeat(
           targets,
           ({ name }) => name,
@@ -77,6 +81,8 @@ function table(targets) {
 }
 
 function nothingFound() {
+  if (nobodyAnswers())
+    return empty("plug", "No instance answers", "Its targets appear again when one does.");
   if (state.targets.size > 0)
     return empty(
       "search",
@@ -86,7 +92,7 @@ function nothingFound() {
   return empty(
     "plug",
     "No targets yet",
-    "Annotated methods appear as their classes load, and dependencies at their first call. Search for any other method to observe it or give it a fault.",
+    "Routes and dependencies appear at their first call, and annotated methods as their classes load. Search for any other method to observe it or give it a fault.",
   );
 }
 

@@ -23,7 +23,8 @@ const LOOKS = {
 };
 
 /** @param {LogEvent} event */
-const lookOf = ({ type }) => LOOKS[type] ?? { tone: "plain", icon: "info", label: "Event" };
+export const eventLook = ({ type }) =>
+  LOOKS[type] ?? { tone: "plain", icon: "info", label: "Event" };
 
 /** @param {LogEvent} event */
 const timeOf = ({ time }) =>
@@ -40,7 +41,7 @@ export function eventList(events, about) {
       (event) => event.seq,
       (event) =>
         html`<li>
-          ${timeOf(event)}<span class="type">${pill(lookOf(event))}</span>
+          ${timeOf(event)}<span class="type">${pill(eventLook(event))}</span>
           <div class="grow">
             ${event.target && event.target !== about ? targetName(event.target) : ""}
             <span>${event.message}</span>
@@ -58,7 +59,7 @@ export function eventList(events, about) {
 export function briefEventList(events) {
   return html`<ol class="events">
     ${events.map((event) => {
-      const look = lookOf(event);
+      const look = eventLook(event);
       return html`<li>
         <span class="mark ${look.tone}" role="img" aria-label=${look.label}
           >${icon(look.icon)}</span

@@ -1,6 +1,6 @@
 /** Form fields. They keep what the user types however often the page is drawn. */
 
-import { html, nothing } from "../core/html.js";
+import { html, nothing, repeat } from "../core/html.js";
 
 /**
  * @typedef {object} Field
@@ -61,7 +61,12 @@ export function choiceField(field, choices) {
   return labelled(
     field,
     html`<select name=${field.name}>
-      ${choices.map(([value, text]) => html`<option value=${value} ?selected=${value === field.value}>${text}</option>`)}
+      ${repeat(
+        choices,
+        ([value]) => value,
+        ([value, text]) =>
+          html`<option value=${value} ?selected=${value === field.value}>${text}</option>`,
+      )}
     </select>`,
   );
 }

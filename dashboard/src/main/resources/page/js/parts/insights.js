@@ -12,7 +12,10 @@ const LOOKS = /** @type {const} */ ({
 
 /** @param {Insight[]} insights */
 export const worstFirst = (insights) =>
-  insights.toSorted((a, b) => LOOKS[a.severity].rank - LOOKS[b.severity].rank);
+  insights.toSorted(
+    (a, b) =>
+      LOOKS[a.severity].rank - LOOKS[b.severity].rank || b.affected.length - a.affected.length,
+  );
 
 /**
  * The sentences that answer "why?".
@@ -28,7 +31,7 @@ export function insightList(insights, about) {
         const { tone, picture, word } = LOOKS[severity];
         return html`<li>
           <span class="mark ${tone}" role="img" aria-label=${word}>${icon(picture)}</span>
-          <div class="grow" title=${sentence}>
+          <div class="grow">
             ${target && target !== about ? [targetName(target), " ·"] : ""} ${sentence}
           </div>
         </li>`;

@@ -1,26 +1,18 @@
 import { guardOf } from "../core/guards.js";
 import { html } from "../core/html.js";
-import { kindOf, shortName } from "../core/names.js";
+import { lookOf } from "../core/kinds.js";
+import { shortName } from "../core/names.js";
 import { targetLink } from "../core/route.js";
 import { state } from "../core/state.js";
 import { icon } from "./icon.js";
 
-/** @type {Record<import("../core/model.js").Kind, import("./icon.js").IconName>} */
-const PICTURES = {
-  METHOD: "method",
-  ROUTE: "arrow",
-  HTTP: "globe",
-  JDBC: "database",
-  REDIS: "layers",
-  GRPC: "server",
-  TCP: "plug",
-};
+const FEW = 3;
 
 /**
  * The tile that shows what kind of thing a target is.
  * @param {string} name
  */
-export const kindTile = (name) => html`<span class="kind">${icon(PICTURES[kindOf(name)])}</span>`;
+export const kindTile = (name) => html`<span class="kind">${icon(lookOf(name).icon)}</span>`;
 
 /**
  * A target's short name, as a link to its view; a pattern is plain text.
@@ -32,8 +24,20 @@ export function targetName(name) {
     : html`<span class="name" title=${name}>${shortName(name)}</span>`;
 }
 
-/** @param {string[]} names */
-export const targetNames = (names) => names.map((name, i) => [i > 0 ? ", " : "", targetName(name)]);
+/**
+ * The first few of some targets, and how many more there are.
+ * @param {string[]} names
+ * @param {(name: string) => unknown} [remark] what follows a name
+ */
+export function targetNames(names, remark = () => "") {
+  const rest = names.slice(FEW);
+  return [
+    names.slice(0, FEW).map((name, i) => [i > 0 ? ", " : "", targetName(name), remark(name)]),
+    rest.length > 0
+      ? html` <span title=${rest.map(shortName).join(", ")}>+${rest.length}</span>`
+      : "",
+  ];
+}
 
 /**
  * A chip has room for the last word of a guard's title: "breaker" for "Circuit breaker".

@@ -57,13 +57,14 @@ export function toasts() {
 }
 
 /**
- * A click's handler that makes a change and tells how it went. A second click does nothing until
- * the same change has been answered.
+ * A click's handler that makes a change and tells how it went. The second click of a double click
+ * does nothing, since another row may be under the pointer by then. Nor does any click until the same
+ * change has been answered.
  * @param {string} done what to say afterwards
  * @param {() => Promise<unknown>} change
  */
-export const reported = (done, change) => async () => {
-  if (underway.has(done)) return;
+export const reported = (done, change) => async (/** @type {Event | void} */ event) => {
+  if (underway.has(done) || (event instanceof MouseEvent && event.detail > 1)) return;
   underway.add(done);
   try {
     await change();

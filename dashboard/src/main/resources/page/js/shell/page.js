@@ -1,11 +1,11 @@
 /** The frame around every view. */
 
 import { html, keyed } from "../core/html.js";
-import { state } from "../core/state.js";
+import { isOld, state } from "../core/state.js";
 import { empty } from "../parts/notice.js";
 import { toasts } from "../parts/toasts.js";
 import { announcer } from "./announcer.js";
-import { connectionBanner, faultBanner } from "./banners.js";
+import { changeBanner, connectionBanner } from "./banners.js";
 import { signIn } from "./sign-in.js";
 import { topBar } from "./top-bar.js";
 import { currentView, views } from "./views.js";
@@ -32,9 +32,9 @@ export function page() {
   return html`
     <header>
       <button type="button" class="button skip" @click=${focusView}>Skip to the content</button>
-      ${topBar(views(), view)} ${connectionBanner()} ${faultBanner()}
+      ${topBar(views(), view)} ${connectionBanner()} ${changeBanner()}
     </header>
-    <main tabindex="-1" class="stack ${state.connection}">
+    <main tabindex="-1" class="stack ${isOld() ? "old" : ""}">
       ${state.status ? keyed(view.id, view.draw()) : waiting()}
     </main>
     ${toasts()} ${announcer()}

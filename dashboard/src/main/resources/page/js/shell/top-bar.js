@@ -1,10 +1,11 @@
-import { stopAll } from "../core/changes.js";
+import { endFaults, stopAll } from "../core/changes.js";
 import { html } from "../core/html.js";
 import { linkTo } from "../core/route.js";
-import { state } from "../core/state.js";
+import { ownHeader, sameHeader } from "../core/scope.js";
+import { changeLock, state } from "../core/state.js";
 import { otherTheme, toggleTheme } from "../core/theme.js";
 import { instancePicker } from "../fleet/instance-picker.js";
-import { iconButton } from "../parts/controls.js";
+import { button, iconButton } from "../parts/controls.js";
 import { icon } from "../parts/icon.js";
 import { pill } from "../parts/pill.js";
 import { reported } from "../parts/toasts.js";
@@ -26,8 +27,20 @@ function identity() {
   return html`<span
     class="identity clip"
     title="${status.name}, pid ${status.pid}, Fusebox ${status.version}"
-    >${status.name} <span class="faint">pid ${status.pid}</span></span
+    >${status.name.split(/[\\/]/).at(-1)} <span class="faint">pid ${status.pid}</span></span
   >`;
+}
+
+/** For a tester, who must be able to stop without ending everybody else's test. */
+function stopMineButton() {
+  const header = ownHeader();
+  if (!header) return "";
+  const mine = state.faults.filter(({ whenHeader }) => sameHeader(whenHeader, header));
+  return button({
+    label: "Stop mine",
+    lock: changeLock() || (mine.length > 0 ? "" : `No fault is held to ${header}`),
+    onClick: reported("Your faults have ended.", () => endFaults(mine, true)),
+  });
 }
 
 /** It stays usable when the stream is down: that may be just when it is needed. */
@@ -62,7 +75,7 @@ export function topBar(views, current) {
       ${state.status && !state.session.canWrite ? pill({ tone: "plain", icon: "eye", label: "Read-only" }) : ""}
       <span class="connection ${tone}" role="status">${word}</span>
       ${iconButton(otherTheme() === "dark" ? "moon" : "sun", `Use the ${otherTheme()} theme`, toggleTheme)}
-      ${stopAllButton()}
+      ${stopMineButton()} ${stopAllButton()}
     </div>
   </div>`;
 }

@@ -2,8 +2,9 @@
 
 import { addFault } from "../core/changes.js";
 import { EFFECTS } from "../core/faults.js";
-import { html } from "../core/html.js";
-import { kindOf, shortName } from "../core/names.js";
+import { html, repeat } from "../core/html.js";
+import { isForeign, kindOf } from "../core/kinds.js";
+import { shortName } from "../core/names.js";
 import { ownHeader } from "../core/scope.js";
 import { state } from "../core/state.js";
 import { openDialog } from "../parts/dialog.js";
@@ -12,17 +13,24 @@ import { tellDone } from "../parts/toasts.js";
 
 /** @import { Kind } from "../core/model.js" */
 
-/** @type {Partial<Record<Kind, import("../parts/fields.js").Field[]>>} */
-const MATCHERS = {
-  HTTP: [
-    { name: "method", label: "HTTP method", width: "half", example: "Any" },
-    { name: "path", label: "Path", width: "half", example: "Any, or such as /users/42*" },
-  ],
-  JDBC: [
-    { name: "verb", label: "SQL verb", example: "Any statement, or such as INSERT or CONNECT" },
-  ],
-  REDIS: [{ name: "command", label: "Redis command", example: "Any, or such as GET" }],
-};
+/** @type {(import("../parts/fields.js").Field & { kinds: Kind[] })[]} */
+const MATCHERS = [
+  { name: "method", label: "HTTP method", width: "half", example: "Any", kinds: ["ROUTE", "HTTP"] },
+  {
+    name: "path",
+    label: "Path",
+    width: "half",
+    example: "Any, or such as /users/42*",
+    kinds: ["ROUTE", "HTTP"],
+  },
+  {
+    name: "verb",
+    label: "SQL verb",
+    example: "Any statement, or such as INSERT or CONNECT",
+    kinds: ["JDBC"],
+  },
+  { name: "command", label: "Redis command", example: "Any, or such as GET", kinds: ["REDIS"] },
+];
 
 /**
  * Whether an effect can go with a field.
@@ -73,8 +81,8 @@ function effectFields(effect, kind) {
   ];
 }
 
-/** @param {Kind} kind */
-function whichCalls(kind) {
+/** @param {typeof MATCHERS} matchers */
+function whichCalls(matchers) {
   return html`<fieldset>
     <legend>Which calls</legend>
     <div class="fields">
@@ -82,7 +90,7 @@ function whichCalls(kind) {
       ${textField({ name: "seed", label: "Random seed", width: "half", example: "None" })}
       ${textField({ name: "first", label: "Only the first", width: "half", example: "No limit" })}
       ${textField({ name: "nth", label: "Only call number", width: "half", example: "Any" })}
-      ${(MATCHERS[kind] ?? []).map(textField)}
+      ${repeat(matchers, ({ name }) => name, textField)}
       ${textField({ name: "whenHeader", label: "Only for requests that arrive with this header", value: ownHeader(), example: "Any request, or such as X-Tester=run-42" })}
     </div>
   </fieldset>`;
@@ -99,7 +107,7 @@ async function submit({ effect, ...spec }) {
 /** @param {string} [target] */
 export function openFaultForm(target = "") {
   const known = html`<datalist id="known-targets">
-    ${[...state.targets.keys()].map((name) => html`<option value=${name}></option>`)}
+    ${[...state.targets.keys()].filter((name) => !isForeign(name)).map((name) => html`<option value=${name}></option>`)}
   </datalist>`;
   openDialog({
     title: "Add a fault",
@@ -109,10 +117,14 @@ export function openFaultForm(target = "") {
       const pattern = values.target ?? target;
       const kind = kindOf(pattern);
       const fits = (/** @type {Kind[]} */ kinds) => kinds.includes(kind) || pattern.startsWith("*");
-      const effects = EFFECTS.filter(({ kinds }) => !kinds || fits(kinds));
+      // What has been chosen or typed stays, since the target may be halfway through being retyped.
+      const effects = EFFECTS.filter(
+        ({ id, kinds }) => !kinds || fits(kinds) || id === values.effect,
+      );
+      const matchers = MATCHERS.filter(({ name, kinds }) => kinds.includes(kind) || name in values);
       const effect = effects.find(({ id }) => id === values.effect)?.id ?? "error";
       return html`<div class="fields">
-          ${textField({ name: "target", label: "Target", value: target, required: true, list: "known-targets", example: "com.acme.Orders#find, or http:points.internal:8080/*" })}
+          ${textField({ name: "target", label: "Target", value: target, required: true, list: "known-targets", example: "route:GET /orders, Orders#find or http:points.internal:8080/*" })}
           ${known}
           ${choiceField(
             { name: "effect", label: "Effect" },
@@ -122,7 +134,7 @@ export function openFaultForm(target = "") {
           ${textField({ name: "for", label: "For", width: "half", value: "5m" })}
           ${textField({ name: "note", label: "Note", width: "half", example: "Who and why" })}
         </div>
-        ${takes(effect, "percent") ? whichCalls(kind) : html`<p class="faint">This hits every call, whoever makes it.</p>`}`;
+        ${takes(effect, "percent") ? whichCalls(matchers) : html`<p class="faint">This hits every call, whoever makes it.</p>`}`;
     },
   });
 }

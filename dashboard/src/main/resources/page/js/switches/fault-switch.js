@@ -1,9 +1,11 @@
-import { addUsualFault, endFault } from "../core/changes.js";
+import { addUsualFault, endFaults } from "../core/changes.js";
 import { covers } from "../core/faults.js";
+import { html } from "../core/html.js";
+import { inForce } from "../core/in-force.js";
+import { isForeign } from "../core/kinds.js";
 import { shortName } from "../core/names.js";
-import { chosenInstances } from "../core/route.js";
-import { ownHeader } from "../core/scope.js";
-import { faultLock, state } from "../core/state.js";
+import { ownHeader, sameHeader } from "../core/scope.js";
+import { faultLock } from "../core/state.js";
 import { toggle } from "../parts/controls.js";
 import { reported } from "../parts/toasts.js";
 
@@ -11,14 +13,8 @@ import { reported } from "../parts/toasts.js";
  * The faults on a target, on any of the chosen instances.
  * @param {string} target
  */
-export function faultsOn(target) {
-  const chosen = chosenInstances();
-  return state.faults.filter(
-    (fault) =>
-      covers(fault, target) &&
-      (chosen.length === 0 || fault.instances.some((id) => chosen.includes(id))),
-  );
-}
+export const faultsOn = (target) =>
+  inForce("FAULT").filter(({ fault }) => fault && covers(fault, target));
 
 /** @param {string} target */
 export const isFaulted = (target) => faultsOn(target).length > 0;
@@ -29,7 +25,16 @@ export const isFaulted = (target) => faultsOn(target).length > 0;
  * @param {string} target
  */
 export function faultSwitch(target) {
-  const own = faultsOn(target).filter(({ whenHeader }) => whenHeader === ownHeader());
+  if (isForeign(target)) {
+    return html`<span
+      class="faint small"
+      title="Fusebox only reads another library's guards. Break what it calls."
+      >read</span
+    >`;
+  }
+  const own = faultsOn(target).flatMap(({ fault }) =>
+    fault && sameHeader(fault.whenHeader, ownHeader()) ? [fault] : [],
+  );
   const name = shortName(target);
   const patterns = [...new Set(own.map((fault) => shortName(fault.target)))].join(" and ");
   return toggle({
@@ -39,9 +44,7 @@ export function faultSwitch(target) {
     lock: faultLock(),
     onFlip:
       own.length > 0
-        ? reported(`Ended the fault on ${patterns}.`, () =>
-            Promise.all(own.map(({ id }) => endFault(id))),
-          )
+        ? reported(`Ended the fault on ${patterns}.`, () => endFaults(own))
         : reported(`Calls to ${name} now fail.`, () => addUsualFault(target, { error: true })),
   });
 }

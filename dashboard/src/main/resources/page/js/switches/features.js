@@ -1,5 +1,6 @@
 import { switchFeature } from "../core/changes.js";
 import { html, repeat } from "../core/html.js";
+import { inForce, whereabouts } from "../core/in-force.js";
 import { changeLock, state } from "../core/state.js";
 import { card } from "../parts/card.js";
 import { iconButton, toggle } from "../parts/controls.js";
@@ -20,14 +21,15 @@ function openTimedSwitch(name) {
 }
 
 /** @param {import("../core/model.js").Feature} feature */
-function featureItem(feature) {
-  const { name, on, targets } = feature;
+function featureItem({ name, targets }) {
+  const off = inForce("FEATURE").find(({ subject }) => subject === name);
+  const on = !off;
   const onFlip = reported(`${name} is ${on ? "off" : "on"}.`, () => switchFeature(name, !on));
   return html`<li class="row">
     <div class="grow">
       <div class="name">${name}</div>
       <div class="faint small relations">
-        ${on ? html`On · ${targetNames(targets.slice(0, 3))}` : `Off · ${leaseText(feature)}`}
+        ${off ? ["Off", leaseText(off), whereabouts(off)].filter(Boolean).join(" · ") : html`On · ${targetNames(targets)}`}
       </div>
     </div>
     ${iconButton("clock", `Switch off ${name} for a time`, () => openTimedSwitch(name), changeLock())}
@@ -36,7 +38,7 @@ function featureItem(feature) {
 }
 
 export function features() {
-  const all = state.switches.features;
+  const all = state.features;
   return card(
     "Features",
     all.length > 0

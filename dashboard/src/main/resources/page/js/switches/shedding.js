@@ -1,80 +1,78 @@
+import { read } from "../core/api.js";
 import { shed } from "../core/changes.js";
 import { html } from "../core/html.js";
-import { changeLock, state } from "../core/state.js";
+import { inForce, SHED_LEVELS } from "../core/in-force.js";
+import { shortName } from "../core/names.js";
+import { changeLock } from "../core/state.js";
 import { card } from "../parts/card.js";
 import { button } from "../parts/controls.js";
 import { openDialog } from "../parts/dialog.js";
 import { choiceField, leaseFields, textField } from "../parts/fields.js";
-import { leaseText } from "../parts/lease.js";
-import { notice } from "../parts/notice.js";
-import { reported } from "../parts/toasts.js";
 
-const LEVELS = {
-  LOW: "low-priority calls",
-  NORMAL: "low and normal calls",
-  CRITICAL: "calls of any priority",
-};
+/** @import { Setting } from "../core/model.js" */
 
-function openShedForm() {
-  const now = state.switches.shedding;
+const MOST_NAMED = 20;
+
+/**
+ * The targets that shedding at a level refuses.
+ * @param {Setting[] | null} settings null if they could not be read
+ * @param {string} level
+ */
+function reach(settings, level) {
+  if (!settings) return "The targets that it would refuse could not be read.";
+  const levels = Object.keys(SHED_LEVELS);
+  const exempt = settings.filter(({ key, value }) =>
+    ["priority.enabled=false", "priority.observeOnly=true"].includes(`${key}=${value}`),
+  );
+  const hit = settings
+    .filter(
+      ({ key, value }) =>
+        key === "priority.value" && levels.indexOf(value) <= levels.indexOf(level),
+    )
+    .filter(({ target }) => !exempt.some((setting) => setting.target === target))
+    .map(({ target }) => shortName(target));
+  if (hit.length === 0) return "No target has such a priority, so it would refuse nothing.";
+  const rest = hit.length > MOST_NAMED ? ` and ${hit.length - MOST_NAMED} more` : "";
+  return `It refuses calls of ${hit.slice(0, MOST_NAMED).join(", ")}${rest}. Targets with no priority are always served.`;
+}
+
+async function openShedForm() {
+  /** @type {Setting[] | null} */
+  const settings = await read("settings").catch(() => null);
+  const [now] = inForce("SHEDDING");
   const left =
     now?.remainingMillis == null ? undefined : `${Math.ceil(now.remainingMillis / 1000)}s`;
+  if (document.querySelector("dialog")) return;
   openDialog({
     title: "Shed load",
     action: "Shed",
-    body: () =>
+    body: ({ level }) =>
       html`<div class="fields">
-        ${textField({ name: "percent", label: "Refuse this per cent", type: "number", width: "half", required: true, value: String(now?.percent ?? 50) })}
-        ${choiceField({ name: "level", label: "Of", width: "half", value: now?.level }, Object.entries(LEVELS))}
-        ${leaseFields({ for: left, note: now?.note ?? undefined })}
-      </div>`,
+          ${textField({ name: "percent", label: "Refuse this per cent", type: "number", width: "half", required: true, value: now?.value ?? "50" })}
+          ${choiceField({ name: "level", label: "Of", width: "half", value: now?.subject }, Object.entries(SHED_LEVELS))}
+          ${leaseFields({ for: left, note: now?.note ?? undefined })}
+        </div>
+        <p role="status">${reach(settings, level)}</p>`,
     onSubmit({ level, percent, for: length, note }) {
-      const current = state.switches.shedding;
+      const [current] = inForce("SHEDDING");
       // The agent keeps the end of a shedding that is still in force at the same level.
       const sameEnd =
-        length === left && current?.level === level && current.remainingMillis != null;
+        length === left && current?.subject === level && current.remainingMillis != null;
       const terms = sameEnd ? { note } : { for: length, lasting: !length, note };
       return shed(level, Number(percent), terms);
     },
   });
 }
 
-/**
- * A timed shedding is ended by a lease that is over at once, which uncovers any lasting one.
- * @param {{ level: string, percent: number, remainingMillis?: number | null }} shown
- */
-const end = ({ level, percent, remainingMillis }) =>
-  remainingMillis == null ? shed(level, 0) : shed(level, percent, { for: "1ns" });
-
 export function shedding() {
-  const now = state.switches.shedding;
-  const lock = changeLock();
+  const label = inForce("SHEDDING").length > 0 ? "Change shedding" : "Shed load";
   return card(
     "Shedding",
-    html`<div class="card-body">
-      ${
-        now
-          ? notice(
-              "warn",
-              "shield",
-              html`<strong>Refusing ${now.percent}% of ${LEVELS[now.level]}</strong
-                ><br />${leaseText(now)}`,
-              button({
-                label: "End",
-                about: "shedding",
-                look: "compact",
-                lock,
-                onClick: reported("That shedding has ended.", () => end(now)),
-              }),
-            )
-          : html`<p class="faint">
-              Nothing is being shed. Under overload, refuse a share of the calls with a low
-              <code>@Priority</code>, to keep the rest quick.
-            </p>`
-      }
-    </div>`,
+    html`<p class="card-body faint">
+      Under overload, refuse a share of the calls with a low priority, to keep the rest quick.
+    </p>`,
     html`<span class="push"
-      >${button({ label: now ? "Change" : "Shed load", look: "compact", lock, onClick: openShedForm })}</span
+      >${button({ label, look: "compact", lock: changeLock(), onClick: openShedForm })}</span
     >`,
   );
 }

@@ -1,5 +1,9 @@
 /** Places targets in columns, so that calls run from left to right. */
 
+import { roleOf } from "../core/kinds.js";
+import { state } from "../core/state.js";
+import { callsEach, SEVERAL } from "../core/wires.js";
+
 /** @import { Summary } from "../core/targets.js" */
 
 /**
@@ -7,29 +11,47 @@
  * @typedef {{ from: Place, to: Place, byFallback: boolean }} Wire
  */
 
-const MOST_COLUMNS = 4;
-
-/** @param {Summary} target */
-export const calledBy = (target) => [
-  ...new Set([...target.dependencies, ...target.fallbackDependencies]),
-];
+/**
+ * What a target's wires lead to. A route knows every dependency of its requests, but needs no wire
+ * of its own to one that it reaches through a method, unless it calls it several times over.
+ * @param {Summary} target
+ */
+export function calledBy(target) {
+  const all = [...new Set([...target.dependencies, ...target.fallbackDependencies])];
+  if (target.kind !== "ROUTE") return all;
+  const direct = new Set(
+    target.wires.filter(({ source }) => source !== "REQUEST").map(({ to }) => to),
+  );
+  const reached = new Set(direct);
+  for (const name of reached)
+    state.targets.get(name)?.dependencies.forEach((next) => reached.add(next));
+  return all.filter(
+    (name) => direct.has(name) || !reached.has(name) || (callsEach(target, name) ?? 0) >= SEVERAL,
+  );
+}
 
 /**
- * Each method stands one column after its deepest caller, and dependencies stand last. The bound on
- * the passes also ends cycles.
+ * Routes stand first, dependencies last, and anything else one column after its deepest caller.
  * @param {Summary[]} targets
  */
 function columnsOf(targets) {
-  const methods = targets.filter(({ kind }) => kind === "METHOD");
-  let depths = new Map(methods.map(({ name }) => [name, 0]));
-  for (let depth = 1; depth < MOST_COLUMNS - 1; depth++) {
-    const callers = methods.filter(({ name }) => depths.get(name) === depth - 1);
-    const deeper = new Set(
-      callers.flatMap((caller) => calledBy(caller).filter((name) => name !== caller.name)),
-    );
-    depths = new Map([...depths].map(([name, old]) => [name, deeper.has(name) ? depth : old]));
+  /** @type {Map<string, number>} */
+  const depths = new Map();
+  /** @param {Summary} target */
+  function depthOf({ name, kind }) {
+    if (!depths.has(name)) {
+      // A target that is met again on the way to its own depth is in a cycle, which ends there.
+      depths.set(name, 0);
+      const callers = targets.filter(
+        (other) => other.name !== name && calledBy(other).includes(name),
+      );
+      if (kind !== "ROUTE") depths.set(name, 1 + Math.max(0, ...callers.map(depthOf)));
+    }
+    return depths.get(name) ?? 0;
   }
-  const columns = Map.groupBy(targets, ({ name }) => depths.get(name) ?? MOST_COLUMNS);
+  const columns = Map.groupBy(targets, (target) =>
+    roleOf(target.name) === "dependency" ? targets.length + 1 : depthOf(target),
+  );
   return [...columns].sort(([a], [b]) => a - b).map(([, column]) => column);
 }
 

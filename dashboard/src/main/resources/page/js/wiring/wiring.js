@@ -1,17 +1,20 @@
-/** Which method calls which dependency, drawn as a circuit. */
+/** Which route calls which method and dependency, drawn as a circuit. */
 
 import { latency, plural, rate } from "../core/format.js";
 import { health } from "../core/health.js";
 import { html, repeat, svg } from "../core/html.js";
+import { lookOf } from "../core/kinds.js";
 import { matchesSearch, shortName } from "../core/names.js";
 import { param } from "../core/route.js";
 import { state } from "../core/state.js";
+import { callsEach, SEVERAL } from "../core/wires.js";
 import { trouble } from "../overview/order.js";
 import { card, viewHead } from "../parts/card.js";
 import { searchBox } from "../parts/controls.js";
+import { icon } from "../parts/icon.js";
 import { empty } from "../parts/notice.js";
 import { pill } from "../parts/pill.js";
-import { kindTile, targetName } from "../parts/target-name.js";
+import { targetName } from "../parts/target-name.js";
 import { faultSwitch, isFaulted } from "../switches/fault-switch.js";
 import { calledBy, layOut } from "./layout.js";
 
@@ -19,11 +22,15 @@ import { calledBy, layOut } from "./layout.js";
 /** @import { Place, Wire } from "./layout.js" */
 
 const MOST_SHOWN = 60;
-const ROW_PIXELS = 96;
-const NODE_PIXELS = 80;
+/** A box's height without its name, that of a line of the name, and the room between two boxes. */
+const PIXELS = { frame: 54, line: 19, between: 16 };
+/** The fewest letters that fit on a line of the narrowest box. */
+const LINE_LETTERS = 27;
 /** A box and the gap after it, in the drawing's own units. */
 const NODE = 100;
 const GAP = 32;
+
+/** @typedef {{ width: number, box: number, row: number }} Scale the drawing's width, and heights in pixels */
 
 /** The targets that match the search, and those that they call or are called by. */
 function circuit() {
@@ -36,10 +43,40 @@ function circuit() {
   );
 }
 
-/** @param {Wire} wire */
-function wirePath({ from, to, byFallback }) {
+/**
+ * @param {Wire} wire
+ * @param {Scale} scale
+ */
+function ends({ from, to }, { box, row }) {
   const [x1, x2] = [from.column * (NODE + GAP) + NODE, to.column * (NODE + GAP)];
-  const [y1, y2] = [from, to].map(({ row }) => row * ROW_PIXELS + NODE_PIXELS / 2);
+  return { x1, x2, y1: from.row * row + box / 2, y2: to.row * row + box / 2 };
+}
+
+/**
+ * The calls on a wire for each call of its caller, unless that is simply one.
+ * @param {Wire} wire
+ * @param {Scale} scale
+ */
+function wireLabel(wire, scale) {
+  const each = callsEach(wire.from.target, wire.to.target.name);
+  if (each == null || Math.abs(each - 1) < 0.1) return "";
+  const { x2, y1, y2 } = ends(wire, scale);
+  const position = `left:${(100 * (x2 - GAP / 2)) / scale.width}%;top:${(y1 + y2) / 2}px`;
+  return html`<span
+    class="times ${each >= SEVERAL ? "warn" : "plain"}"
+    aria-hidden="true"
+    .style=${position}
+    >×${each < 0.05 ? "<0.1" : rate(each)}</span
+  >`;
+}
+
+/**
+ * @param {Wire} wire
+ * @param {Scale} scale
+ */
+function wirePath(wire, scale) {
+  const { from, to, byFallback } = wire;
+  const { x1, x2, y1, y2 } = ends(wire, scale);
   const cut = from.target.breaker?.state === "OPEN";
   const flow = cut
     ? "bad cut"
@@ -54,19 +91,24 @@ function wirePath({ from, to, byFallback }) {
  */
 function node(target, position = "") {
   const { name, recent } = target;
-  const called = calledBy(target).map(shortName).join(", ");
+  const called = calledBy(target)
+    .map((other) => {
+      const each = callsEach(target, other) ?? 0;
+      return shortName(other) + (each >= SEVERAL ? ` ${rate(each)} times` : "");
+    })
+    .join(", ");
   return html`<li
     class="node ${isFaulted(name) ? "faulted" : ""}"
     data-target=${name}
-    .style=${`height:${NODE_PIXELS}px;${position}`}
+    .style=${position}
   >
-    <div class="row subject">
-      ${kindTile(name)}${targetName(name)}<span class="push">${faultSwitch(name)}</span>
-    </div>
+    <div class="row subject">${icon(lookOf(name).icon)}${targetName(name)}</div>
     <div class="row">
-      ${pill(health(target))}<span class="faint small clip push"
-        >${rate(recent.rate)}/s · p99 ${latency(recent.latency.p99)}</span
-      >
+      ${pill(health(target))}<span
+        class="faint small clip grow"
+        title="p99 ${latency(recent.latency.p99)}"
+        >${rate(recent.rate)}/s</span
+      >${faultSwitch(name)}
     </div>
     ${called && html`<span class="unseen">Calls ${called}</span>`}
   </li>`;
@@ -74,29 +116,37 @@ function node(target, position = "") {
 
 /**
  * @param {Place} place
- * @param {number} width of the whole drawing
+ * @param {Scale} scale
  */
-function positionOf({ column, row }, width) {
-  return `left:${(100 * column * (NODE + GAP)) / width}%;width:${(100 * NODE) / width}%;top:${row * ROW_PIXELS}px`;
+function positionOf({ column, row }, { width, box, row: pitch }) {
+  return `left:${(100 * column * (NODE + GAP)) / width}%;width:${(100 * NODE) / width}%;top:${row * pitch}px;height:${box}px`;
 }
 
 /** @param {Summary[]} targets */
 function diagram(targets) {
   const { places, wires, columns, rows } = layOut(targets);
-  const width = Math.max(2, columns) * (NODE + GAP) - GAP;
-  const height = (rows - 1) * ROW_PIXELS + NODE_PIXELS;
+  // Names often differ only at their ends, so the boxes are made tall enough for the longest.
+  const letters = Math.max(...targets.map(({ name }) => shortName(name).length));
+  const box = PIXELS.frame + PIXELS.line * Math.min(6, Math.ceil(letters / LINE_LETTERS));
+  const scale = {
+    width: Math.max(2, columns) * (NODE + GAP) - GAP,
+    box,
+    row: box + PIXELS.between,
+  };
+  const height = rows * scale.row - PIXELS.between;
   return html`<div class="scroller board">
     <div class="circuit" .style=${`height:${height}px;--columns:${Math.max(2, columns)}`}>
-      <svg viewBox="0 0 ${width} ${height}" preserveAspectRatio="none" aria-hidden="true">
-        ${wires.map(wirePath)}
+      <svg viewBox="0 0 ${scale.width} ${height}" preserveAspectRatio="none" aria-hidden="true">
+        ${wires.map((wire) => wirePath(wire, scale))}
       </svg>
       <ul>
         ${repeat(
           places,
           ({ target }) => target.name,
-          (place) => node(place.target, positionOf(place, width)),
+          (place) => node(place.target, positionOf(place, scale)),
         )}
       </ul>
+      ${wires.map((wire) => wireLabel(wire, scale))}
     </div>
   </div>`;
 }
@@ -131,12 +181,13 @@ export function wiring() {
     <span><i class="wire good"></i>calls succeed</span
     ><span><i class="wire bad"></i>calls fail or are refused</span>
     <span><i class="wire bad cut"></i>cut by an open breaker</span
-    ><span><i class="wire info dotted"></i>called by the fallback</span>
+    ><span><i class="wire info dotted"></i>called by the fallback</span
+    ><span><b>×12</b>calls for each request or call</span>
   </div>`;
   const loose = some(lone).sort((a, b) => a.name.localeCompare(b.name));
   return html`
-    ${viewHead("Wiring", "Which method calls which dependency, as seen in real calls.", searchBox("Search targets"))}
-    ${card("Circuit", wired.length > 0 ? [diagram(some(wired)), key] : empty("plug", "No wires to draw", "A wire appears when a guarded or observed method first calls a dependency."), leftOut(wired))}
+    ${viewHead("Wiring", "From each route to the methods, guards and dependencies that it calls, as seen in real calls.", searchBox("Search targets"))}
+    ${card("Circuit", wired.length > 0 ? [diagram(some(wired)), key] : empty("plug", "No wires to draw", "A wire appears when a route, or a guarded or observed method, first calls a dependency."), leftOut(wired))}
     ${
       lone.length > 0
         ? card(

@@ -14,7 +14,6 @@ import dev.fusebox.control.History;
 import dev.fusebox.control.NotFoundException;
 import dev.fusebox.control.Outcomes;
 import dev.fusebox.control.PartialChangeException;
-import dev.fusebox.control.SettingsChange;
 import dev.fusebox.control.ShedChange;
 import dev.fusebox.control.Status;
 import dev.fusebox.control.Switches;
@@ -113,13 +112,7 @@ class FleetTest {
                   assertThat(e.deliveries())
                       .containsExactly(
                           new Delivery("a", null), new Delivery("b", "faults are off")));
-      assertThat(server.remote().status().members().get(1).missed())
-          .singleElement()
-          .asString()
-          .startsWith("did not take fault");
     }
-    fleet.stopAll();
-    assertThat(fleet.status().members().get(1).missed()).isEmpty();
   }
 
   @Test
@@ -156,23 +149,6 @@ class FleetTest {
         .hasMessageContaining("b (frozen)");
     assertThatThrownBy(() -> fleet.renewFault("f1", null))
         .isInstanceOf(PartialChangeException.class);
-    assertThat(fleet.status().members().get(1).missed())
-        .containsExactly("did not take the end of fault f1");
-  }
-
-  @Test
-  void settingsThatWereUndoneOneByOneAreNotLostInARestart() {
-    fleet.set(
-        new SettingsChange(TARGET, Map.of("timeout", "1s", "retry.attempts", "2"), null, null));
-    fleet.set(new SettingsChange("A#b", Map.of("timeout", "1s"), null, null));
-    fleet.unset(TARGET, List.of("timeout"));
-    fleet.unset(TARGET, List.of("retry.attempts"));
-    fleet.unset("A#b", List.of());
-
-    b.answer("status", StubAgent.status(2, 0));
-
-    assertThat(fleet.status().members().get(1).restarts()).isEqualTo(1);
-    assertThat(fleet.status().members().get(1).missed()).isEmpty();
   }
 
   @Test
@@ -196,18 +172,13 @@ class FleetTest {
   }
 
   @Test
-  void aRestartedMemberSaysWhatItLostUntilItIsSetAgain() {
-    SettingsChange change = new SettingsChange(TARGET, Map.of("timeout", "1s"), null, null);
+  void aRestartIsCountedAndKeepsTheCountOfStopAlls() {
     b.answer("status", StubAgent.status(1, 3));
-    fleet.set(change);
+    assertThat(fleet.status().stopAlls()).isEqualTo(3);
     b.answer("status", StubAgent.status(2, 0));
     Status status = fleet.status();
     assertThat(status.stopAlls()).isEqualTo(3);
     assertThat(status.members().get(1).restarts()).isEqualTo(1);
-    assertThat(status.members().get(1).missed())
-        .containsExactly("restarted since the setting {timeout=1s} on " + TARGET);
-    fleet.set(change);
-    assertThat(fleet.status().members().get(1).missed()).isEmpty();
   }
 
   @Test
@@ -249,12 +220,12 @@ class FleetTest {
       }
 
       thaw.complete(StubAgent.status(1, 0));
-      while (!watched.status().members().get(1).missed().isEmpty()) {
+      while (!b.calls.contains(List.of("shed", second))) {
         Thread.sleep(20);
       }
 
       assertThat(b.calls)
-          .filteredOn(call -> !List.of("status", "histograms").contains(call.get(0)))
+          .filteredOn(call -> List.of("addFault", "shed", "stopAll").contains(call.get(0)))
           .containsExactly(List.of("shed", first), List.of("stopAll"), List.of("shed", second));
     }
   }

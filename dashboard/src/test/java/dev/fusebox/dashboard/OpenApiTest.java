@@ -20,6 +20,7 @@ import dev.fusebox.control.Outcomes;
 import dev.fusebox.control.Setting;
 import dev.fusebox.control.Status;
 import dev.fusebox.control.Switches;
+import dev.fusebox.control.TargetKind;
 import dev.fusebox.control.TraceReport;
 import dev.fusebox.control.TracedCall;
 import dev.fusebox.control.fleet.Fleet;
@@ -131,7 +132,8 @@ class OpenApiTest {
             List.of("began"),
             List.of(new DrillView.Finding("p99", false, "3 s", "a queue", null)),
             "It fails.",
-            true);
+            true,
+            false);
     assertFits(Json.mapper().valueToTree(drill), api.at("/components/schemas/Drill"));
   }
 
@@ -213,7 +215,9 @@ class OpenApiTest {
                 new GuardDescription(
                     "timeout",
                     "Timeout",
-                    List.of(new GuardDescription.Attribute("value", "The limit.", null, List.of())),
+                    List.of(
+                        new GuardDescription.Attribute(
+                            "value", "The limit.", null, List.of(), List.of(TargetKind.METHOD))),
                     List.of(new GuardDescription.Mode("Off", Map.of("enabled", "false"))))))
         .answer("settings", settings)
         .answer("liveSettings", settings)

@@ -1,29 +1,32 @@
 package dev.fusebox.control.fleet;
 
 import dev.fusebox.control.BreakerChange;
-import dev.fusebox.control.FaultSpec;
 import dev.fusebox.control.FeatureChange;
+import dev.fusebox.control.Instance;
+import dev.fusebox.control.LiveChange;
+import dev.fusebox.control.Setting;
 import dev.fusebox.control.SettingsChange;
 import dev.fusebox.control.ShedChange;
 import dev.fusebox.control.TesterLease;
+import dev.fusebox.control.text.Names;
+import dev.fusebox.control.text.TargetPattern;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.List;
 import java.util.Locale;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A change to a fleet, as it is reported and remembered.
+ * A request to change a fleet, as it is reported.
  *
- * @param subjects what it sets or undoes. It replaces earlier changes to the same subjects, and one
- *     that ends in {@link #ANY} to all subjects that begin so
- * @param lease for how long it matters that a member lacks it, or null for always
+ * @param concerns picks the live changes that it makes or undoes
+ * @param faults for a request about faults, their id, or {@link #ALL_FAULTS}; otherwise null
  */
-record Change(List<String> subjects, String description, @Nullable Duration lease, Kind kind) {
-  /** No id, name or pattern holds a control character. */
-  private static final String ANY = "\t";
-
-  private static final String FAULT = "fault ";
+record Change(
+    String description, Kind kind, Predicate<LiveChange> concerns, @Nullable String faults) {
+  /** No id holds a star. */
+  private static final String ALL_FAULTS = "*";
 
   enum Kind {
     /** It stays in force, so a restart loses it. */
@@ -34,96 +37,123 @@ record Change(List<String> subjects, String description, @Nullable Duration leas
     REMOVES
   }
 
-  private Change(String subject, String description, @Nullable Duration lease, Kind kind) {
-    this(List.of(subject), description, lease, kind);
-  }
-
-  static Change fault(String id, String target, Duration lease) {
-    return new Change(FAULT + id, "fault " + id + " on " + target, lease, Kind.STANDS);
+  static Change fault(String id, String target) {
+    return ofFaults("fault " + id + " on " + target, Kind.STANDS, id);
   }
 
   static Change endOfFault(String id) {
-    return new Change(FAULT + id, "the end of fault " + id, FaultSpec.DEFAULT_LEASE, Kind.REMOVES);
+    return ofFaults("the end of fault " + id, Kind.REMOVES, id);
   }
 
   static Change stopAll() {
-    return new Change(FAULT + ANY, "stop-all", FaultSpec.DEFAULT_LEASE, Kind.RESTORES);
+    return ofFaults("stop-all", Kind.RESTORES, ALL_FAULTS);
   }
 
   static Change of(SettingsChange change) {
+    Setting.Layer layer = change.lease() == null ? Setting.Layer.LASTING : Setting.Layer.TIMED;
     return new Change(
-        settings(change.target(), change.values().keySet()),
         "the setting " + change.values() + " on " + change.target(),
-        change.lease(),
-        Kind.STANDS);
+        standsUnless(false, change.lease()),
+        settings(change.target(), change.values().keySet(), layer),
+        null);
   }
 
-  static Change unset(String pattern, List<String> keys) {
+  static Change unset(String pattern, List<String> keys, Setting.Layer layer) {
     return new Change(
-        settings(pattern.strip(), keys.isEmpty() ? List.of(ANY) : keys),
         "the undoing of settings on " + pattern,
-        null,
-        Kind.REMOVES);
+        Kind.REMOVES,
+        settings(pattern, keys, layer),
+        null);
   }
 
   static Change of(FeatureChange change) {
+    String name = Names.canonical(change.feature());
     return new Change(
-        "feature " + change.feature(),
         "the switch of " + change.feature() + (change.on() ? " to on" : " to off"),
-        change.lease(),
-        change.on() ? Kind.RESTORES : Kind.STANDS);
+        standsUnless(change.on(), change.lease()),
+        is(LiveChange.Kind.FEATURE).and(live -> Names.canonical(live.subject()).equals(name)),
+        null);
   }
 
   static Change of(ShedChange change) {
     return new Change(
-        "shedding",
         "the shedding of " + change.percent() + "% at " + change.level(),
-        change.lease(),
-        change.percent() == 0 ? Kind.RESTORES : Kind.STANDS);
+        standsUnless(change.percent() == 0, change.lease()),
+        is(LiveChange.Kind.SHEDDING),
+        null);
   }
 
   static Change of(BreakerChange change) {
     String action = change.action().name().toLowerCase(Locale.ROOT);
+    TargetPattern pattern = TargetPattern.parse(change.target());
     return new Change(
-        "breaker " + change.target(),
         "the order to " + action + " the breaker of " + change.target(),
-        null,
-        change.action() == BreakerChange.Action.RESET ? Kind.RESTORES : Kind.STANDS);
+        standsUnless(change.action() == BreakerChange.Action.RESET, null),
+        is(LiveChange.Kind.BREAKER).and(live -> loosened(pattern).matches(live.subject())),
+        null);
   }
 
   static Change of(TesterLease lease) {
     return new Change(
-        "tester " + lease.header(),
-        "the lease of a tester with " + lease.header().name(),
-        lease.lease(),
-        Kind.STANDS);
+        "the lease of a tester with " + lease.header().name(), Kind.STANDS, live -> false, null);
   }
 
   static Change resetOfGuards() {
-    return new Change("breaker " + ANY, "the reset of all guards", null, Kind.RESTORES);
-  }
-
-  /** Whether this takes the place of an earlier change to a subject. */
-  boolean replaces(String earlier) {
-    return subjects.stream()
-        .anyMatch(
-            subject ->
-                subject.endsWith(ANY)
-                    ? earlier.startsWith(subject.substring(0, subject.length() - ANY.length()))
-                    : earlier.equals(subject));
+    return new Change("the reset of all guards", Kind.RESTORES, is(LiveChange.Kind.BREAKER), null);
   }
 
   /** Whether the other change starts a fault, and this one ends it. */
   boolean endsFault(Change other) {
-    String subject = other.subjects.get(0);
     return kind != Kind.STANDS
         && other.kind == Kind.STANDS
-        && subject.startsWith(FAULT)
-        && replaces(subject);
+        && other.faults != null
+        && (ALL_FAULTS.equals(faults) || other.faults.equals(faults));
   }
 
-  /** One subject for each key, since keys that were set together can be undone one by one. */
-  private static List<String> settings(String pattern, Collection<String> keys) {
-    return keys.stream().map(key -> "setting " + pattern + "\n" + key).toList();
+  private static Change ofFaults(String description, Kind kind, String id) {
+    return new Change(
+        description,
+        kind,
+        is(LiveChange.Kind.FAULT).and(live -> id.equals(ALL_FAULTS) || id.equals(live.key())),
+        id);
+  }
+
+  private static Kind standsUnless(boolean restores, @Nullable Duration lease) {
+    return restores || Instance.ENDING_LEASE.equals(lease) ? Kind.RESTORES : Kind.STANDS;
+  }
+
+  /** The settings under this very pattern with one of these keys; with no key, all of them. */
+  private static Predicate<LiveChange> settings(
+      String typed, Collection<String> keys, Setting.Layer layer) {
+    TargetPattern pattern = TargetPattern.parse(typed);
+    return is(LiveChange.Kind.SETTING)
+        .and(
+            live ->
+                pattern.hasShortName()
+                    ? loosened(pattern).matches(live.subject())
+                    : pattern.toString().equals(live.subject()))
+        .and(live -> keys.isEmpty() || keys.stream().anyMatch(key -> names(key, live.key())))
+        .and(
+            live ->
+                layer
+                    != (live.remainingMillis() == null
+                        ? Setting.Layer.TIMED
+                        : Setting.Layer.LASTING));
+  }
+
+  /** A key as it was typed may be a guard's name alone, and may be spelt in another style. */
+  private static boolean names(String typed, String key) {
+    String wanted = Names.canonical(typed);
+    return wanted.equals(Names.canonical(key))
+        || wanted.equals(Names.canonical(key.substring(0, Math.max(0, key.lastIndexOf('.')))));
+  }
+
+  /** Only an agent knows the package that a short name stands for. */
+  private static TargetPattern loosened(TargetPattern pattern) {
+    return pattern.hasShortName() ? pattern.inAnyPackage() : pattern;
+  }
+
+  private static Predicate<LiveChange> is(LiveChange.Kind kind) {
+    return live -> live.kind() == kind;
   }
 }

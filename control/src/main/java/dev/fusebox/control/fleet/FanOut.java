@@ -29,6 +29,9 @@ import org.jspecify.annotations.Nullable;
 final class FanOut implements AutoCloseable {
   private static final long READ_GRACE_NANOS = TimeUnit.MILLISECONDS.toNanos(500);
 
+  /** How long a change waits for a member that is down, which may have come back. */
+  private static final long DOWN_GRACE_NANOS = TimeUnit.MILLISECONDS.toNanos(300);
+
   /** A change may have to weave classes first. */
   private static final long CHANGE_GRACE_NANOS = TimeUnit.SECONDS.toNanos(3);
 
@@ -146,7 +149,7 @@ final class FanOut implements AutoCloseable {
 
   private long waitFor(Set<Member> pending, long graceNanos, long elapsedNanos) {
     if (pending.stream().allMatch(member -> member.error() != null)) {
-      return READ_GRACE_NANOS;
+      return DOWN_GRACE_NANOS;
     }
     // The time taken so far counts, since all are slow together when this machine is busy.
     long usual = pending.stream().mapToLong(Member::usualNanos).reduce(elapsedNanos, Math::max);

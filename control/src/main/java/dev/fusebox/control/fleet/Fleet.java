@@ -11,6 +11,7 @@ import dev.fusebox.control.GuardDescription;
 import dev.fusebox.control.Histograms;
 import dev.fusebox.control.History;
 import dev.fusebox.control.Instance;
+import dev.fusebox.control.LiveChange;
 import dev.fusebox.control.NotFoundException;
 import dev.fusebox.control.Setting;
 import dev.fusebox.control.SettingsChange;
@@ -71,13 +72,13 @@ public final class Fleet implements Instance, AutoCloseable {
 
   /**
    * A fleet for a page, which goes on without a member that lags. It asks for its members again
-   * every two seconds, and keeps those that it has if that fails.
+   * every two seconds, and keeps those that it has if that fails. It is {@link #comparing}.
    */
   public static Fleet watching(Supplier<List<RemoteInstance>> discover) {
     MergedEvents events = new MergedEvents();
     Roster roster = new Roster(events, byId(discover.get()));
     roster.follow(() -> byId(discover.get()));
-    return create(events, roster, new FanOut(false));
+    return create(events, roster, new FanOut(false)).comparing();
   }
 
   /** Each member by itself, by id. */
@@ -96,7 +97,15 @@ public final class Fleet implements Instance, AutoCloseable {
             "the fleet has no instance " + Names.quote(id) + "; " + Names.hint(id, known));
       }
     }
-    return new Fleet(client.only(Set.copyOf(ids)::contains), startedAt, faultsAllowed);
+    return new Fleet(client.only(Set.copyOf(ids)), startedAt, faultsAllowed);
+  }
+
+  /**
+   * A view that compares each member with what is asked for through it from now on. That costs a
+   * read of the members' live changes with each status, and before and after each change.
+   */
+  public Fleet comparing() {
+    return new Fleet(client.comparing(), startedAt, faultsAllowed);
   }
 
   /** A view through which no fault can be added, whatever the members allow. */
@@ -193,7 +202,7 @@ public final class Fleet implements Instance, AutoCloseable {
     }
     String id = Objects.requireNonNullElseGet(spec.id(), Fault::newId);
     FaultSpec named = spec.toBuilder().id(id).build();
-    Change change = Change.fault(id, spec.target(), spec.lease());
+    Change change = Change.fault(id, spec.target());
     return StateMerge.faults(client.change(change, member -> List.of(member.addFault(named))))
         .get(0);
   }
@@ -218,6 +227,23 @@ public final class Fleet implements Instance, AutoCloseable {
     return StateMerge.settings(ask(member -> member.settings(pattern)).values());
   }
 
+  /** A member that does not answer is taken to have what it last had. */
+  @Override
+  public List<LiveChange> liveChanges() {
+    client.readLiveChanges();
+    return knownLiveChanges();
+  }
+
+  /** The live changes as they were last read. A comparing fleet reads them with its status. */
+  public List<LiveChange> knownLiveChanges() {
+    return client.knownLiveChanges();
+  }
+
+  /** Brings each member in line with what has been asked for: see {@link Status.Member#missed}. */
+  public void align() {
+    client.align(faultsAllowed);
+  }
+
   @Override
   public List<GuardDescription> guards() {
     // During an upgrade, some members may have a kind that the others lack.
@@ -240,7 +266,7 @@ public final class Fleet implements Instance, AutoCloseable {
 
   @Override
   public void unset(String pattern, List<String> keys, Setting.Layer layer) {
-    change(Change.unset(pattern, keys), member -> member.unset(pattern, keys, layer));
+    change(Change.unset(pattern, keys, layer), member -> member.unset(pattern, keys, layer));
   }
 
   @Override
@@ -290,7 +316,7 @@ public final class Fleet implements Instance, AutoCloseable {
 
   private static Fleet create(MergedEvents events, Roster roster, FanOut fanOut) {
     return new Fleet(
-        new FleetClient(events, roster, fanOut, id -> true), System.currentTimeMillis(), true);
+        new FleetClient(events, roster, fanOut, null, null), System.currentTimeMillis(), true);
   }
 
   private static Map<String, RemoteInstance> byId(List<RemoteInstance> members) {

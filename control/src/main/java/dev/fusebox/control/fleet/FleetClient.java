@@ -2,11 +2,14 @@ package dev.fusebox.control.fleet;
 
 import dev.fusebox.control.Event;
 import dev.fusebox.control.Fault;
+import dev.fusebox.control.ForbiddenException;
 import dev.fusebox.control.Instance;
 import dev.fusebox.control.Lease;
+import dev.fusebox.control.LiveChange;
 import dev.fusebox.control.NotFoundException;
 import dev.fusebox.control.Status;
 import dev.fusebox.control.UnreachableException;
+import dev.fusebox.control.fleet.DesiredState.Difference;
 import dev.fusebox.control.fleet.FanOut.Answer;
 import java.time.Duration;
 import java.util.List;
@@ -15,40 +18,59 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Function;
-import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Takes requests to the chosen members of a fleet, and keeps track of what their answers show: who
- * is down, who has restarted, and who lacks which change.
+ * is down, who has restarted, and who has which live changes.
  */
 final class FleetClient implements AutoCloseable {
-  /** A change that has waited so long for a member is dropped, and stays listed as missed. */
+  /**
+   * A change that has waited so long for a member is dropped, and the member then differs from the
+   * rest.
+   */
   private static final Duration MAX_DELAY = Duration.ofSeconds(60);
 
   private final MergedEvents events;
   private final Roster roster;
   private final FanOut fanOut;
-  private final Predicate<String> chosen;
+  private final @Nullable DesiredState desired;
+  private final @Nullable Set<String> chosen;
 
-  FleetClient(MergedEvents events, Roster roster, FanOut fanOut, Predicate<String> chosen) {
+  /**
+   * Makes a client.
+   *
+   * @param desired null for a fleet that lasts only as long as a command, and compares nothing
+   * @param chosen the ids of some members, or null for all
+   */
+  FleetClient(
+      MergedEvents events,
+      Roster roster,
+      FanOut fanOut,
+      @Nullable DesiredState desired,
+      @Nullable Set<String> chosen) {
     this.events = events;
     this.roster = roster;
     this.fanOut = fanOut;
+    this.desired = desired;
     this.chosen = chosen;
   }
 
   /** A client to some members, which shares all that this one knows. */
-  FleetClient only(Predicate<String> ids) {
-    return new FleetClient(events, roster, fanOut, ids);
+  FleetClient only(Set<String> ids) {
+    return new FleetClient(events, roster, fanOut, desired, ids);
+  }
+
+  FleetClient comparing() {
+    return new FleetClient(events, roster, fanOut, new DesiredState(), chosen);
   }
 
   List<Member> members() {
-    return roster.members().stream().filter(member -> chosen.test(member.id())).toList();
+    return roster.members().stream().filter(member -> isChosen(member.id())).toList();
   }
 
   long stopAlls() {
-    return roster.stopAlls(chosen);
+    return roster.stopAlls(this::isChosen);
   }
 
   /** The answers that came, by member. */
@@ -58,14 +80,52 @@ final class FleetClient implements AutoCloseable {
 
   /** Every member, whether it answers or not. */
   List<Status.Member> statuses() {
-    for (Answer<Status> answer : read(this::refresh).each()) {
+    for (Answer<Status> answer : read(this::inspect).each()) {
       // Whatever keeps a member from telling its status, a wrong token included, is shown on it.
       RuntimeException failure = answer.failure();
       if (failure != null && !(failure instanceof UnreachableException)) {
         answer.member().failed(String.valueOf(failure.getMessage()));
       }
     }
-    return members().stream().map(Member::view).toList();
+    if (desired != null) {
+      desired.prune(roster.members());
+    }
+    return members().stream()
+        .map(member -> member.view(differences(member).stream().map(Difference::describe).toList()))
+        .toList();
+  }
+
+  /** Reads the members' live changes. */
+  void readLiveChanges() {
+    read(
+        member -> {
+          refresh(member);
+          observe(member);
+          return true;
+        });
+  }
+
+  /** The live changes as they were last read, from members that no longer answer too. */
+  List<LiveChange> knownLiveChanges() {
+    return StateMerge.liveChanges(
+        members().stream().flatMap(member -> member.liveChanges().stream()).toList());
+  }
+
+  /** Gives each member what it lacks, and takes away what it should no longer have. */
+  void align(boolean faultsAllowed) {
+    statuses();
+    Function<Member, Boolean> mend =
+        member -> {
+          observe(member);
+          for (Difference difference : differences(member)) {
+            if (!faultsAllowed && difference.lacking() && difference.change().fault() != null) {
+              throw new ForbiddenException("faults are off on this dashboard");
+            }
+            difference.mendOn(member.instance());
+          }
+          return true;
+        };
+    send(null, mend, false).requireAll("the changes that it lacks", false);
   }
 
   List<Event> events(long after) {
@@ -76,32 +136,31 @@ final class FleetClient implements AutoCloseable {
               return member.instance().events(events.cursor(member.id()));
             });
     events.absorb(fresh.values());
-    return events.after(after, chosen);
+    return events.after(after, this::isChosen);
   }
 
   /** Makes a change on every member, and throws unless all took it. */
   <T> Map<String, T> change(Change change, Function<Instance, T> request) {
     boolean absenceIsFine = change.kind() == Change.Kind.REMOVES;
+    if (desired != null) {
+      // A read notices a frozen member sooner than a change, which may have to weave classes.
+      statuses();
+    }
     Set<Member> takers = ConcurrentHashMap.newKeySet();
     Answers<T> answers =
         send(
             change,
             member -> {
-              try {
-                T value = request.apply(member.instance());
+              T value = request.apply(member.instance());
+              if (readBack(member)) {
                 takers.add(member);
-                return value;
-              } catch (NotFoundException absent) {
-                if (absenceIsFine) {
-                  takers.add(member);
-                }
-                throw absent;
               }
+              return value;
             },
             absenceIsFine);
-    for (Answer<T> answer : answers.each()) {
-      Member member = answer.member();
-      member.sentChanges().record(change, () -> takers.contains(member));
+    if (desired != null) {
+      List<Member> addressed = answers.each().stream().map(Answer::member).toList();
+      desired.asked(change, addressed, takers, chosen == null);
     }
     answers.requireAll(change.description(), absenceIsFine);
     return answers.values();
@@ -113,13 +172,8 @@ final class FleetClient implements AutoCloseable {
         send(null, member -> List.of(member.instance().renewFault(id, lease)), true);
     for (Answer<List<Fault>> answer : answers.each()) {
       List<Fault> renewed = answer.value();
-      if (renewed != null) {
-        Fault fault = renewed.get(0);
-        Duration left = Duration.ofMillis(fault.remainingMillis());
-        answer
-            .member()
-            .sentChanges()
-            .record(Change.fault(id, fault.spec().target(), left), () -> true);
+      if (renewed != null && desired != null) {
+        desired.renewed(id, renewed.get(0).remainingMillis());
       }
     }
     answers.requireAll("the renewal of fault " + id, true);
@@ -156,6 +210,44 @@ final class FleetClient implements AutoCloseable {
     reported.set(true);
     answers.requireSound(absenceIsFine);
     return answers;
+  }
+
+  private boolean isChosen(String id) {
+    return chosen == null || chosen.contains(id);
+  }
+
+  private List<Difference> differences(Member member) {
+    return desired == null ? List.of() : desired.differences(member);
+  }
+
+  private Status inspect(Member member) {
+    Status status = refresh(member);
+    readBack(member);
+    return status;
+  }
+
+  /** Reads a member's live changes if they are compared, and says whether it has. */
+  private boolean readBack(Member member) {
+    if (desired == null) {
+      return false;
+    }
+    try {
+      observe(member);
+      return true;
+    } catch (NotFoundException | UnreachableException e) {
+      // It has answered the request itself. An older agent takes changes, but cannot list them.
+      return false;
+    }
+  }
+
+  private void observe(Member member) {
+    ActualState now =
+        ActualState.of(member.restarts(), System.nanoTime(), member.instance().liveChanges());
+    if (desired == null) {
+      member.actual(now);
+    } else {
+      desired.observed(member, now);
+    }
   }
 
   private Status refresh(Member member) {

@@ -1,7 +1,9 @@
 package dev.fusebox.control.fleet;
 
 import dev.fusebox.control.Instance;
+import dev.fusebox.control.LiveChange;
 import dev.fusebox.control.Status;
+import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
@@ -9,10 +11,10 @@ import org.jspecify.annotations.Nullable;
 final class Member {
   private final String id;
   private final AtomicBoolean probing = new AtomicBoolean();
-  private final SentChanges sentChanges = new SentChanges();
   private final ChangeQueue queue = new ChangeQueue();
   private volatile Instance instance;
   private volatile @Nullable String error;
+  private volatile @Nullable ActualState actual;
   private @Nullable Status status;
   private long usualNanos;
   private int restarts;
@@ -31,8 +33,23 @@ final class Member {
     return instance;
   }
 
-  SentChanges sentChanges() {
-    return sentChanges;
+  /** Null until it has been read. */
+  @Nullable ActualState actual() {
+    return actual;
+  }
+
+  void actual(ActualState actual) {
+    this.actual = actual;
+  }
+
+  /** Its live changes as they were last read, without those that a restart has ended since. */
+  List<LiveChange> liveChanges() {
+    ActualState known = actual;
+    return known == null || known.run() != restarts() ? List.of() : known.heldBy(id);
+  }
+
+  synchronized int restarts() {
+    return restarts;
   }
 
   ChangeQueue queue() {
@@ -83,7 +100,6 @@ final class Member {
       return false;
     }
     restarts++;
-    sentChanges.restarted();
     earlierStopAlls += last.stopAlls();
     return true;
   }
@@ -93,8 +109,8 @@ final class Member {
     return earlierStopAlls + (status == null ? 0 : status.stopAlls());
   }
 
-  synchronized Status.Member view() {
+  synchronized Status.Member view(List<String> differences) {
     String problem = error == null && status == null ? "has not answered yet" : error;
-    return new Status.Member(id, status, problem, restarts, sentChanges.missed());
+    return new Status.Member(id, status, problem, restarts, differences);
   }
 }

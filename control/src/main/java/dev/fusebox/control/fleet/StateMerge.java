@@ -1,6 +1,7 @@
 package dev.fusebox.control.fleet;
 
 import dev.fusebox.control.Fault;
+import dev.fusebox.control.LiveChange;
 import dev.fusebox.control.Setting;
 import dev.fusebox.control.Status;
 import dev.fusebox.control.Switches;
@@ -71,6 +72,30 @@ final class StateMerge {
     return merged.values().stream()
         .sorted(Comparator.comparingLong(Fault::startedAt).thenComparing(Fault::id))
         .toList();
+  }
+
+  /** One change for each id, with the members that have it and the longest of their leases. */
+  static List<LiveChange> liveChanges(List<LiveChange> ofMembers) {
+    Map<String, LiveChange> merged = new LinkedHashMap<>();
+    ofMembers.forEach(change -> merged.merge(change.id(), change, StateMerge::both));
+    return merged.values().stream().sorted(Comparator.comparing(LiveChange::kind)).toList();
+  }
+
+  private static LiveChange both(LiveChange a, LiveChange b) {
+    Long left = a.remainingMillis();
+    if (left != null && b.remainingMillis() != null) {
+      left = Math.max(left, b.remainingMillis());
+    }
+    return new LiveChange(
+        a.id(),
+        a.kind(),
+        a.subject(),
+        a.key(),
+        a.value(),
+        left,
+        a.note(),
+        a.fault() == null || b.fault() == null ? null : plus(a.fault(), b.fault()),
+        union(a.instances(), b.instances()));
   }
 
   /** One row for each distinct value, so a key on which members disagree has several. */

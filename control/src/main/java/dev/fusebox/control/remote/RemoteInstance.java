@@ -12,6 +12,7 @@ import dev.fusebox.control.GuardDescription;
 import dev.fusebox.control.Histograms;
 import dev.fusebox.control.History;
 import dev.fusebox.control.Instance;
+import dev.fusebox.control.LiveChange;
 import dev.fusebox.control.NotFoundException;
 import dev.fusebox.control.Setting;
 import dev.fusebox.control.SettingsChange;
@@ -249,6 +250,11 @@ public final class RemoteInstance implements Instance {
   @Override
   public List<Setting> settings(String pattern) {
     return api.list("/api/settings?target=" + encode(pattern), Setting[].class);
+  }
+
+  @Override
+  public List<LiveChange> liveChanges() {
+    return api.list("/api/changes", LiveChange[].class);
   }
 
   @Override

@@ -107,7 +107,10 @@ public abstract class GuardKind {
                 attribute.name(),
                 attribute.description(),
                 attribute.initial(),
-                attribute.type().choices()));
+                attribute.type().choices(),
+                Arrays.stream(TargetKind.values())
+                    .filter(kind -> appliesTo(kind) && attribute.appliesTo(kind))
+                    .toList()));
       }
     }
     return new GuardDescription(key, title(), described, modes());

@@ -98,8 +98,13 @@ public record Detail(
     return names.size() == 1 ? names.get(0) : typed;
   }
 
-  /** Reads a target by its name, with the steps that began after the given time. */
-  public static Detail of(Instance instance, String typed, long after) {
+  /**
+   * Reads a target by its name, with the steps that began after the given time.
+   *
+   * @param further targets that it reaches through those that it calls. Their faults and their
+   *     breakers' transitions explain its figures, as those of its own dependencies do
+   */
+  public static Detail of(Instance instance, String typed, long after, List<String> further) {
     // The page asks next for the steps since about this time, so it must not be later than the
     // history.
     long now = System.currentTimeMillis();
@@ -112,16 +117,16 @@ public record Detail(
             .findFirst()
             .orElseThrow(() -> new NotFoundException("there is no target " + Names.quote(name)));
     Histograms histograms = Histograms.read(instance, name);
+    List<String> called =
+        Stream.concat(target.dependencies().stream(), further.stream()).distinct().toList();
     List<Event> events =
-        instance.events(0).stream()
-            .filter(event -> event.type() == Event.Type.STOP_ALL || covers(event.target(), target))
-            .toList();
+        instance.events(0).stream().filter(event -> concerns(event, target, called)).toList();
     return new Detail(
         now,
         target,
         history.fine().stream().map(Point::of).toList(),
         history.seconds().stream().map(Point::of).toList(),
-        bands(target, reading.faults(), instance.endedFaults()),
+        bands(target, called, reading.faults(), instance.endedFaults()),
         Spread.of(histograms.ok()),
         Spread.of(histograms.failed()),
         Spread.of(histograms.fallback()),
@@ -135,15 +140,20 @@ public record Detail(
   /**
    * A fault on a dependency is drawn on its callers too, since it is what explains their figures.
    */
-  private static List<Band> bands(TargetStats target, List<Fault> inForce, List<Fault> ended) {
+  private static List<Band> bands(
+      TargetStats target, List<String> called, List<Fault> inForce, List<Fault> ended) {
     Map<String, Band> bands = new LinkedHashMap<>();
     Stream.concat(ended.stream(), inForce.stream())
         .forEach(
             fault -> {
               FaultSpec spec = fault.spec();
               TargetPattern pattern = TargetPattern.parse(spec.target());
-              boolean direct = pattern.matches(target.signature());
-              if (direct || target.dependencies().stream().anyMatch(pattern::matches)) {
+              boolean direct =
+                  pattern.matches(target.signature(), target.addresses())
+                      || fault.matched().contains(target.name());
+              if (direct
+                  || called.stream()
+                      .anyMatch(name -> pattern.matches(name) || fault.matched().contains(name))) {
                 String effect = direct ? spec.effect() : spec.effect() + " on " + spec.target();
                 bands.put(
                     fault.id(),
@@ -153,11 +163,22 @@ public record Detail(
     return List.copyOf(bands.values());
   }
 
-  private static boolean covers(@Nullable String subject, TargetStats target) {
+  private static boolean concerns(Event event, TargetStats target, List<String> called) {
+    String subject = event.target();
+    boolean explainsCallers =
+        switch (event.type()) {
+          case FAULT_ADDED, FAULT_ENDED, BREAKER_OPENED, BREAKER_HALF_OPENED, BREAKER_CLOSED ->
+              true;
+          default -> false;
+        };
+    if (subject == null) {
+      return event.type() == Event.Type.STOP_ALL;
+    }
     try {
-      return subject != null
-          && (subject.equals(target.name())
-              || TargetPattern.parse(subject).matches(target.signature()));
+      TargetPattern pattern = TargetPattern.parse(subject);
+      return subject.equals(target.name())
+          || pattern.matches(target.signature())
+          || (explainsCallers && called.stream().anyMatch(pattern::matches));
     } catch (IllegalArgumentException notAPattern) {
       return false;
     }

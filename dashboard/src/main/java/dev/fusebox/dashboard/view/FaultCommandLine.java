@@ -2,6 +2,7 @@ package dev.fusebox.dashboard.view;
 
 import dev.fusebox.control.FaultField;
 import dev.fusebox.control.FaultSpec;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.StringJoiner;
@@ -13,7 +14,8 @@ final class FaultCommandLine {
 
   private FaultCommandLine() {}
 
-  static String of(FaultSpec spec) {
+  /** The line for the agents at these addresses, or with none, for those that the command finds. */
+  static String of(FaultSpec spec, List<String> agents) {
     Map<String, Object> fields = spec.fields();
     fields.keySet().removeAll(Set.of("id", "target"));
     fields.remove("percent", 100);
@@ -33,6 +35,7 @@ final class FaultCommandLine {
                       + (text.startsWith("-") || text.startsWith("@") ? "=" : " ")
                       + quote(text));
         });
+    agents.forEach(agent -> line.add("--agent " + quote(agent)));
     return looksLikeFlag ? line + " -- " + quote(spec.target()) : line.toString();
   }
 

@@ -1,11 +1,15 @@
 package dev.fusebox.dashboard.view;
 
 import dev.fusebox.control.Event;
+import dev.fusebox.control.Fault;
 import dev.fusebox.control.Instance;
+import dev.fusebox.control.LiveChange;
 import dev.fusebox.control.Setting;
 import dev.fusebox.control.Status;
 import dev.fusebox.control.Switches;
 import dev.fusebox.control.TargetStats;
+import dev.fusebox.control.fleet.Fleet;
+import dev.fusebox.control.remote.RemoteInstance;
 import dev.fusebox.dashboard.why.InstanceSnapshot;
 import dev.fusebox.dashboard.why.Why;
 import java.util.ArrayDeque;
@@ -51,12 +55,32 @@ public final class Frames {
     }
   }
 
+  /** The agents that have a fault, if it is on only some of a fleet. */
+  private List<String> addressesOf(Fault fault) {
+    Map<String, Instance> members = instance instanceof Fleet fleet ? fleet.members() : Map.of();
+    if (fault.instances().size() == members.size()) {
+      return List.of();
+    }
+    return fault.instances().stream()
+        .map(id -> members.get(id) instanceof RemoteInstance remote ? remote.url() : id)
+        .toList();
+  }
+
   private Pair read(long intervalMillis) {
     InstanceSnapshot reading = InstanceSnapshot.of(instance, "*");
     List<Status.Member> members = reading.status().members();
     boolean silent = !members.isEmpty() && reading.byMember().isEmpty();
     Switches switches = silent ? new Switches(List.of(), null) : instance.switches();
     List<Setting> liveSettings = silent ? List.of() : instance.liveSettings();
+    // A fleet has read its members' changes along with their statuses.
+    List<LiveChange> changes =
+        instance instanceof Fleet fleet
+            ? fleet.knownLiveChanges()
+            : LiveChange.among(reading.faults(), reading.targets(), switches, liveSettings);
+    List<TesterView> testers =
+        silent ? List.of() : instance.testers().stream().map(TesterView::of).toList();
+    Map<String, Frame.Breakers> breakers = new LinkedHashMap<>();
+    reading.byMember().forEach((id, targets) -> breakers.put(id, Frame.Breakers.among(targets)));
     List<Event> fresh =
         silent ? List.of() : instance.events(events.isEmpty() ? 0 : events.getLast().seq());
     events.addAll(fresh);
@@ -79,7 +103,9 @@ public final class Frames {
     List<String> removed = new ArrayList<>(previous.keySet());
     removed.removeIf(current::containsKey);
     Map<String, String> commands = new LinkedHashMap<>();
-    reading.faults().forEach(fault -> commands.put(fault.id(), FaultCommandLine.of(fault.spec())));
+    for (Fault fault : reading.faults()) {
+      commands.put(fault.id(), FaultCommandLine.of(fault.spec(), addressesOf(fault)));
+    }
 
     Frame change =
         new Frame(
@@ -91,6 +117,9 @@ public final class Frames {
             commands,
             switches,
             liveSettings,
+            changes,
+            testers,
+            breakers,
             Why.explain(reading, instance),
             fresh.subList(Math.max(0, fresh.size() - MAX_EVENTS), fresh.size()),
             drills.get(),

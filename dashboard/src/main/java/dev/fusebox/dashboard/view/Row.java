@@ -10,6 +10,7 @@ import dev.fusebox.control.LimiterStats;
 import dev.fusebox.control.Outcome;
 import dev.fusebox.control.TargetStats;
 import java.io.IOException;
+import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -38,12 +39,20 @@ final class Row extends JsonSerializable.Base {
     return target.wires().stream().map(wire -> Math.round(wire.perCall())).toList();
   }
 
+  /** How a target fails, and to within a few seconds, when it last did. */
+  private static List<List<?>> failures(TargetStats target) {
+    return target.failures().stream()
+        .<List<?>>map(run -> Arrays.asList(run.cause(), run.dependency(), run.last() / 5_000))
+        .toList();
+  }
+
   /** Whether a row can tell all that the overview needs of what changed. */
   static boolean suffices(TargetStats before, TargetStats now) {
     if (!before.guards().equals(now.guards())
         || !before.dependencies().equals(now.dependencies())
         || !before.fallbackDependencies().equals(now.fallbackDependencies())
         || !callsOnWires(before).equals(callsOnWires(now))
+        || !failures(before).equals(failures(now))
         || forced(before) != forced(now)
         || before.limiters().size() != now.limiters().size()) {
       return false;

@@ -57,7 +57,7 @@ class AccessibilityIT extends WithShop {
     agent.shed(new ShedChange(Switches.Level.LOW, 50, null, null));
     Chromium.DRIVER.executeCdpCommand(
         "Emulation.setDeviceMetricsOverride",
-        Map.of("width", 390, "height", 844, "deviceScaleFactor", 1, "mobile", false));
+        Map.of("width", 320, "height", 844, "deviceScaleFactor", 1, "mobile", false));
     try (Page page = open("")) {
       page.has(Page.row("#balance"));
       assertFits(page, "html, .scroller");

@@ -29,7 +29,7 @@ class DrillIT extends WithShop {
       page.press("Report");
       // Which verdict it is depends on timing; the drills' own tests hold that.
       page.has(".conclusion");
-      assertThat(page.downloaded("fusebox-fallback-drill.html"))
+      assertThat(page.downloaded("fusebox-fallback-drill-*.html"))
           .contains("<html", "Points#balance");
       Axe.check(page);
 
@@ -38,7 +38,7 @@ class DrillIT extends WithShop {
       page.fill("warmUp", "2m");
       page.submit("Start drill");
       page.press("Cancel drill");
-      page.shows("section[aria-label^='Breaker drill']", "Could not run");
+      page.shows("section[aria-label^='Breaker drill']", "Cancelled");
       eventually(() -> assertThat(agent.faults()).isEmpty());
     }
   }

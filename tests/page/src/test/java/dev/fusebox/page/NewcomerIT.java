@@ -19,14 +19,14 @@ class NewcomerIT extends WithShop {
       page.shows(METHOD_ROW, "calls " + service, "breaker closed");
 
       page.press("Fault on " + service);
-      page.shows(".fault-banner", "1 fault active", "Fail on " + service);
+      page.shows(".change-banner", "1 fault active", "Fail on " + service);
       page.shows(METHOD_ROW, "Open", "fallback");
-      page.shows(".why", "The breaker is open");
+      page.shows(Page.card("Why?"), "The breaker is open");
       assertThat(shop.get("/points/7").body()).contains("\"available\":false");
 
       // With the fault gone, only the breaker keeps requests from the service.
       page.press("Fault on " + service);
-      page.lacks(".fault-banner");
+      page.lacks(".change-banner.loud");
       long reached = shop.requestsAt("points");
       for (int i = 0; i < 20; i++) {
         assertThat(shop.get("/points/7").body()).contains("\"available\":false");

@@ -28,13 +28,13 @@ class OddAppIT {
           .addFault(FaultSpec.of(Map.of("target", target, "error", true, "note", OddApp.MARKUP)));
       try (Page page = Page.open(app, "")) {
         page.shows(Page.card("1 problem"), "Unusable annotation", "OddApp#unusable", OddApp.MARKUP);
-        page.shows(".fault-banner", "<img/src=x");
+        page.shows(".change-banner", "<img/src=x");
         page.lacks(PLANTED);
 
         page.press("Switches");
         page.press("Feature " + OddApp.MARKUP);
         page.shows(".toasts", OddApp.MARKUP + " is off");
-        page.shows(Page.card("Active faults"), OddApp.MARKUP);
+        page.shows(Page.card("In force"), OddApp.MARKUP);
         page.lacks(PLANTED);
 
         page.press("OddApp#feature");
@@ -61,6 +61,10 @@ class OddAppIT {
       app.signal("STOP");
       try {
         page.shows("header [role=alert]", "These figures are from");
+        // A tab that comes back opens a new stream, which is no sign that its figures are fresh.
+        page.script("document.dispatchEvent(new Event('visibilitychange'))");
+        page.shows(".connection", "Stale");
+        page.has("main.old");
       } finally {
         app.signal("CONT");
       }

@@ -31,7 +31,7 @@ class OverviewIT extends WithShop {
       List<String> before = page.texts(NAMES);
       String last = before.get(before.size() - 1);
       page.click("Fault on " + last);
-      page.has(".fault-banner");
+      page.has(".change-banner");
       assertThat(page.texts(NAMES)).isEqualTo(before);
 
       new Actions(Chromium.DRIVER).moveToLocation(1, 1).perform();
@@ -62,6 +62,19 @@ class OverviewIT extends WithShop {
       page.has(Page.row("Service#get"));
       shop.get("/stock/42");
       eventually(() -> assertThat(page.text(Page.row("Service#get") + " .sent")).isEqualTo("1"));
+    }
+  }
+
+  @Test
+  void theLogLoadsWhatCameBeforeTheLatestEntriesAndIsSearchedByItsLabels() {
+    agent.changeBreaker(new BreakerChange(BALANCE, BreakerChange.Action.OPEN, "long ago"));
+    for (int i = 0; i < 200; i++) {
+      agent.resetGuards();
+    }
+    try (Page page = open("view=activity&q=long+ago")) {
+      page.shows(".events", "long ago");
+      page.search("opened balance");
+      page.shows(".events", "Opened");
     }
   }
 

@@ -6,10 +6,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.fusebox.harness.App;
 import java.io.IOException;
 import java.net.URLEncoder;
+import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import org.awaitility.Awaitility;
 import org.awaitility.core.ThrowingRunnable;
 import org.openqa.selenium.By;
@@ -29,6 +32,7 @@ final class Page implements AutoCloseable {
       """
       const root = document.querySelector("dialog[open]") ?? document.querySelector(arguments[0]);
       return [...root.querySelectorAll("button:enabled, a")]
+          .filter((control) => control.checkVisibility())
           .find((control) => (control.ariaLabel ?? control.textContent).trim() === arguments[1]);
       """;
 
@@ -122,6 +126,24 @@ final class Page implements AutoCloseable {
     eventually(() -> control("body", label).click());
   }
 
+  /** Touches the middle of an element with a finger. */
+  void tap(String selector) {
+    has(selector);
+    Object middle =
+        script(
+            """
+            const element = document.querySelector(arguments[0]);
+            element.scrollIntoView({ block: "center" });
+            const { x, y, width, height } = element.getBoundingClientRect();
+            return { x: x + width / 2, y: y + height / 2 };
+            """,
+            selector);
+    driver.executeCdpCommand(
+        "Input.dispatchTouchEvent", Map.of("type", "touchStart", "touchPoints", List.of(middle)));
+    driver.executeCdpCommand(
+        "Input.dispatchTouchEvent", Map.of("type", "touchEnd", "touchPoints", List.of()));
+  }
+
   /** Presses a dialog's main button, and waits until the dialog has accepted it. */
   void submit(String label) {
     press(label);
@@ -152,8 +174,7 @@ final class Page implements AutoCloseable {
   }
 
   private void type(String selector, String text) {
-    eventually(() -> driver.findElement(By.cssSelector(selector)).clear());
-    keys(selector, text);
+    keys(selector, Keys.chord(Keys.CONTROL, "a"), text);
   }
 
   void keys(String selector, CharSequence... keys) {
@@ -177,10 +198,18 @@ final class Page implements AutoCloseable {
     return String.valueOf(script("return navigator.clipboard.readText()"));
   }
 
-  /** The text of a file that the page has saved. */
-  String downloaded(String fileName) throws IOException {
-    Path file = Chromium.DOWNLOADS.resolve(fileName);
-    eventually(() -> assertThat(file).isNotEmptyFile());
+  /** The text of the one file that the page has saved under a name that fits a glob. */
+  String downloaded(String glob) throws IOException {
+    List<Path> found = new ArrayList<>();
+    eventually(
+        () -> {
+          found.clear();
+          try (DirectoryStream<Path> files = Files.newDirectoryStream(Chromium.DOWNLOADS, glob)) {
+            files.forEach(found::add);
+          }
+          assertThat(found).singleElement().satisfies(file -> assertThat(file).isNotEmptyFile());
+        });
+    Path file = found.get(0);
     String text = Files.readString(file);
     Files.delete(file);
     return text;

@@ -2,7 +2,9 @@ package dev.fusebox.page;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.fusebox.control.BreakerChange;
 import dev.fusebox.control.FaultSpec;
+import dev.fusebox.control.LiveChange;
 import dev.fusebox.control.Setting;
 import dev.fusebox.control.SettingsChange;
 import dev.fusebox.control.ShedChange;
@@ -10,15 +12,18 @@ import dev.fusebox.control.Switches;
 import java.time.Duration;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
+import org.openqa.selenium.By;
+import org.openqa.selenium.WebElement;
+import org.openqa.selenium.interactions.Actions;
 
 class SwitchPanelIT extends WithShop {
-  private static final String ACTIVE = Page.card("Active faults");
+  private static final String ACTIVE = Page.card("In force");
 
   @Test
-  void oneClickAddsAUsualFaultWhichCountsItsHitsAndIsCopiedRenewedAndEnded() {
+  void oneClickAddsAUsualFaultWhichCountsItsHitsAndIsCopiedExtendedAndUndone() {
     try (Page page = open("view=switches&q=products")) {
       page.press("Fail: Catalog#products");
-      page.shows(ACTIVE, "Fail on Catalog#products", "left", "No hits yet");
+      page.shows(ACTIVE, "Fail on Catalog#products", "left", "no hits yet");
       assertThat(shop.get("/products").statusCode()).isEqualTo(500);
       page.shows(ACTIVE, "1 hit");
 
@@ -26,10 +31,11 @@ class SwitchPanelIT extends WithShop {
       page.shows(".toasts", "Command copied");
       assertThat(page.clipboard()).startsWith("fusebox fault add").contains(PRODUCTS, "--error");
 
-      page.press("Renew: Catalog#products");
-      page.shows(".toasts", "Renewed");
-      page.press("End: Catalog#products");
-      page.shows(ACTIVE, "No fault is active");
+      page.press("+5 min: Fail on Catalog#products");
+      page.shows(".toasts", "Five more minutes");
+      assertThat(agent.faults().get(0).remainingMillis()).isGreaterThan(300_000);
+      page.press("Undo: Fail on Catalog#products");
+      page.shows(ACTIVE, "No change is in force");
       assertThat(shop.get("/products").statusCode()).isEqualTo(200);
     }
   }
@@ -49,6 +55,7 @@ class SwitchPanelIT extends WithShop {
       page.shows("dialog [role=alert]", "300", "unit");
 
       page.fill("delay", "300ms");
+      page.fill("target", "http:other.invalid/*");
       page.submit("Add fault");
       assertThat(agent.faults())
           .extracting(fault -> fault.spec().effect())
@@ -56,7 +63,7 @@ class SwitchPanelIT extends WithShop {
       page.shows(ACTIVE, "for the demo", "has matched nothing");
 
       page.click("Stop all");
-      page.lacks(".fault-banner");
+      page.lacks(".change-banner");
       assertThat(agent.faults()).isEmpty();
     }
   }
@@ -66,8 +73,9 @@ class SwitchPanelIT extends WithShop {
     agent.addFault(
         FaultSpec.of(Map.of("target", PRODUCTS, "error", true, "whenHeader", "X-Tester=one")));
     try (Page page = open("view=switches")) {
-      page.press("Choose a header");
-      page.fill("value", "two");
+      page.press("My name and header");
+      page.fill("who", "Ann");
+      page.fill("name", "X-Tester: two");
       page.submit("Save");
       page.press("Overview");
 
@@ -76,10 +84,18 @@ class SwitchPanelIT extends WithShop {
       assertThat(agent.faults())
           .extracting(fault -> fault.spec().whenHeader())
           .containsExactly("X-Tester=one", "X-Tester=two");
+      page.shows(Page.card("Changed"), "only with X-Tester=two", "Ann");
       assertThat(shop.get("/products").statusCode()).isEqualTo(200);
 
       page.press("Fault on Catalog#products");
       page.has(Page.row("#products") + " [aria-checked=false]");
+      assertThat(agent.faults())
+          .extracting(fault -> fault.spec().whenHeader())
+          .containsExactly("X-Tester=one");
+
+      page.press("Fault on Catalog#products");
+      page.press("Stop mine");
+      page.shows(".toasts", "Your faults have ended");
       assertThat(agent.faults())
           .extracting(fault -> fault.spec().whenHeader())
           .containsExactly("X-Tester=one");
@@ -94,15 +110,22 @@ class SwitchPanelIT extends WithShop {
     agent.set(new SettingsChange(PRODUCTS, Map.of("rateLimited", "7/s"), null, null));
     agent.set(new SettingsChange(PRODUCTS, Map.of("rateLimited", "8/s"), hour, null));
     try (Page page = open("view=switches")) {
-      page.press(Page.card("Shedding"), "Change");
+      page.press("Change shedding");
+      page.shows(
+          "dialog [role=status]",
+          "It refuses calls of",
+          "Targets with no priority are always served");
       page.fill("percent", "20");
       page.submit("Shed");
-      page.shows(Page.card("Shedding"), "Refusing 20%", "left", "a sale");
-      page.press("End: shedding");
-      page.shows(Page.card("Shedding"), "Refusing 10%", "until undone");
+      page.shows("[data-change=SHEDDING]", "Refusing 20%", "left", "a sale");
+      page.press("Undo: Refusing 20% of low-priority calls");
+      page.shows("[data-change=SHEDDING]", "Refusing 10%", "until undone");
 
-      page.press(Page.card("Live settings") + " li:last-child", "Undo rateLimited.value");
-      page.shows(".toasts", "Undid");
+      page.press("+5 min: rateLimited.value = 8/s on Catalog#products");
+      page.shows(".toasts", "Five more minutes");
+      assertThat(agent.liveSettings().get(1).remainingMillis()).isGreaterThan(hour.toMillis());
+      page.press("Undo: rateLimited.value = 8/s on Catalog#products");
+      page.shows(".toasts", "Undid: rateLimited");
       assertThat(agent.liveSettings()).extracting(Setting::value).containsExactly("7/s");
     }
   }
@@ -111,22 +134,61 @@ class SwitchPanelIT extends WithShop {
   void aFeatureIsSwitchedOffAndLoadIsShedAndBothShowInTheBannerAndTheLog() {
     try (Page page = open("view=switches")) {
       page.press("Feature recommendations");
-      page.shows(".fault-banner", "1 feature off");
+      page.shows(".change-banner", "1 feature off");
       assertThat(shop.get("/recommendations/7").body()).contains("\"personal\":false");
 
       page.press("Shed load");
       page.fill("percent", "100");
       page.fill("note", "a busy day");
       page.submit("Shed");
-      page.shows(".fault-banner", "Shedding 100%");
+      page.shows(".change-banner", "Shedding 100%");
       assertThat(shop.get("/reports").statusCode()).isEqualTo(503);
 
-      page.press("End: shedding");
+      page.press("Undo: Refusing 100% of low-priority calls");
       page.press("Feature recommendations");
-      page.lacks(".fault-banner");
+      page.lacks(".change-banner");
       assertThat(shop.get("/recommendations/7").body()).contains("\"personal\":true");
       page.press("Activity");
       page.shows(".events", "a busy day", "recommendations");
+    }
+  }
+
+  @Test
+  void theStripListsAForcedBreakerInAnyViewAndADoubleClickUndoesOnlyThat() {
+    agent.changeBreaker(new BreakerChange(BALANCE, BreakerChange.Action.OPEN, null));
+    agent.set(new SettingsChange(PRODUCTS, Map.of("rateLimited", "7/s"), null, null));
+    try (Page page = open("view=drills")) {
+      page.shows(".change-banner", "1 breaker forced", "1 live setting");
+      page.press("Review");
+      page.has("#in-force .change");
+      WebElement undo = Chromium.DRIVER.findElement(By.cssSelector("#in-force button"));
+      new Actions(Chromium.DRIVER).click(undo).perform();
+      page.lacks("[data-change=BREAKER]");
+      page.has("#in-force:focus");
+
+      // The browser counts this as the second click, though another row is under the pointer now.
+      page.script(
+          "document.querySelector('#in-force button').dispatchEvent(new MouseEvent('click', {detail: 2}))");
+      page.press("Stop all");
+      page.shows(".toasts", "Every fault and drill has ended");
+      assertThat(agent.liveChanges())
+          .extracting(LiveChange::kind)
+          .containsExactly(LiveChange.Kind.SETTING);
+    }
+  }
+
+  @Test
+  void theFormTakesADependencyDownOrHitsOnlyItsSecondCall() {
+    String service = pointsService();
+    try (Page page = open(Page.target(service))) {
+      page.press("Other: " + service);
+      page.fill("nth", "2");
+      page.submit("Add fault");
+      page.press("Other: " + service);
+      page.choose("effect", "down");
+      page.shows("dialog", "This hits every call");
+      page.submit("Add fault");
+      page.shows(Page.card("Faults"), "Fail, call number 2", "Down");
     }
   }
 }

@@ -9,6 +9,11 @@ import dev.fusebox.control.FaultSpec;
 import dev.fusebox.control.Setting;
 import dev.fusebox.control.SettingsChange;
 import java.io.IOException;
+import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
+import java.time.Duration;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.openqa.selenium.Keys;
@@ -25,7 +30,7 @@ class TargetViewIT extends WithShop {
     try (Page page = open(Page.target(target) + "&range=10m")) {
       page.shows(".track-head", "failed");
       page.reload();
-      page.shows(".track-head", "ok", "failed", "p99", "really sent", "attempted");
+      page.shows(".track-head", "ok", "failed", "p99", "body ran", "attempted");
       page.has(".span.fault[title*=earlier]");
       page.shows(Page.card("Latency distribution"), "Successes", "Failures");
       eventually(() -> assertThat(page.texts("fusebox-chart canvas")).hasSize(3));
@@ -44,7 +49,7 @@ class TargetViewIT extends WithShop {
       page.keys("[role=slider]", Keys.END, Keys.ARROW_LEFT);
       page.has("[role=slider][aria-valuenow='298'][aria-valuemax='299']");
       assertThat(page.attribute("[role=slider]", "aria-valuetext"))
-          .contains("ok ", "p99 ", "really sent ");
+          .contains("ok ", "p99 ", "body ran ");
     }
   }
 
@@ -110,6 +115,32 @@ class TargetViewIT extends WithShop {
       assertThat(shop.get("/points/7").body()).contains("\"available\":false");
       page.press("Reset");
       page.shows(Page.card("Guards"), "Closed");
+    }
+  }
+
+  @Test
+  void eachOfTwoTestersHasABreakerOfTheirOwnBesideEverybodys() throws Exception {
+    String service = pointsService();
+    agent.set(new SettingsChange(BALANCE, Map.of("circuitBreaker.openFor", "1h"), null, null));
+    agent.addFault(FaultSpec.on(service).naturalError().whenHeader("X-Tester=ann").build());
+    agent.addFault(
+        FaultSpec.on(service).delay(Duration.ofMillis(1)).whenHeader("X-Tester=bob").build());
+    HttpClient client = HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
+    for (int i = 0; i < 24; i++) {
+      client.send(
+          HttpRequest.newBuilder(URI.create(shop.url("/points/7")))
+              .header("X-Tester", i % 2 == 0 ? "ann" : "bob")
+              .build(),
+          HttpResponse.BodyHandlers.discarding());
+    }
+    try (Page page = open(Page.target(BALANCE))) {
+      page.script("localStorage.setItem('fusebox.whenHeader', 'X-Tester=ann')");
+      page.shows("[data-tester$=ann]", "Your own", "Open");
+      page.shows("[data-tester$=bob]", "A tester's own", "Closed");
+      page.shows(Page.card("Guards") + " li:first-child", "Closed");
+      page.shows(".strip", "Yours");
+      page.press("Overview");
+      page.shows(Page.row("#balance"), "yours: open");
     }
   }
 

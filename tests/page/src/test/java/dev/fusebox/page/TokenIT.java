@@ -15,6 +15,7 @@ class TokenIT extends WithShop {
       page.fill("token", "a guess");
       page.press("Unlock");
       page.shows("[role=alert]", "That token was refused");
+      page.has("[name=token]:focus");
       Axe.check(page);
 
       page.fill("token", shop.app().instanceFile().link());
@@ -46,7 +47,7 @@ class TokenIT extends WithShop {
     try (Page page =
         Page.open(shop.app().instanceFile().url() + "#view=switches&token=" + READ_TOKEN)) {
       page.shows(".top-bar", "Read-only");
-      page.shows(Page.card("Active faults"), "Delay 1ms");
+      page.shows(Page.card("In force"), "Delay 1ms");
       assertThat(page.texts("main button:enabled:not([aria-label^=Copy]), .stop-all:enabled"))
           .isSubsetOf("Show more", "Export YAML");
     }

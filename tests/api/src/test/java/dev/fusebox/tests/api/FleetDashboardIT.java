@@ -50,7 +50,7 @@ class FleetDashboardIT {
       b.kill();
       try (App again = second.start()) {
         again.instanceFile();
-        eventually(() -> fleet.get("/api/status").toString().contains("restarted since fault"));
+        eventually(() -> fleet.get("/api/status").toString().contains("lacks fault"));
       }
     }
   }
