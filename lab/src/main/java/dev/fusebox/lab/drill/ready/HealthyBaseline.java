@@ -82,7 +82,7 @@ public record HealthyBaseline(
     double rate =
         drill.spec.watching()
             ? 0
-            : chosen.orElseGet(() -> chooseRate(drill, stage, target, warmUp, needed));
+            : chosen.orElseGet(() -> chooseRate(stage, target, warmUp, needed));
     PhaseRecord record =
         stage.runAndSettle(drill.phase("baseline", steadySeconds(drill, rate), rate));
     drill.requireReached(record, target);
@@ -175,11 +175,7 @@ public record HealthyBaseline(
   }
 
   private static double chooseRate(
-      ReadyMadeDrill drill,
-      PhaseRunner stage,
-      DrilledTarget target,
-      PhaseRecord warmUp,
-      double needed) {
+      PhaseRunner stage, DrilledTarget target, PhaseRecord warmUp, double needed) {
     Span span = warmUp.whole();
     int instances = span.membersCalling(target.name()).size();
     // About one request at a time, which even a server with one thread can take.

@@ -299,7 +299,7 @@ public final class SimulatedAgent implements Instance {
 
   @Override
   public List<String> methods(String pattern) {
-    return marksAnswers ? List.of(pattern) : List.of();
+    throw new UnsupportedOperationException();
   }
 
   @Override
