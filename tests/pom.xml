@@ -21,6 +21,7 @@
     <module>clients</module>
     <module>edge</module>
     <module>foreign</module>
+    <module>corpus</module>
     <module>redis</module>
     <module>lab</module>
     <module>stress</module>
