@@ -4,6 +4,7 @@ import dev.fusebox.control.TargetKind;
 import dev.fusebox.core.request.RequestContext;
 import dev.fusebox.core.request.SampledCall;
 import dev.fusebox.core.scope.Scope;
+import dev.fusebox.integrations.edge.RequestReference;
 import dev.fusebox.integrations.foreign.ForeignTarget;
 import dev.fusebox.integrations.foreign.ForeignTargets;
 import dev.fusebox.integrations.hook.Exit;
@@ -13,7 +14,6 @@ import dev.fusebox.integrations.hook.Internals;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodType;
 import java.lang.invoke.VarHandle;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import org.reactivestreams.Subscription;
 import reactor.core.CoreSubscriber;
@@ -48,9 +48,13 @@ public final class OperatorHandlers implements Handlers {
     @SuppressWarnings("unchecked") // It gets only what the operator would have sent it.
     CoreSubscriber<Object> subscriber = (CoreSubscriber<Object>) args[0];
     RequestContext outside =
-        subscriber.currentContext().getOrDefault(RequestContext.class, RequestContext.capture());
+        subscriber
+            .currentContext()
+            .getOrEmpty(RequestReference.KEY)
+            .map(RequestReference::read)
+            .orElseGet(RequestContext::capture);
     RequestContext inside;
-    try (Scope unusedOutside = Objects.requireNonNull(outside).enter();
+    try (Scope unusedOutside = outside.enter();
         Scope sampled = SampledCall.enter(target.sample())) {
       if (sampled == null) {
         return null;
@@ -67,7 +71,7 @@ public final class OperatorHandlers implements Handlers {
       implements CoreSubscriber<Object> {
     @Override
     public Context currentContext() {
-      return actual.currentContext().put(RequestContext.class, inside);
+      return actual.currentContext().put(RequestReference.KEY, RequestReference.to(inside));
     }
 
     /** This stays inside the call, because the demand that it brings sets the work going. */

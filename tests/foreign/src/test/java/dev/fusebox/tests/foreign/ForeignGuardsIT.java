@@ -238,6 +238,13 @@ class ForeignGuardsIT {
   }
 
   @Test
+  void anOperatorIsWiredInAPipelineThatNamesItsRequest() {
+    app.call("request", "Resilience4j.reactiveInARequest", "other");
+
+    assertCallsOnly("resilience4j:inRequest", "/dep/delayed");
+  }
+
+  @Test
   void aRouteIsWiredThroughTheGuardAndATesterHasCountsOfItsOwn() {
     TesterHeader tester = TesterHeader.parse("X-Tester=me");
     agent.keepTester(new TesterLease(tester, Duration.ofMinutes(10)));

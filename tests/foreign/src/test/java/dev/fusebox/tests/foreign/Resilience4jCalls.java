@@ -202,6 +202,15 @@ final class Resilience4jCalls {
     return times(2, call::block);
   }
 
+  /** A publisher from outside Reactor has the request written into its subscriber's context. */
+  static Object reactiveInARequest() {
+    Mono<Integer> call =
+        Mono.delay(Duration.ofMillis(1))
+            .map(tick -> dependency("delayed"))
+            .transformDeferred(CircuitBreakerOperator.of(breaker("inRequest")));
+    return Mono.<Integer>from(call::subscribe).block();
+  }
+
   /** Uses a copy of the library in a loader of its own, as a web application would. */
   static Object redeploy() throws Exception {
     List<URL> jars = new ArrayList<>();
