@@ -304,6 +304,7 @@ public class RouteCall extends InboundRequest {
   /** Notes an exception that has come out of the handler, as the cause of any 5xx that follows. */
   public final void threw(Throwable escaped) {
     handled = escaped;
+    MarkedRequest.threw(this, escaped);
   }
 
   /** As {@link #threw}, for the request that this thread works for, if there is one. */
@@ -333,6 +334,7 @@ public class RouteCall extends InboundRequest {
    * @param thrown an exception that reached the server, and so broke off a response below 400
    */
   public final void answered(int status, @Nullable Throwable thrown) {
+    MarkedRequest.threw(this, thrown);
     boolean failed = status >= 500 || (thrown != null && status < 400);
     boolean late = leaveGuards(failed ? 500 : status);
     if (isRecorded()) {

@@ -30,15 +30,15 @@ import org.jspecify.annotations.Nullable;
 /**
  * One audit, from its requests to its result.
  *
- * <p>It has three stages. Each request is first sent with no fault. Then come the experiments that
- * end by themselves, which take turns. The hangs come last and run side by side, because they are
- * slow, and because the threads and connections that they hold would disturb the others.
+ * <p>Each request is first sent with no fault. Then come the experiments that end by themselves,
+ * which take turns. The hangs come last and run side by side, because they are slow, and because
+ * the threads and connections that they hold would disturb the others.
  */
 public final class Audit {
   public static final Duration DEFAULT_PATIENCE = Duration.ofSeconds(10);
 
   private static final Duration RECOVERY = Duration.ofSeconds(90);
-  private static final int THREADS = 48;
+  private static final int THREADS = 32;
   private static final int STOP_SECONDS = 3;
 
   private final List<AuditRequest> requests;
@@ -133,21 +133,13 @@ public final class Audit {
   private void runStages(AuditedService service, ExecutorService threads) {
     List<RequestAudit> audits =
         ledgers.stream().map(ledger -> new RequestAudit(service, ledger)).toList();
+    runAll(threads, each(audits, RequestAudit::findBaseline), "Requests sent with no fault");
     runAll(
-        threads,
-        audits.stream()
-            .<Runnable>map(audit -> () -> audit.unlessGivenUp(audit::findBaseline))
-            .toList(),
-        "Sent with no fault");
-    runAll(
-        threads,
-        audits.stream()
-            .<Runnable>map(audit -> () -> audit.unlessGivenUp(audit::breakCalls))
-            .toList(),
-        "Failed their calls");
+        threads, each(audits, RequestAudit::findAwaitedCalls), "Requests with their calls delayed");
+    runAll(threads, each(audits, RequestAudit::breakCalls), "Requests with their calls failed");
     List<Runnable> hangs = audits.stream().flatMap(audit -> audit.hangs().stream()).toList();
     service.holds.allowFor(hangs.size());
-    runAll(threads, hangs, "Hung their dependencies");
+    runAll(threads, hangs, "Dependencies hung");
     if (!hangs.isEmpty()) {
       notes.add(
           "Faults hit only the audit's requests. Those shared the server's threads, connection pools, locks and caches"
@@ -158,13 +150,19 @@ public final class Audit {
     notes.addAll(service.breakers.notes());
   }
 
+  private static List<Runnable> each(List<RequestAudit> audits, Consumer<RequestAudit> stage) {
+    return audits.stream()
+        .<Runnable>map(audit -> () -> audit.unlessGivenUp(() -> stage.accept(audit)))
+        .toList();
+  }
+
   /** Runs tasks side by side, and returns when all have ended or the audit has been stopped. */
   private void runAll(ExecutorService threads, List<Runnable> tasks, String stage) {
     if (stopped.isDone()) {
       return;
     }
     AtomicInteger done = new AtomicInteger();
-    int step = Math.max(1, tasks.size() / 5);
+    int step = Math.max(5, tasks.size() / 10);
     Runnable count =
         () -> {
           int now = done.incrementAndGet();

@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 /** Makes single experiments on one request, each between two runs that are at its baseline. */
 final class Experimenter {
   private static final long TURN_MILLIS = 400;
-  private static final long PROBE_TURN_MILLIS = 100;
+  private static final long PROBE_TURN_MILLIS = 50;
   private static final long PROBE_DELAY_MILLIS = 200;
 
   /** How long work may go on after an answer, and is watched. */
@@ -196,9 +196,7 @@ final class Experimenter {
     // A limit, or stock that the audit's own orders have used up, is no failure to recover.
     boolean refused = last.status() / 100 == 4;
     boolean dependencyDown =
-        last.calls().stream()
-            .anyMatch(
-                call -> call.status() >= 500 || (!call.sent() && !call.verb().equals("CONNECT")));
+        last.calls().stream().anyMatch(call -> call.status() >= 500 || !call.sent());
     if (cause == null || refused || dependencyDown) {
       return ledger.giveUp(
           "It stopped working with no fault in force: "

@@ -99,7 +99,8 @@ final class Ledger {
   synchronized void observed(Observation seen) {
     Run run = seen.broken();
     String dependency = seen.point().call().target();
-    boolean degraded = !run.failed() && !seen.baseline().hasAnswerOf(run);
+    boolean degraded =
+        !run.failed() && (run.isMarkedDegraded() || !seen.baseline().hasAnswerOf(run));
     cell(dependency)
         .trials
         .add(

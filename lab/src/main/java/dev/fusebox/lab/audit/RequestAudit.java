@@ -30,11 +30,12 @@ final class RequestAudit {
   /** A finding must show in two runs. A third decides if the first two disagree. */
   private static final int MAX_RUNS = 3;
 
-  private static final long TURN_MILLIS = 400;
+  private static final long BASELINE_TURN_MILLIS = 200;
 
   private final AuditedService service;
   private final Ledger ledger;
   private final Evidence evidence;
+  private final List<Run> runs = new ArrayList<>();
   private final List<CallPoint> points = new ArrayList<>();
   private final Set<String> sharedBreakers = new TreeSet<>();
   private @Nullable Experimenter experimenter;
@@ -56,13 +57,17 @@ final class RequestAudit {
     }
   }
 
-  /** Sends the request with no fault, and finds the calls that its answer waits for. */
+  /** Sends the request with no fault. No request is disturbed until all have been. */
   void findBaseline() {
-    List<Run> runs = service.turns.take(TURN_MILLIS, this::firstRuns);
+    service.turns.take(BASELINE_TURN_MILLIS, this::firstRuns);
+  }
+
+  /** Finds the calls that the answer waits for. */
+  void findAwaitedCalls() {
     List<Run> steady = runs.subList(1, 3);
     List<CallPoint> all = CallPoint.in(steady.get(0), steady.get(1));
     steady.get(1).calls().forEach(call -> ledger.called(call.target()));
-    noteLeftOut(runs, all);
+    noteLeftOut(all);
     Set<String> awaited = new HashSet<>();
     experimenter =
         new Experimenter(service, ledger, evidence, new Baseline(steady, awaited), sharedBreakers);
@@ -80,7 +85,6 @@ final class RequestAudit {
 
   /** The first run warms the code, fills caches, and shows which addresses are the fleet's own. */
   private List<Run> firstRuns() {
-    List<Run> runs = new ArrayList<>();
     try (Session session = new Session(service, ledger)) {
       while (runs.size() < 3) {
         Run run = session.cleanAndSettled();
@@ -104,7 +108,7 @@ final class RequestAudit {
     return runs;
   }
 
-  private void noteLeftOut(List<Run> runs, List<CallPoint> all) {
+  private void noteLeftOut(List<CallPoint> all) {
     Set<String> steady = all.stream().map(CallPoint::signature).collect(Collectors.toSet());
     List<TracedCall> calls = runs.stream().flatMap(run -> run.calls().stream()).toList();
     calls.stream()

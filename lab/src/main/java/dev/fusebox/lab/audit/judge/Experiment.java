@@ -49,8 +49,7 @@ public enum Experiment {
   public boolean fits(TracedCall call) {
     TargetKind kind = TargetKind.of(call.target());
     return switch (this) {
-      case LOST_REPLY ->
-          kind != TargetKind.REDIS && kind != TargetKind.TCP && !call.verb().equals("CONNECT");
+      case LOST_REPLY -> kind != TargetKind.REDIS && kind != TargetKind.TCP;
       case UNAVAILABLE -> kind == TargetKind.HTTP;
       case ERROR, HANG -> true;
     };

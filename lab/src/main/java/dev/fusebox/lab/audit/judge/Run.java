@@ -30,6 +30,11 @@ public record Run(
     return status() == 0 || status() >= 400;
   }
 
+  /** Whether an agent says that a fallback or a stale value went into the answer. */
+  public boolean isMarkedDegraded() {
+    return answer != null && "degraded".equals(answer.header("Fusebox-Outcome"));
+  }
+
   public List<TracedCall> calls() {
     return trace.calls();
   }
