@@ -122,6 +122,23 @@
             </configuration>
           </execution>
           <execution>
+            <id>unfit</id>
+            <phase>pre-integration-test</phase>
+            <goals>
+              <goal>copy</goal>
+            </goals>
+            <configuration>
+              <skip>${skipTests}</skip>
+              <outputDirectory>${project.build.directory}/containers/unfit</outputDirectory>
+              <stripVersion>true</stripVersion>
+              <overWriteReleases>true</overWriteReleases>
+              <artifactItems>
+                <artifactItem><groupId>io.javalin</groupId><artifactId>javalin</artifactId><version>5.6.5</version></artifactItem>
+                <artifactItem><groupId>io.vertx</groupId><artifactId>vertx-core</artifactId><version>4.5.21</version></artifactItem>
+              </artifactItems>
+            </configuration>
+          </execution>
+          <execution>
             <id>jetty-9</id>
             <phase>pre-integration-test</phase>
             <goals>
@@ -213,9 +230,12 @@
       <id>oldest</id>
       <properties>
         <javalin6.version>6.0.0</javalin6.version>
+        <jersey2.version>2.35</jersey2.version>
         <jetty9.version>9.4.53.v20231009</jetty9.version>
+        <resteasy4.version>4.7.9.Final</resteasy4.version>
         <spring5.version>5.3.31</spring5.version>
         <tomcat9.version>9.0.83</tomcat9.version>
+        <undertow22.version>2.2.28.Final</undertow22.version>
       </properties>
       <build>
         <plugins>
@@ -241,6 +261,82 @@
                     <artifactItem><groupId>org.springframework</groupId><artifactId>spring-expression</artifactId><version>${spring5.version}</version></artifactItem>
                     <artifactItem><groupId>org.springframework</groupId><artifactId>spring-core</artifactId><version>${spring5.version}</version></artifactItem>
                     <artifactItem><groupId>org.springframework</groupId><artifactId>spring-jcl</artifactId><version>${spring5.version}</version></artifactItem>
+                  </artifactItems>
+                </configuration>
+              </execution>
+              <execution>
+                <id>undertow-2.2</id>
+                <phase>pre-integration-test</phase>
+                <goals>
+                  <goal>copy</goal>
+                </goals>
+                <configuration>
+                  <outputDirectory>${project.build.directory}/containers/undertow-2.2</outputDirectory>
+                  <stripVersion>true</stripVersion>
+                  <overWriteReleases>true</overWriteReleases>
+                  <artifactItems>
+                    <artifactItem><groupId>io.undertow</groupId><artifactId>undertow-core</artifactId><version>${undertow22.version}</version></artifactItem>
+                    <artifactItem><groupId>io.undertow</groupId><artifactId>undertow-servlet</artifactId><version>${undertow22.version}</version></artifactItem>
+                    <artifactItem><groupId>org.jboss.xnio</groupId><artifactId>xnio-api</artifactId><version>3.8.7.Final</version></artifactItem>
+                    <artifactItem><groupId>org.jboss.xnio</groupId><artifactId>xnio-nio</artifactId><version>3.8.7.Final</version></artifactItem>
+                    <artifactItem><groupId>org.jboss.threads</groupId><artifactId>jboss-threads</artifactId><version>3.1.0.Final</version></artifactItem>
+                    <artifactItem><groupId>org.jboss.logging</groupId><artifactId>jboss-logging</artifactId><version>3.4.3.Final</version></artifactItem>
+                    <artifactItem><groupId>org.wildfly.common</groupId><artifactId>wildfly-common</artifactId><version>1.5.4.Final</version></artifactItem>
+                    <artifactItem><groupId>org.wildfly.client</groupId><artifactId>wildfly-client-config</artifactId><version>1.0.1.Final</version></artifactItem>
+                    <artifactItem><groupId>jakarta.servlet</groupId><artifactId>jakarta.servlet-api</artifactId><version>4.0.4</version></artifactItem>
+                    <artifactItem><groupId>jakarta.annotation</groupId><artifactId>jakarta.annotation-api</artifactId><version>1.3.5</version></artifactItem>
+                  </artifactItems>
+                </configuration>
+              </execution>
+              <execution>
+                <id>jersey-2</id>
+                <phase>pre-integration-test</phase>
+                <goals>
+                  <goal>copy</goal>
+                </goals>
+                <configuration>
+                  <outputDirectory>${project.build.directory}/containers/jersey-2</outputDirectory>
+                  <stripVersion>true</stripVersion>
+                  <overWriteReleases>true</overWriteReleases>
+                  <artifactItems>
+                    <artifactItem><groupId>org.glassfish.jersey.core</groupId><artifactId>jersey-server</artifactId><version>${jersey2.version}</version></artifactItem>
+                    <artifactItem><groupId>org.glassfish.jersey.core</groupId><artifactId>jersey-common</artifactId><version>${jersey2.version}</version></artifactItem>
+                    <artifactItem><groupId>org.glassfish.jersey.core</groupId><artifactId>jersey-client</artifactId><version>${jersey2.version}</version></artifactItem>
+                    <artifactItem><groupId>org.glassfish.jersey.containers</groupId><artifactId>jersey-container-servlet</artifactId><version>${jersey2.version}</version></artifactItem>
+                    <artifactItem><groupId>org.glassfish.jersey.containers</groupId><artifactId>jersey-container-servlet-core</artifactId><version>${jersey2.version}</version></artifactItem>
+                    <artifactItem><groupId>org.glassfish.jersey.inject</groupId><artifactId>jersey-hk2</artifactId><version>${jersey2.version}</version></artifactItem>
+                    <artifactItem><groupId>org.glassfish.hk2</groupId><artifactId>hk2-api</artifactId><version>2.6.1</version></artifactItem>
+                    <artifactItem><groupId>org.glassfish.hk2</groupId><artifactId>hk2-locator</artifactId><version>2.6.1</version></artifactItem>
+                    <artifactItem><groupId>org.glassfish.hk2</groupId><artifactId>hk2-utils</artifactId><version>2.6.1</version></artifactItem>
+                    <artifactItem><groupId>org.glassfish.hk2</groupId><artifactId>osgi-resource-locator</artifactId><version>1.0.3</version></artifactItem>
+                    <artifactItem><groupId>org.glassfish.hk2.external</groupId><artifactId>aopalliance-repackaged</artifactId><version>2.6.1</version></artifactItem>
+                    <artifactItem><groupId>org.glassfish.hk2.external</groupId><artifactId>jakarta.inject</artifactId><version>2.6.1</version></artifactItem>
+                    <artifactItem><groupId>org.javassist</groupId><artifactId>javassist</artifactId><version>3.25.0-GA</version></artifactItem>
+                    <artifactItem><groupId>jakarta.ws.rs</groupId><artifactId>jakarta.ws.rs-api</artifactId><version>2.1.6</version></artifactItem>
+                    <artifactItem><groupId>jakarta.validation</groupId><artifactId>jakarta.validation-api</artifactId><version>2.0.2</version></artifactItem>
+                    <artifactItem><groupId>jakarta.activation</groupId><artifactId>jakarta.activation-api</artifactId><version>1.2.2</version></artifactItem>
+                  </artifactItems>
+                </configuration>
+              </execution>
+              <execution>
+                <id>resteasy-4</id>
+                <phase>pre-integration-test</phase>
+                <goals>
+                  <goal>copy</goal>
+                </goals>
+                <configuration>
+                  <outputDirectory>${project.build.directory}/containers/resteasy-4</outputDirectory>
+                  <stripVersion>true</stripVersion>
+                  <overWriteReleases>true</overWriteReleases>
+                  <artifactItems>
+                    <artifactItem><groupId>org.jboss.resteasy</groupId><artifactId>resteasy-core</artifactId><version>${resteasy4.version}</version></artifactItem>
+                    <artifactItem><groupId>org.jboss.resteasy</groupId><artifactId>resteasy-core-spi</artifactId><version>${resteasy4.version}</version></artifactItem>
+                    <artifactItem><groupId>org.jboss.logging</groupId><artifactId>jboss-logging</artifactId><version>3.4.3.Final</version></artifactItem>
+                    <artifactItem><groupId>org.reactivestreams</groupId><artifactId>reactive-streams</artifactId><version>1.0.4</version></artifactItem>
+                    <artifactItem><groupId>jakarta.ws.rs</groupId><artifactId>jakarta.ws.rs-api</artifactId><version>2.1.6</version></artifactItem>
+                    <artifactItem><groupId>jakarta.validation</groupId><artifactId>jakarta.validation-api</artifactId><version>2.0.2</version></artifactItem>
+                    <artifactItem><groupId>jakarta.activation</groupId><artifactId>jakarta.activation-api</artifactId><version>1.2.2</version></artifactItem>
+                    <artifactItem><groupId>jakarta.xml.bind</groupId><artifactId>jakarta.xml.bind-api</artifactId><version>2.3.3</version></artifactItem>
                   </artifactItems>
                 </configuration>
               </execution>

@@ -50,10 +50,10 @@ public final class RouteFault {
 
   private Throwable natural(@Nullable ClassLoader application) {
     try {
-      return (Throwable)
-          Class.forName(InjectedFaultException.class.getName(), false, application)
-              .getConstructor(String.class)
-              .newInstance(injection.message());
+      return Class.forName(InjectedFaultException.class.getName(), false, application)
+          .asSubclass(Throwable.class)
+          .getConstructor(String.class)
+          .newInstance(injection.message());
     } catch (ReflectiveOperationException noAnnotations) {
       return new InjectedFaultException(injection.message());
     }

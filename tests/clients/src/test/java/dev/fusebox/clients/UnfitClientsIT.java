@@ -18,8 +18,6 @@ import java.util.concurrent.Callable;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
-import org.springframework.web.server.adapter.WebHttpHandlerBuilder;
-import reactor.core.publisher.Mono;
 
 /** Real libraries that the hooks do not fit. The old ones run in a class loader of their own. */
 class UnfitClientsIT {
@@ -71,13 +69,6 @@ class UnfitClientsIT {
                           .getMethod("newCall", request.getClass())
                           .invoke(client, request)));
     }
-  }
-
-  @Test
-  void aServerThatHasNoHooksIsListed() {
-    WebHttpHandlerBuilder.webHandler(exchange -> Mono.empty()).build();
-
-    isListedWithoutAProblem("Spring WebFlux");
   }
 
   private static void fallsBackToTcp(String library, int port, Callable<?> call) throws Exception {

@@ -1,8 +1,11 @@
 package dev.fusebox.edge;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.fusebox.edge.container.JettyServer;
 import dev.fusebox.edge.container.TomcatServer;
 import dev.fusebox.edge.container.UndertowServer;
+import java.net.http.HttpResponse;
 import org.junit.jupiter.api.Nested;
 import org.junit.jupiter.api.Test;
 
@@ -12,6 +15,19 @@ class ContainersIT {
     @Override
     String owners() {
       return "route:GET /owners/*";
+    }
+
+    @Test
+    void aFixedAnswerReplacesAnErrorButKeepsOtherHeadersAndLeavesAWriteAlone() throws Exception {
+      set("route:* /unavailable", FALLBACK);
+
+      HttpResponse<String> read = Web.exchange("GET", server.port(), "/unavailable");
+
+      assertThat(read.body()).isEqualTo(FIXED.body());
+      assertThat(read.headers().allValues("Access-Control-Allow-Origin")).containsExactly("*");
+      assertThat(read.headers().allValues("ETag")).isEmpty();
+      assertThat(read.headers().allValues("Date")).hasSize(1);
+      assertThat(Web.send("POST", server.port(), "/unavailable").status()).isEqualTo(503);
     }
 
     @Test

@@ -33,4 +33,34 @@ class OldestFrameworksIT {
           .start();
     }
   }
+
+  @Nested
+  class Undertow22 extends ContainersIT.Suite {
+    @Override
+    Server start() throws Exception {
+      return new OtherVersion(
+              List.of("undertow-2.2"), "UndertowServer", Map.of("jakarta.", "javax."))
+          .start();
+    }
+  }
+
+  @Nested
+  class Jersey2 extends JaxRsIT.Suite {
+    @Override
+    Server start() throws Exception {
+      return new OtherVersion(
+              List.of("jersey-2", "tomcat-9"), "JerseyServer", Map.of("jakarta.", "javax."))
+          .start();
+    }
+  }
+
+  @Nested
+  class Resteasy4 extends JaxRsIT.Suite {
+    @Override
+    Server start() throws Exception {
+      return new OtherVersion(
+              List.of("resteasy-4", "tomcat-9"), "ResteasyServer", Map.of("jakarta.", "javax."))
+          .start();
+    }
+  }
 }

@@ -24,8 +24,12 @@ final class Web {
 
   static Reply send(String method, int port, String path, String... headers)
       throws IOException, InterruptedException {
-    return reply(
-        CLIENT.send(request(method, port, path, headers), HttpResponse.BodyHandlers.ofString()));
+    return reply(exchange(method, port, path, headers));
+  }
+
+  static HttpResponse<String> exchange(String method, int port, String path, String... headers)
+      throws IOException, InterruptedException {
+    return CLIENT.send(request(method, port, path, headers), HttpResponse.BodyHandlers.ofString());
   }
 
   static CompletableFuture<Reply> sendLater(

@@ -6,11 +6,15 @@ import dev.fusebox.edge.Server;
 import dev.fusebox.edge.Work;
 import jakarta.servlet.ServletRegistration;
 import jakarta.servlet.http.HttpServletRequest;
+import jakarta.servlet.http.HttpServletResponse;
+import java.io.IOException;
 import java.util.concurrent.CompletableFuture;
 import org.springframework.http.ResponseEntity;
 import org.springframework.web.bind.annotation.ExceptionHandler;
 import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.ModelAttribute;
 import org.springframework.web.bind.annotation.PathVariable;
+import org.springframework.web.bind.annotation.RequestParam;
 import org.springframework.web.bind.annotation.RestController;
 import org.springframework.web.bind.annotation.RestControllerAdvice;
 import org.springframework.web.context.support.AnnotationConfigWebApplicationContext;
@@ -33,6 +37,28 @@ public final class SpringServer {
     @GetMapping("/owners/{id}")
     ResponseEntity<String> owner(@PathVariable("id") String id) {
       return ResponseEntity.status(Owners.status(id)).body(Owners.find(id));
+    }
+
+    /** Handler code that runs before the handler's method. */
+    @ModelAttribute
+    void before(HttpServletRequest request) {
+      if (request.getRequestURI().equals("/prepared")) {
+        Owners.find(request.getParameter("owner"));
+      }
+    }
+
+    @GetMapping("/prepared")
+    String prepared() {
+      return "prepared";
+    }
+
+    @GetMapping("/download")
+    void download(HttpServletResponse response, @RequestParam("millis") long millis)
+        throws IOException, InterruptedException {
+      response.getWriter().write("first");
+      response.flushBuffer();
+      Thread.sleep(millis);
+      response.getWriter().write(" last");
     }
 
     @GetMapping("/later")

@@ -44,6 +44,7 @@ public final class TomcatServer {
     tomcat.setPort(0);
     tomcat.getConnector().setProperty("address", "127.0.0.1");
     Context context = tomcat.addContext("", null);
+    context.setParentClassLoader(TomcatServer.class.getClassLoader());
     context.addServletContainerInitializer(application, null);
     for (ErrorPage page : pages) {
       context.addErrorPage(page);

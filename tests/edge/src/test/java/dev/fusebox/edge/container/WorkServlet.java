@@ -17,6 +17,11 @@ final class WorkServlet extends HttpServlet {
       throws IOException {
     String path = request.getPathInfo();
     switch (path.substring(0, path.lastIndexOf('/') > 0 ? path.indexOf('/', 1) : path.length())) {
+      case "/unavailable" -> {
+        response.setHeader("Access-Control-Allow-Origin", "*");
+        response.setHeader("ETag", "\"1\"");
+        response.sendError(503);
+      }
       case "/nothing" -> response.sendError(404);
       case "/owners" -> {
         String id = path.substring("/owners/".length());
