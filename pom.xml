@@ -40,6 +40,8 @@
     <!-- Failsafe itself ignores -DskipTests. -->
     <skipTests>false</skipTests>
     <skipITs>${skipTests}</skipITs>
+    <!-- Most tests' JVMs end before the optimising compiler has paid for itself. -->
+    <argLine>-XX:+UseSerialGC -XX:TieredStopAtLevel=1</argLine>
 
     <bucket4j.version>8.21.0</bucket4j.version>
     <bytebuddy.version>1.18.17</bytebuddy.version>

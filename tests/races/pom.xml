@@ -12,6 +12,8 @@
   <properties>
     <!-- Lincheck prints a warning for each record and lambda that it meets. -->
     <maven.test.redirectTestOutputToFile>true</maven.test.redirectTestOutputToFile>
+    <!-- These run long enough for the optimising compiler. -->
+    <argLine>-XX:+UseSerialGC</argLine>
   </properties>
 
   <dependencies>

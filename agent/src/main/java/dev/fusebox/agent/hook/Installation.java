@@ -25,7 +25,7 @@ public final class Installation {
   /**
    * Prepares hooks.
    *
-   * @param services what the constructors of {@link Handlers} may ask for, beside {@link
+   * @param services what the constructors of a library's handlers may ask for, beside {@link
    *     Internals}, {@link Anchors}, {@link LibrarySide} and {@link HookedSockets}
    * @param problems is told of hooks that fail
    */

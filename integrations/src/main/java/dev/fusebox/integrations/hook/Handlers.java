@@ -5,10 +5,10 @@ package dev.fusebox.integrations.hook;
  * library.
  *
  * <p>The class is public and has one public constructor, whose parameters are filled by type from
- * the services of the {@link Installation}. Unless the hooked type is the JDK's, the class and its
- * whole package are loaded on the {@link LibrarySide}. So they may use the library's types, and
- * only the public types of the rest of the agent. If they name a class, method or field that the
- * library lacks, or the constructor throws, the library is reported and left alone.
+ * the services of the agent's {@code Installation}. Unless the hooked type is the JDK's, the class
+ * and its whole package are loaded on the {@link LibrarySide}. So they may use the library's types,
+ * and only the public types of the rest of the agent. If they name a class, method or field that
+ * the library lacks, or the constructor throws, the library is reported and left alone.
  */
 public interface Handlers {
   /**

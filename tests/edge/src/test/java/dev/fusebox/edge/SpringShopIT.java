@@ -6,7 +6,6 @@ import static org.awaitility.Awaitility.await;
 import dev.fusebox.control.BreakerState;
 import dev.fusebox.control.FaultBuilder;
 import dev.fusebox.control.FaultSpec;
-import dev.fusebox.control.TargetKind;
 import dev.fusebox.control.TargetStats;
 import dev.fusebox.edge.Web.Reply;
 import dev.fusebox.harness.App;
@@ -77,7 +76,7 @@ class SpringShopIT {
     String cache = "redis:127.0.0.1:" + redis.port();
 
     assertThat(shop.instance().targets())
-        .filteredOn(target -> target.kind() != TargetKind.METHOD)
+        .filteredOn(target -> target.kind().isDependency())
         .extracting(TargetStats::name)
         .containsExactlyInAnyOrder(database, cache);
     await()

@@ -6,19 +6,23 @@ import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.List;
 import java.util.concurrent.ThreadLocalRandom;
-import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
 
 /** Folders and ports for one test run. */
 public final class Scratch {
   private static final int FIRST_PORT = 12_000;
   private static final int PORTS = 20_000;
+  private static final int BLOCK = 100;
+
+  /** Test JVMs run side by side, so each owns a block of ports by listening on its first. */
+  private static final List<ServerSocket> blocks = new ArrayList<>();
 
   /** Starts anywhere, so that JVMs that run side by side keep out of each other's way. */
-  private static final AtomicInteger nextPort =
-      new AtomicInteger(ThreadLocalRandom.current().nextInt(PORTS));
+  private static int nextPort = BLOCK * ThreadLocalRandom.current().nextInt(PORTS / BLOCK);
 
   private Scratch() {}
 
@@ -39,13 +43,19 @@ public final class Scratch {
    * as one target. These ports also lie below those that the system chooses from, so no connection
    * takes one while its server starts or restarts.
    */
-  public static int freePort() {
+  public static synchronized int freePort() {
     for (int tries = 0; tries < PORTS; tries++) {
-      int port = FIRST_PORT + nextPort.getAndIncrement() % PORTS;
-      try (ServerSocket socket = new ServerSocket(port, 1, InetAddress.getLoopbackAddress())) {
-        return socket.getLocalPort();
+      int port = FIRST_PORT + nextPort++ % PORTS;
+      boolean startsBlock = port % BLOCK == 0;
+      try {
+        ServerSocket socket = new ServerSocket(port, 1, InetAddress.getLoopbackAddress());
+        if (!startsBlock) {
+          socket.close();
+          return port;
+        }
+        blocks.add(socket);
       } catch (IOException taken) {
-        // Try the next.
+        nextPort += startsBlock ? BLOCK - 1 : 0;
       }
     }
     throw new IllegalStateException("No loopback port is free from " + FIRST_PORT + " up.");

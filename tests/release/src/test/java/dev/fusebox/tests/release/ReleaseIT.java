@@ -30,7 +30,16 @@ import org.junit.jupiter.params.provider.FieldSource;
 @TestMethodOrder(OrderAnnotation.class)
 class ReleaseIT {
   static final List<String> PUBLISHED =
-      List.of("annotations", "control", "lab", "dashboard", "agent", "junit");
+      List.of(
+          "annotations",
+          "control",
+          "core",
+          "integrations",
+          "lab",
+          "dashboard",
+          "cli",
+          "agent",
+          "junit");
 
   private static final Page README = Page.read(Path.of("README.md"));
   private static final Page DEPLOYING = Page.read(Path.of("docs/deploying.md"));
