@@ -83,6 +83,10 @@ final class PlanReport {
                 .formatted(layer.kind().inProse(), layer.tightest().shortfall()));
       }
     }
+    result.waysOut.stream()
+        .filter(way -> way.assessment().holds())
+        .findFirst()
+        .ifPresent(way -> summary.insert(0, "What to do: " + way.name() + ". "));
     return new Verdict(Tone.BAD, "The plan does not hold", summary.toString());
   }
 
@@ -94,8 +98,7 @@ final class PlanReport {
                 new Fact("First to break", assessment.weakest().kind().title, tone),
                 new Fact("Planned peak", plan.traffic().peak().toString()),
                 new Fact("Holds up to", assessment.highestPeak().roundedDown().toString()),
-                new Fact("Instances today", assessment.normal.instances().toString()),
-                new Fact("Instances needed", assessment.recommended.instances().toString()))),
+                new Fact("Instances today", assessment.normal.instances().toString()))),
         PlanTables.layers(assessment),
         PlanCharts.growth(assessment),
         PlanTables.highestPeaks(assessment),

@@ -147,6 +147,16 @@ class PlanFileTest {
   }
 
   @Test
+  void theReportOfAPlanThatDoesNotHoldLeadsWithAWayOutThatDoes() {
+    CapacityPlan plan =
+        Plans.of(
+            Plans.SMALLEST + "database: {safeRate: 200/s}\nbackground: {export: {database: 99/s}}");
+
+    assertThat(plan.report().verdict().summary())
+        .startsWith("What to do: Shed 33%. The first layer");
+  }
+
+  @Test
   void aJobsNameStaysOneWordInTheFlagsOfAWayOut() {
     CapacityPlan plan =
         Plans.of(
