@@ -31,9 +31,8 @@ final class PageApi {
         call -> PageFiles.send(call.context(), "/openapi.yaml", "application/yaml"));
     routes.add(
         "GET /metrics?instances",
-        call -> {
-          Metrics metrics = new Metrics(call.instance());
-          metrics.write(call.context().contentType(Metrics.CONTENT_TYPE).outputStream());
-        });
+        call ->
+            Metrics.scrape(
+                call.instance(), call.context().contentType(Metrics.CONTENT_TYPE).outputStream()));
   }
 }

@@ -11,6 +11,7 @@ import dev.fusebox.control.Event;
 import dev.fusebox.control.FaultSpec;
 import dev.fusebox.control.ForbiddenException;
 import dev.fusebox.control.History;
+import dev.fusebox.control.Instance;
 import dev.fusebox.control.NotFoundException;
 import dev.fusebox.control.Outcomes;
 import dev.fusebox.control.PartialChangeException;
@@ -253,6 +254,26 @@ class FleetTest {
       assertThat(frames.next().at("/status/members/0/error").asText()).isNotEmpty();
       assertThat(server.get("/metrics").body())
           .contains("fusebox_member_up{member=\"" + gone.remote().id() + "\"} 0.0");
+    }
+  }
+
+  @Test
+  void aLargeFleetsMetricsHaveEachFamilyOnceWithAllItsMembersTogether() throws Exception {
+    Map<String, Instance> members = new TreeMap<>();
+    for (int i = 0; i < 20; i++) {
+      members.put("m" + i, new StubAgent().serving(TARGET, i + 1, 10).instance());
+    }
+    try (Fleet large = Fleet.of(members);
+        Served server = new Served(large)) {
+      List<String> lines = server.get("/metrics").body().lines().toList();
+
+      assertThat(lines).doesNotHaveDuplicates();
+      int type = lines.indexOf("# TYPE fusebox_member_up gauge");
+      assertThat(lines.subList(type + 1, type + 21))
+          .allMatch(line -> line.matches("fusebox_member_up\\{.*} 1.0"));
+      assertThat(lines)
+          .filteredOn(line -> line.startsWith("fusebox_calls_total") && line.contains("\"ok\""))
+          .hasSize(20);
     }
   }
 

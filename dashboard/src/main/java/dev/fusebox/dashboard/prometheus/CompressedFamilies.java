@@ -1,0 +1,62 @@
+package dev.fusebox.dashboard.prometheus;
+
+import io.prometheus.metrics.model.snapshots.MetricSnapshot;
+import io.prometheus.metrics.model.snapshots.MetricSnapshots;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.zip.DeflaterOutputStream;
+import java.util.zip.InflaterInputStream;
+
+/**
+ * The samples of a fleet, kept as compressed text until all members have been read. The text format
+ * wants each family's samples together, so none can be sent before the last member has answered.
+ */
+final class CompressedFamilies {
+  private final Map<String, List<byte[]>> partsByFamily = new TreeMap<>();
+
+  /** Adds one member's samples. */
+  void add(MetricSnapshots families) throws IOException {
+    for (MetricSnapshot family : families) {
+      ByteArrayOutputStream text = new ByteArrayOutputStream();
+      Metrics.writeText(text, MetricSnapshots.of(family));
+      byte[] lines = text.toByteArray();
+      List<byte[]> parts =
+          partsByFamily.computeIfAbsent(
+              family.getMetadata().getName(), unused -> new ArrayList<>());
+      int start = parts.isEmpty() ? 0 : afterComments(lines);
+      ByteArrayOutputStream part = new ByteArrayOutputStream();
+      try (OutputStream deflater = new DeflaterOutputStream(part)) {
+        deflater.write(lines, start, lines.length - start);
+      }
+      parts.add(part.toByteArray());
+    }
+  }
+
+  void write(OutputStream out) throws IOException {
+    for (List<byte[]> parts : partsByFamily.values()) {
+      for (byte[] part : parts) {
+        try (InputStream text = new InflaterInputStream(new ByteArrayInputStream(part))) {
+          text.transferTo(out);
+        }
+      }
+    }
+  }
+
+  /** A family's HELP and TYPE lines may be given only once. */
+  private static int afterComments(byte[] lines) {
+    int start = 0;
+    for (int i = 0; i < lines.length && lines[start] == '#'; i++) {
+      if (lines[i] == '\n') {
+        start = i + 1;
+      }
+    }
+    return start;
+  }
+}
