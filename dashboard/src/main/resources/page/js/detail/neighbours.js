@@ -3,13 +3,14 @@
 import { rate } from "../core/format.js";
 import { health } from "../core/health.js";
 import { html } from "../core/html.js";
-import { roleOf } from "../core/kinds.js";
+import { lookOf, roleOf } from "../core/kinds.js";
 import { state } from "../core/state.js";
 import { callsEach, SEVERAL } from "../core/wires.js";
 import { card } from "../parts/card.js";
+import { icon } from "../parts/icon.js";
 import { inSteps } from "../parts/more.js";
 import { pill } from "../parts/pill.js";
-import { kindTile, targetName } from "../parts/target-name.js";
+import { targetName } from "../parts/target-name.js";
 import { faultSwitch } from "../switches/fault-switch.js";
 
 /** @import { Target } from "../core/model.js" */
@@ -45,13 +46,12 @@ export function neighbours(target) {
   if (links.length === 0) return "";
   const items = list.first(links).map(({ other, relation }) => {
     const known = state.targets.get(other);
-    return html`<li class="row subject">
-      ${kindTile(other)}
-      <div class="grow">
-        <div class="faint small">${relation}</div>
-        ${targetName(other)}
+    return html`<li class="stack tight">
+      <div class="row">${icon(lookOf(other).icon)}${targetName(other)}</div>
+      <div class="row">
+        <span class="faint small grow">${relation}</span
+        >${known && [pill(health(known)), faultSwitch(other)]}
       </div>
-      ${known && [pill(health(known)), faultSwitch(other)]}
     </li>`;
   });
   return card(

@@ -39,10 +39,19 @@ function pathItem([end, path]) {
 }
 
 /** @param {import("../core/model.js").Detail} detail */
-export function whyCard({ target: { name }, insights }) {
-  const paths = pathsToTrouble(name);
+export function whyCard({ target: { name, failures }, insights }) {
   const roots = state.insights.filter(({ affected }) => affected.includes(name));
-  const all = worstFirst([...roots, ...insights]);
+  // A root says all that this target's own account of its failures would, and that it calls the root.
+  const rooted = (/** @type {string | null} */ other) =>
+    roots.some(({ target }) => target === other);
+  const explained = failures.length > 0 && failures.every(({ dependency }) => rooted(dependency));
+  const all = worstFirst([
+    ...roots,
+    ...insights.filter(({ kind }) => kind !== "failing" || !explained),
+  ]);
+  const paths = pathsToTrouble(name).filter(
+    ([end, path]) => path.length > 1 || isFaulted(end) || !rooted(end),
+  );
   return card(
     "Why?",
     all.length + paths.length > 0

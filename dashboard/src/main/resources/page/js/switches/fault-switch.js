@@ -7,6 +7,7 @@ import { shortName } from "../core/names.js";
 import { ownHeader, sameHeader } from "../core/scope.js";
 import { faultLock } from "../core/state.js";
 import { toggle } from "../parts/controls.js";
+import { icon } from "../parts/icon.js";
 import { reported } from "../parts/toasts.js";
 
 /**
@@ -27,9 +28,11 @@ export const isFaulted = (target) => faultsOn(target).length > 0;
 export function faultSwitch(target) {
   if (isForeign(target)) {
     return html`<span
-      class="faint small"
+      class="faint no-switch"
       title="Fusebox only reads another library's guards. Break what it calls."
-      >read</span
+      role="img"
+      aria-label="Read-only"
+      >${icon("eye")}</span
     >`;
   }
   const own = faultsOn(target).flatMap(({ fault }) =>

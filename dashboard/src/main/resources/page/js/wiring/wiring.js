@@ -125,6 +125,8 @@ function positionOf({ column, row }, { width, box, row: pitch }) {
 /** @param {Summary[]} targets */
 function diagram(targets) {
   const { places, wires, columns, rows } = layOut(targets);
+  // Wires from one box share their first stretch, and the one in trouble must lie on top.
+  wires.sort((a, b) => health(a.to.target).trouble - health(b.to.target).trouble);
   // Names often differ only at their ends, so the boxes are made tall enough for the longest.
   const letters = Math.max(...targets.map(({ name }) => shortName(name).length));
   const box = PIXELS.frame + PIXELS.line * Math.min(6, Math.ceil(letters / LINE_LETTERS));

@@ -85,6 +85,12 @@ class OddAppIT {
         Page page = Page.open(app, "")) {
       try (redis) {
         showsWhileCalled(page, app, "Shared limits are decided in Redis");
+        page.press("OddApp#shared");
+        page.press("Edit: Rate limit");
+        page.fill("rateLimited.value", "20/s");
+        page.submit("Apply");
+        page.shows(Page.card("Guards"), "20/s", "shared through Redis");
+        page.press("Overview");
       }
       showsWhileCalled(page, app, "holds itself to its share");
     }

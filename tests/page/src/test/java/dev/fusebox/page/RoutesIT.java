@@ -103,7 +103,7 @@ class RoutesIT {
       Axe.check(page);
 
       page.press(Page.card("Endpoints"), "GET /stock");
-      page.shows(Page.card("Why?"), "Connections are refused", "It calls " + stopped);
+      page.shows(Page.card("Why?"), stopped, "Connections are refused");
     } finally {
       hung.cancel(true);
     }

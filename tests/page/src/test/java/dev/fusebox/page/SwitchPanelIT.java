@@ -178,6 +178,29 @@ class SwitchPanelIT extends WithShop {
   }
 
   @Test
+  void theFormOffersWhatFitsEachKindOfDependency() {
+    try (Page page = open("view=switches")) {
+      addFault(page, "jdbc:unused.invalid/*", "error", "verb", "CONNECT");
+      addFault(page, "redis:unused.invalid:1", "reset", "command", "GET");
+      addFault(page, "grpc:unused.Service/*", "status", "status", "UNAVAILABLE");
+      addFault(page, "tcp:unused.invalid:1", "delay", "delay", "2s");
+
+      assertThat(agent.faults())
+          .extracting(fault -> fault.spec().effect())
+          .containsExactly("error, verb CONNECT", "reset, command GET", "status 14", "delay 2s");
+    }
+  }
+
+  private static void addFault(
+      Page page, String target, String effect, String field, String value) {
+    page.press("Add a fault");
+    page.fill("target", target);
+    page.choose("effect", effect);
+    page.fill(field, value);
+    page.submit("Add fault");
+  }
+
+  @Test
   void theFormTakesADependencyDownOrHitsOnlyItsSecondCall() {
     String service = pointsService();
     try (Page page = open(Page.target(service))) {

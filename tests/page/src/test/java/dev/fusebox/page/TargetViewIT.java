@@ -145,6 +145,27 @@ class TargetViewIT extends WithShop {
   }
 
   @Test
+  void aFailingRouteShowsThePathToTheFaultAndNoWireRunsBackwards() {
+    agent.addFault(
+        FaultSpec.on("com.example.shop.Database#query").naturalError().note("far down").build());
+    assertThat(shop.post("/orders/7/42").statusCode()).isEqualTo(500);
+    try (Page page = open(Page.target("route:POST /orders/{user}/{sku}"))) {
+      page.shows(Page.card("Why?"), "Orders#place →", "Database#query, which has a fault");
+      page.has(".span.fault[title*='far down']");
+      page.shows(Page.card("Log"), "far down");
+
+      page.press("Wiring");
+      page.has(".circuit path");
+      String backwards =
+          """
+          return [...document.querySelectorAll(".circuit > svg path")]
+              .filter((wire) => wire.getPointAtLength(1e6).x <= wire.getPointAtLength(0).x).length
+          """;
+      assertThat(page.script(backwards)).isEqualTo(0L);
+    }
+  }
+
+  @Test
   void aLinkToATargetThatIsNotThereSaysSo() {
     try (Page page = open(Page.target("com.example.Gone#away"))) {
       page.shows("main", "Gone#away", "No such target");
