@@ -13,7 +13,7 @@ import java.util.function.Supplier;
  */
 final class Holds {
   private static final int FEWEST = 4;
-  private static final int MOST = 16;
+  private static final int MOST = 20;
 
   /** By the start of the client's class name. */
   private static final Map<String, Integer> POOLED_CLIENTS =

@@ -38,6 +38,7 @@ public final class Trace {
   private final List<TraceReport.Thrown> exceptions = new ArrayList<>();
   private final Set<String> hosts = new LinkedHashSet<>();
   private final IdentityHashMap<Object, Long> transactions = new IdentityHashMap<>();
+  private final List<BuiltRequest> built = new ArrayList<>();
   private int requests;
   private long matches;
   private boolean truncated;
@@ -82,8 +83,30 @@ public final class Trace {
               this, target, operation, request, start, hits(signature), transaction(operation));
       calls.add(call);
     }
-    call.calledFrom(CallingCode.here());
+    CallingCode here = CallingCode.here();
+    List<String> lines = linesThatBuilt(target, operation);
+    call.calledFrom(lines == null ? here : new CallingCode(here.client(), lines));
     return call;
+  }
+
+  /**
+   * Notes the code that is building an HTTP request, as the caller of the call that will follow.
+   */
+  public void requestBuilt(String method, String path) {
+    List<String> lines = CallingCode.here().lines();
+    synchronized (this) {
+      if (!lines.isEmpty() && built.size() < MAX_CALLS) {
+        built.add(0, new BuiltRequest(method, path, lines));
+      }
+    }
+  }
+
+  private synchronized @Nullable List<String> linesThatBuilt(String target, Operation operation) {
+    return built.stream()
+        .filter(request -> request.matches(target, operation))
+        .findFirst()
+        .map(BuiltRequest::lines)
+        .orElse(null);
   }
 
   private boolean hits(String signature) {
