@@ -14,6 +14,7 @@ import dev.fusebox.integrations.client.reactornetty.ReactorNettyHooks;
 import dev.fusebox.integrations.client.resource.ResourceHooks;
 import dev.fusebox.integrations.client.socket.SocketHooks;
 import dev.fusebox.integrations.client.urlconnection.UrlConnectionHooks;
+import dev.fusebox.integrations.client.webclient.WebClientHooks;
 import dev.fusebox.integrations.concurrent.ExecutorHooks;
 import dev.fusebox.integrations.concurrent.spring.SpringTaskHooks;
 import dev.fusebox.integrations.edge.UnhookedServers;
@@ -55,6 +56,7 @@ public final class Integrations {
     sets.addAll(Apache5Hooks.sets());
     sets.addAll(ReactorNettyHooks.sets());
     sets.addAll(LoadBalancerHooks.sets());
+    sets.addAll(WebClientHooks.sets());
     sets.addAll(GrpcHooks.sets());
     sets.addAll(JdbcHooks.sets());
     sets.addAll(PoolHooks.sets());

@@ -30,7 +30,9 @@ public record CallPoint(TracedCall call, Position position) {
       int nth = seen.merge(call.signature(), 1, Integer::sum);
       int count = Math.min(one.count(call.signature()), other.count(call.signature()));
       if (nth <= count && (nth <= 2 || nth == count)) {
-        points.add(new CallPoint(call, Position.values()[Math.min(nth, 3) - 1]));
+        points.add(
+            new CallPoint(
+                call, nth == 1 ? Position.FIRST : nth == 2 ? Position.SECOND : Position.LAST));
       }
     }
     return points;
@@ -42,7 +44,11 @@ public record CallPoint(TracedCall call, Position position) {
 
   /** Its number in a run. A loop may have grown since the point was chosen. */
   public int nth(Run run) {
-    return position == Position.LAST ? Math.max(1, run.count(signature())) : position.ordinal() + 1;
+    return switch (position) {
+      case FIRST -> 1;
+      case SECOND -> 2;
+      case LAST -> Math.max(1, run.count(signature()));
+    };
   }
 
   /** What a call asks of its dependency: the start of its SQL, or else its verb. */

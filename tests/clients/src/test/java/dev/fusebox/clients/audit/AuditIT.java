@@ -99,7 +99,7 @@ class AuditIT {
 
   private static Audit auditOf(Collection<String> paths) {
     var requests = paths.stream().map(path -> AuditRequest.of(url + path, null, Map.of(), null));
-    return new Audit(requests.toList(), Duration.ofSeconds(1), AcceptedFindings.NONE, line -> {})
+    return new Audit(requests.toList(), Duration.ofMillis(900), AcceptedFindings.NONE, line -> {})
         .recoveryWithin(Duration.ofSeconds(2));
   }
 
@@ -134,6 +134,8 @@ class AuditIT {
         /insert-again repeated-write no-timeout
         /merge-again no-timeout
         /jdk/new-key repeated-write no-timeout
+        /jdk/key-in-body no-timeout
+        /netty/key-in-body no-timeout
         /tls/twice repeated-write no-timeout
         /tls/key-in-body no-timeout
         """;
@@ -143,7 +145,6 @@ class AuditIT {
         .forEach(row -> planted.put(row[0], row[1].strip()));
     for (String client : CLIENTS) {
       planted.put("/" + client + "/twice", "repeated-write no-timeout");
-      planted.put("/" + client + "/key-in-body", "no-timeout");
       // The crash is in the request that this one makes to the service itself.
       planted.put("/via/" + client, "no-timeout crash");
     }
