@@ -44,7 +44,7 @@ public final class Hooks {
         new ArrayList<>(
             List.of(
                 new ForeignTargets(targets, events),
-                new ClientCalls(targets, timer),
+                new ClientCalls(targets, gates, timer),
                 new Routes(targets, gates, timer),
                 targets,
                 gates,

@@ -55,6 +55,11 @@ public final class Gates implements Targets.Listener {
     this.onTimeout = onTimeout;
   }
 
+  /** Whether no rule names any route or dependency. */
+  public boolean isEmpty() {
+    return rules == null;
+  }
+
   /** The gate of a route or a dependency; null if it has no guards. */
   public @Nullable Gate of(Target target) {
     if (rules == null) {

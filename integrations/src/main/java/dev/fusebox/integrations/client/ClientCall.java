@@ -57,7 +57,12 @@ public final class ClientCall extends Scope {
   private final Timer timer;
   private final @Nullable CallRecord traced;
   private final long start;
-  private final @Nullable DependencyWatch watch = DependencyWatch.callBegins();
+
+  /** The call of which this is one attempt, if the dependency has guards. That one is counted. */
+  private final @Nullable GuardedCall guarded = GuardedCall.pending();
+
+  private final @Nullable DependencyWatch watch =
+      guarded == null ? DependencyWatch.callBegins() : null;
   private final @Nullable InboundRequest served = InboundRequest.current();
   private final HangWatch.@Nullable Watched watched;
 
@@ -83,6 +88,9 @@ public final class ClientCall extends Scope {
     this.timer = timer;
     this.start = timer.nanoTime();
     this.watched = served == null ? null : target.watchForHang(served, start);
+    if (guarded != null) {
+      guarded.attemptBegan(this);
+    }
   }
 
   /** The call whose I/O this thread is doing. */
@@ -98,6 +106,11 @@ public final class ClientCall extends Scope {
   /** Takes the headers and the body of the request, if it is a traced write. */
   public @Nullable HttpWrite tracedWrite() {
     return traced == null ? null : traced.content();
+  }
+
+  /** Whether this is an attempt of a {@link GuardedCall}. */
+  public boolean isGuarded() {
+    return guarded != null;
   }
 
   /** The fault that this call drew. */
@@ -299,7 +312,7 @@ public final class ClientCall extends Scope {
     Outcome outcome = thrown == null ? Outcome.OK : outcomeOf(thrown);
     FailureCause cause =
         thrown == null ? null : FailureCauses.of(thrown, outcome == Outcome.TIMED_OUT);
-    record(outcome, cause, timer.nanoTime());
+    record(outcome, cause, thrown, timer.nanoTime());
   }
 
   /** The exit of a method that only starts the call: it records the call if that method throws. */
@@ -321,9 +334,9 @@ public final class ClientCall extends Scope {
       watch.answered(status);
     }
     if (status >= 500) {
-      record(Outcome.FAILED, FailureCause.status(status), timer.nanoTime());
+      record(Outcome.FAILED, FailureCause.status(status), null, timer.nanoTime());
     } else {
-      record(Outcome.OK, null, timer.nanoTime());
+      record(Outcome.OK, null, null, timer.nanoTime());
     }
   }
 
@@ -350,38 +363,55 @@ public final class ClientCall extends Scope {
     if (watch != null && isFailure(outcome)) {
       watch.failed();
     }
-    record(outcome, cause, timer.nanoTime());
+    record(outcome, cause, null, timer.nanoTime());
   }
 
   /** Records a call that turns out to have succeeded earlier. */
   public void succeededAt(long when) {
-    record(Outcome.OK, null, when);
+    record(Outcome.OK, null, null, when);
   }
 
   private static boolean isFailure(Outcome outcome) {
     return outcome == Outcome.FAILED || outcome == Outcome.TIMED_OUT;
   }
 
-  private void record(Outcome outcome, @Nullable FailureCause cause, long when) {
+  private void record(
+      Outcome outcome, @Nullable FailureCause cause, @Nullable Throwable thrown, long when) {
     if (ENDED.compareAndSet(this, 0, 1)) {
       if (watched != null) {
         watched.end();
       }
-      if (outcome != Outcome.CANCELLED) {
-        target.ended(isFailure(outcome) ? cause : null, served, when);
-      } else if (served != null && !answering && when - start >= PATIENCE_NANOS) {
-        target.ended(new FailureCause(Kind.ABANDONED, null), served, when);
-      }
       if (unsent || isReplaced()) {
         meter.unsent();
       }
-      meter.record(outcome, when - start);
+      if (guarded == null) {
+        count(outcome, cause, when);
+      }
       if (traced != null) {
         traced.ended(outcome, !unsent && !isReplaced(), when);
       }
       if (activity != null && request != null) {
         activity.ended(request, outcome == Outcome.OK);
       }
+      if (guarded != null) {
+        guarded.attemptEnded(outcome, cause, thrown);
+      }
+    }
+  }
+
+  private void count(Outcome outcome, @Nullable FailureCause cause, long when) {
+    if (outcome != Outcome.CANCELLED) {
+      target.ended(isFailure(outcome) ? cause : null, served, when);
+    } else {
+      noteCancelled(when);
+    }
+    meter.record(outcome, when - start);
+  }
+
+  /** Blames the dependency if it had kept its caller waiting for long. */
+  void noteCancelled(long when) {
+    if (served != null && !answering && when - start >= PATIENCE_NANOS) {
+      target.ended(new FailureCause(Kind.ABANDONED, null), served, when);
     }
   }
 

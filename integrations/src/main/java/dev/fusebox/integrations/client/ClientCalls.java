@@ -4,6 +4,8 @@ import dev.fusebox.control.TargetStats;
 import dev.fusebox.core.fault.CallFacts;
 import dev.fusebox.core.fault.Injection;
 import dev.fusebox.core.fault.TraceFault;
+import dev.fusebox.core.gate.Gate;
+import dev.fusebox.core.gate.Gates;
 import dev.fusebox.core.request.InboundRequest;
 import dev.fusebox.core.scope.Deadline;
 import dev.fusebox.core.target.Target;
@@ -22,11 +24,13 @@ import org.jspecify.annotations.Nullable;
 /** Begins calls to dependencies. Handlers ask for it in their constructors. */
 public final class ClientCalls {
   private final Targets targets;
+  private final Gates gates;
   private final Timer timer;
   private final HttpNames httpNames;
   private final ServiceNames services;
 
-  public ClientCalls(Targets targets, Timer timer) {
+  public ClientCalls(Targets targets, Gates gates, Timer timer) {
+    this.gates = gates;
     this.targets = targets;
     this.timer = timer;
     this.httpNames = new HttpNames(targets);
@@ -91,20 +95,17 @@ public final class ClientCalls {
       int port,
       @Nullable String uri,
       @Nullable String userAgent) {
-    if ("fusebox".equals(userAgent) || ClientCall.current() != null) {
+    if (isNoCall(userAgent)) {
       return null;
     }
     String sent = uri == null ? "" : uri;
     int actualPort = port(scheme, port);
     String address = services.isUsed() ? address(host, actualPort) : "";
-    String service = services.take(address);
-    Target target =
-        service == null
-            ? httpNames.target(host, actualPort, sent)
-            : httpNames.balanced(service, sent);
-    if (service != null) {
-      target.calledAt(address);
-    }
+    GuardedCall guarded = services.isUsed() ? GuardedCall.pending() : null;
+    String chosen = services.take(address);
+    // A retry is sent from another thread than the one for which the load balancer chose.
+    String service = guarded == null ? chosen : guarded.service;
+    Target target = httpTarget(service, host, actualPort, sent);
     Injection injection = null;
     if (target.hasFaults()) {
       List<String> aliases =
@@ -121,6 +122,64 @@ public final class ClientCalls {
       call.describe(deadline, RequestEffects.http(target, method, sent));
     }
     return call;
+  }
+
+  private static boolean isNoCall(@Nullable String userAgent) {
+    return "fusebox".equals(userAgent) || ClientCall.current() != null;
+  }
+
+  private Target httpTarget(@Nullable String service, String host, int port, String uri) {
+    if (service == null) {
+      return httpNames.target(host, port, uri);
+    }
+    Target target = httpNames.balanced(service, uri);
+    target.calledAt(address(host, port));
+    return target;
+  }
+
+  /** False if no route or dependency has guards. It costs one read. */
+  public boolean hasGuards() {
+    return !gates.isEmpty();
+  }
+
+  /**
+   * Begins a call through a dependency's guards. Null if it has none, or if the call is a method's
+   * clean-up after its deadline, which no guard may hold up.
+   *
+   * @param mayBlock whether the guards may make this thread wait
+   */
+  public @Nullable GuardedCall guard(Target target, boolean mayBlock) {
+    return guard(target, "", null, mayBlock);
+  }
+
+  /**
+   * As {@link #guard}, for a request as {@link #beginHttp} takes it. Null also if the request is an
+   * attempt of a call that has been admitted.
+   */
+  public @Nullable GuardedCall guardHttp(
+      String method,
+      @Nullable String scheme,
+      String host,
+      int port,
+      @Nullable String uri,
+      @Nullable String userAgent,
+      boolean mayBlock) {
+    if (isNoCall(userAgent) || GuardedCall.pending() != null) {
+      return null;
+    }
+    int actualPort = port(scheme, port);
+    String service = services.isUsed() ? services.peek(address(host, actualPort)) : null;
+    Target target = httpTarget(service, host, actualPort, uri == null ? "" : uri);
+    return guard(target, method.toUpperCase(Locale.ROOT), service, mayBlock);
+  }
+
+  private @Nullable GuardedCall guard(
+      Target target, String httpMethod, @Nullable String service, boolean mayBlock) {
+    Gate gate = gates.of(target);
+    Deadline deadline = gate == null ? null : Deadline.current();
+    return gate == null || (deadline != null && deadline.expired())
+        ? null
+        : new GuardedCall(target, gate, httpMethod, service, mayBlock, timer);
   }
 
   /** The port that a URL gives, or its scheme's own if that is negative. */

@@ -3,19 +3,31 @@ package dev.fusebox.integrations.client;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.fusebox.core.fault.Injection;
+import dev.fusebox.core.guard.fallback.FixedAnswer;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
-/** The HTTP response that a fault gives in the server's place. */
+/** The HTTP response that a fault or a fallback gives in the server's place. */
 public final class InjectedReply {
   private final int status;
   private final String text;
   private final byte[] body;
   private final int length;
+  private @Nullable FixedAnswer fixed;
 
   public InjectedReply(Injection injection, String method) {
-    status = injection.status();
-    text = status == 204 || status == 304 ? "" : injection.body();
+    this(injection.status(), injection.body(), method);
+  }
+
+  public InjectedReply(FixedAnswer answer, String method) {
+    this(answer.status(), answer.body(), method);
+    fixed = answer;
+  }
+
+  public InjectedReply(int status, String content, String method) {
+    this.status = status;
+    text = status == 204 || status == 304 ? "" : content;
     byte[] bytes = text.getBytes(UTF_8);
     length = bytes.length;
     body = method.equalsIgnoreCase("HEAD") ? new byte[0] : bytes;
@@ -31,6 +43,9 @@ public final class InjectedReply {
 
   /** JSON if the body looks like it, so that a client's decoder takes it; else plain text. */
   public String contentType() {
+    if (fixed != null) {
+      return fixed.contentType();
+    }
     String start = text.stripLeading();
     return start.startsWith("{") || start.startsWith("[")
         ? "application/json"
@@ -43,6 +58,9 @@ public final class InjectedReply {
     headers.put("Content-Length", Integer.toString(length));
     // Otherwise a client's cache could go on serving it after the fault has ended.
     headers.put("Cache-Control", "no-store");
+    if (fixed != null) {
+      headers.put("Fusebox-Outcome", "degraded");
+    }
     return headers;
   }
 

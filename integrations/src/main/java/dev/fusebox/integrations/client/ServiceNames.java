@@ -81,11 +81,21 @@ public final class ServiceNames {
 
   /** The service that this thread's request to an address is for. Ask once for each request. */
   @Nullable String take(String address) {
+    return find(address, true);
+  }
+
+  /** What {@link #take} will say. */
+  @Nullable String peek(String address) {
+    return find(address, false);
+  }
+
+  private @Nullable String find(String address, boolean take) {
     Choice choice = byAddress.get(address);
     if (choice == null || clock.nanoTime() - choice.at > LIFE_NANOS) {
       return null;
     }
-    String own = choice.byThread.remove(Thread.currentThread());
+    Thread thread = Thread.currentThread();
+    String own = take ? choice.byThread.remove(thread) : choice.byThread.get(thread);
     return own != null ? own : choice.service;
   }
 }

@@ -24,7 +24,7 @@ public final class WireErrors {
 
   /** Clients do not retry this type, and no loop takes it for an idle socket's timeout. */
   public static InterruptedIOException deadlinePassed() {
-    return new InterruptedIOException("the method's @Timeout has passed");
+    return new InterruptedIOException("the timeout has passed");
   }
 
   /** For a callback that takes no {@link Error}, which a fault may name. */

@@ -1,6 +1,7 @@
 package dev.fusebox.integrations.edge;
 
 import dev.fusebox.control.Outcome;
+import dev.fusebox.core.invoke.Causes;
 import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -12,9 +13,11 @@ import org.jspecify.annotations.Nullable;
  * A refusal or a timeout on its way out of the application, and the response that it deserves. The
  * exception is of the application's own copy of the annotations, so types are compared by name.
  *
- * @param exception the exception itself, without its wrappers
+ * @param exception what the application's handlers see: ours without its wrappers, or for a
+ *     dependency the client's failure that has ours as a cause
+ * @param own our exception
  */
-public record Refusal(Throwable exception, Outcome outcome) {
+public record Refusal(Throwable exception, Throwable own, Outcome outcome) {
   public static final String OUTCOME_HEADER = "Fusebox-Outcome";
   public static final String DEGRADED = "degraded";
 
@@ -49,18 +52,35 @@ public record Refusal(Throwable exception, Outcome outcome) {
           "javax.servlet.ServletException",
           "org.glassfish.jersey.server.internal.process.MappableException",
           "org.jboss.resteasy.spi.ApplicationException",
-          "org.springframework.web.util.NestedServletException");
+          "org.springframework.web.util.NestedServletException",
+          "reactor.core.Exceptions$ReactiveException");
+
+  /** The failures in which clients, and the frameworks above them, report a dependency's guards. */
+  private static final Set<String> CLIENT_FAILURES =
+      Set.of(
+          "feign.RetryableException",
+          "io.netty.handler.timeout.ReadTimeoutException",
+          "java.io.UncheckedIOException",
+          "java.net.ConnectException",
+          "java.net.SocketTimeoutException",
+          "java.net.http.HttpTimeoutException",
+          "org.springframework.web.client.ResourceAccessException",
+          "org.springframework.web.reactive.function.client.WebClientRequestException");
 
   /** The refusal that this exception is or carries, if any. */
   public static @Nullable Refusal in(@Nullable Throwable thrown) {
+    Throwable ofClient = null;
     for (int depth = 0; thrown != null && depth < MAX_WRAPPERS; depth++) {
       for (Class<?> type = thrown.getClass(); type != null; type = type.getSuperclass()) {
         Outcome outcome = OUTCOMES.get(type.getName());
         if (outcome != null) {
-          return new Refusal(thrown, outcome);
+          return new Refusal(ofClient == null ? thrown : ofClient, thrown, outcome);
         }
       }
-      thrown = WRAPPERS.contains(thrown.getClass().getName()) ? thrown.getCause() : null;
+      String name = thrown.getClass().getName();
+      boolean clients = CLIENT_FAILURES.contains(name);
+      ofClient = ofClient == null && clients ? thrown : ofClient;
+      thrown = clients || WRAPPERS.contains(name) ? thrown.getCause() : null;
     }
     return null;
   }
@@ -79,11 +99,14 @@ public record Refusal(Throwable exception, Outcome outcome) {
 
   /** Whether a handler of this type names the exception, and does not merely catch everything. */
   public boolean isNamedBy(String typeName) {
-    Class<?> type = exception.getClass();
-    while (type != RuntimeException.class && !type.getName().equals(typeName)) {
-      type = type.getSuperclass();
+    for (Class<?> type = exception.getClass();
+        type != RuntimeException.class && type != Exception.class;
+        type = type.getSuperclass()) {
+      if (type.getName().equals(typeName)) {
+        return true;
+      }
     }
-    return type != RuntimeException.class;
+    return false;
   }
 
   public int status() {
@@ -126,9 +149,8 @@ public record Refusal(Throwable exception, Outcome outcome) {
   }
 
   private Duration retryAfter() throws ReflectiveOperationException {
-    return isNamedBy(REJECTED)
-            && exception.getClass().getMethod("retryAfter").invoke(exception)
-                instanceof Duration wait
+    return Causes.isA(own, REJECTED)
+            && own.getClass().getMethod("retryAfter").invoke(own) instanceof Duration wait
         ? wait
         : Duration.ZERO;
   }

@@ -35,6 +35,18 @@ public final class Apache4Hooks {
             ResourceHooks.HANDLERS,
             ResourceHooks.opens("org.apache.http.impl.client.InternalHttpClient", "doExecute"),
             ResourceHooks.opens(
-                "org.apache.http.impl.execchain.ResponseEntityProxy", "getContent()")));
+                "org.apache.http.impl.execchain.ResponseEntityProxy", "getContent()")),
+        HookSet.of(
+            "guards on Apache HttpClient 4",
+            HERE + "Apache4ClassicGuards",
+            Hook.on("org.apache.http.impl.execchain.MainClientExec", "execute", "execute"),
+            Hook.on("org.apache.http.impl.execchain.MinimalClientExec", "execute", "execute")),
+        HookSet.of(
+            "guards on Apache HttpAsyncClient 4",
+            HERE + "Apache4AsyncGuards",
+            Hook.on(
+                "org.apache.http.impl.nio.client.InternalHttpAsyncClient",
+                "execute(Lorg/apache/http/nio/protocol/HttpAsyncRequestProducer;",
+                "execute")));
   }
 }

@@ -1,13 +1,9 @@
 package dev.fusebox.integrations.client.apache4;
 
 import dev.fusebox.integrations.client.ClientCall;
-import dev.fusebox.integrations.client.InjectedReply;
 import dev.fusebox.integrations.client.WireErrors;
-import java.io.IOException;
 import java.net.SocketTimeoutException;
 import java.util.concurrent.Future;
-import org.apache.http.HttpException;
-import org.apache.http.HttpResponse;
 import org.apache.http.client.protocol.HttpClientContext;
 import org.apache.http.concurrent.BasicFuture;
 import org.apache.http.concurrent.FutureCallback;
@@ -70,35 +66,12 @@ final class HeldRequest implements FutureCallback<Object> {
             timeoutMillis,
             () -> {
               if (error == null) {
-                respond(call.reply(method), consumer);
+                InjectedContent.give(call.reply(method), consumer, context, result);
               } else {
                 fail(consumer, WireErrors.asException(error));
               }
             },
             () -> fail(consumer, timeout()));
-  }
-
-  private void respond(InjectedReply reply, HttpAsyncResponseConsumer<Object> consumer) {
-    try (consumer) {
-      HttpResponse response = new InjectedApacheResponse(reply);
-      context.setAttribute(HttpClientContext.HTTP_RESPONSE, response);
-      consumer.responseReceived(response);
-      InjectedContent content = new InjectedContent(reply.body());
-      // A consumer that takes nothing is waiting for room, which a body this small cannot need.
-      for (int left = -1; !content.isCompleted() && left != content.remaining(); ) {
-        left = content.remaining();
-        consumer.consumeContent(content, content);
-      }
-      consumer.responseCompleted(context);
-
-      if (consumer.getException() == null) {
-        result.completed(consumer.getResult());
-      } else {
-        result.failed(consumer.getException());
-      }
-    } catch (IOException | HttpException | RuntimeException e) {
-      fail(consumer, e);
-    }
   }
 
   private void fail(HttpAsyncResponseConsumer<Object> consumer, Exception failure) {

@@ -1,8 +1,15 @@
 package dev.fusebox.integrations.client.apache4;
 
+import dev.fusebox.integrations.client.InjectedReply;
+import java.io.IOException;
 import java.nio.ByteBuffer;
+import org.apache.http.HttpException;
+import org.apache.http.HttpResponse;
+import org.apache.http.client.protocol.HttpClientContext;
+import org.apache.http.concurrent.BasicFuture;
 import org.apache.http.nio.ContentDecoder;
 import org.apache.http.nio.IOControl;
+import org.apache.http.nio.protocol.HttpAsyncResponseConsumer;
 
 /** The body of an injected reply, for an asynchronous consumer. It has no connection to control. */
 final class InjectedContent implements ContentDecoder, IOControl {
@@ -10,6 +17,35 @@ final class InjectedContent implements ContentDecoder, IOControl {
 
   InjectedContent(byte[] body) {
     this.body = ByteBuffer.wrap(body);
+  }
+
+  /** Feeds a reply to a consumer, and completes the future with what that makes of it. */
+  static void give(
+      InjectedReply reply,
+      HttpAsyncResponseConsumer<Object> consumer,
+      HttpClientContext context,
+      BasicFuture<Object> result) {
+    try (consumer) {
+      HttpResponse response = new InjectedApacheResponse(reply);
+      context.setAttribute(HttpClientContext.HTTP_RESPONSE, response);
+      consumer.responseReceived(response);
+      InjectedContent content = new InjectedContent(reply.body());
+      // A consumer that takes nothing is waiting for room, which a body this small cannot need.
+      for (int left = -1; !content.isCompleted() && left != content.remaining(); ) {
+        left = content.remaining();
+        consumer.consumeContent(content, content);
+      }
+      consumer.responseCompleted(context);
+
+      if (consumer.getException() == null) {
+        result.completed(consumer.getResult());
+      } else {
+        result.failed(consumer.getException());
+      }
+    } catch (IOException | HttpException | RuntimeException e) {
+      consumer.failed(e);
+      result.failed(e);
+    }
   }
 
   int remaining() {

@@ -3,6 +3,7 @@ package dev.fusebox.integrations.client.apache5;
 import dev.fusebox.core.tester.trace.CallRecord;
 import dev.fusebox.integrations.client.ClientCall;
 import dev.fusebox.integrations.client.ClientCalls;
+import dev.fusebox.integrations.client.GuardedCall;
 import org.apache.hc.client5.http.HttpHostConnectException;
 import org.apache.hc.client5.http.HttpRoute;
 import org.apache.hc.client5.http.config.RequestConfig;
@@ -36,6 +37,19 @@ final class Apache5Calls {
       }
     }
     return call;
+  }
+
+  static @Nullable GuardedCall guard(
+      ClientCalls calls, HttpRoute route, HttpRequest request, boolean mayBlock) {
+    HttpHost host = route.getTargetHost();
+    return calls.guardHttp(
+        request.getMethod(),
+        host.getSchemeName(),
+        host.getHostName(),
+        host.getPort(),
+        request.getPath(),
+        null,
+        mayBlock);
   }
 
   static boolean isHttp2(HttpClientContext context) {

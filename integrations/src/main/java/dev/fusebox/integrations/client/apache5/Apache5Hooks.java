@@ -33,6 +33,15 @@ public final class Apache5Hooks {
             ResourceHooks.opens(
                 "org.apache.hc.client5.http.impl.classic.InternalHttpClient", "doExecute"),
             ResourceHooks.opens(
-                "org.apache.hc.client5.http.impl.classic.ResponseEntityProxy", "getContent()")));
+                "org.apache.hc.client5.http.impl.classic.ResponseEntityProxy", "getContent()")),
+        HookSet.of(
+            "guards on Apache HttpClient 5",
+            HERE + "ClassicGuards",
+            Hook.on("org.apache.hc.client5.http.impl.classic.ConnectExec", "execute", "connect")),
+        HookSet.of(
+            "guards on Apache HttpClient 5 (async)",
+            HERE + "AsyncGuards",
+            Hook.on(
+                "org.apache.hc.client5.http.impl.async.AsyncConnectExec", "execute", "connect")));
   }
 }

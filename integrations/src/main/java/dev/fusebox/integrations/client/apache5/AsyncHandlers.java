@@ -60,7 +60,7 @@ public final class AsyncHandlers implements Handlers {
     return Answer.returning(null);
   }
 
-  private static void respond(InjectedReply reply, AsyncExecCallback callback) {
+  static void respond(InjectedReply reply, AsyncExecCallback callback) {
     HttpResponse response = new BasicHttpResponse(reply.status());
     response.setVersion(HttpVersion.HTTP_1_1);
     reply.headers().forEach(response::addHeader);
@@ -70,8 +70,10 @@ public final class AsyncHandlers implements Handlers {
           callback.handleResponse(
               response,
               new BasicEntityDetails(body.length, ContentType.parse(reply.contentType())));
-      consumer.consume(ByteBuffer.wrap(body));
-      consumer.streamEnd(null);
+      if (consumer != null) {
+        consumer.consume(ByteBuffer.wrap(body));
+        consumer.streamEnd(null);
+      }
       callback.completed();
     } catch (IOException | HttpException e) {
       callback.failed(e);

@@ -55,12 +55,7 @@ public final class ClassicHandlers implements Handlers {
 
       @Override
       protected Object response(InjectedReply reply) {
-        ClassicHttpResponse response = new BasicClassicHttpResponse(reply.status());
-        response.setVersion(HttpVersion.HTTP_1_1);
-        reply.headers().forEach(response::addHeader);
-        response.setEntity(
-            new ByteArrayEntity(reply.body(), ContentType.parse(reply.contentType())));
-        return response;
+        return ClassicHandlers.response(reply);
       }
 
       @Override
@@ -68,5 +63,13 @@ public final class ClassicHandlers implements Handlers {
         return ((HttpResponse) response).getCode();
       }
     }.enter();
+  }
+
+  static ClassicHttpResponse response(InjectedReply reply) {
+    ClassicHttpResponse response = new BasicClassicHttpResponse(reply.status());
+    response.setVersion(HttpVersion.HTTP_1_1);
+    reply.headers().forEach(response::addHeader);
+    response.setEntity(new ByteArrayEntity(reply.body(), ContentType.parse(reply.contentType())));
+    return response;
   }
 }

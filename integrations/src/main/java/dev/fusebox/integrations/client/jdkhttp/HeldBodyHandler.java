@@ -57,6 +57,11 @@ final class HeldBodyHandler implements BodyHandler<Object>, BodySubscriber<Objec
     this.handler = handler;
   }
 
+  /** Whether a request with this handler is the client's own repeat of an earlier one. */
+  static boolean isRepeat(Object handler) {
+    return handler instanceof Repeat;
+  }
+
   static long timeoutMillis(HttpRequest request) {
     Duration longest = Duration.ofDays(365);
     return request

@@ -7,6 +7,11 @@ import java.util.List;
 /** Where the JDK's {@code HttpClient} is hooked. */
 public final class JdkHttpHooks {
 
+  private static final String CLIENT = "jdk.internal.net.http.HttpClientImpl";
+  private static final String SEND_ASYNC =
+      "sendAsync(Ljava/net/http/HttpRequest;Ljava/net/http/HttpResponse$BodyHandler;"
+          + "Ljava/net/http/HttpResponse$PushPromiseHandler;Ljava/util/concurrent/Executor;)";
+
   private JdkHttpHooks() {}
 
   public static List<HookSet> sets() {
@@ -14,16 +19,17 @@ public final class JdkHttpHooks {
         HookSet.of(
             "the JDK's HttpClient",
             "dev.fusebox.integrations.client.jdkhttp.JdkHttpHandlers",
-            Hook.on("jdk.internal.net.http.HttpClientImpl", "send", "send"),
-            Hook.on(
-                "jdk.internal.net.http.HttpClientImpl",
-                "sendAsync(Ljava/net/http/HttpRequest;Ljava/net/http/HttpResponse$BodyHandler;"
-                    + "Ljava/net/http/HttpResponse$PushPromiseHandler;Ljava/util/concurrent/Executor;)",
-                "sendAsync"),
+            Hook.on(CLIENT, "send", "send"),
+            Hook.on(CLIENT, SEND_ASYNC, "sendAsync"),
             Hook.on(
                     "jdk.internal.net.http.ResponseSubscribers$HttpResponseInputStream",
                     "current()",
                     "readBody")
-                .optional()));
+                .optional()),
+        HookSet.of(
+            "guards on the JDK's HttpClient",
+            "dev.fusebox.integrations.client.jdkhttp.JdkHttpGuards",
+            Hook.on(CLIENT, "send", "send"),
+            Hook.on(CLIENT, SEND_ASYNC, "sendAsync")));
   }
 }

@@ -114,6 +114,22 @@ public final class OkHttpHandlers implements Handlers {
             : failure);
   }
 
+  @SuppressWarnings("deprecation") // The one way to make a body that OkHttp 3 has too.
+  static Response response(Request request, InjectedReply reply) {
+    long now = System.currentTimeMillis();
+    Response.Builder response =
+        new Response.Builder()
+            .request(request)
+            .protocol(Protocol.HTTP_1_1)
+            .code(reply.status())
+            .message(reply.reason())
+            .sentRequestAtMillis(now)
+            .receivedResponseAtMillis(now)
+            .body(ResponseBody.create(MediaType.parse(reply.contentType()), reply.body()));
+    reply.headers().forEach(response::header);
+    return response.build();
+  }
+
   private static final class Attempt extends BlockingRequest {
     private final Interceptor.Chain chain;
 
@@ -140,20 +156,8 @@ public final class OkHttpHandlers implements Handlers {
     }
 
     @Override
-    @SuppressWarnings("deprecation") // The one way to make a body that OkHttp 3 has too.
     protected Object response(InjectedReply reply) {
-      long now = System.currentTimeMillis();
-      Response.Builder response =
-          new Response.Builder()
-              .request(chain.request())
-              .protocol(Protocol.HTTP_1_1)
-              .code(reply.status())
-              .message(reply.reason())
-              .sentRequestAtMillis(now)
-              .receivedResponseAtMillis(now)
-              .body(ResponseBody.create(MediaType.parse(reply.contentType()), reply.body()));
-      reply.headers().forEach(response::header);
-      return response.build();
+      return OkHttpHandlers.response(chain.request(), reply);
     }
 
     @Override

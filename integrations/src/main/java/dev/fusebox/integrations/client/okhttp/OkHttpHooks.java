@@ -27,6 +27,10 @@ public final class OkHttpHooks {
             ResourceHooks.opens("okhttp3.RealCall", "execute()"),
             ResourceHooks.opens("okhttp3.internal.connection.RealCall", "execute()"),
             Hook.on("okhttp3.Response", "body()", "part").optional(),
-            Hook.on("okhttp3.ResponseBody", "byteStream()", "part").optional()));
+            Hook.on("okhttp3.ResponseBody", "byteStream()", "part").optional()),
+        HookSet.of(
+            "guards on OkHttp",
+            "dev.fusebox.integrations.client.okhttp.OkHttpGuards",
+            Hook.on("okhttp3.internal.connection.ConnectInterceptor", "intercept", "connect")));
   }
 }

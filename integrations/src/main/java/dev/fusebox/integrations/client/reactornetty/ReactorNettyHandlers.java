@@ -9,15 +9,12 @@ import dev.fusebox.integrations.hook.Exit;
 import dev.fusebox.integrations.hook.Handler;
 import dev.fusebox.integrations.hook.Handlers;
 import dev.fusebox.integrations.hook.Internals;
-import io.netty.handler.codec.http.HttpMethod;
 import io.netty.handler.timeout.ReadTimeoutException;
-import java.lang.invoke.VarHandle;
 import java.time.Duration;
 import java.util.concurrent.Future;
 import org.jspecify.annotations.Nullable;
 import reactor.core.publisher.Mono;
 import reactor.netty.ConnectionObserver;
-import reactor.netty.http.client.HttpClient;
 import reactor.netty.http.client.HttpClientConfig;
 
 /**
@@ -26,45 +23,21 @@ import reactor.netty.http.client.HttpClientConfig;
  */
 public final class ReactorNettyHandlers implements Handlers {
   private final ClientCalls calls;
-  private final Class<?> requestType;
-  private final VarHandle method;
-  private final VarHandle uri;
-  private final VarHandle scheme;
-  private final VarHandle host;
-  private final VarHandle port;
-  private final VarHandle pathAndQuery;
+  private final RequestFields requests;
 
   public ReactorNettyHandlers(ClientCalls calls, Internals internals)
       throws ReflectiveOperationException {
     this.calls = calls;
-    requestType =
-        Class.forName(
-            "reactor.netty.http.client.HttpClientConnect$HttpClientHandler",
-            false,
-            HttpClient.class.getClassLoader());
-    method = internals.field(requestType, "method");
-    uri = internals.field(requestType, "toURI");
-    scheme = internals.field(uri.varType(), "scheme");
-    host = internals.field(uri.varType(), "host");
-    port = internals.field(uri.varType(), "port");
-    pathAndQuery = internals.field(uri.varType(), "pathAndQuery");
+    this.requests = new RequestFields(internals);
   }
 
   @Override
   public Handler handler(String role, Class<?> hooked) {
-    return (self, args) -> requestType.isInstance(args[2]) ? acquire(args) : null;
+    return (self, args) -> requests.type.isInstance(args[2]) ? acquire(args) : null;
   }
 
   private @Nullable Exit acquire(Object[] args) {
-    Object endpoint = uri.get(args[2]);
-    ClientCall call =
-        calls.beginHttp(
-            ((HttpMethod) method.get(args[2])).name(),
-            (String) scheme.get(endpoint),
-            (String) host.get(endpoint),
-            (int) port.get(endpoint),
-            (String) pathAndQuery.get(endpoint),
-            null);
+    ClientCall call = requests.begin(calls, args[2]);
     if (call == null) {
       return null;
     }

@@ -15,6 +15,13 @@ public final class ReactorNettyHooks {
                 "Reactor Netty",
                 "dev.fusebox.integrations.client.reactornetty.ReactorNettyHandlers",
                 Hook.on("reactor.netty.http.client.HttpConnectionProvider", "acquire", "acquire"))
-            .recognizedBy("reactor.netty.http.client.HttpClientConnect"));
+            .recognizedBy("reactor.netty.http.client.HttpClientConnect"),
+        HookSet.of(
+            "guards on Reactor Netty",
+            "dev.fusebox.integrations.client.reactornetty.ReactorNettyGuards",
+            Hook.on(
+                "reactor.netty.http.client.HttpClientConnect$MonoHttpConnect",
+                "subscribe",
+                "subscribe")));
   }
 }

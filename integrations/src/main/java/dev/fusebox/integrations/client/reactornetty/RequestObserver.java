@@ -42,6 +42,9 @@ final class RequestObserver implements ConnectionObserver {
   public void onStateChange(Connection connection, State state) {
     if (state == HttpClientState.REQUEST_PREPARED && !prepared) {
       prepared = true;
+      if (call.isGuarded()) {
+        BodyWatch.follow(next.currentContext(), connection);
+      }
       CallRecord traced = call.traced();
       if (traced != null && connection instanceof HttpClientRequest request) {
         trace(traced, request, connection.channel().pipeline());

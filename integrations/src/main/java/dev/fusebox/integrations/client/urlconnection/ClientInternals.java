@@ -68,17 +68,22 @@ final class ClientInternals {
 
   /** Makes the client read this reply. Its socket is closed, and the reply says so. */
   void supplyInput(Object httpClient, InjectedReply reply) throws IOException {
-    StringBuilder head = new StringBuilder("HTTP/1.1 " + reply.status() + " " + reply.reason());
-    reply.headers().forEach((name, value) -> head.append("\r\n" + name + ": " + value));
-    head.append("\r\nConnection: close\r\n\r\n");
     ByteArrayOutputStream bytes = new ByteArrayOutputStream();
-    bytes.writeBytes(head.toString().getBytes(ISO_8859_1));
+    bytes.writeBytes(head(reply));
     bytes.writeBytes(reply.body());
     input.set(httpClient, new ByteArrayInputStream(bytes.toByteArray()));
     Socket unused = (Socket) socket.get(httpClient);
     // Closing TLS reads from the socket for as long as its timeout, if it has one.
     unused.setSoTimeout(0);
     unused.close();
+  }
+
+  /** The status line and the headers of a reply, as a server would send them. */
+  static byte[] head(InjectedReply reply) {
+    StringBuilder head = new StringBuilder("HTTP/1.1 " + reply.status() + " " + reply.reason());
+    reply.headers().forEach((name, value) -> head.append("\r\n" + name + ": " + value));
+    head.append("\r\nConnection: close\r\n\r\n");
+    return head.toString().getBytes(ISO_8859_1);
   }
 
   /** The code in the status line of a response's headers; 0 if it has none. */

@@ -76,11 +76,9 @@ public final class UrlConnectionHandlers implements Handlers {
 
   private @Nullable Request begin(HttpURLConnection connection) {
     URL url = connection.getURL();
-    String method = connection.getRequestMethod();
     ClientCall call =
         calls.beginHttp(
-            // The connection makes the same change, but only when it is asked for its output.
-            connection.getDoOutput() && method.equals("GET") ? "POST" : method,
+            method(connection),
             url.getProtocol(),
             url.getHost(),
             url.getPort(),
@@ -96,6 +94,12 @@ public final class UrlConnectionHandlers implements Handlers {
     Request request = new Request(call);
     requests.put(connection, request);
     return request;
+  }
+
+  /** The connection makes the same change, but only when it is asked for its output. */
+  static String method(HttpURLConnection connection) {
+    String method = connection.getRequestMethod();
+    return connection.getDoOutput() && method.equals("GET") ? "POST" : method;
   }
 
   /** Runs a step before the response, whose failure ends the call. */

@@ -8,6 +8,8 @@ import java.util.List;
 /** Where {@code HttpURLConnection} is hooked. */
 public final class UrlConnectionHooks {
 
+  private static final String CONNECTION = "sun.net.www.protocol.http.HttpURLConnection";
+
   private UrlConnectionHooks() {}
 
   public static List<HookSet> sets() {
@@ -15,12 +17,12 @@ public final class UrlConnectionHooks {
         HookSet.of(
                 "HttpURLConnection",
                 "dev.fusebox.integrations.client.urlconnection.UrlConnectionHandlers",
-                Hook.on("sun.net.www.protocol.http.HttpURLConnection", "plainConnect()", "connect"),
+                Hook.on(CONNECTION, "plainConnect()", "connect"),
                 Hook.on(
                     "sun.net.www.protocol.https.AbstractDelegateHttpsURLConnection",
                     "connect()",
                     "connect"),
-                Hook.on("sun.net.www.protocol.http.HttpURLConnection", "writeRequests()", "write"),
+                Hook.on(CONNECTION, "writeRequests()", "write"),
                 Hook.on("sun.net.www.http.HttpClient", "writeRequests", "sending"),
                 Hook.on("sun.net.www.http.HttpClient", "parseHTTP", "read"),
                 Hook.on("sun.net.www.http.HttpClient", "parseHTTPHeader", "parse"))
@@ -28,7 +30,17 @@ public final class UrlConnectionHooks {
         HookSet.of(
             "HttpURLConnection's responses",
             ResourceHooks.HANDLERS,
-            ResourceHooks.opens(
-                "sun.net.www.protocol.http.HttpURLConnection", "getInputStream()")));
+            ResourceHooks.opens(CONNECTION, "getInputStream()")),
+        HookSet.of(
+            "guards on HttpURLConnection",
+            "dev.fusebox.integrations.client.urlconnection.UrlConnectionGuards",
+            Hook.on(CONNECTION, "connect()", "connect"),
+            Hook.on(
+                "sun.net.www.protocol.https.AbstractDelegateHttpsURLConnection",
+                "connect()",
+                "connect"),
+            Hook.on(CONNECTION, "getOutputStream()", "write"),
+            Hook.on(CONNECTION, "getInputStream()", "read"),
+            Hook.on(CONNECTION, "disconnect()", "disconnect")));
   }
 }
