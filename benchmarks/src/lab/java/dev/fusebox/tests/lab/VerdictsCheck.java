@@ -137,6 +137,9 @@ class VerdictsCheck {
       limiter client/limited
       fallback client/fallsback
       fallback resilience/leaks fallback.independent
+      fallback resilience/staysdegraded fallback.recovers
+      fallback resilience/fallsback fallback.marked fallbackBody=absent
+      limiter sentinel/behindawindow limiter.even
       """;
 
   /** What each drill needs on a route or a dependency. */

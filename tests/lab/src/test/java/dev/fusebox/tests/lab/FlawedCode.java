@@ -23,7 +23,7 @@ final class FlawedCode implements Callable<String> {
 
   @Override
   public String call() throws IOException {
-    if ((name.equals("staysbroken") && failures.get() > 0)
+    if (((name.equals("staysbroken") || name.equals("staysdegraded")) && failures.get() > 0)
         || (name.equals("brokenbyslowness") && metSlowness)) {
       throw new IOException("the connection broke earlier");
     }
@@ -59,7 +59,7 @@ final class FlawedCode implements Callable<String> {
         switch (name) {
           case "leaks" -> askAgain();
           case "slowfallback" -> pause(400);
-          case "fallsback", "swallows", "staysbroken" -> {}
+          case "fallsback", "swallows", "staysdegraded" -> {}
           default -> throw e;
         }
         return "none";

@@ -35,10 +35,10 @@ final class LibraryGuards {
       Set.of(
           "limited",
           "waits",
-          "warmsup",
           "refusesaserror",
           "refusesslowly",
           "behindagateway",
+          "behindawindow",
           "takestwo");
   private static final ExecutorService WORKERS = Executors.newCachedThreadPool();
   private static final List<DegradeRule> DEGRADE_RULES = new ArrayList<>();
@@ -140,12 +140,11 @@ final class LibraryGuards {
 
   private static synchronized void addRules(String name) {
     if (LIMITED.contains(name)) {
+      boolean paced = name.equals("waits") || name.equals("behindawindow");
       int behavior =
-          switch (name) {
-            case "waits" -> RuleConstant.CONTROL_BEHAVIOR_RATE_LIMITER;
-            case "warmsup" -> RuleConstant.CONTROL_BEHAVIOR_WARM_UP;
-            default -> RuleConstant.CONTROL_BEHAVIOR_DEFAULT;
-          };
+          paced
+              ? RuleConstant.CONTROL_BEHAVIOR_RATE_LIMITER
+              : RuleConstant.CONTROL_BEHAVIOR_DEFAULT;
       FLOW_RULES.add(new FlowRule(name).setCount(20).setControlBehavior(behavior));
       FlowRuleManager.loadRules(List.copyOf(FLOW_RULES));
       return;

@@ -37,7 +37,7 @@ public final class PlainService {
   private void handle(HttpExchange exchange) throws IOException {
     String path = exchange.getRequestURI().getPath();
     try {
-      if (path.endsWith("/behindagateway") && requests.merge(path, 1, Integer::sum) % 5 == 0) {
+      if (gatewayRefuses(path)) {
         reply(exchange, 429, "");
       } else {
         reply(exchange, 200, endpoints.computeIfAbsent(path, this::endpoint).call());
@@ -52,6 +52,14 @@ public final class PlainService {
       }
       reply(exchange, 500, "");
     }
+  }
+
+  /** A gateway's own limit: every fifth request, or all beyond 25 in each second. */
+  private boolean gatewayRefuses(String path) {
+    if (path.endsWith("/behindawindow")) {
+      return requests.merge(path + System.currentTimeMillis() / 1000, 1, Integer::sum) > 25;
+    }
+    return path.endsWith("/behindagateway") && requests.merge(path, 1, Integer::sum) % 5 == 0;
   }
 
   private Callable<String> endpoint(String path) {
