@@ -49,7 +49,8 @@ public final class Outage {
     this.target = target;
     long sent = healthy.counts(target.names()).sent();
     List<String> regular = regular(wired(healthy.last(), target), healthy, sent);
-    Predicate<String> exclusive = name -> healthy.counts(name).attempts() <= 1.2 * sent + 1;
+    // Borrowing a connection is an attempt on a database too, but sends nothing.
+    Predicate<String> exclusive = name -> healthy.counts(name).sent() <= 1.2 * sent + 1;
     List<String> clients = clients(regular);
     Optional<String> named = options.text(DrillOption.DEPENDENCY);
     if (named.isPresent()) {
@@ -110,7 +111,7 @@ public final class Outage {
   /** Those that nearly every call of the target uses, the most remote first. */
   private static List<String> regular(List<String> names, Span healthy, long sent) {
     return names.stream()
-        .filter(name -> healthy.counts(name).attempts() >= 0.8 * sent)
+        .filter(name -> healthy.counts(name).sent() >= 0.8 * sent)
         .sorted(Comparator.comparing(TargetKind::of))
         .toList();
   }

@@ -275,7 +275,7 @@ final class FallbackCriteria {
     TargetCounts own = span.counts(target.names());
     Span healthy = baseline.record().whole();
     boolean onlyUser =
-        healthy.counts(outage.downstream()).attempts()
+        healthy.counts(outage.downstream()).sent()
             <= 1.2 * healthy.counts(target.names()).sent() * outage.downstream().size() + 1;
     boolean unexplained =
         onlyUser
