@@ -5,6 +5,7 @@ import dev.fusebox.core.fault.CallFacts;
 import dev.fusebox.core.fault.Injection;
 import dev.fusebox.core.fault.TraceFault;
 import dev.fusebox.core.gate.Gate;
+import dev.fusebox.core.gate.GateCall;
 import dev.fusebox.core.gate.Gates;
 import dev.fusebox.core.request.InboundRequest;
 import dev.fusebox.core.scope.Deadline;
@@ -25,12 +26,14 @@ import org.jspecify.annotations.Nullable;
 public final class ClientCalls {
   private final Targets targets;
   private final Gates gates;
+  private final HeldSlots heldSlots;
   private final Timer timer;
   private final HttpNames httpNames;
   private final ServiceNames services;
 
   public ClientCalls(Targets targets, Gates gates, Timer timer) {
     this.gates = gates;
+    this.heldSlots = new HeldSlots(timer);
     this.targets = targets;
     this.timer = timer;
     this.httpNames = new HttpNames(targets);
@@ -137,6 +140,26 @@ public final class ClientCalls {
     return target;
   }
 
+  public boolean isGuarded(Target target) {
+    return gates.of(target) != null;
+  }
+
+  /** Whether a dependency's guards would refuse any call now, as its open breaker does. */
+  public boolean refusesAll(Target target) {
+    Gate gate = gate(target);
+    return gate != null && gate.refusesAll();
+  }
+
+  /** The guards for one step of {@link AdmittedWork}. Null when {@link #guard} would be. */
+  public @Nullable GateCall admitted(Target target) {
+    Gate gate = gate(target);
+    return gate == null ? null : gate.beginAdmitted();
+  }
+
+  public HeldSlots heldSlots() {
+    return heldSlots;
+  }
+
   /** False if no route or dependency has guards. It costs one read. */
   public boolean hasGuards() {
     return !gates.isEmpty();
@@ -175,11 +198,16 @@ public final class ClientCalls {
 
   private @Nullable GuardedCall guard(
       Target target, String httpMethod, @Nullable String service, boolean mayBlock) {
-    Gate gate = gates.of(target);
-    Deadline deadline = gate == null ? null : Deadline.current();
-    return gate == null || (deadline != null && deadline.expired())
+    Gate gate = gate(target);
+    return gate == null
         ? null
         : new GuardedCall(target, gate, httpMethod, service, mayBlock, timer);
+  }
+
+  private @Nullable Gate gate(Target target) {
+    Gate gate = gates.of(target);
+    Deadline deadline = gate == null ? null : Deadline.current();
+    return deadline != null && deadline.expired() ? null : gate;
   }
 
   /** The port that a URL gives, or its scheme's own if that is negative. */

@@ -20,6 +20,13 @@ import org.jspecify.annotations.Nullable;
  * stopped. Such a call is never counted as sent.
  */
 public final class ConnectCalls {
+  /** Who waits for a connect that a client makes by itself. */
+  public enum Waiter {
+    CALLER,
+    /** It is made in the background, so it is not the request's, even if one set it off. */
+    NOBODY
+  }
+
   private final Targets targets;
   private final Timer timer;
 
@@ -53,27 +60,30 @@ public final class ConnectCalls {
     call.end(thrown);
   }
 
-  /** The exit of a method in which a client connects for its own ends: only a failure counts. */
-  public Exit upkeep(Target target) {
+  /** The exit of a method in which a client connects by itself: only a failure counts. */
+  public Exit upkeep(Target target, Waiter waiter) {
     long began = timer.nanoTime();
     return (returned, thrown) -> {
       if (thrown != null) {
-        failed(target, began, thrown);
+        failed(target, waiter, began, thrown);
       }
       return null;
     };
   }
 
   /** Records an attempt to connect that was no call until it failed. */
-  public void failed(Target target, long began, Throwable thrown) {
+  public void failed(Target target, Waiter waiter, long began, Throwable thrown) {
     if (isDown(target)) {
       var unusedButCounted = target.inject(CallFacts.CONNECT);
     }
     long now = timer.nanoTime();
     FailureCause cause = FailureCauses.of(thrown, false);
-    targets.noteCall(target);
-    target.ended(cause, InboundRequest.current(), now);
-    Meter meter = MarkedRequest.meter(MarkedRequest.current(), target.meter());
+    InboundRequest request = waiter == Waiter.CALLER ? InboundRequest.current() : null;
+    if (waiter == Waiter.CALLER) {
+      targets.noteCall(target);
+    }
+    target.ended(cause, request, now);
+    Meter meter = MarkedRequest.meter(MarkedRequest.of(request), target.meter());
     meter.unsent();
     meter.record(
         cause.kind() == FailureCause.Kind.TIMEOUT ? Outcome.TIMED_OUT : Outcome.FAILED,

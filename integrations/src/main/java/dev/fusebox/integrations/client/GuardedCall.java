@@ -17,6 +17,7 @@ import dev.fusebox.core.target.Target;
 import dev.fusebox.core.tester.MarkedRequest;
 import dev.fusebox.core.time.Timer;
 import java.io.IOException;
+import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -258,6 +259,21 @@ public final class GuardedCall {
   /** As {@link GateCall#ownException}. */
   public @Nullable Throwable ownException() {
     return guards.ownException();
+  }
+
+  /** Why a call that was not admitted was refused. */
+  public Throwable refusal() {
+    return Objects.requireNonNull(guards.ownException());
+  }
+
+  /**
+   * Ends an admitted call with no verdict and no record, for a client whose work goes on as {@link
+   * AdmittedWork}. Returns the bulkhead's slot, if there is one, to be released exactly once.
+   */
+  public @Nullable Slot handOver() {
+    Slot slot = guards.takeSlot();
+    guards.cancelled();
+    return slot;
   }
 
   /** As {@link GateCall#fixedAnswer}. */

@@ -24,7 +24,21 @@ public final class RequestEffects {
                   + " LRANGE LLEN SMEMBERS SISMEMBER SCARD ZRANGE ZSCORE ZCARD")
               .split(" "));
 
+  /**
+   * The commands that set a connection up, check it or clean it, and those around a transaction.
+   */
+  private static final Set<String> REDIS_UPKEEP =
+      Set.of(
+          ("HELLO AUTH CLIENT SELECT READONLY READWRITE ASKING PING RESET QUIT UNWATCH MULTI EXEC"
+                  + " DISCARD UNSUBSCRIBE PUNSUBSCRIBE SUNSUBSCRIBE")
+              .split(" "));
+
   private RequestEffects() {}
+
+  /** Whether to refuse this Redis command would cost a connection, or break a transaction. */
+  public static boolean isRedisUpkeep(String command) {
+    return REDIS_UPKEEP.contains(command);
+  }
 
   static OutboundRequest http(Target target, String method, String uri) {
     return new OutboundRequest(target.name(), () -> httpEffect(method), () -> method + " " + uri);

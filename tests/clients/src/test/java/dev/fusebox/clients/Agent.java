@@ -4,11 +4,14 @@ import static org.awaitility.Awaitility.await;
 
 import dev.fusebox.control.FaultBuilder;
 import dev.fusebox.control.Instance;
+import dev.fusebox.control.SettingsChange;
 import dev.fusebox.control.TargetStats;
 import dev.fusebox.control.text.TargetPattern;
 import dev.fusebox.harness.OwnAgent;
 import java.time.Duration;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.Callable;
 
 /** The packaged agent that this JVM runs under. */
@@ -27,6 +30,17 @@ public final class Agent {
 
   public static Lease inject(FaultBuilder fault) {
     return new Lease(INSTANCE.addFault(fault.build()).id());
+  }
+
+  /** Gives a target settings such as {@code timeout.value=1s}. Closing undoes them. */
+  public static AutoCloseable guard(String target, String... settings) {
+    Map<String, String> values = new LinkedHashMap<>();
+    for (String setting : settings) {
+      String[] parts = setting.split("=", 2);
+      values.put(parts[0], parts[1]);
+    }
+    INSTANCE.set(new SettingsChange(target, values, null, null));
+    return () -> INSTANCE.unset(target, List.copyOf(values.keySet()));
   }
 
   /** Runs a call under a fault. */

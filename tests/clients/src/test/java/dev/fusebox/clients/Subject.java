@@ -16,6 +16,11 @@ public interface Subject extends AutoCloseable {
   /** Makes one request, and gives the answer as text or throws the client's own exception. */
   String call() throws Exception;
 
+  /** As {@link #call}, while another call is waiting for its reply. */
+  default String callBeside() throws Exception {
+    return call();
+  }
+
   /** Makes the server really misbehave, until {@link #recover}. */
   void misbehave(Trouble trouble) throws Exception;
 

@@ -25,13 +25,16 @@ public final class GrpcHandlers implements Handlers {
         (returned, thrown) ->
             returned instanceof ClientCall<?, ?> real
                 ? Answer.returning(
-                    new ObservedCall<>(
-                        real,
-                        target((MethodDescriptor<?, ?>) args[0]),
-                        (CallOptions) args[1],
-                        ((MethodDescriptor<?, ?>) args[0]).getType().clientSendsOneMessage(),
-                        calls))
+                    wrap(real, (MethodDescriptor<?, ?>) args[0], (CallOptions) args[1]))
                 : null;
+  }
+
+  private <Q, R> ClientCall<Q, R> wrap(
+      ClientCall<Q, R> real, MethodDescriptor<?, ?> method, CallOptions options) {
+    Target target = target(method);
+    ObservedCall<Q, R> observed =
+        new ObservedCall<>(real, target, options, method.getType(), calls);
+    return calls.isGuarded(target) ? new AdmittingCall<>(observed, target, calls) : observed;
   }
 
   private Target target(MethodDescriptor<?, ?> method) {

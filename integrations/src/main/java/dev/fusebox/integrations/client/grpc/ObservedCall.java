@@ -2,15 +2,21 @@ package dev.fusebox.integrations.client.grpc;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.fusebox.control.Outcome;
+import dev.fusebox.core.call.Slot;
 import dev.fusebox.core.fault.Injection;
+import dev.fusebox.core.gate.Gate;
+import dev.fusebox.core.gate.GateCall;
 import dev.fusebox.core.target.Target;
 import dev.fusebox.integrations.client.ClientCall;
 import dev.fusebox.integrations.client.ClientCalls;
+import dev.fusebox.integrations.client.GuardedCall;
 import io.grpc.CallOptions;
 import io.grpc.Context;
 import io.grpc.ForwardingClientCall;
 import io.grpc.ForwardingClientCallListener;
 import io.grpc.Metadata;
+import io.grpc.MethodDescriptor.MethodType;
 import io.grpc.Status;
 import org.jspecify.annotations.Nullable;
 
@@ -18,22 +24,23 @@ import org.jspecify.annotations.Nullable;
 final class ObservedCall<Q, R> extends ForwardingClientCall<Q, R> {
   private final Target target;
   private final CallOptions options;
-  private final boolean waitsForServer;
+  private final MethodType type;
   private final ClientCalls calls;
   private final Context context = Context.current();
   private volatile io.grpc.ClientCall<Q, R> delegate;
   private volatile @Nullable HeldListener<R> held;
+  private volatile boolean timedOut;
 
   ObservedCall(
       io.grpc.ClientCall<Q, R> real,
       Target target,
       CallOptions options,
-      boolean oneRequest,
+      MethodType type,
       ClientCalls calls) {
     this.delegate = real;
     this.target = target;
     this.options = options;
-    this.waitsForServer = oneRequest && options.isWaitForReady();
+    this.type = type;
     this.calls = calls;
   }
 
@@ -44,7 +51,67 @@ final class ObservedCall<Q, R> extends ForwardingClientCall<Q, R> {
 
   @Override
   public void start(Listener<R> listener, Metadata headers) {
-    ClientCall call = calls.begin(target, null);
+    send(calls.begin(target, null), listener, headers);
+  }
+
+  /** Starts a call that its guards have admitted. */
+  void start(Listener<R> listener, Metadata headers, GuardedCall guarded) {
+    if (type != MethodType.UNARY) {
+      // A stream may rightly last for hours, so it has no timeout and holds no slot.
+      Slot slot = guarded.handOver();
+      if (slot != null) {
+        slot.release();
+      }
+      start(judged(listener, guarded.gate()), headers);
+      return;
+    }
+    send(guarded.onlyAttempt(() -> calls.begin(target, null)), timed(listener, guarded), headers);
+    guarded.onTimeout(
+        () -> {
+          timedOut = true;
+          cancel("timed out", null);
+        });
+  }
+
+  private Listener<R> timed(Listener<R> listener, GuardedCall guarded) {
+    return new ForwardingClientCallListener.SimpleForwardingClientCallListener<>(listener) {
+      @Override
+      public void onClose(Status status, Metadata trailers) {
+        Throwable ours = timedOut && !status.isOk() ? guarded.ownException() : null;
+        super.onClose(
+            ours == null
+                ? status
+                : Status.DEADLINE_EXCEEDED.withDescription(ours.getMessage()).withCause(ours),
+            trailers);
+      }
+    };
+  }
+
+  /** Tells the breaker how a stream ends. */
+  private Listener<R> judged(Listener<R> listener, Gate gate) {
+    return new ForwardingClientCallListener.SimpleForwardingClientCallListener<>(listener) {
+      @Override
+      public void onClose(Status status, Metadata trailers) {
+        Outcome outcome = Statuses.outcome(status);
+        if (outcome != Outcome.CANCELLED) {
+          GateCall verdict = gate.beginAdmitted();
+          verdict.admit();
+          verdict.ended(outcome == Outcome.OK ? null : status.asException(), false);
+        }
+        super.onClose(status, trailers);
+      }
+    };
+  }
+
+  /** Closes a call that was never started. */
+  void close(Listener<R> listener, Status status) {
+    HeldListener<R> closing =
+        new HeldListener<>(listener, delegate, context, options, calls.timer());
+    withhold();
+    closing.abort(status);
+  }
+
+  private void send(ClientCall call, Listener<R> listener, Metadata headers) {
     Listener<R> recording = recording(listener, call);
     Injection injection = call.injection();
     Exception late = call.refusedByDeadline();
@@ -52,7 +119,11 @@ final class ObservedCall<Q, R> extends ForwardingClientCall<Q, R> {
       delegate.start(recording, headers);
       return;
     }
-    if (late == null && injection != null && injection.isDown() && waitsForServer) {
+    if (late == null
+        && injection != null
+        && injection.isDown()
+        && options.isWaitForReady()
+        && type.clientSendsOneMessage()) {
       delegate = new WaitingCall<>(delegate, injection, calls.timer());
       delegate.start(recording, headers);
       return;

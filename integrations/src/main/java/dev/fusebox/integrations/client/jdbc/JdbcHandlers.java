@@ -1,10 +1,12 @@
 package dev.fusebox.integrations.client.jdbc;
 
 import dev.fusebox.core.fault.CallFacts;
+import dev.fusebox.core.gate.GateCall;
 import dev.fusebox.core.scope.Deadline;
 import dev.fusebox.core.scope.Scope;
 import dev.fusebox.core.target.Target;
 import dev.fusebox.core.target.Targets;
+import dev.fusebox.integrations.client.AdmittedWork;
 import dev.fusebox.integrations.client.ClientCall;
 import dev.fusebox.integrations.client.ClientCalls;
 import dev.fusebox.integrations.client.ConnectCalls;
@@ -128,6 +130,22 @@ public final class JdbcHandlers implements Handlers {
     if (database == null) {
       return null;
     }
+    GateCall guards = calls.admitted(database.target());
+    return guards == null
+        ? send(database, connection, statement, sql, batch)
+        : AdmittedWork.around(
+            guards,
+            AdmittedWork.Step.REPLY,
+            SqlFailures.STATEMENT,
+            () -> send(database, connection, statement, sql, batch));
+  }
+
+  private Exit send(
+      DatabaseTarget database,
+      Connection connection,
+      @Nullable Statement statement,
+      @Nullable String sql,
+      boolean batch) {
     Target target = database.target();
     Deadline deadline = Deadline.current();
     boolean looksUp = sql == null && (deadline != null || ClientCalls.needsFacts(target));

@@ -70,7 +70,13 @@ public final class JdbcHooks {
             pool("com.zaxxer.hikari.HikariDataSource"),
             pool("org.apache.tomcat.jdbc.pool.DataSourceProxy"),
             pool("org.apache.tomcat.dbcp.dbcp2.BasicDataSource"),
-            pool(AGROAL)),
+            pool(AGROAL),
+            Hook.onSubtypes(CONNECTION, "close()", "close").except("jdk.proxy", "com.sun.proxy."),
+            closes("com.zaxxer.hikari.pool.ProxyConnection"),
+            closes("org.apache.tomcat.dbcp.dbcp2.DelegatingConnection"),
+            // Tomcat's own pool lends dynamic proxies.
+            Hook.on("org.apache.tomcat.jdbc.pool.DisposableConnectionFacade", "invoke", "proxy")
+                .optional()),
         HookSet.of(
             "JDBC data sources",
             ResourceHooks.HANDLERS,
@@ -94,6 +100,10 @@ public final class JdbcHooks {
 
   private static Hook pool(String type) {
     return Hook.on(type, "getConnection", "pool").optional();
+  }
+
+  private static Hook closes(String type) {
+    return Hook.on(type, "close()", "close").optional();
   }
 
   private static Hook lends(String type) {

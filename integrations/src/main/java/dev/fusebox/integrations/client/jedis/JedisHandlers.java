@@ -6,9 +6,11 @@ import dev.fusebox.core.fault.CallFacts;
 import dev.fusebox.core.scope.Deadline;
 import dev.fusebox.core.target.Target;
 import dev.fusebox.core.target.Targets;
+import dev.fusebox.integrations.client.AdmittedWork.Step;
 import dev.fusebox.integrations.client.ClientCall;
 import dev.fusebox.integrations.client.ClientCalls;
 import dev.fusebox.integrations.client.ConnectCalls;
+import dev.fusebox.integrations.client.ConnectCalls.Waiter;
 import dev.fusebox.integrations.client.RequestEffects;
 import dev.fusebox.integrations.client.WireErrors;
 import dev.fusebox.integrations.hook.Answer;
@@ -44,6 +46,7 @@ public final class JedisHandlers implements Handlers {
 
   private final ClientCalls calls;
   private final ConnectCalls connects;
+  private final JedisGuards guards;
   private final VarHandle socket;
   private final VarHandle socketFactory;
   private final VarHandle hostAndPort;
@@ -52,6 +55,7 @@ public final class JedisHandlers implements Handlers {
   public JedisHandlers(ClientCalls calls, Targets targets, Internals internals)
       throws ReflectiveOperationException {
     this.calls = calls;
+    guards = new JedisGuards(calls);
     this.connects = new ConnectCalls(targets, calls.timer());
     socket = internals.field(Connection.class, "socket");
     socketFactory = internals.field(Connection.class, "socketFactory");
@@ -83,13 +87,20 @@ public final class JedisHandlers implements Handlers {
     }
     Target target = calls.target("redis:" + address);
     boolean partOfCall = awaited != null && awaited.any();
+    Answer refusal = partOfCall ? null : guards.admitConnect(target);
+    return refusal != null
+        ? refusal
+        : guards.around(target, Step.CONNECT, () -> open(connection, target, partOfCall));
+  }
+
+  private @Nullable Exit open(Connection connection, Target target, boolean partOfCall) {
     if (!connects.isDown(target)) {
-      return partOfCall ? null : connects.upkeep(target);
+      return partOfCall ? null : connects.upkeep(target, Waiter.CALLER);
     }
     Throwable refused = serverDown(target);
     connection.setBroken();
     if (!partOfCall) {
-      connects.failed(target, calls.timer().nanoTime(), refused);
+      connects.failed(target, Waiter.CALLER, calls.timer().nanoTime(), refused);
     }
     return Answer.throwing(refused);
   }
@@ -105,6 +116,11 @@ public final class JedisHandlers implements Handlers {
       awaited.expectUncounted();
       return awaited;
     }
+    Answer refusal = guards.admit(connection, awaited, command);
+    if (refusal != null) {
+      return refusal;
+    }
+    awaited.sending(command);
     ClientCall call =
         calls.begin(
             awaited.target,
@@ -119,6 +135,18 @@ public final class JedisHandlers implements Handlers {
       return awaited;
     }
 
+    return guards.around(
+        awaited.target, Step.REPLY, () -> withhold(connection, awaited, command, call, late));
+  }
+
+  /** Fails a command unsent, for a fault or, if it is {@code late}, for a method's deadline. */
+  private @Nullable Answer withhold(
+      Connection connection,
+      Replies awaited,
+      String command,
+      ClientCall call,
+      @Nullable IOException late) {
+    Deadline deadline = Deadline.current();
     IOException cutShort =
         late != null ? late : call.awaitDelay(connection.getSoTimeout(), () -> false);
     Throwable error =
@@ -137,6 +165,10 @@ public final class JedisHandlers implements Handlers {
       connection.setBroken();
       awaited.fail(error);
     }
+    if (command.equals("MULTI")) {
+      awaited.inTransaction = false;
+    }
+    awaited.releaseSlotIfIdle();
     return error == null ? null : Answer.throwing(error);
   }
 
@@ -190,6 +222,12 @@ public final class JedisHandlers implements Handlers {
     if (awaited == null || call == null) {
       return awaited;
     }
+    return calls.isGuarded(awaited.target)
+        ? guards.around(awaited.target, Step.REPLY, () -> reply(connection, awaited, call))
+        : reply(connection, awaited, call);
+  }
+
+  private Exit reply(Connection connection, Replies awaited, ClientCall call) {
     long start = call.holdsReply() ? calls.timer().nanoTime() : 0;
     return (returned, thrown) -> {
       boolean arrived = thrown == null || thrown instanceof JedisDataException;

@@ -1,5 +1,6 @@
 package dev.fusebox.integrations.client.jedis;
 
+import dev.fusebox.core.call.Slot;
 import dev.fusebox.core.target.Target;
 import dev.fusebox.integrations.client.ClientCall;
 import dev.fusebox.integrations.client.Hold;
@@ -22,6 +23,11 @@ final class Replies implements Exit {
   final SocketLink socket;
   private final Queue<Object> waiting = new ConcurrentLinkedQueue<>();
 
+  /** Whether a {@code MULTI} is open. */
+  boolean inTransaction;
+
+  private @Nullable Slot slot;
+
   Replies(Target target) {
     this.target = target;
     this.socket = new SocketLink(target);
@@ -40,6 +46,28 @@ final class Replies implements Exit {
     waiting.add(UNCOUNTED);
   }
 
+  /** Notes a command that is about to be sent. */
+  void sending(String command) {
+    switch (command) {
+      case "MULTI" -> inTransaction = true;
+      case "EXEC", "DISCARD", "RESET" -> inTransaction = false;
+      default -> {}
+    }
+  }
+
+  /** Holds a bulkhead's slot until no reply is left to wait for. */
+  void keep(Slot held) {
+    slot = held;
+  }
+
+  void releaseSlotIfIdle() {
+    Slot held = slot;
+    if (held != null && !any()) {
+      slot = null;
+      held.release();
+    }
+  }
+
   boolean any() {
     return !waiting.isEmpty();
   }
@@ -56,6 +84,7 @@ final class Replies implements Exit {
         call.end(cause);
       }
     }
+    releaseSlotIfIdle();
   }
 
   @Override
@@ -63,6 +92,7 @@ final class Replies implements Exit {
     if (thrown != null && !(thrown instanceof JedisDataException)) {
       fail(thrown);
     }
+    releaseSlotIfIdle();
     return null;
   }
 }

@@ -3,6 +3,7 @@ package dev.fusebox.integrations.client.lettuce;
 import dev.fusebox.core.target.Target;
 import dev.fusebox.integrations.client.ClientCalls;
 import dev.fusebox.integrations.client.ConnectCalls;
+import dev.fusebox.integrations.client.ConnectCalls.Waiter;
 import dev.fusebox.integrations.client.WireErrors;
 import dev.fusebox.integrations.hook.Attachments;
 import io.netty.channel.Channel;
@@ -69,7 +70,7 @@ final class Channels {
       promise.addListener(
           done -> {
             if (!done.isSuccess() && !done.isCancelled()) {
-              connects.failed(target(remote), began, done.cause());
+              connects.failed(target(remote), Waiter.NOBODY, began, done.cause());
             }
           });
       if (connects.downFaults().any() && connects.isDown(target(remote))) {

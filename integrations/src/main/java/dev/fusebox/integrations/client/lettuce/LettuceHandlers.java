@@ -8,6 +8,7 @@ import dev.fusebox.core.target.Targets;
 import dev.fusebox.integrations.client.ClientCall;
 import dev.fusebox.integrations.client.ClientCalls;
 import dev.fusebox.integrations.client.ConnectCalls;
+import dev.fusebox.integrations.client.GuardedCall;
 import dev.fusebox.integrations.client.RequestEffects;
 import dev.fusebox.integrations.client.WireErrors;
 import dev.fusebox.integrations.hook.Answer;
@@ -35,6 +36,8 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Objects;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
 import org.jspecify.annotations.Nullable;
 
@@ -49,6 +52,7 @@ public final class LettuceHandlers implements Handlers {
   private final ClientCalls calls;
   private final ConnectCalls connects;
   private final Channels channels;
+  private final WriteOrder order;
   private final VarHandle channel;
   private final Attachments<DefaultEndpoint, Server> servers = new Attachments<>();
 
@@ -57,6 +61,7 @@ public final class LettuceHandlers implements Handlers {
     this.calls = calls;
     this.connects = new ConnectCalls(targets, calls.timer());
     this.channels = new Channels(calls, connects);
+    this.order = new WriteOrder(calls.timer());
     this.channel = internals.field(DefaultEndpoint.class, "channel");
   }
 
@@ -75,19 +80,93 @@ public final class LettuceHandlers implements Handlers {
 
   private @Nullable Exit writeOne(DefaultEndpoint endpoint, Object[] args) {
     RedisCommand<?, ?, ?> command = (RedisCommand<?, ?, ?>) args[0];
-    RedisCommand<?, ?, ?> written = begin(endpoint, command);
+    if (isOurs(command) || order.isWriting(command)) {
+      return null;
+    }
+    if (isGuarded(endpoint)) {
+      List<RedisCommand<?, ?, ?>> admitted = admitAll(endpoint, List.of(command));
+      return instead(args, admitted.isEmpty() ? null : admitted.get(0));
+    }
+    RedisCommand<?, ?, ?> written = begin(endpoint, command, null);
     return written == command ? null : instead(args, written);
   }
 
   private Exit writeMany(DefaultEndpoint endpoint, Object[] args) {
+    List<RedisCommand<?, ?, ?>> written = admitAll(endpoint, (Collection<?>) args[0]);
+    return instead(args, written.isEmpty() ? null : written);
+  }
+
+  private boolean isGuarded(DefaultEndpoint endpoint) {
+    Target target = calls.hasGuards() ? target(endpoint) : null;
+    return (target != null && calls.isGuarded(target)) || order.hasWaiting(endpoint);
+  }
+
+  /** Returns what to write now. If one command must wait for a guard, all are written later. */
+  private List<RedisCommand<?, ?, ?>> admitAll(DefaultEndpoint endpoint, Collection<?> commands) {
+    List<CompletableFuture<@Nullable RedisCommand<?, ?, ?>>> admitted = new ArrayList<>();
+    boolean waits = order.hasWaiting(endpoint);
+    for (Object command : commands) {
+      CompletableFuture<@Nullable RedisCommand<?, ?, ?>> next =
+          admit(endpoint, (RedisCommand<?, ?, ?>) command);
+      admitted.add(next);
+      waits |= !next.isDone();
+    }
     List<RedisCommand<?, ?, ?>> written = new ArrayList<>();
-    for (Object command : (Collection<?>) args[0]) {
-      RedisCommand<?, ?, ?> next = begin(endpoint, (RedisCommand<?, ?, ?>) command);
-      if (next != null) {
-        written.add(next);
+    if (waits) {
+      order.writeLater(endpoint, admitted);
+      return written;
+    }
+    for (CompletableFuture<@Nullable RedisCommand<?, ?, ?>> next : admitted) {
+      RedisCommand<?, ?, ?> command = next.join();
+      if (command != null) {
+        written.add(command);
       }
     }
-    return instead(args, written.isEmpty() ? null : written);
+    return written;
+  }
+
+  /** Completes with what to write for a command, if anything, once its guards have decided. */
+  private CompletableFuture<@Nullable RedisCommand<?, ?, ?>> admit(
+      DefaultEndpoint endpoint, RedisCommand<?, ?, ?> command) {
+    CompletableFuture<@Nullable RedisCommand<?, ?, ?>> written = new CompletableFuture<>();
+    Target target = calls.hasGuards() ? target(endpoint) : null;
+    GuardedCall guarded =
+        target == null
+                || !isCall(command)
+                || RequestEffects.isRedisUpkeep(command.getType().toString())
+            ? null
+            : calls.guard(target, false);
+    if (guarded == null) {
+      written.complete(begin(endpoint, command, null));
+      return written;
+    }
+    var unused =
+        guarded.admitLater(
+            yes -> {
+              try {
+                if (yes) {
+                  written.complete(begin(endpoint, command, guarded));
+                } else {
+                  Throwable ours = guarded.refusal();
+                  command.completeExceptionally(
+                      new RedisConnectionException(ours.getMessage(), ours));
+                }
+              } finally {
+                written.complete(null);
+              }
+            });
+    return written;
+  }
+
+  /**
+   * A queued command has no reply of its own: its transaction is one call, the EXEC. If the MULTI
+   * alone failed, the commands that follow it would run outside any transaction.
+   */
+  private static boolean isCall(RedisCommand<?, ?, ?> command) {
+    return command.getType() != CommandType.MULTI
+        && !(command instanceof TransactionalCommand)
+        && !isOurs(command)
+        && command instanceof CompleteableCommand;
   }
 
   /** Writes something else, or with null nothing; the caller gets back what it passed. */
@@ -100,9 +179,14 @@ public final class LettuceHandlers implements Handlers {
     return (returned, thrown) -> thrown == null ? passed : null;
   }
 
+  /** Lettuce writes a command again after it has lost its connection. That is no new call. */
+  private static boolean isOurs(RedisCommand<?, ?, ?> command) {
+    return command instanceof GuardedCommand || command instanceof HeldCommand;
+  }
+
   /** Begins a call, and returns what to write for it, if anything. */
   private @Nullable RedisCommand<?, ?, ?> begin(
-      DefaultEndpoint endpoint, RedisCommand<?, ?, ?> command) {
+      DefaultEndpoint endpoint, RedisCommand<?, ?, ?> command, @Nullable GuardedCall guarded) {
     Target target = target(endpoint);
     if (target != null
         && connects.isDown(target)
@@ -110,18 +194,36 @@ public final class LettuceHandlers implements Handlers {
       // It was opened before the agent came, or as the fault began.
       var unused = open.close();
     }
-    // A queued command has no reply of its own: its transaction is one call, the EXEC.
-    // If the MULTI alone failed, the commands that follow it would run outside any transaction.
-    if (target == null
-        || command.getType() == CommandType.MULTI
-        || command instanceof TransactionalCommand
-        || !(command instanceof CompleteableCommand<?> observable)) {
+    if (target == null || !isCall(command)) {
       return command;
     }
     CallFacts facts =
         ClientCalls.needsFacts(target) ? CallFacts.redis(command.getType().toString()) : null;
-    ClientCall call = calls.begin(target, facts);
-    observable.onComplete((result, thrown) -> call.end(thrown));
+    ClientCall call =
+        guarded == null
+            ? calls.begin(target, facts)
+            : guarded.onlyAttempt(() -> calls.begin(target, facts));
+    ((CompleteableCommand<?>) command)
+        .onComplete((result, thrown) -> call.end(reason(endpoint, thrown)));
+    if (guarded == null) {
+      return applyFault(command, call, target);
+    }
+    GuardedCommand<?, ?, ?> timed = new GuardedCommand<>(command, guarded, call);
+    guarded.onTimeout(timed::timeOut);
+    return applyFault(timed, call, target);
+  }
+
+  /** The synchronous API cancels a command that has waited in vain for a connection. */
+  private @Nullable Throwable reason(DefaultEndpoint endpoint, @Nullable Throwable thrown) {
+    return thrown instanceof CancellationException
+            && channel.getVolatile(endpoint) == null
+            && !endpoint.isClosed()
+        ? WireErrors.refused()
+        : thrown;
+  }
+
+  private @Nullable RedisCommand<?, ?, ?> applyFault(
+      RedisCommand<?, ?, ?> command, ClientCall call, Target target) {
     Injection injection = call.injection();
     Deadline deadline = Deadline.current();
     if (deadline != null) {

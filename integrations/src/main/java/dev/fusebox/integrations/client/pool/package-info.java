@@ -1,5 +1,6 @@
 /**
- * Keeps the checks that a JDBC pool makes of its connections apart from the application's calls.
+ * The hooks on JDBC pools: where they lend and take back connections, and where they make and check
+ * them for their own ends. Each pool gets a copy of this package, so the logic is in {@code jdbc}.
  */
 @NullMarked
 package dev.fusebox.integrations.client.pool;

@@ -1,5 +1,6 @@
 package dev.fusebox.integrations.client.socket;
 
+import dev.fusebox.core.call.Slot;
 import dev.fusebox.core.target.Target;
 import dev.fusebox.integrations.client.ClientCall;
 import dev.fusebox.integrations.client.ClientCalls;
@@ -23,6 +24,7 @@ final class Exchanges {
 
   private volatile @Nullable ClientCall open;
   private volatile long lastWrite;
+  private volatile @Nullable Slot slot;
 
   Exchanges(ClientCalls calls, InetSocketAddress server) {
     this.calls = calls;
@@ -31,6 +33,28 @@ final class Exchanges {
 
   InetSocketAddress server() {
     return server;
+  }
+
+  /** Whether a write would be part of the call that is open. */
+  boolean continuesCall() {
+    return open != null && calls.timer().nanoTime() - lastWrite < PAUSE_NANOS;
+  }
+
+  boolean awaitsReply() {
+    return open != null;
+  }
+
+  /** Holds a bulkhead's slot until the call is answered. */
+  void keep(Slot held) {
+    slot = held;
+  }
+
+  void releaseSlot() {
+    Slot held = slot;
+    if (held != null) {
+      slot = null;
+      held.release();
+    }
   }
 
   /** The call that this write or connect begins; null if it continues one. */
@@ -69,5 +93,6 @@ final class Exchanges {
       open = null;
       call.end(thrown);
     }
+    releaseSlot();
   }
 }

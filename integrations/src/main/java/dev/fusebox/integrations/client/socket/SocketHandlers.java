@@ -4,6 +4,7 @@ import dev.fusebox.core.scope.Deadline;
 import dev.fusebox.core.target.Target;
 import dev.fusebox.core.target.Targets;
 import dev.fusebox.core.tester.trace.HttpWrite;
+import dev.fusebox.integrations.client.AdmittedWork.Step;
 import dev.fusebox.integrations.client.ClientCall;
 import dev.fusebox.integrations.client.ClientCalls;
 import dev.fusebox.integrations.client.ConnectCalls;
@@ -36,6 +37,7 @@ public final class SocketHandlers implements Handlers {
   private final Internals internals;
   private final HookedSockets hookedSockets;
   private final SocketInternals sockets;
+  private final SocketGuards guards;
   private final Attachments<Socket, Connection> connections = new Attachments<>();
 
   /** A connect knows only the platform socket; its streams know the socket that wraps it. */
@@ -51,6 +53,7 @@ public final class SocketHandlers implements Handlers {
     this.internals = internals;
     this.hookedSockets = hookedSockets;
     this.sockets = new SocketInternals(internals);
+    this.guards = new SocketGuards(calls, sockets);
     connects.downFaults().onStart(onDown);
   }
 
@@ -58,6 +61,14 @@ public final class SocketHandlers implements Handlers {
   public Handler handler(String role, Class<?> hooked) throws ReflectiveOperationException {
     if (role.equals("connect")) {
       return (self, args) -> connect((SocketImpl) self, (SocketAddress) args[0], (int) args[1]);
+    }
+    if (role.equals("close")) {
+      return (self, args) -> {
+        if (calls.heldSlots().any()) {
+          calls.heldSlots().release(self);
+        }
+        return null;
+      };
     }
     VarHandle parent = internals.field(hooked, "parent");
     return switch (role) {
@@ -67,18 +78,19 @@ public final class SocketHandlers implements Handlers {
     };
   }
 
-  private @Nullable Exit connect(SocketImpl impl, SocketAddress address, int timeoutMillis)
-      throws Throwable {
+  private @Nullable Exit connect(SocketImpl impl, SocketAddress address, int timeoutMillis) {
     Connection connection = connected.attach(impl, discover(address));
     link(connection, impl, SocketLink.wanted());
-    return underDeadline(
-        Kind.CONNECT,
-        connection,
+    Supplier<@Nullable Exit> hook =
+        () -> exchange(connection, impl, () -> timeoutMillis, WireErrors::refused);
+    return guards.sending(
+        connection.exchanges,
         impl,
-        () -> exchange(connection, impl, () -> timeoutMillis, WireErrors::refused));
+        Step.CONNECT,
+        () -> underDeadline(Kind.CONNECT, connection, impl, hook));
   }
 
-  private @Nullable Exit write(Socket socket, Object[] args) throws Throwable {
+  private @Nullable Exit write(Socket socket, Object[] args) {
     Connection connection = connection(socket);
     ClientCall call = ClientCall.current();
     if (call != null && !connection.agents) {
@@ -103,16 +115,18 @@ public final class SocketHandlers implements Handlers {
     if (!connection.usage.multiplexed && sockets.isReadByAnotherThread(impl)) {
       connection.usage.multiplexed = true;
     }
-    return underDeadline(
-        Kind.WRITE,
-        connection,
-        impl,
+    Supplier<@Nullable Exit> hook =
         () ->
             exchange(
                 connection,
                 impl,
                 () -> SocketInternals.timeoutMillis(socket),
-                () -> new SocketException("Broken pipe")));
+                () -> new SocketException("Broken pipe"));
+    return guards.sending(
+        connection.exchanges,
+        impl,
+        Step.WRITE,
+        () -> underDeadline(Kind.WRITE, connection, impl, hook));
   }
 
   /** Shows the arguments of a stream's write to a trace. False once the traced call has ended. */
@@ -203,7 +217,7 @@ public final class SocketHandlers implements Handlers {
     };
   }
 
-  private @Nullable Exit read(Socket socket, Object[] args) throws Throwable {
+  private @Nullable Exit read(Socket socket, Object[] args) {
     Connection connection = connection(socket);
     connection.usage.read();
     // A reader that waits before there is a request must still meet that request's fault.
@@ -218,7 +232,8 @@ public final class SocketHandlers implements Handlers {
     }
     ByteBuffer into = ByteBuffer.wrap((byte[]) args[0], (int) args[1], (int) args[2]);
     Read read = new Read(socket, connection, into, calls.timer(), () -> sockets.close(impl));
-    return underDeadline(Kind.READ, connection, impl, read::begin);
+    return guards.reading(
+        connection.exchanges, () -> underDeadline(Kind.READ, connection, impl, read::begin));
   }
 
   /** Otherwise the read returns or throws at once. */
@@ -239,8 +254,7 @@ public final class SocketHandlers implements Handlers {
   }
 
   private @Nullable Exit underDeadline(
-      Kind kind, Connection connection, SocketImpl impl, Supplier<@Nullable Exit> hook)
-      throws Throwable {
+      Kind kind, Connection connection, SocketImpl impl, Supplier<@Nullable Exit> hook) {
     Deadline deadline = Deadline.current();
     if (deadline == null) {
       return hook.get();

@@ -41,6 +41,7 @@ public final class SocketHooks {
         "the JDK's sockets",
         HERE + "SocketHandlers",
         Hook.on("sun.nio.ch.NioSocketImpl", "connect(Ljava/net/SocketAddress;I)", "connect"),
+        Hook.on("sun.nio.ch.NioSocketImpl", "close()", "close"),
         Hook.on("java.net.Socket$SocketInputStream", "read([BII)", "read"),
         Hook.on("java.net.Socket$SocketInputStream", "available()", "available"),
         Hook.on("java.net.Socket$SocketOutputStream", "write([BII)", "write"));

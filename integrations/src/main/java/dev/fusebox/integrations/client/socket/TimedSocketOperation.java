@@ -55,7 +55,7 @@ final class TimedSocketOperation implements Exit {
    *
    * @param closedByInterrupt whether an interrupt would close the socket
    */
-  @Nullable Exit around(boolean closedByInterrupt, Supplier<@Nullable Exit> hook) throws Throwable {
+  @Nullable Exit around(boolean closedByInterrupt, Supplier<@Nullable Exit> hook) {
     boolean continues = continuesTimelyRequest();
     if (kind == Kind.WRITE) {
       usage.write(deadline, ClientCall.current());
@@ -82,7 +82,7 @@ final class TimedSocketOperation implements Exit {
       }
     }
     inner = hook.get();
-    return inner instanceof Answer ? exit(null, null) : this;
+    return inner instanceof Answer given ? finish(given, true) : this;
   }
 
   /** A client would quietly send such a request again on a new connection, if it were let. */
@@ -117,15 +117,25 @@ final class TimedSocketOperation implements Exit {
   public @Nullable Answer exit(@Nullable Object returned, @Nullable Throwable thrown)
       throws Throwable {
     Answer answer;
-    boolean cutShort;
     try {
       answer = inner == null ? null : inner.exit(returned, thrown);
-      cutShort = (thrown != null || answer != null) && deadline.forbidsIo();
-    } finally {
-      if (blocker != null) {
-        blocker.close();
-      }
+    } catch (Throwable e) {
+      unblock();
+      throw e;
     }
+    return finish(answer, thrown != null || answer != null);
+  }
+
+  private void unblock() {
+    if (blocker != null) {
+      blocker.close();
+    }
+  }
+
+  /** Ends the operation, which is {@code disturbed} if it threw or a fault answered for it. */
+  private @Nullable Answer finish(@Nullable Answer answer, boolean disturbed) {
+    boolean cutShort = disturbed && deadline.forbidsIo();
+    unblock();
     // A close may be on its way even though the operation succeeded. Failing it keeps the socket
     // out of the pool, where the close would hit another thread's request.
     cutShort |= blocker != null && blocker.aborted();

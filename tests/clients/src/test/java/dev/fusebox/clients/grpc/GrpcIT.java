@@ -5,10 +5,12 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.fusebox.TimedOutException;
 import dev.fusebox.clients.Agent;
 import dev.fusebox.clients.DeadlineSuite;
 import dev.fusebox.clients.FidelitySuite;
 import dev.fusebox.clients.Futures;
+import dev.fusebox.clients.GuardsSuite;
 import dev.fusebox.clients.RelayedSubject;
 import dev.fusebox.clients.Trouble;
 import dev.fusebox.control.FaultSpec;
@@ -40,11 +42,12 @@ import java.io.UncheckedIOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.time.Duration;
+import java.util.List;
 import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
 
-public class GrpcIT implements FidelitySuite, DeadlineSuite {
+public class GrpcIT implements FidelitySuite, DeadlineSuite, GuardsSuite {
   private static final AtomicInteger SERVICES = new AtomicInteger();
 
   private static final class Text implements MethodDescriptor.Marshaller<String> {
@@ -133,6 +136,10 @@ public class GrpcIT implements FidelitySuite, DeadlineSuite {
         return ClientCalls.blockingUnaryCall(channel, points.method, options, "42");
       } catch (StatusRuntimeException e) {
         Status status = e.getStatus();
+        if (status.getCause() instanceof TimedOutException) {
+          assertThat(status.getCode()).isEqualTo(Status.Code.DEADLINE_EXCEEDED);
+          throw e;
+        }
         return switch (status.getCode()) {
           case DEADLINE_EXCEEDED -> status.getCode().name();
           case ABORTED -> status.getCode() + " " + status.getDescription();
@@ -194,6 +201,35 @@ public class GrpcIT implements FidelitySuite, DeadlineSuite {
     assertThat(thrown)
         .isInstanceOf(StatusRuntimeException.class)
         .hasCauseInstanceOf(OutOfStock.class);
+  }
+
+  @Override
+  public Class<? extends Exception> refusal() {
+    return StatusRuntimeException.class;
+  }
+
+  @Override
+  public Class<? extends Exception> timeout() {
+    return StatusRuntimeException.class;
+  }
+
+  @Test
+  void aCallThatWaitsForAGuardBlocksNobodyAndCanBeCancelled() throws Exception {
+    try (Stub subject = open(false, PATIENT);
+        var unused = Agent.guard(subject.target(), "bulkhead.value=1", "bulkhead.maxWait=1m")) {
+      Future<String> first;
+      Future<String> last;
+      try (var hang = Agent.inject(FaultSpec.on(subject.target()).hang(true).first(1))) {
+        first = subject.callLater();
+        Future<String> cancelled = subject.callLater();
+        last = subject.callLater();
+        cancelled.cancel(true);
+        assertThat(last).isNotDone();
+      }
+
+      assertThat(List.of(first.get(), last.get())).containsOnly("fine");
+      assertThat(subject.received()).isEqualTo(2);
+    }
   }
 
   @Test

@@ -7,6 +7,7 @@ import static org.junit.jupiter.api.Named.named;
 import com.alibaba.druid.pool.DruidDataSource;
 import com.mchange.v2.c3p0.ComboPooledDataSource;
 import com.zaxxer.hikari.HikariDataSource;
+import dev.fusebox.BulkheadFullException;
 import dev.fusebox.clients.Agent;
 import dev.fusebox.control.FaultSpec;
 import io.agroal.api.AgroalDataSource;
@@ -93,6 +94,28 @@ class PoolChecksIT {
         assertThatThrownBy(() -> Agent.under(fault, pool::getConnection))
             .isInstanceOf(SQLException.class);
         pool.getConnection().close();
+      } finally {
+        pool.getClass().getMethod("close").invoke(pool);
+      }
+    }
+  }
+
+  @ParameterizedTest
+  @MethodSource("pools")
+  void aLoanHoldsItsSlotInABulkheadUntilItIsReturned(Opener opener) throws Exception {
+    String name = "bounded" + DATABASES.incrementAndGet();
+    String url = "jdbc:h2:mem:" + name;
+    try (Connection direct = DriverManager.getConnection(url)) {
+      direct.createStatement().execute("create sequence checks");
+      DataSource pool = opener.open(url);
+      pool.getConnection().close();
+      try (var unused = Agent.guard("jdbc:h2/" + name, "bulkhead.value=1")) {
+        for (int i = 0; i < 3; i++) {
+          try (Connection lent = pool.getConnection()) {
+            assertThatThrownBy(pool::getConnection).hasCauseInstanceOf(BulkheadFullException.class);
+            assertThat(lent.createStatement().execute("select 1")).isTrue();
+          }
+        }
       } finally {
         pool.getClass().getMethod("close").invoke(pool);
       }

@@ -3,9 +3,13 @@ package dev.fusebox.clients.redis;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.fusebox.CircuitOpenException;
+import dev.fusebox.RateLimitedException;
 import dev.fusebox.clients.Agent;
 import dev.fusebox.clients.DataStoreSuite;
 import dev.fusebox.clients.DeadlineSuite;
+import dev.fusebox.clients.GuardsSuite;
+import dev.fusebox.clients.Trouble;
 import dev.fusebox.control.FaultSpec;
 import dev.fusebox.harness.TestCertificate;
 import java.io.IOException;
@@ -19,8 +23,9 @@ import redis.clients.jedis.Jedis;
 import redis.clients.jedis.Pipeline;
 import redis.clients.jedis.Transaction;
 import redis.clients.jedis.exceptions.JedisConnectionException;
+import redis.clients.jedis.exceptions.JedisDataException;
 
-public class JedisIT implements DataStoreSuite, DeadlineSuite {
+public class JedisIT implements DataStoreSuite, DeadlineSuite, GuardsSuite {
   static final class Pooled extends RedisSubject {
     private final ConnectionPool pool;
 
@@ -57,6 +62,50 @@ public class JedisIT implements DataStoreSuite, DeadlineSuite {
   @Override
   public Pooled open(boolean tls, Duration timeout) throws IOException {
     return new Pooled(tls, timeout);
+  }
+
+  @Override
+  public Class<? extends Exception> refusal() {
+    return JedisConnectionException.class;
+  }
+
+  @Override
+  public Class<? extends Exception> timeout() {
+    return JedisConnectionException.class;
+  }
+
+  @Test
+  void aRefusalKeepsTheConnectionAndNeverBreaksATransactionOrAPipeline() throws Exception {
+    try (Pooled subject = open(false, PATIENT);
+        var unused = Agent.guard(subject.target(), "rateLimited.value=1/h", "bulkhead.value=1")) {
+      try (Jedis jedis = subject.borrow()) {
+        timePipeline(jedis, subject.counter, 500);
+        Transaction transaction = jedis.multi();
+        transaction.incr(subject.counter);
+        transaction.incr(subject.counter);
+        assertThat(transaction.exec()).containsExactly(501L, 502L);
+      }
+
+      assertRefused(subject, RateLimitedException.class);
+      assertThat(subject.pool.getDestroyedCount()).isZero();
+    }
+  }
+
+  @Test
+  void theBreakerOpensOnAServerThatIsStoppedAndNotOnAnErrorReply() throws Exception {
+    try (Pooled subject = open(false, PATIENT);
+        var unused =
+            Agent.guard(
+                subject.target(), "circuitBreaker.minCalls=2", "circuitBreaker.openFor=1h")) {
+      try (Jedis jedis = subject.borrow()) {
+        for (int i = 0; i < 3; i++) {
+          assertThatThrownBy(() -> jedis.eval("nonsense")).isInstanceOf(JedisDataException.class);
+        }
+      }
+      subject.misbehave(Trouble.DOWN);
+
+      Agent.eventually(() -> assertRefused(subject, CircuitOpenException.class));
+    }
   }
 
   @Test

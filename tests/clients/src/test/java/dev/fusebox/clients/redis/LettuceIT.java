@@ -4,9 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
+import dev.fusebox.RateLimitedException;
 import dev.fusebox.clients.Agent;
 import dev.fusebox.clients.DeadlineSuite;
 import dev.fusebox.clients.FidelitySuite;
+import dev.fusebox.clients.GuardsSuite;
 import dev.fusebox.clients.Scenario;
 import dev.fusebox.clients.Scenario.Connection;
 import dev.fusebox.clients.Trouble;
@@ -14,21 +16,25 @@ import dev.fusebox.control.FaultSpec;
 import dev.fusebox.harness.TestCertificate;
 import io.lettuce.core.ClientOptions;
 import io.lettuce.core.RedisClient;
+import io.lettuce.core.RedisCommandTimeoutException;
 import io.lettuce.core.RedisConnectionException;
 import io.lettuce.core.RedisURI;
 import io.lettuce.core.ScriptOutputType;
 import io.lettuce.core.SslOptions;
+import io.lettuce.core.TransactionResult;
 import io.lettuce.core.api.StatefulRedisConnection;
 import io.lettuce.core.api.async.RedisAsyncCommands;
 import io.lettuce.core.api.sync.RedisCommands;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.Future;
 import java.util.logging.Level;
 import java.util.logging.Logger;
 import org.junit.jupiter.api.Test;
 
-class LettuceIT implements FidelitySuite, DeadlineSuite {
+class LettuceIT implements FidelitySuite, DeadlineSuite, GuardsSuite {
   private static final RedisClient CLIENT = RedisClient.create();
 
   /** Held so that its level lasts: Lettuce logs every reconnection. */
@@ -84,6 +90,54 @@ class LettuceIT implements FidelitySuite, DeadlineSuite {
   public boolean covers(Scenario scenario) {
     return scenario.trouble() != Trouble.STATUS
         && (scenario.trouble() != Trouble.DOWN || scenario.connection() == Connection.COLD);
+  }
+
+  @Override
+  public Class<? extends Exception> refusal() {
+    return RedisConnectionException.class;
+  }
+
+  @Override
+  public Class<? extends Exception> timeout() {
+    return RedisCommandTimeoutException.class;
+  }
+
+  @Test
+  void commandsThatWaitForAGuardBlockNobodyAndKeepTheirOrder() throws Exception {
+    try (Shared subject = open(false, PATIENT);
+        var unused = Agent.guard(subject.target(), "bulkhead.value=1", "bulkhead.maxWait=1m")) {
+      RedisAsyncCommands<String, String> redis = subject.connection().async();
+      List<Future<Long>> counts = new ArrayList<>();
+      Future<TransactionResult> exec;
+      try (var hang = Agent.inject(FaultSpec.on(subject.target()).hang(true).first(1))) {
+        for (int i = 0; i < 20; i++) {
+          counts.add(redis.incr(subject.counter));
+        }
+        var unusedMulti = redis.multi();
+        var unusedIncr = redis.incr(subject.counter);
+        exec = redis.exec();
+        assertThat(counts).noneMatch(Future::isDone);
+      }
+
+      for (int i = 0; i < 20; i++) {
+        assertThat(counts.get(i).get()).isEqualTo(i + 1);
+      }
+      assertThat(exec.get()).containsExactly(21L);
+    }
+  }
+
+  @Test
+  void nothingIsRefusedInsideATransaction() throws Exception {
+    try (Shared subject = open(false, PATIENT);
+        var unused = Agent.guard(subject.target(), "rateLimited.value=1/h")) {
+      RedisCommands<String, String> redis = subject.connection().sync();
+      subject.call();
+      redis.multi();
+      redis.incr(subject.counter);
+
+      assertThat(redis.exec()).containsExactly(2L);
+      assertRefused(subject, RateLimitedException.class);
+    }
   }
 
   @Test

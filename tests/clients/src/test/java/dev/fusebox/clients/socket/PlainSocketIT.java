@@ -8,6 +8,7 @@ import dev.fusebox.TimedOutException;
 import dev.fusebox.clients.Agent;
 import dev.fusebox.clients.DeadlineSuite;
 import dev.fusebox.clients.FidelitySuite;
+import dev.fusebox.clients.GuardsSuite;
 import dev.fusebox.clients.HttpSubject;
 import dev.fusebox.clients.Observation;
 import dev.fusebox.clients.Scenario;
@@ -32,7 +33,7 @@ import javax.net.SocketFactory;
 import org.junit.jupiter.api.Test;
 
 /** A client that Fusebox does not know, which is therefore a {@code tcp:} target. */
-public class PlainSocketIT implements FidelitySuite, DeadlineSuite {
+public class PlainSocketIT implements FidelitySuite, DeadlineSuite, GuardsSuite {
   private static final SocketFactory TLS = TestCertificate.sslContext().getSocketFactory();
 
   /** Keeps one connection, and makes another after a failure. */
@@ -85,6 +86,13 @@ public class PlainSocketIT implements FidelitySuite, DeadlineSuite {
       public String target() {
         return "tcp:127.0.0.1:" + server.port();
       }
+
+      @Override
+      public String callBeside() throws IOException {
+        try (HandWritten other = new HandWritten(SocketFactory.getDefault(), timeout)) {
+          return other.get(server.uri("/"));
+        }
+      }
     };
   }
 
@@ -110,6 +118,16 @@ public class PlainSocketIT implements FidelitySuite, DeadlineSuite {
 
   private static Socket connect(ServerSocket server) throws IOException {
     return new Socket(InetAddress.getByAddress(new byte[] {127, 0, 0, 1}), server.getLocalPort());
+  }
+
+  @Override
+  public Class<? extends Exception> refusal() {
+    return SocketException.class;
+  }
+
+  @Override
+  public Class<? extends Exception> timeout() {
+    return SocketTimeoutException.class;
   }
 
   @Test

@@ -2,10 +2,15 @@ package dev.fusebox.integrations.client.jdbc;
 
 import static java.util.concurrent.TimeUnit.SECONDS;
 
+import dev.fusebox.core.call.Slot;
 import dev.fusebox.core.scope.Scope;
+import dev.fusebox.integrations.client.AdmittedWork;
 import dev.fusebox.integrations.client.ClientCall;
 import dev.fusebox.integrations.client.ClientCalls;
 import dev.fusebox.integrations.client.ConnectCalls;
+import dev.fusebox.integrations.client.ConnectCalls.Waiter;
+import dev.fusebox.integrations.client.GuardedCall;
+import dev.fusebox.integrations.client.HeldSlots;
 import dev.fusebox.integrations.client.WireErrors;
 import dev.fusebox.integrations.hook.Answer;
 import dev.fusebox.integrations.hook.Exit;
@@ -22,7 +27,7 @@ import org.jspecify.annotations.Nullable;
  * call. A connection that a pool opens for itself is no call unless it fails, and only {@code
  * --down} hits it: the pool then drains and makes its callers wait, as it does in a real outage.
  */
-public final class Connects {
+public final class JdbcConnects {
   /** Marks the application's call, so that the layers beneath it are not counted again. */
   private static final class Connecting extends Scope {}
 
@@ -32,7 +37,7 @@ public final class Connects {
   private final ConnectCalls connects;
   private final DataSources sources;
 
-  public Connects(ClientCalls calls, ConnectCalls connects) {
+  public JdbcConnects(ClientCalls calls, ConnectCalls connects) {
     this.calls = calls;
     this.connects = connects;
     this.sources = new DataSources(calls);
@@ -49,7 +54,7 @@ public final class Connects {
     Exit exit =
         database == null || isNested() || isUpkeep()
             ? null
-            : call(database, source, () -> DataSources.waitMillis(source));
+            : guardedCall(database, source, () -> DataSources.waitMillis(source));
     if (known.settled() || exit instanceof Answer) {
       return exit;
     }
@@ -71,8 +76,9 @@ public final class Connects {
         isNested()
             ? NOTHING
             : isUpkeep()
-                ? connects.upkeep(database.target())
-                : call(database, driver, () -> SECONDS.toMillis(DriverManager.getLoginTimeout()));
+                ? connects.upkeep(database.target(), Waiter.NOBODY)
+                : guardedCall(
+                    database, driver, () -> SECONDS.toMillis(DriverManager.getLoginTimeout()));
     if (exit instanceof Answer) {
       return exit;
     }
@@ -92,7 +98,10 @@ public final class Connects {
 
   private static Answer failing(Exit exit, SQLException error) {
     try {
-      exit.exit(null, error);
+      Answer instead = exit.exit(null, error);
+      if (instead != null) {
+        return instead;
+      }
     } catch (Throwable e) {
       error.addSuppressed(e);
     }
@@ -113,6 +122,55 @@ public final class Connects {
 
   private static boolean isUpkeep() {
     return Scope.find(Housekeeping.class) != null;
+  }
+
+  /**
+   * The guards admit or refuse here. The bulkhead's slot is held until the connection is closed.
+   */
+  private Exit guardedCall(DatabaseTarget database, Object source, LongSupplier waitMillis) {
+    GuardedCall guarded = calls.guard(database.target(), true);
+    if (guarded == null) {
+      return call(database, source, waitMillis);
+    }
+    if (!guarded.admit()) {
+      return Answer.throwing(SqlFailures.noConnection(guarded.refusal()));
+    }
+    Slot slot = guarded.handOver();
+    Exit exit =
+        AdmittedWork.around(
+            guarded.gate().beginAdmitted(),
+            AdmittedWork.Step.CONNECT,
+            SqlFailures.CONNECT,
+            () -> call(database, source, waitMillis));
+    if (slot == null) {
+      return exit;
+    }
+    if (exit instanceof Answer) {
+      slot.release();
+      return exit;
+    }
+    return (returned, thrown) -> {
+      if (returned instanceof Connection lent) {
+        calls.heldSlots().hold(lent, slot, JdbcConnects::isClosed);
+      } else {
+        slot.release();
+      }
+      return exit.exit(returned, thrown);
+    };
+  }
+
+  /** Enters the {@code close} of a connection, which may be a pool's or a driver's. */
+  public @Nullable Exit closing(Object connection) {
+    HeldSlots slots = calls.heldSlots();
+    return slots.any() ? Exit.closing(() -> slots.release(connection)) : null;
+  }
+
+  private static boolean isClosed(Connection connection) {
+    try {
+      return connection.isClosed();
+    } catch (SQLException | RuntimeException broken) {
+      return true;
+    }
   }
 
   private Exit call(DatabaseTarget database, Object source, LongSupplier waitMillis) {
