@@ -99,6 +99,11 @@ public class InboundRequest {
     wiring.end();
   }
 
+  /** As {@link #end()}, under a route that may be known only now, when it is too late to sample. */
+  public final void end(CallGraphNode finalRoute) {
+    wiring.end(finalRoute);
+  }
+
   /** When the answer was complete, by {@link System#nanoTime}. Ask {@link #hasEnded} first. */
   public final long endedAt() {
     return wiring.endedAt();

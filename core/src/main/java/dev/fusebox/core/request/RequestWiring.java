@@ -69,6 +69,13 @@ final class RequestWiring {
     counts[index]++;
   }
 
+  synchronized void end(CallGraphNode finalRoute) {
+    if (!ended) {
+      route = finalRoute;
+      end();
+    }
+  }
+
   synchronized void end() {
     if (ended) {
       return;

@@ -403,7 +403,6 @@ public class RouteCall extends InboundRequest {
     if (cause != null) {
       row.failed(cause, this, start, now);
     }
-    route(row);
-    end();
+    end(row);
   }
 }

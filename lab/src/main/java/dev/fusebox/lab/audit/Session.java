@@ -69,7 +69,10 @@ final class Session implements AutoCloseable {
    */
   Run broken(TraceOrder.Breakage breakage, Duration limit, long lingerMillis) {
     service.requireUndisturbed();
-    return send(breakage, limit, lingerMillis);
+    Run run = send(breakage, limit, lingerMillis);
+    // A stop-all lifts the fault, and the run would then look as if the service had coped.
+    service.requireUndisturbed();
+    return run;
   }
 
   private Run send(TraceOrder.@Nullable Breakage breakage, Duration limit, long lingerMillis) {

@@ -13,12 +13,16 @@ import dev.fusebox.control.Json;
 import dev.fusebox.harness.App;
 import dev.fusebox.harness.Cli;
 import dev.fusebox.harness.Jvm;
+import dev.fusebox.harness.Scratch;
 import dev.fusebox.harness.TestCertificate;
 import dev.fusebox.lab.audit.Audit;
 import dev.fusebox.lab.audit.input.AcceptedFindings;
 import dev.fusebox.lab.audit.input.AuditRequest;
+import dev.fusebox.lab.audit.result.AuditFiles;
 import dev.fusebox.lab.audit.result.AuditReport;
 import dev.fusebox.lab.audit.result.AuditResult;
+import dev.fusebox.lab.audit.result.Finding;
+import dev.fusebox.lab.audit.result.FindingKind;
 import dev.fusebox.lab.report.render.TerminalReport;
 import java.io.IOException;
 import java.io.InputStream;
@@ -51,6 +55,7 @@ class AuditIT {
   private static HttpsServer tlsDependency;
   private static App store;
   private static String url;
+  private static Path config;
 
   @BeforeAll
   static void start() throws IOException {
@@ -62,8 +67,10 @@ class AuditIT {
       server.createContext("/", AuditIT::answer);
       server.start();
     }
+    config = Files.writeString(Scratch.folder().resolve("fusebox.yaml"), "targets: {}\n");
     store =
         Jvm.of(Store.class)
+            .option("config", config)
             .flags(
                 "-Dsun.net.httpserver.nodelay=true",
                 "-Djavax.net.ssl.trustStore=" + TestCertificate.keyStore(),
@@ -202,6 +209,19 @@ class AuditIT {
       assertThat(out.resolve(file)).content(UTF_8).contains("error-leak").doesNotContain("s3cret");
     }
     assertThat(result.err()).doesNotContain("s3cret");
+  }
+
+  @Test
+  void theFixesFileMendsItsFindings() throws Exception {
+    AuditResult first = auditOf(List.of("/fixable")).run(store.instance());
+    assertThat(first.findings()).extracting(Finding::id).containsExactly(FindingKind.NO_TIMEOUT);
+
+    Files.writeString(config, AuditFiles.fixes(first));
+    String dependency = first.findings().get(0).dependency();
+    store.await("the new config", () -> store.instance().settings(dependency).stream().findAny());
+
+    AuditResult second = auditOf(List.of("/fixable")).run(store.instance());
+    assertThat(second.conclusion()).isEqualTo("0 findings in 1 request.");
   }
 
   @Test

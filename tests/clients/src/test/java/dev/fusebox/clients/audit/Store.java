@@ -83,6 +83,7 @@ public final class Store {
 
   private static void addReads() {
     route("/plain", () -> get("/a") + " at " + Instant.now() + " " + UUID.randomUUID());
+    route("/fixable", () -> get("/only-here"));
     route("/timed", () -> send("GET", "/a", Duration.ofMillis(700)));
     route("/abandoned", () -> THREADS.submit(() -> get("/a")).get(700, TimeUnit.MILLISECONDS));
     route("/crash", () -> orElse(() -> get("/a"), null).strip());
