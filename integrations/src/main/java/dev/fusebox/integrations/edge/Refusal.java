@@ -2,6 +2,7 @@ package dev.fusebox.integrations.edge;
 
 import dev.fusebox.control.Outcome;
 import dev.fusebox.core.invoke.Causes;
+import dev.fusebox.core.reflect.TypeNames;
 import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -59,13 +60,30 @@ public record Refusal(Throwable exception, Throwable own, Outcome outcome) {
   private static final Set<String> CLIENT_FAILURES =
       Set.of(
           "feign.RetryableException",
+          "io.grpc.StatusException",
+          "io.grpc.StatusRuntimeException",
           "io.netty.handler.timeout.ReadTimeoutException",
           "java.io.UncheckedIOException",
           "java.net.ConnectException",
+          "java.net.SocketException",
           "java.net.SocketTimeoutException",
           "java.net.http.HttpTimeoutException",
           "org.springframework.web.client.ResourceAccessException",
           "org.springframework.web.reactive.function.client.WebClientRequestException");
+
+  /** The same for data stores, whose frameworks translate a failure into one of many subclasses. */
+  private static final TypeNames STORE_FAILURES =
+      new TypeNames(
+          "io.lettuce.core.RedisException",
+          "jakarta.persistence.PersistenceException",
+          "java.sql.SQLException",
+          "javax.persistence.PersistenceException",
+          "org.apache.ibatis.exceptions.PersistenceException",
+          "org.jdbi.v3.core.JdbiException",
+          "org.jooq.exception.DataAccessException",
+          "org.springframework.dao.DataAccessException",
+          "org.springframework.transaction.TransactionException",
+          "redis.clients.jedis.exceptions.JedisException");
 
   /** The refusal that this exception is or carries, if any. */
   public static @Nullable Refusal in(@Nullable Throwable thrown) {
@@ -78,7 +96,8 @@ public record Refusal(Throwable exception, Throwable own, Outcome outcome) {
         }
       }
       String name = thrown.getClass().getName();
-      boolean clients = CLIENT_FAILURES.contains(name);
+      boolean clients =
+          CLIENT_FAILURES.contains(name) || STORE_FAILURES.includes(thrown.getClass());
       ofClient = ofClient == null && clients ? thrown : ofClient;
       thrown = clients || WRAPPERS.contains(name) ? thrown.getCause() : null;
     }

@@ -6,6 +6,7 @@ import static org.awaitility.Awaitility.await;
 import dev.fusebox.control.BreakerState;
 import dev.fusebox.control.FaultBuilder;
 import dev.fusebox.control.FaultSpec;
+import dev.fusebox.control.SettingsChange;
 import dev.fusebox.control.TargetStats;
 import dev.fusebox.edge.Web.Reply;
 import dev.fusebox.harness.App;
@@ -15,6 +16,8 @@ import dev.fusebox.harness.Jvm;
 import dev.fusebox.harness.PostgresServer;
 import dev.fusebox.harness.RedisServer;
 import java.time.Duration;
+import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
@@ -119,6 +122,25 @@ class SpringShopIT {
     Reply reply = order("di", 1);
     assertThat(reply.status()).isEqualTo(500);
     assertThat(reply.body()).contains("Something went wrong");
+  }
+
+  @Test
+  void aRefusalOfTheDatabaseGets503ThroughSpringsOwnExceptions() throws Exception {
+    shop.instance()
+        .set(
+            new SettingsChange(
+                "jdbc:*",
+                Map.of("circuitBreaker.minCalls", "1", "circuitBreaker.openFor", "1h"),
+                null,
+                null));
+    try {
+      inject(FaultSpec.on("jdbc:*").verb("CONNECT").naturalError().first(1));
+      order("ed", 1);
+
+      assertThat(order("ed", 1).status()).isEqualTo(503);
+    } finally {
+      shop.instance().unset("jdbc:*", List.of());
+    }
   }
 
   @Test
