@@ -9,6 +9,7 @@ import dev.fusebox.lab.drill.engine.PhaseRunner;
 import dev.fusebox.lab.drill.engine.Span;
 import java.util.Comparator;
 import java.util.List;
+import java.util.stream.IntStream;
 
 /**
  * Finds the dependency behind another library's guard where the wiring does not show it. It delays
@@ -30,7 +31,7 @@ record DependencySearch(ReadyMadeDrill drill, PhaseRunner stage, DrilledTarget t
           Comparator.comparingInt(name -> healthy.last().names(name).size());
       for (String name : called.stream().sorted(narrowestFirst).toList()) {
         // One request may be slow by chance.
-        if (delaysTheGuard(name, delay) && delaysTheGuard(name, delay)) {
+        if (IntStream.range(0, 2).allMatch(attempt -> delaysTheGuard(name, delay))) {
           return name;
         }
       }
