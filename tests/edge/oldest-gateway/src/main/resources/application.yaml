@@ -16,3 +16,7 @@ spring.cloud:
             name: visits
             fallbackUri: forward:/unavailable
             statusCodes: [500, 503]
+  # In Reactor Netty 1.0 a connection keeps the request that opened it, and so a detached agent.
+  gateway.httpclient.pool:
+    max-idle-time: 1s
+    eviction-interval: 1s

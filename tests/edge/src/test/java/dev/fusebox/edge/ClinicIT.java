@@ -6,6 +6,8 @@ import static org.awaitility.Awaitility.await;
 import dev.fusebox.RateLimitedException;
 import dev.fusebox.control.FaultBuilder;
 import dev.fusebox.control.FaultSpec;
+import dev.fusebox.control.Setting;
+import dev.fusebox.control.SettingsChange;
 import dev.fusebox.control.TargetKind;
 import dev.fusebox.control.TargetStats;
 import dev.fusebox.edge.Web.Reply;
@@ -19,6 +21,7 @@ import dev.fusebox.harness.Scratch;
 import java.io.File;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import org.awaitility.core.ThrowingRunnable;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -162,6 +165,36 @@ class ClinicIT {
           .isEqualTo(new Reply(429, "limited", "1", "Too Many Requests"));
     }
     assertThat(gateway.out()).doesNotContain("RateLimitedException");
+  }
+
+  @Test
+  void aGatewaysRouteTakesAFixedAnswerATimeoutAndALimit() throws Exception {
+    try {
+      set("fallback.status", "200");
+      set("fallback.body", "{}");
+      Reply fixed = new Reply(200, "degraded", "", "{}");
+      assertThat(getWith(FaultSpec.on("http:*").status(502).body("down"), "/api/pets/1"))
+          .isEqualTo(fixed);
+      assertThat(get("/api/pets/1").body()).contains("Pet 1");
+
+      set("timeout.value", "20ms");
+      assertThat(getWith(FaultSpec.on("http:*").hang(true), "/api/pets/1")).isEqualTo(fixed);
+
+      unset();
+      set("rateLimited.value", "1/h");
+      assertThat(get("/api/pets/1").body()).contains("Pet 1");
+      assertThat(get("/api/pets/1").outcome()).isEqualTo("limited");
+    } finally {
+      unset();
+    }
+  }
+
+  private void set(String key, String value) {
+    gateway.instance().set(new SettingsChange("route:visits", Map.of(key, value), null, null));
+  }
+
+  private void unset() {
+    gateway.instance().unset("route:visits", List.of(), Setting.Layer.LASTING);
   }
 
   @Test

@@ -6,17 +6,12 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.fusebox.control.FaultSpec;
 import dev.fusebox.control.Outcome;
-import dev.fusebox.control.Setting;
-import dev.fusebox.control.SettingsChange;
 import dev.fusebox.control.TargetStats;
 import dev.fusebox.edge.Web.Reply;
 import java.time.Duration;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.LongSupplier;
-import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 
 /** Guards on routes, on every server. */
@@ -30,28 +25,6 @@ abstract class GuardSuite extends RouteSuite {
     assertThat(get("/owners/1").status()).isEqualTo(200);
     awaitCount(calls, 1);
     set(owners(), settings);
-  }
-
-  boolean takesGuards() {
-    return true;
-  }
-
-  void set(String target, String... settings) {
-    assumeTrue(takesGuards());
-    Map<String, String> values = new LinkedHashMap<>();
-    for (String setting : settings) {
-      values.put(
-          setting.substring(0, setting.indexOf('=')), setting.substring(setting.indexOf('=') + 1));
-    }
-    agent.set(new SettingsChange(target, values, null, null));
-  }
-
-  @AfterEach
-  void takeTheGuardsOff() {
-    agent.liveSettings().stream()
-        .map(Setting::target)
-        .distinct()
-        .forEach(target -> agent.unset(target, List.of(), Setting.Layer.LASTING));
   }
 
   private List<Integer> statuses(String path, int times, String... headers) throws Exception {

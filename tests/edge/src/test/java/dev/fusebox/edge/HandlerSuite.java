@@ -48,7 +48,7 @@ abstract class HandlerSuite extends EdgeSuite {
 
   @Test
   void aTimeoutAnswersAnAsynchronousRequestAndItsLateAnswerGoesNowhere() throws Exception {
-    assumeTrue(takesGuards() && answersWhileTheHandlerWorks());
+    assumeTrue(answersWhileTheHandlerWorks());
     String route = "route:GET /never";
     LongSupplier ok = rise(route, Outcome.OK);
     CompletableFuture<Reply> inTime = Web.sendLater("GET", server.port(), "/never");

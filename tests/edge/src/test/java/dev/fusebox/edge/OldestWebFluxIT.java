@@ -20,7 +20,7 @@ class OldestWebFluxIT {
   @Nested
   class Annotated extends HandlerSuite {
     @Override
-    boolean takesGuards() {
+    boolean blocks() {
       return false;
     }
 
@@ -33,7 +33,7 @@ class OldestWebFluxIT {
   @Nested
   class Functional extends EdgeSuite {
     @Override
-    boolean takesGuards() {
+    boolean blocks() {
       return false;
     }
 

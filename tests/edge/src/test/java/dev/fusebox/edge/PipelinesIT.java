@@ -71,7 +71,7 @@ class PipelinesIT extends ServerFixture {
   }
 
   private Socket open(String request) throws IOException {
-    Socket socket = new Socket(InetAddress.getByName("127.0.0.1"), server.port());
+    Socket socket = new Socket(InetAddress.getLoopbackAddress(), server.port());
     socket.getOutputStream().write(request.replace("\n", "\r\n").getBytes(US_ASCII));
     return socket;
   }
@@ -91,8 +91,15 @@ class PipelinesIT extends ServerFixture {
     failForAda();
     try (Socket socket =
         open(
-            "POST /after/upload/plain HTTP/1.1\nHost: x\nX-Tester: ada\nConnection: close\n"
-                + "Expect: 100-continue\nContent-Length: 2\n\n")) {
+            """
+            POST /after/upload/plain HTTP/1.1
+            Host: x
+            X-Tester: ada
+            Connection: close
+            Expect: 100-continue
+            Content-Length: 2
+
+            """)) {
       assertThat(socket.getInputStream().read()).isPositive();
       socket.getOutputStream().write(new byte[] {'h', 'i'});
 
@@ -201,5 +208,65 @@ class PipelinesIT extends ServerFixture {
       }
     }
     awaitCount(ok, 20);
+  }
+
+  @Test
+  void aQueueForABulkheadHoldsNoEventLoopAndEmptiesWhenItsClientsLeave() throws Exception {
+    String route = "route:GET /never";
+    int moreThanTheLoops = Runtime.getRuntime().availableProcessors() + 8;
+    LongSupplier cancelled = rise(route, Outcome.CANCELLED);
+    set(route, "bulkhead.value=1", "bulkhead.queue=1000", "bulkhead.maxWait=5m");
+    LongSupplier waiting =
+        rise(route, row -> row.bulkhead() == null ? 0 : row.bulkhead().waiting());
+    List<Socket> sockets = new ArrayList<>();
+    for (int i = 0; i <= moreThanTheLoops; i++) {
+      sockets.add(open("GET /never HTTP/1.1\nHost: x\n\n"));
+    }
+    awaitCount(waiting, moreThanTheLoops);
+
+    assertThat(get("/after/delay/plain").status()).isEqualTo(200);
+
+    for (Socket socket : sockets) {
+      socket.close();
+    }
+    awaitCount(cancelled, sockets.size());
+    awaitCount(() -> agent.targets(route).get(0).bulkhead().inUse(), 0);
+    awaitCount(waiting, 0);
+  }
+
+  @Test
+  void aTimeoutKeepsTheFiltersHeadersAndTheConnection() throws Exception {
+    set("route:GET /never", "timeout.value=5ms");
+
+    try (Socket socket = open("GET /never HTTP/1.1\nHost: x\n\n")) {
+      int first = socket.getInputStream().read();
+      String next = "GET /owners/1 HTTP/1.1\r\nHost: x\r\nConnection: close\r\n\r\n";
+      socket.getOutputStream().write(next.getBytes(US_ASCII));
+
+      assertThat((char) first + new String(socket.getInputStream().readAllBytes(), US_ASCII))
+          .startsWith("HTTP/1.1 504")
+          .containsSubsequence("Allow-Origin: *", "Gateway TimeoutHTTP/1.1 200", "owner 1");
+    }
+  }
+
+  @Test
+  void aTimeoutThatRacesTheHandlerGivesEachRequestOneWholeAnswer() throws Exception {
+    String route = "route:GET /racing";
+    LongSupplier ok = rise(route, Outcome.OK);
+    LongSupplier timedOut = rise(route, Outcome.TIMED_OUT);
+    set(route, "timeout.value=2ms");
+    int requests = Integer.getInteger("races", 150);
+
+    int inTime = 0;
+    for (int i = 0; i < requests; i++) {
+      Reply reply = get("/racing");
+      assertThat(reply)
+          .isIn(
+              new Reply(200, "", "", "in time"), new Reply(504, "timedOut", "", "Gateway Timeout"));
+      inTime += reply.status() == 200 ? 1 : 0;
+    }
+
+    awaitCount(ok, inTime);
+    awaitCount(timedOut, requests - inTime);
   }
 }

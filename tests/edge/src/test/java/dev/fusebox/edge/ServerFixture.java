@@ -5,6 +5,8 @@ import static org.awaitility.Awaitility.await;
 
 import dev.fusebox.control.Instance;
 import dev.fusebox.control.Outcome;
+import dev.fusebox.control.Setting;
+import dev.fusebox.control.SettingsChange;
 import dev.fusebox.control.TargetStats;
 import dev.fusebox.edge.Web.Reply;
 import dev.fusebox.harness.Child;
@@ -12,6 +14,9 @@ import dev.fusebox.harness.Cli;
 import dev.fusebox.harness.OwnAgent;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.function.LongSupplier;
 import java.util.function.ToLongFunction;
 import org.junit.jupiter.api.AfterAll;
@@ -84,6 +89,23 @@ abstract class ServerFixture {
     String pid = Long.toString(ProcessHandle.current().pid());
     Cli.Result result = Cli.finish(Cli.command(home, name, pid).args(options));
     assertThat(result.status()).as(result.err()).isZero();
+  }
+
+  void set(String target, String... settings) {
+    Map<String, String> values = new LinkedHashMap<>();
+    for (String setting : settings) {
+      values.put(
+          setting.substring(0, setting.indexOf('=')), setting.substring(setting.indexOf('=') + 1));
+    }
+    agent.set(new SettingsChange(target, values, null, null));
+  }
+
+  @AfterEach
+  void takeTheGuardsOff() {
+    agent.liveSettings().stream()
+        .map(Setting::target)
+        .distinct()
+        .forEach(target -> agent.unset(target, List.of(), Setting.Layer.LASTING));
   }
 
   Reply get(String path, String... headers) throws Exception {

@@ -8,7 +8,7 @@ class WebFluxIT {
   @Nested
   class Annotated extends HandlerSuite {
     @Override
-    boolean takesGuards() {
+    boolean blocks() {
       return false;
     }
 
@@ -21,7 +21,7 @@ class WebFluxIT {
   @Nested
   class Functional extends EdgeSuite {
     @Override
-    boolean takesGuards() {
+    boolean blocks() {
       return false;
     }
 

@@ -10,7 +10,8 @@ import reactor.util.context.Context;
 
 /**
  * The handling of one request. It puts the request in Reactor's {@link Context}, where the hooks in
- * Reactor find it, and ends the call when the handling ends.
+ * Reactor find it, and ends the call when the handling ends. If a reply has replaced the answer, it
+ * stops the handling and sends that.
  */
 final class RecordedHandling extends Mono<Object> {
   private final Mono<?> handling;
@@ -33,6 +34,8 @@ final class RecordedHandling extends Mono<Object> {
     private final NettyRouteCall call;
     private final Context context;
     private @Nullable Subscription upstream;
+    private volatile boolean handlingEnded;
+    private boolean replied;
 
     Recorder(CoreSubscriber<? super Object> server, NettyRouteCall call) {
       this.server = server;
@@ -49,6 +52,7 @@ final class RecordedHandling extends Mono<Object> {
     @Override
     public void onSubscribe(Subscription subscription) {
       upstream = subscription;
+      call.stopWith(this::reply);
       server.onSubscribe(this);
     }
 
@@ -59,14 +63,40 @@ final class RecordedHandling extends Mono<Object> {
 
     @Override
     public void onError(Throwable thrown) {
-      call.finished(thrown);
-      server.onError(thrown);
+      call.failing(thrown);
+      if (!endsWithReply()) {
+        call.finished(thrown);
+        server.onError(thrown);
+      }
     }
 
     @Override
     public void onComplete() {
-      call.finished(null);
-      server.onComplete();
+      if (!endsWithReply()) {
+        call.finished(null);
+        server.onComplete();
+      }
+    }
+
+    private boolean endsWithReply() {
+      handlingEnded = true;
+      boolean replaced = call.isReplaced();
+      if (replaced) {
+        call.execute(this::reply);
+      }
+      return replaced;
+    }
+
+    /** The timeout and the handling's own end may both lead here, always on the event loop. */
+    private void reply() {
+      if (!replied) {
+        replied = true;
+        try {
+          stopHandling();
+        } finally {
+          call.sendReply(server::onComplete);
+        }
+      }
     }
 
     @Override
@@ -80,7 +110,12 @@ final class RecordedHandling extends Mono<Object> {
     @Override
     public void cancel() {
       call.closed();
-      if (upstream != null) {
+      stopHandling();
+    }
+
+    private void stopHandling() {
+      if (upstream != null && !handlingEnded) {
+        handlingEnded = true;
         try (Scope unused = call.context().enter()) {
           upstream.cancel();
         }

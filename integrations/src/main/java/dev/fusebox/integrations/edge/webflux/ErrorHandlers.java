@@ -1,7 +1,5 @@
 package dev.fusebox.integrations.edge.webflux;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.fusebox.integrations.edge.HandlerSearch;
 import dev.fusebox.integrations.edge.Refusal;
 import dev.fusebox.integrations.edge.RouteCall;
@@ -61,7 +59,7 @@ public final class ErrorHandlers implements Handlers {
       return switch (role) {
         case "search" -> search();
         case "escaped" -> amendLater(response, refusal);
-        default -> answer(response, refusal);
+        default -> Answer.returning(Exchanges.send(response, refusal.reply()));
       };
     };
   }
@@ -101,13 +99,5 @@ public final class ErrorHandlers implements Handlers {
     }
     Object code = response instanceof AbstractServerHttpResponse plain ? status.get(plain) : null;
     return code == HttpStatus.INTERNAL_SERVER_ERROR || Integer.valueOf(500).equals(code);
-  }
-
-  private static Exit answer(ServerHttpResponse response, Refusal refusal)
-      throws ReflectiveOperationException {
-    response.getHeaders().clearContentHeaders();
-    response.getHeaders().set("Content-Type", "text/plain; charset=utf-8");
-    Exchanges.setStatus(response, refusal.status(), refusal.headers());
-    return Answer.returning(Exchanges.write(response, refusal.reason().getBytes(UTF_8)));
   }
 }

@@ -5,6 +5,7 @@ import dev.fusebox.core.request.InboundRequest;
 import dev.fusebox.core.request.RequestContext;
 import dev.fusebox.integrations.edge.RequestReference;
 import dev.fusebox.integrations.edge.RouteCall;
+import dev.fusebox.integrations.edge.RouteReply;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.springframework.http.server.reactive.ServerHttpResponse;
@@ -43,7 +44,12 @@ final class Exchanges {
     headers.forEach(response.getHeaders()::set);
   }
 
-  static Mono<Void> write(ServerHttpResponse response, byte[] body) {
-    return Mono.defer(() -> response.writeWith(Mono.just(response.bufferFactory().wrap(body))));
+  static Mono<Void> send(ServerHttpResponse response, RouteReply reply) {
+    return Mono.defer(
+        () -> {
+          response.getHeaders().clearContentHeaders();
+          setStatus(response, reply.status(), reply.headers());
+          return response.writeWith(Mono.just(response.bufferFactory().wrap(reply.body())));
+        });
   }
 }

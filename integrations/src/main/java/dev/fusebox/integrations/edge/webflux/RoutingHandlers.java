@@ -1,8 +1,6 @@
 package dev.fusebox.integrations.edge.webflux;
 
-import dev.fusebox.core.scope.Scope;
 import dev.fusebox.integrations.edge.RouteCall;
-import dev.fusebox.integrations.edge.RouteFault;
 import dev.fusebox.integrations.hook.Answer;
 import dev.fusebox.integrations.hook.Exit;
 import dev.fusebox.integrations.hook.Handler;
@@ -11,6 +9,7 @@ import dev.fusebox.integrations.hook.Internals;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.VarHandle;
 import java.lang.reflect.Method;
+import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.springframework.web.method.HandlerMethod;
@@ -80,33 +79,41 @@ public final class RoutingHandlers implements Handlers {
     } else {
       name(call, exchange, HandlerMapping.BEST_MATCHING_PATTERN_ATTRIBUTE);
     }
-    RouteFault fault = admit(call);
-    if (fault == null) {
-      return null;
-    }
-    Class<?> owner =
-        handler instanceof HandlerMethod method ? method.getBeanType() : handler.getClass();
-    return Answer.returning(
-        Faulted.handling(
+    Mono<?> instead =
+        Admissions.admit(
             call,
             exchange,
-            fault,
-            owner,
-            error -> {
-              if (error != null && !(handler instanceof HandlerMethod)) {
-                return Mono.error(error);
-              } else if (error != null) {
-                exchange.getAttributes().put(INJECTED, error);
-              }
-              return dispatchAgain(dispatcher, exchange, handler);
-            }));
+            name ->
+                exchange.getAttributes().get(HandlerMapping.URI_TEMPLATE_VARIABLES_ATTRIBUTE)
+                        instanceof Map<?, ?> variables
+                    ? (String) variables.get(name)
+                    : null,
+            new Dispatch(dispatch, dispatcher, exchange, handler));
+    return instead == null ? null : Answer.returning(instead);
   }
 
-  private Mono<?> dispatchAgain(Object dispatcher, ServerWebExchange exchange, Object handler) {
-    try {
-      return (Mono<?>) dispatch.invoke(dispatcher, exchange, handler);
-    } catch (Throwable thrown) {
-      return Mono.error(thrown);
+  /** Calls the dispatcher again, which this time finds the request admitted. */
+  private record Dispatch(
+      MethodHandle dispatch, Object dispatcher, ServerWebExchange exchange, Object handler)
+      implements Admissions.RouteHandler {
+    @Override
+    public @Nullable ClassLoader loader() {
+      return (handler instanceof HandlerMethod method ? method.getBeanType() : handler.getClass())
+          .getClassLoader();
+    }
+
+    @Override
+    public Mono<?> run(@Nullable Throwable injected) {
+      if (injected != null && !(handler instanceof HandlerMethod)) {
+        return Mono.error(injected);
+      } else if (injected != null) {
+        exchange.getAttributes().put(INJECTED, injected);
+      }
+      try {
+        return (Mono<?>) dispatch.invoke(dispatcher, exchange, handler);
+      } catch (Throwable thrown) {
+        return Mono.error(thrown);
+      }
     }
   }
 
@@ -122,15 +129,9 @@ public final class RoutingHandlers implements Handlers {
   private static void name(RouteCall call, ServerWebExchange exchange, String patternAttribute) {
     Object pattern = exchange.getAttributes().get(patternAttribute);
     if (pattern == null) {
-      call.byPath();
+      call.byPath(exchange.getRequest().getURI().getPath());
     } else {
       call.template(exchange.getRequest().getPath().contextPath().value(), pattern.toString());
-    }
-  }
-
-  private static @Nullable RouteFault admit(RouteCall call) {
-    try (Scope unused = call.context().enter()) {
-      return call.admit();
     }
   }
 
@@ -160,17 +161,24 @@ public final class RoutingHandlers implements Handlers {
 
     private Mono<ServerResponse> handle(HandlerFunction<?> handler, ServerRequest request) {
       name(call, request.exchange(), RouterFunctions.MATCHING_PATTERN_ATTRIBUTE);
-      RouteFault fault = admit(call);
-      Mono<?> response =
-          fault == null
-              ? handler.handle(request)
-              : Faulted.handling(
-                  call,
-                  request.exchange(),
-                  fault,
-                  handler.getClass(),
-                  error -> error == null ? handler.handle(request) : Mono.error(error));
-      return response.cast(ServerResponse.class);
+      Routed routed = new Routed(handler, request);
+      Mono<?> instead =
+          Admissions.admit(
+              call, request.exchange(), name -> request.pathVariables().get(name), routed);
+      return (instead != null ? instead : routed.run(null)).cast(ServerResponse.class);
+    }
+  }
+
+  private record Routed(HandlerFunction<?> handler, ServerRequest request)
+      implements Admissions.RouteHandler {
+    @Override
+    public @Nullable ClassLoader loader() {
+      return handler.getClass().getClassLoader();
+    }
+
+    @Override
+    public Mono<?> run(@Nullable Throwable injected) {
+      return injected == null ? handler.handle(request) : Mono.error(injected);
     }
   }
 }

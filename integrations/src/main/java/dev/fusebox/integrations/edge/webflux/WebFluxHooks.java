@@ -9,6 +9,7 @@ public final class WebFluxHooks {
   private static final String EDGE = "dev.fusebox.integrations.edge.";
   private static final String ERRORS = EDGE + "webflux.ErrorHandlers";
   private static final String HTTP = "org.springframework.http.server.reactive.";
+  private static final String RESPONSE = HTTP + "ReactorServerHttpResponse";
   private static final String SERVER = "org.springframework.web.server.";
   private static final String WEBFLUX = "org.springframework.web.reactive.";
   private static final String ANNOTATED = WEBFLUX + "result.method.annotation.";
@@ -22,7 +23,9 @@ public final class WebFluxHooks {
             "Spring WebFlux on Netty",
             EDGE + "reactornetty.NettyServerHandlers",
             Hook.on(HTTP + "ReactorHttpHandlerAdapter", "apply(Lreactor/", "request"),
-            Hook.on(HTTP + "ReactorServerHttpResponse", "applyHeaders", "commit")),
+            Hook.on(RESPONSE, "applyStatusCode", "commit"),
+            Hook.on(RESPONSE, "writeWithInternal", "write"),
+            Hook.on(RESPONSE, "writeAndFlushWithInternal", "write")),
         HookSet.of(
             "Reactor Netty's server",
             EDGE + "reactornetty.ResetHandlers",

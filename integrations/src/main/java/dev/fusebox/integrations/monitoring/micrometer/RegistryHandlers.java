@@ -64,7 +64,7 @@ public final class RegistryHandlers implements Handlers, MeterExport.Destination
   @Override
   public void publish(Set<Series> series) {
     List<Reach> reaches = new ArrayList<>();
-    for (PublishedMeters meters : known) {
+    for (PublishedMeters meters : List.copyOf(known)) {
       MeterRegistry registry = meters.registry();
       if (registry == null || registry.isClosed()) {
         meters.publish(Set.of());

@@ -7,13 +7,19 @@ import dev.fusebox.edge.Work;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.springframework.http.client.reactive.ReactorClientHttpConnector;
 import org.springframework.web.reactive.function.client.WebClient;
+import org.springframework.web.reactive.function.server.HandlerStrategies;
 import org.springframework.web.reactive.function.server.RouterFunctions;
 import org.springframework.web.reactive.function.server.ServerRequest;
 import org.springframework.web.reactive.function.server.ServerResponse;
+import org.springframework.web.server.ServerWebExchange;
+import org.springframework.web.server.WebFilterChain;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 import reactor.core.publisher.Sinks;
@@ -51,13 +57,28 @@ public final class PipelineServer {
                     request -> request.bodyToMono(String.class).flatMap(PipelineServer::ok))
                 .GET("/owners/{id}", request -> ok(Owners.find(request.pathVariable("id"))))
                 .GET("/waiting", request -> ok(pipelines.waiting.toString()))
+                .GET("/racing", request -> racing())
                 .GET("/never", request -> Mono.never())
                 .GET("/events", request -> ServerResponse.ok().body(ticks(), String.class))
-                .build()));
+                .build(),
+            HandlerStrategies.builder().webFilter(PipelineServer::allowAnyOrigin).build()));
+  }
+
+  private static Mono<Void> allowAnyOrigin(ServerWebExchange exchange, WebFilterChain chain) {
+    exchange.getResponse().getHeaders().setAccessControlAllowOrigin("*");
+    return chain.filter(exchange);
   }
 
   private static Mono<ServerResponse> ok(String body) {
     return ServerResponse.ok().bodyValue(body);
+  }
+
+  /** Answers on another thread after 0 to 4 ms, whether or not it has been cancelled by then. */
+  private static Mono<ServerResponse> racing() {
+    long nanos = ThreadLocalRandom.current().nextLong(4_000_000);
+    Executor later = CompletableFuture.delayedExecutor(nanos, TimeUnit.NANOSECONDS);
+    return Mono.fromFuture(CompletableFuture.supplyAsync(() -> "in time", later))
+        .flatMap(PipelineServer::ok);
   }
 
   private static Flux<String> ticks() {

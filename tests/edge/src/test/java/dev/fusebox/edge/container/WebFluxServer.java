@@ -46,6 +46,11 @@ public final class WebFluxServer {
       return ResponseEntity.status(Owners.status(id)).body(Owners.find(id));
     }
 
+    @GetMapping("/never")
+    CompletableFuture<String> never() {
+      return Work.never();
+    }
+
     @GetMapping("/later")
     CompletableFuture<String> later() {
       return Work.later();
