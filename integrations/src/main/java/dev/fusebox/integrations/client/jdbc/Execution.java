@@ -171,6 +171,8 @@ final class Execution implements Exit {
     forget();
     if (statement == null) {
       sessions.transactionEnded(connection);
+    } else {
+      sessions.statementRan(connection);
     }
     call.end(instead == null ? thrown : instead);
     return instead == null ? null : Answer.throwing(instead);

@@ -36,6 +36,10 @@ final class Rollback extends Housekeeping {
 
   /** Turning auto-commit on commits, so after a deadline the transaction is rolled back first. */
   static @Nullable Exit beforeAutoCommit(Connection connection, Sessions sessions) {
+    if (sessions.isSettled(connection)) {
+      // A driver may call its own commit here, which sends nothing, and so is no call.
+      return new Housekeeping().begin();
+    }
     Deadline deadline = Deadline.current();
     if (deadline == null || !deadline.forbidsIo() || !Sessions.isInTransaction(connection)) {
       return null;

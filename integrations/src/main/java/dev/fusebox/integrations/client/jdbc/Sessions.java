@@ -13,6 +13,9 @@ final class Sessions {
   /** Those whose open transaction holds clean-up, and whether that has failed. */
   private final Attachments<Connection, Boolean> failed = new Attachments<>();
 
+  /** Those that have run no statement since their last commit or rollback. */
+  private final Attachments<Connection, Boolean> settled = new Attachments<>();
+
   /** Returns whether the connection has been closed. */
   boolean cleanUpFailed(Connection connection) {
     if (isInTransaction(connection)) {
@@ -36,7 +39,19 @@ final class Sessions {
     }
   }
 
+  void statementRan(Connection connection) {
+    if (settled.size() > 0) {
+      settled.remove(connection);
+    }
+  }
+
+  /** Whether a commit would have nothing to do. */
+  boolean isSettled(Connection connection) {
+    return settled.get(connection) != null;
+  }
+
   void transactionEnded(Connection connection) {
+    settled.put(connection, true);
     if (Boolean.TRUE.equals(failed.remove(connection))) {
       close(connection);
     }

@@ -113,6 +113,20 @@ class JdbcDriverIT {
     }
   }
 
+  @Test
+  void turningAutoCommitBackOnAfterACommitIsNoCall() throws Exception {
+    try (Connection connection = DriverManager.getConnection(url())) {
+      Write.COMMIT.prepare(connection, insert).call();
+      Agent.Lease fault = Agent.inject(fault().naturalError().verb("COMMIT"));
+      try (fault) {
+        connection.setAutoCommit(true);
+      }
+
+      assertThat(connection.getAutoCommit()).isTrue();
+      assertThat(subject.rows()).isEqualTo(1);
+    }
+  }
+
   @ParameterizedTest
   @EnumSource(names = {"EXECUTE", "UPDATE", "PREPARED", "BATCH", "COMMIT"})
   void anErrorIsWhatTheDriverThrowsWhenItsServerHasGone(Write write) throws Exception {
