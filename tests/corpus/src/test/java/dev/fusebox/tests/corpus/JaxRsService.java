@@ -32,14 +32,16 @@ import org.glassfish.jersey.grizzly2.httpserver.GrizzlyHttpServerFactory;
 import org.glassfish.jersey.server.ResourceConfig;
 
 /**
- * Jersey on Grizzly, with OkHttp, Apache HttpClient 5 and {@code HttpURLConnection}. Each client
- * keeps the transparent retries that it makes by default.
+ * Jersey on Grizzly, with OkHttp, Apache HttpClient 5 and {@code HttpURLConnection}. Their reads
+ * keep the transparent retries that they make by default.
  */
 @Path("/")
 public class JaxRsService {
   private static final int THREADS = 64;
 
   private final OkHttpClient okHttp = new OkHttpClient.Builder().callTimeout(TIMEOUT).build();
+  private final OkHttpClient okHttpOnce =
+      okHttp.newBuilder().retryOnConnectionFailure(false).build();
   private final CloseableHttpClient apache =
       HttpClients.custom()
           .setConnectionManager(
@@ -66,8 +68,9 @@ public class JaxRsService {
     Thread.currentThread().join();
   }
 
-  private String send(Request.Builder request, String path) throws IOException {
-    try (Response response = okHttp.newCall(request.url(PARTNER + path).build()).execute()) {
+  private String send(OkHttpClient client, Request.Builder request, String path)
+      throws IOException {
+    try (Response response = client.newCall(request.url(PARTNER + path).build()).execute()) {
       if (!response.isSuccessful()) {
         throw new IOException("status " + response.code());
       }
@@ -76,11 +79,15 @@ public class JaxRsService {
   }
 
   private String get(String path) throws IOException {
-    return send(new Request.Builder(), path);
+    return send(okHttp, new Request.Builder(), path);
   }
 
   private String post(String path) throws IOException {
-    return send(new Request.Builder().post(RequestBody.create("{\"amount\": 5}", null)), path);
+    return send(okHttpOnce, payment(), path);
+  }
+
+  private static Request.Builder payment() {
+    return new Request.Builder().post(RequestBody.create("{\"amount\": 5}", null));
   }
 
   private String patch(String key) throws IOException {
@@ -128,6 +135,14 @@ public class JaxRsService {
     return get("/prices");
   }
 
+  /** By default OkHttp sends a POST again when a pooled connection fails, and both arrive. */
+  @Case("repeated-write")
+  @POST
+  @Path("letsOkHttpPostAgain")
+  public String letsOkHttpPostAgain() throws IOException {
+    return send(okHttp, payment(), "/charges");
+  }
+
   @Case
   @POST
   @Path("postsOnceWithOkHttp")
@@ -161,9 +176,7 @@ public class JaxRsService {
   @POST
   @Path("ignoresTheStatus")
   public String ignoresTheStatus() throws IOException {
-    Request order =
-        new Request.Builder().url(PARTNER + "/orders").post(RequestBody.create("{}", null)).build();
-    okHttp.newCall(order).execute().close();
+    okHttpOnce.newCall(payment().url(PARTNER + "/orders").build()).execute().close();
     return "ordered at " + System.currentTimeMillis();
   }
 
