@@ -544,6 +544,81 @@ paths:
             text/html:
               schema: {type: string}
         default: {$ref: '#/components/responses/Problem'}
+  /api/audits:
+    get:
+      operationId: audits
+      summary: The running audit and the last few, newest first
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema: {type: array, items: {$ref: '#/components/schemas/Audit'}}
+        default: {$ref: '#/components/responses/Problem'}
+    post:
+      operationId: startAudit
+      summary: Start an audit; one drill or audit runs at a time
+      parameters:
+        - $ref: '#/components/parameters/instances'
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/AuditRequest'}
+      responses:
+        '202':
+          description: Started
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Audit'}
+        default: {$ref: '#/components/responses/Problem'}
+  /api/audits/{id}:
+    get:
+      operationId: audit
+      summary: One audit's progress or result
+      parameters:
+        - $ref: '#/components/parameters/id'
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Audit'}
+        default: {$ref: '#/components/responses/Problem'}
+    delete:
+      operationId: cancelAudit
+      summary: Cancel an audit
+      parameters:
+        - $ref: '#/components/parameters/id'
+      responses:
+        '204': {description: Done}
+        default: {$ref: '#/components/responses/Problem'}
+  /api/audits/{id}/report:
+    get:
+      operationId: auditReport
+      summary: A finished audit's report, as one HTML file
+      parameters:
+        - $ref: '#/components/parameters/id'
+      responses:
+        '200':
+          description: OK
+          content:
+            text/html:
+              schema: {type: string}
+        default: {$ref: '#/components/responses/Problem'}
+  /api/audits/{id}/fixes:
+    get:
+      operationId: auditFixes
+      summary: A finished audit's fixes that need no code, as a config file
+      parameters:
+        - $ref: '#/components/parameters/id'
+      responses:
+        '200':
+          description: OK
+          content:
+            application/yaml:
+              schema: {type: string}
+        default: {$ref: '#/components/responses/Problem'}
   /api/openapi.yaml:
     get:
       operationId: openApi
@@ -575,7 +650,7 @@ components:
     Problem:
       description: >-
         400 a bad request; 401 no token or a wrong one; 403 a read token, faults off, or a foreign
-        Host or Origin; 404 no such thing; 409 a drill is running; 413 a body over 64 KiB; 502 a
+        Host or Origin; 404 no such thing; 409 a drill or audit is running; 413 a body over 64 KiB; 502 a
         member missed the change; 503 too many streams.
       content:
         application/problem+json:
@@ -1260,6 +1335,32 @@ components:
         conclusion: {type: [string, 'null']}
         hasReport: {type: boolean}
         cancelled: {type: boolean}
+    AuditRequest:
+      type: object
+      required: [requests]
+      properties:
+        requests:
+          type: array
+          minItems: 1
+          items:
+            type: object
+            required: [url]
+            properties:
+              url: {type: string}
+              method: {type: [string, 'null'], description: 'Left out, it is GET, or POST if there is a body.'}
+              headers: {type: [object, 'null'], additionalProperties: {type: string}}
+              body: {type: [string, 'null']}
+        patience: {type: [string, 'null'], description: 'How long a hung call may hold a request; 10s by default.'}
+    Audit:
+      type: object
+      properties:
+        id: {type: string}
+        startedAt: {type: integer}
+        running: {type: boolean}
+        cancelled: {type: boolean}
+        progress: {type: array, items: {type: string}, description: 'The last 50 lines.'}
+        result: {type: object, description: 'What it has found so far, as fusebox audit --json writes it.'}
+        breakdown: {type: [string, 'null'], description: 'Why it ended with no verdict.'}
     Criterion:
       type: object
       properties:

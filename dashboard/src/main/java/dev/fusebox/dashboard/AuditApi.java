@@ -1,16 +1,16 @@
 package dev.fusebox.dashboard;
 
+import dev.fusebox.control.Instance;
+import dev.fusebox.control.Json;
+import dev.fusebox.control.remote.AuditOrder;
+import dev.fusebox.control.remote.AuditView;
 import dev.fusebox.lab.audit.Audit;
 import dev.fusebox.lab.audit.input.AcceptedFindings;
 import dev.fusebox.lab.audit.input.AuditRequest;
 import dev.fusebox.lab.audit.result.AuditFiles;
 import dev.fusebox.lab.audit.result.AuditReport;
 import dev.fusebox.lab.audit.result.AuditResult;
-import dev.fusebox.lab.report.HtmlReport;
-import dev.fusebox.control.remote.AuditOrder;
-import dev.fusebox.control.remote.AuditView;
-import dev.fusebox.control.Instance;
-import dev.fusebox.control.Json;
+import dev.fusebox.lab.report.render.HtmlReport;
 import java.util.Map;
 import java.util.Objects;
 

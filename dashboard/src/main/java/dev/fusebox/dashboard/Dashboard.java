@@ -9,18 +9,20 @@ import java.util.List;
 
 /** The running server. Closing it frees its port and ends its threads. */
 public final class Dashboard implements AutoCloseable {
-  private final DrillApi drills = new DrillApi();
+  private final Jobs jobs = new Jobs();
   private final LiveStream stream;
   private final Routes routes;
   private final Javalin server;
 
   private Dashboard(Instance instance, DashboardOptions options) {
     AccessCheck gate = new AccessCheck(options);
+    DrillApi drills = new DrillApi(jobs);
     stream = new LiveStream(() -> new Frames(instance, drills::views));
     routes = new Routes(instance, stream::refresh);
     InstanceApi.addTo(routes);
     ChangesApi.addTo(routes);
     drills.addTo(routes);
+    new AuditApi(jobs).addTo(routes);
     PageApi.addTo(routes, instance, gate, stream);
     server = Javalin.create(config -> configure(config, options, gate));
   }
@@ -41,7 +43,7 @@ public final class Dashboard implements AutoCloseable {
   public void close() {
     stream.close();
     server.stop();
-    drills.close();
+    jobs.close();
   }
 
   List<Routes.Route> routes() {

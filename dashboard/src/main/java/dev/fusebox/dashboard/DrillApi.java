@@ -1,26 +1,20 @@
 package dev.fusebox.dashboard;
 
 import dev.fusebox.control.Instance;
-import dev.fusebox.control.NotFoundException;
-import dev.fusebox.control.text.Names;
 import dev.fusebox.lab.drill.DrillOrder;
-import io.javalin.http.ConflictResponse;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.concurrent.CopyOnWriteArrayList;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Starts ready-made drills and keeps the last few. One runs at a time, as two would spoil each
- * other.
- */
-final class DrillApi implements AutoCloseable {
-  private static final int KEPT = 5;
+/** Starts ready-made drills, and gives their progress and results. */
+final class DrillApi {
+  private final Jobs jobs;
 
-  /** Newest first. */
-  private final List<StartedDrill> drills = new CopyOnWriteArrayList<>();
+  DrillApi(Jobs jobs) {
+    this.jobs = jobs;
+  }
 
   /** The body that starts a drill. {@code options} are the command's other flags, by name. */
   record Request(
@@ -65,31 +59,14 @@ final class DrillApi implements AutoCloseable {
   }
 
   List<DrillView> views() {
-    return drills.stream().map(StartedDrill::view).toList();
+    return jobs.all(StartedDrill.class).map(StartedDrill::view).toList();
   }
 
-  @Override
-  public void close() {
-    drills.forEach(StartedDrill::cancel);
-  }
-
-  private synchronized DrillView start(DrillOrder order, Instance instance) {
-    StartedDrill drill = new StartedDrill(order, instance);
-    if (drills.stream().anyMatch(StartedDrill::isRunning)) {
-      throw new ConflictResponse("a drill is running; wait for it, or cancel it");
-    }
-    drill.start();
-    drills.add(0, drill);
-    if (drills.size() > KEPT) {
-      drills.remove(KEPT);
-    }
-    return drill.view();
+  private DrillView start(DrillOrder order, Instance instance) {
+    return jobs.start(new StartedDrill(order, instance)).view();
   }
 
   private StartedDrill find(String id) {
-    return drills.stream()
-        .filter(drill -> drill.id().equals(id))
-        .findFirst()
-        .orElseThrow(() -> new NotFoundException("there is no drill " + Names.quote(id)));
+    return jobs.find(StartedDrill.class, "drill", id);
   }
 }

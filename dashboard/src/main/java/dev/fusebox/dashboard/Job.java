@@ -2,12 +2,12 @@ package dev.fusebox.dashboard;
 
 import dev.fusebox.control.DaemonThreads;
 import dev.fusebox.control.Instance;
+import dev.fusebox.control.NotFoundException;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
-import dev.fusebox.control.NotFoundException;
-import org.jspecify.annotations.Nullable;
 import java.util.UUID;
+import org.jspecify.annotations.Nullable;
 
 /** A drill or an audit on a thread of its own, and what it has said so far. */
 abstract class Job<R> {

@@ -1,10 +1,10 @@
 package dev.fusebox.dashboard;
 
-import io.javalin.http.ConflictResponse;
-import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.List;
-import dev.fusebox.control.text.Names;
 import dev.fusebox.control.NotFoundException;
+import dev.fusebox.control.text.Names;
+import io.javalin.http.ConflictResponse;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.Stream;
 
 /** The last few drills and audits. One runs at a time, as two would spoil each other. */
@@ -16,7 +16,8 @@ final class Jobs implements AutoCloseable {
   synchronized <J extends Job<?>> J start(J job) {
     for (Job<?> other : newestFirst) {
       if (other.isRunning()) {
-        throw new ConflictResponse("the last " + other.noun + " is running; wait for it, or cancel it");
+        throw new ConflictResponse(
+            "the last " + other.noun + " is running; wait for it, or cancel it");
       }
     }
     job.start();

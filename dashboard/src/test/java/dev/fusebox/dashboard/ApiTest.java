@@ -222,9 +222,17 @@ class ApiTest {
   void everyRouteWithABodyRefusesDeepNesting() throws Exception {
     String deep = "{\"values\":".repeat(3_000) + "1" + "}".repeat(3_000);
     for (String route :
-        List.of("faults", "settings", "switches", "shedding", "breakers", "drills")) {
+        List.of("faults", "settings", "switches", "shedding", "breakers", "drills", "audits")) {
       assertProblem("POST", "/api/" + route, deep, 400, "nested deeper than 32 levels");
     }
+  }
+
+  @Test
+  void aBadAuditIsRefusedAndIsNotKept() throws Exception {
+    assertProblem("POST", "/api/audits", "{}", 400, "at least one request");
+    assertProblem("POST", "/api/audits", "{\"requests\": [{}]}", 400, "has no url");
+    assertProblem("POST", "/api/audits", "{\"requests\": [{\"url\": \"orders\"}]}", 400, "orders");
+    assertThat(server.json("/api/audits")).isEmpty();
   }
 
   @Test

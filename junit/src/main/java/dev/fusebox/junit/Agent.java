@@ -12,6 +12,7 @@ import dev.fusebox.control.NotFoundException;
 import dev.fusebox.control.SettingsChange;
 import dev.fusebox.control.ShedChange;
 import dev.fusebox.control.Switches;
+import dev.fusebox.control.remote.RemoteInstance;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -26,14 +27,14 @@ import org.jspecify.annotations.Nullable;
 public final class Agent {
   private static final Duration LEASE = FaultSpec.DEFAULT_LEASE;
 
-  private final Instance instance;
+  private final RemoteInstance instance;
   private final String note;
   private final List<String> faults = new CopyOnWriteArrayList<>();
   private final List<Runnable> undoings = new CopyOnWriteArrayList<>();
   private final List<String> unmatchedTargets = new CopyOnWriteArrayList<>();
   private volatile @Nullable Baseline baseline;
 
-  Agent(Instance instance, String test) {
+  Agent(RemoteInstance instance, String test) {
     this.instance = instance;
     this.note = "test " + test;
   }
@@ -102,6 +103,11 @@ public final class Agent {
   /** Begins assertions on the targets that match a pattern. They fail if none does. */
   public TargetAssert assertThat(String target) {
     return new TargetAssert(instance, target, requireNonNull(baseline));
+  }
+
+  /** Begins an audit of GET requests to these URLs. More requests can be added to it. */
+  public AuditAssert audit(String... urls) {
+    return new AuditAssert(instance, urls);
   }
 
   /** The agent's whole API. What is changed through it is not undone. */

@@ -1,6 +1,5 @@
 package dev.fusebox.junit;
 
-import dev.fusebox.control.Instance;
 import dev.fusebox.control.remote.RemoteInstance;
 import java.util.Optional;
 import org.junit.jupiter.api.extension.ExtensionConfigurationException;
@@ -20,7 +19,7 @@ final class AgentFinder {
 
   private AgentFinder() {}
 
-  static Instance find(ExtensionContext context) {
+  static RemoteInstance find(ExtensionContext context) {
     String link =
         context
             .getConfigurationParameter("fusebox.agent")

@@ -1,21 +1,22 @@
 package dev.fusebox.junit;
 
 import static org.junit.jupiter.api.Assertions.fail;
+
 import com.fasterxml.jackson.databind.JsonNode;
-import java.util.ArrayList;
+import dev.fusebox.control.Json;
 import dev.fusebox.control.remote.AuditOrder;
 import dev.fusebox.control.remote.AuditView;
-import java.util.stream.Collectors;
+import dev.fusebox.control.remote.RemoteInstance;
+import dev.fusebox.control.text.TargetPattern;
 import java.time.Duration;
-import dev.fusebox.control.Json;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.function.Predicate;
-import dev.fusebox.control.remote.RemoteInstance;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import dev.fusebox.control.text.TargetPattern;
+import org.jspecify.annotations.Nullable;
 
 /**
  * An audit of some requests. Nothing is sent until {@link #findsNothing} or {@link #findings} is
@@ -98,8 +99,8 @@ public final class AuditAssert {
   }
 
   /**
-   * Runs the audit, and returns the findings that are not accepted. It fails the test if any request
-   * could not be audited.
+   * Runs the audit, and returns the findings that are not accepted. It fails the test if any
+   * request could not be audited.
    */
   public List<Finding> findings() {
     AuditView audit = run();
@@ -108,7 +109,10 @@ public final class AuditAssert {
     }
     for (JsonNode request : audit.result().path("requests")) {
       if (request.hasNonNull("problem")) {
-        fail(request.path("name").asText() + " could not be audited. " + request.path("problem").asText());
+        fail(
+            request.path("name").asText()
+                + " could not be audited. "
+                + request.path("problem").asText());
       }
     }
     if (audit.cancelled() || audit.result().path("verdict").asText().equals("COULD_NOT_RUN")) {

@@ -3,8 +3,8 @@ package dev.fusebox.control.remote;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Asks a dashboard to audit some requests.
@@ -14,7 +14,8 @@ import java.util.Objects;
 public record AuditOrder(List<Request> requests, @Nullable Duration patience) {
   public AuditOrder {
     if (requests == null || requests.isEmpty() || requests.stream().anyMatch(Objects::isNull)) {
-      throw new IllegalArgumentException("requests must list at least one request, each with a url");
+      throw new IllegalArgumentException(
+          "requests must list at least one request, each with a url");
     }
   }
 

@@ -316,6 +316,19 @@ public final class RemoteInstance implements Instance {
     return api.list("/api/methods?pattern=" + encode(pattern), String[].class);
   }
 
+  /** Has the server start an audit, which {@link #audit} then follows. */
+  public AuditView startAudit(AuditOrder order) {
+    return api.send("POST", "/api/audits", order, AuditView.class);
+  }
+
+  public AuditView audit(String id) {
+    return api.get("/api/audits/" + encode(id), AuditView.class);
+  }
+
+  public void cancelAudit(String id) {
+    api.send("DELETE", "/api/audits/" + encode(id), null);
+  }
+
   @Override
   public String toString() {
     return url();

@@ -4,12 +4,14 @@ import static dev.fusebox.control.Outcome.FULL;
 import static dev.fusebox.control.Outcome.OPEN;
 import static dev.fusebox.control.Outcome.TIMED_OUT;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.example.shop.demo.Downstreams;
 import dev.fusebox.control.BreakerState;
 import dev.fusebox.control.FaultSpec;
 import dev.fusebox.control.Switches;
 import dev.fusebox.junit.Agent;
+import dev.fusebox.junit.AuditAssert;
 import dev.fusebox.junit.FuseboxTest;
 import dev.fusebox.junit.InjectFault;
 import java.io.IOException;
@@ -17,6 +19,7 @@ import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
+import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
@@ -88,6 +91,15 @@ class ShopIT {
   void stockIsAskedForAgain(Agent agent) {
     assertThat(get("/stock/42").statusCode()).isEqualTo(200);
     agent.assertThat("*.Inventory#stock").called(1).retried(2).injected(2).received(1);
+  }
+
+  @Test
+  void anAuditFindsAMissingTimeout(Agent agent) {
+    AuditAssert audit =
+        agent.audit(shop.url().resolve("/points/7").toString()).patience(Duration.ofMillis(500));
+
+    // These tests allow the points service a minute.
+    assertThatThrownBy(audit::findsNothing).hasMessageContainingAll("no-timeout", "Points.java");
   }
 
   @Test
