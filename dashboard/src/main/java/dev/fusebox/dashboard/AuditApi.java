@@ -13,6 +13,7 @@ import dev.fusebox.lab.audit.result.AuditResult;
 import dev.fusebox.lab.report.render.HtmlReport;
 import java.util.Map;
 import java.util.Objects;
+import java.util.stream.IntStream;
 
 /** Starts audits, and gives what they have found so far. */
 final class AuditApi {
@@ -55,15 +56,20 @@ final class AuditApi {
       super("audit", instance);
       audit =
           new Audit(
-              order.requests().stream().map(StartedAudit::request).toList(),
+              IntStream.range(0, order.requests().size()).mapToObj(i -> request(order, i)).toList(),
               Objects.requireNonNullElse(order.patience(), Audit.DEFAULT_PATIENCE),
               AcceptedFindings.NONE,
               this::hear);
     }
 
-    private static AuditRequest request(AuditOrder.Request given) {
+    private static AuditRequest request(AuditOrder order, int index) {
+      AuditOrder.Request given = order.requests().get(index);
       Map<String, String> headers = Objects.requireNonNullElse(given.headers(), Map.of());
-      return AuditRequest.of(given.url(), given.method(), headers, given.body());
+      try {
+        return AuditRequest.of(given.url(), given.method(), headers, given.body());
+      } catch (IllegalArgumentException e) {
+        throw new IllegalArgumentException("request " + (index + 1) + ": " + e.getMessage(), e);
+      }
     }
 
     @Override

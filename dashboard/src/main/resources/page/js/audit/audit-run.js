@@ -35,7 +35,7 @@ const findingItem = ({ id, request, dependency, seen, lines, reproduce, fix }) =
     <div>
       <div class="row"><strong>${id}</strong> ${request} ${targetName(dependency)}</div>
       <p class="small">${seen}</p>
-      ${lines.length > 0 ? html`<p class="small faint">At <code>${lines[0]}</code></p>` : ""}
+      ${lines.map((line, i) => html`<p class="small faint">${i === 0 ? "At" : "from"} <code>${line}</code></p>`)}
       <p class="small faint">Fix: ${fix}</p>
     </div>
     ${button({ label: "Copy commands", about: `${id} in ${request} on ${dependency}`, icon: "copy", look: "compact", onClick: () => copy("Commands", reproduce) })}
@@ -52,7 +52,10 @@ function actions({ id, startedAt, running, result, breakdown }) {
   const saving = (label, path, ending) => {
     const name = `fusebox-audit-${clock(startedAt).replaceAll(":", "")}${ending}`;
     const save = async () =>
-      download(name, await (await call("GET", `audits/${id}/${path}`, { everywhere: true })).text());
+      download(
+        name,
+        await (await call("GET", `audits/${id}/${path}`, { everywhere: true })).text(),
+      );
     return button({ label, icon: "download", look: "compact", onClick: reported("Saved.", save) });
   };
   if (breakdown) return "";

@@ -5,7 +5,7 @@ import { shortName } from "../core/names.js";
 import { linkTo } from "../core/route.js";
 import { changeLock, faultLock, nobodyAnswers, state } from "../core/state.js";
 import { openDialog } from "../parts/dialog.js";
-import { choiceField, linesField, textField } from "../parts/fields.js";
+import { choiceField, linesField, parseHeaders, textField } from "../parts/fields.js";
 
 /** @typedef {{ id: string, label: string, icon: import("../parts/icon.js").IconName, guard?: string, injects?: boolean, proves: string }} DrillKind */
 
@@ -98,18 +98,6 @@ export function drillLock(kind) {
       : `No target has a ${kind.id} that is on`;
   }
   return kind.injects ? faultLock() : changeLock();
-}
-
-/** @param {string} text a header on each line */
-function parseHeaders(text) {
-  const lines = text.split("\n").filter((line) => line.trim());
-  return Object.fromEntries(
-    lines.map((line, i) => {
-      const colon = line.indexOf(":");
-      if (colon < 1) throw new Error(`Header ${i + 1} must be written as Name: value.`);
-      return [line.slice(0, colon).trim(), line.slice(colon + 1).trim()];
-    }),
-  );
 }
 
 let lastUrl = "";

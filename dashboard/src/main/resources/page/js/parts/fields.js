@@ -49,7 +49,21 @@ export function linesField(field) {
       rows="2"
       placeholder=${field.example ?? nothing}
       spellcheck="false"
+      ?required=${field.required}
+      .defaultValue=${field.value ?? ""}
     ></textarea>`,
+  );
+}
+
+/** @param {string} text a header on each line */
+export function parseHeaders(text) {
+  const lines = text.split("\n").filter((line) => line.trim());
+  return Object.fromEntries(
+    lines.map((line, i) => {
+      const colon = line.indexOf(":");
+      if (colon < 1) throw new Error(`Header ${i + 1} must be written as Name: value.`);
+      return [line.slice(0, colon).trim(), line.slice(colon + 1).trim()];
+    }),
   );
 }
 

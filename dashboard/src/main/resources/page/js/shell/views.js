@@ -33,6 +33,7 @@ export const views = () => [
   { id: "", label: "Overview", draw: overview },
   { id: "wiring", label: "Wiring", draw: later?.wiring ?? notLoaded },
   { id: "switches", label: "Switches", draw: later?.switchPanel ?? notLoaded },
+  { id: "audit", label: "Audit", draw: later?.audits ?? notLoaded },
   { id: "drills", label: "Drills", draw: later?.drills ?? notLoaded },
   { id: "activity", label: "Activity", draw: later?.activity ?? notLoaded },
   ...(state.session.fleet

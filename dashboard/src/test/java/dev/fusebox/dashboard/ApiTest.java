@@ -231,7 +231,12 @@ class ApiTest {
   void aBadAuditIsRefusedAndIsNotKept() throws Exception {
     assertProblem("POST", "/api/audits", "{}", 400, "at least one request");
     assertProblem("POST", "/api/audits", "{\"requests\": [{}]}", 400, "has no url");
-    assertProblem("POST", "/api/audits", "{\"requests\": [{\"url\": \"orders\"}]}", 400, "orders");
+    assertProblem(
+        "POST",
+        "/api/audits",
+        "{\"requests\": [{\"url\": \"orders\"}]}",
+        400,
+        "request 1: the URL needs");
     assertThat(server.json("/api/audits")).isEmpty();
   }
 

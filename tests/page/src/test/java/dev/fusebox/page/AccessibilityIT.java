@@ -64,7 +64,7 @@ class AccessibilityIT extends WithShop {
       page.press("Points#balance");
       page.has("fusebox-chart canvas");
       assertFits(page, "html, .card");
-      for (String view : List.of("Wiring", "Switches", "Drills", "Activity")) {
+      for (String view : List.of("Wiring", "Switches", "Audit", "Drills", "Activity")) {
         page.press(view);
         page.shows("h1", view);
         assertFits(page, "html, .card");

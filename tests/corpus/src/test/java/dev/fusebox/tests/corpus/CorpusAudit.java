@@ -86,7 +86,8 @@ class CorpusAudit {
         Handler.of(service).stream()
             .filter(handler -> handler.name().matches(System.getProperty("cases", ".*")))
             .toList();
-    Path out = Build.root().resolve("tests/corpus/target/audit/" + service.getSimpleName());
+    Path out =
+        Build.root().resolve("tests/corpus/target/audit/" + service.getSimpleName() + "-" + round);
     try (App app = start(service)) {
       String url = "http://127.0.0.1:" + app.awaitOutput("^listening on (\\d+)$").group(1);
       try (Bystander bystander = new Bystander(url, handlers)) {
