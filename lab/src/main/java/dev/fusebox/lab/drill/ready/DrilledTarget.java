@@ -2,6 +2,7 @@ package dev.fusebox.lab.drill.ready;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.fusebox.control.Outcomes;
 import dev.fusebox.control.Setting;
 import dev.fusebox.control.TargetKind;
 import dev.fusebox.control.TargetStats;
@@ -14,6 +15,7 @@ import dev.fusebox.lab.drill.engine.PhaseRecord;
 import dev.fusebox.lab.drill.engine.PhaseRunner;
 import dev.fusebox.lab.drill.engine.Sample;
 import dev.fusebox.lab.drill.engine.Span;
+import dev.fusebox.lab.drill.engine.TargetCounts;
 import dev.fusebox.lab.drill.result.Amounts;
 import dev.fusebox.lab.drill.result.Criterion;
 import dev.fusebox.lab.drill.result.Criterion.Claim;
@@ -181,6 +183,20 @@ public record DrilledTarget(
   /** Whether its guards are another library's, which can be neither changed nor kept apart. */
   public boolean isForeign() {
     return kind().has(TargetKind.Trait.FOREIGN);
+  }
+
+  /**
+   * How the calls that asked its guards for admission ended. A database's guards admit each loan of
+   * a connection, which sends nothing, and not the statements on it.
+   */
+  public Outcomes admissions(TargetCounts counts) {
+    Outcomes all = counts.outcomes();
+    if (kind() != TargetKind.JDBC) {
+      return all;
+    }
+    long loans = Math.max(0, counts.attempts() - counts.sent());
+    return new Outcomes(
+        loans, 0, 0, all.limited(), all.open(), all.full(), all.shed(), all.off(), 0, 0);
   }
 
   /** Its name as a word of a command. */

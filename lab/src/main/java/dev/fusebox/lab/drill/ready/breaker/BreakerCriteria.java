@@ -84,7 +84,10 @@ public final class BreakerCriteria {
                   false,
                   "no call came while it was open, but the fallback would have passed one on",
                   () -> leak(true))
-              : claim.skip("it is open too briefly for a call to be seen meanwhile"));
+              : claim.skip(
+                  baseline.otherBreakers().isEmpty()
+                      ? "it is open too briefly for a call to be seen meanwhile"
+                      : "no call met it while it was open; another breaker may have refused them first"));
       return;
     }
     Span healthy = baseline.record().whole();
@@ -261,7 +264,10 @@ public final class BreakerCriteria {
         return;
       }
     }
-    boolean counted = outcomes.timedOut() + outcomes.failed() > outcomes.ok();
+    long bad = outcomes.timedOut() + outcomes.failed();
+    // Loans of a database's connections succeed, and are not among the calls that the fault hit.
+    long slowed = target.kind() == TargetKind.JDBC ? counts.injected() : bad + outcomes.ok();
+    boolean counted = 2 * bad > slowed;
     String measured =
         !counted
             ? outcomes.ok() + " of " + outcomes.total() + " calls succeeded"
@@ -283,8 +289,8 @@ public final class BreakerCriteria {
                         "The body runs on after its deadline: it swallows the interrupt, or blocks where it cannot be woken.",
                         "Loops and catches around the call. @Bulkhead(isolation = THREAD_POOL) lets the caller walk away.")
                     : new Diagnosis(
-                        "The method does not wait for this dependency, or catches its client's own, shorter timeout.",
-                        "What the method does with the reply; --dependency names another.")));
+                        "The code does not wait for this dependency, or catches its client's own, shorter timeout.",
+                        "What it does with the reply; --dependency names another.")));
   }
 
   private long median(PhaseRecord record, long limit) {

@@ -12,12 +12,12 @@ import dev.fusebox.lab.drill.ready.DrilledTarget;
 record LimitedCalls(DrilledTarget target, boolean keyed, long callsPerRequest) {
 
   Outcomes all(Span span) {
-    return span.everybody().counts(target.names()).outcomes();
+    return own(span.everybody());
   }
 
   /** The drill's calls, or everybody's where nobody else calls or the drill only watches. */
   Outcomes own(Span span) {
-    return span.counts(target.names()).outcomes();
+    return target.admissions(span.counts(target.names()));
   }
 
   /** The calls that draw on the permits under test. Other callers' keys have their own. */

@@ -117,7 +117,7 @@ public final class LimiterDrill extends ReadyMadeDrill {
                 .telling(runs));
     requireReached(above, target);
     requireOneKey(above, target, keyed);
-    double offered = above.steady().counts(target.names()).calls() / above.steady().seconds();
+    double offered = calls.own(above.steady()).total() / above.steady().seconds();
     if (spec.watching() && offered < 1.1 * allowance.perSecond()) {
       throw new CouldNotRun(
           "The traffic of "
@@ -162,7 +162,10 @@ public final class LimiterDrill extends ReadyMadeDrill {
   }
 
   private long othersCalls(Span span, DrilledTarget target) {
-    return spec.watching() ? span.counts(target.names()).calls() : span.othersCalls(target.names());
+    long all = target.admissions(span.everybody().counts(target.names())).total();
+    return spec.watching()
+        ? all
+        : Math.max(0, all - target.admissions(span.counts(target.names())).total());
   }
 
   /** Goes on until calls are admitted: an earlier run may have used up the permits. */
@@ -194,7 +197,7 @@ public final class LimiterDrill extends ReadyMadeDrill {
     Span span = record.whole();
     double answers = Math.max(1, record.tally().count());
 
-    double ratio = span.counts(target.names()).calls() / answers;
+    double ratio = target.admissions(span.counts(target.names())).total() / answers;
     return ratio < 0.9 ? ratio : record.tally().count() < 3 ? 1 : Math.round(ratio);
   }
 
