@@ -11,6 +11,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.zip.Deflater;
 import java.util.zip.DeflaterOutputStream;
 import java.util.zip.InflaterInputStream;
 
@@ -32,8 +33,11 @@ final class CompressedFamilies {
               family.getMetadata().getName(), unused -> new ArrayList<>());
       int start = parts.isEmpty() ? 0 : afterComments(lines);
       ByteArrayOutputStream part = new ByteArrayOutputStream();
-      try (OutputStream deflater = new DeflaterOutputStream(part)) {
-        deflater.write(lines, start, lines.length - start);
+      Deflater deflater = new Deflater(Deflater.BEST_SPEED);
+      try (OutputStream compressed = new DeflaterOutputStream(part, deflater)) {
+        compressed.write(lines, start, lines.length - start);
+      } finally {
+        deflater.end();
       }
       parts.add(part.toByteArray());
     }
