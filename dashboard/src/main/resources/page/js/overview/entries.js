@@ -2,17 +2,19 @@
 
 import { latency, rate } from "../core/format.js";
 import { health } from "../core/health.js";
-import { html } from "../core/html.js";
+import { html, repeat } from "../core/html.js";
 import { roleOf } from "../core/kinds.js";
 import { state } from "../core/state.js";
 import { outcomeShares } from "../parts/outcome-bar.js";
 import { pill } from "../parts/pill.js";
+import { steadyOrder } from "../parts/steady.js";
 import { targetName } from "../parts/target-name.js";
 
 /** @import { Summary } from "../core/targets.js" */
 
 const MOST_LISTED = 20;
 const FEW = 4;
+const steady = steadyOrder(".entries");
 const NOUNS = {
   route: ["endpoint", "endpoints"],
   method: ["method", "methods"],
@@ -68,6 +70,6 @@ export function entryList({ targets, hurting }) {
     .sort((a, b) => b.rank - a.rank || a.target.name.localeCompare(b.target.name))
     .slice(0, hurting.length > 0 ? MOST_LISTED : FEW);
   return html`<ul class="entries">
-    ${ranked.map(({ target }) => entry(target))}
+    ${repeat(steady(ranked.map(({ target }) => target)), ({ name }) => name, entry)}
   </ul>`;
 }

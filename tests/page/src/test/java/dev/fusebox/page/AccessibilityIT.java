@@ -33,7 +33,7 @@ class AccessibilityIT extends WithShop {
       page.shows(Page.row("#balance"), "Open");
       Axe.check(page);
 
-      page.press("Points#balance");
+      page.press(Page.row("#balance"), "Points#balance");
       page.has("fusebox-chart canvas");
       Axe.check(page);
       page.press("Other: Points#balance");
@@ -61,7 +61,7 @@ class AccessibilityIT extends WithShop {
     try (Page page = open("")) {
       page.has(Page.row("#balance"));
       assertFits(page, "html, .scroller");
-      page.press("Points#balance");
+      page.press(Page.row("#balance"), "Points#balance");
       page.has("fusebox-chart canvas");
       assertFits(page, "html, .card");
       for (String view : List.of("Wiring", "Switches", "Audit", "Drills", "Activity")) {

@@ -85,7 +85,8 @@ class OddAppIT {
         Page page = Page.open(app, "")) {
       try (redis) {
         showsWhileCalled(page, app, "Shared limits are decided in Redis");
-        page.press("OddApp#shared");
+        page.press(Page.row("#shared"), "OddApp#shared");
+        page.shows("h1", "OddApp#shared");
         page.press("Edit: Rate limit");
         page.fill("rateLimited.value", "20/s");
         page.submit("Apply");
