@@ -122,9 +122,12 @@ public final class AsyncGuards implements Handlers {
       link.execute(request, body, own, chain, new Gate(attempt, retry ? runtime : null));
     }
 
-    /** An HTTP/2 connection may carry other requests, so it stays open. */
+    /**
+     * A connection that the pool has lent is closed, as the client does after any failure, since
+     * not every version resets a cancelled stream. The HTTP/2-only client shares its connections.
+     */
     private void giveUp(AsyncExecRuntime connection) {
-      if (Apache5Calls.isHttp2(scope.clientContext)) {
+      if (connection.getClass().getSimpleName().equals("InternalH2AsyncExecRuntime")) {
         connection.releaseEndpoint();
       } else {
         connection.discardEndpoint();

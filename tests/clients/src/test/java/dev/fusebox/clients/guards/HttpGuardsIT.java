@@ -7,6 +7,7 @@ import static dev.fusebox.clients.guards.ScriptedServer.Act.NOT_FOUND;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.sun.net.httpserver.HttpServer;
 import dev.fusebox.BulkheadFullException;
 import dev.fusebox.CircuitOpenException;
 import dev.fusebox.RateLimitedException;
@@ -22,6 +23,7 @@ import io.netty.channel.Channel;
 import java.lang.annotation.Retention;
 import java.lang.annotation.RetentionPolicy;
 import java.net.ConnectException;
+import java.net.InetSocketAddress;
 import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
@@ -38,6 +40,7 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.springframework.web.client.RestTemplate;
 
 /** Every HTTP client takes every guard, against a server that really fails. */
 class HttpGuardsIT {
@@ -237,6 +240,22 @@ class HttpGuardsIT {
 
     assertThat(stats().bulkhead().inUse()).isZero();
     assertThat(stats().outcomes().cancelled()).isEqualTo(2);
+  }
+
+  @Test
+  void aRefusalThatEscapesInsideAFrameworksExceptionIsAnsweredAsOne() throws Exception {
+    guard(SENDERS.get(0), "rateLimited.value=1/h", "timeout.value=100ms");
+    server.expect(HANG);
+    HttpServer service = HttpServer.create(new InetSocketAddress("127.0.0.1", 0), 0);
+    service.createContext("/cart", exchange -> new RestTemplate().getForObject(uri, String.class));
+    service.start();
+    try {
+      URI cart = URI.create("http://127.0.0.1:" + service.getAddress().getPort() + "/cart");
+      assertThat(client.call().send("GET", cart, Body.NONE)).isEqualTo("504 Gateway Timeout");
+      assertThat(client.call().send("GET", cart, Body.NONE)).isEqualTo("429 Too Many Requests");
+    } finally {
+      service.stop(0);
+    }
   }
 
   private void use(Sender sender) {
