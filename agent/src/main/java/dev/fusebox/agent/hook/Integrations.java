@@ -17,7 +17,7 @@ import dev.fusebox.integrations.client.urlconnection.UrlConnectionHooks;
 import dev.fusebox.integrations.client.webclient.WebClientHooks;
 import dev.fusebox.integrations.concurrent.ExecutorHooks;
 import dev.fusebox.integrations.concurrent.spring.SpringTaskHooks;
-import dev.fusebox.integrations.edge.UnhookedServers;
+import dev.fusebox.integrations.edge.OtherServerHooks;
 import dev.fusebox.integrations.edge.api.FuseboxHooks;
 import dev.fusebox.integrations.edge.httpservlet.HttpServletHooks;
 import dev.fusebox.integrations.edge.javalin.JavalinHooks;
@@ -73,7 +73,7 @@ public final class Integrations {
     sets.addAll(JavalinHooks.sets());
     sets.addAll(JerseyHooks.sets());
     sets.addAll(ResteasyHooks.sets());
-    sets.addAll(UnhookedServers.sets());
+    sets.addAll(OtherServerHooks.sets());
     sets.addAll(WebFluxHooks.sets());
     sets.addAll(ReactorHooks.sets());
     sets.addAll(ExecutorHooks.sets());

@@ -31,7 +31,7 @@ record CallingCode(String client, List<String> lines) {
                   + " io.smallrye. io.micrometer. io.opentelemetry. io.github.resilience4j."
                   + " dev.failsafe. com.google.common. com.github.benmanes. com.fasterxml."
                   + " tools.jackson. org.aspectj. software.amazon. com.mongodb."
-+ " net.ttddyy. net.sf.log4jdbc. com.github.gavlyukovskiy. brave.")
+                  + " net.ttddyy. net.sf.log4jdbc. com.github.gavlyukovskiy. brave.")
               .split(" ", -1));
 
   /** Spring's own samples are applications. */

@@ -64,7 +64,8 @@ public final class RegistryHandlers implements Handlers, MeterExport.Destination
   @Override
   public void publish(Set<Series> series) {
     List<Reach> reaches = new ArrayList<>();
-    for (PublishedMeters meters : List.copyOf(known)) {
+    List<PublishedMeters> candidates = List.copyOf(known);
+    for (PublishedMeters meters : candidates) {
       MeterRegistry registry = meters.registry();
       if (registry == null || registry.isClosed()) {
         meters.publish(Set.of());
