@@ -59,6 +59,7 @@ class LoadBalancerIT {
   private final BlockingLoadBalancerClient balancer = new BlockingLoadBalancerClient(registry);
 
   @Test
+  @SuppressWarnings("removal") // Many applications still use RestTemplate.
   void everyClientsCallsHaveTheServicesName() throws Exception {
     String url = "http://visits-service/pets/7";
     RestTemplate template = new RestTemplate();

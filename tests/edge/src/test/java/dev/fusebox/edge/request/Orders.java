@@ -34,6 +34,7 @@ public final class Orders {
   private static final BlockingQueue<String> PRICES = new LinkedBlockingQueue<>();
 
   /** One object, which is submitted by every request and by none. */
+  @SuppressWarnings("UnnecessaryLambda") // Its identity matters.
   private static final Runnable ASK = () -> PRICES.add(price());
 
   private static Map<String, Executor> handoffs;
