@@ -208,7 +208,7 @@ final class Resilience4jCalls {
         Mono.delay(Duration.ofMillis(1))
             .map(tick -> dependency("delayed"))
             .transformDeferred(CircuitBreakerOperator.of(breaker("inRequest")));
-    return Mono.<Integer>from(call::subscribe).block();
+    return Mono.<Integer>from(subscriber -> call.subscribe(subscriber)).block();
   }
 
   /** Uses a copy of the library in a loader of its own, as a web application would. */
