@@ -37,12 +37,12 @@ public final class Apache4Hooks {
             ResourceHooks.opens(
                 "org.apache.http.impl.execchain.ResponseEntityProxy", "getContent()")),
         HookSet.of(
-            "guards on Apache HttpClient 4",
+            "Apache HttpClient 4 (for guards)",
             HERE + "Apache4ClassicGuards",
             Hook.on("org.apache.http.impl.execchain.MainClientExec", "execute", "execute"),
             Hook.on("org.apache.http.impl.execchain.MinimalClientExec", "execute", "execute")),
         HookSet.of(
-            "guards on Apache HttpAsyncClient 4",
+            "Apache HttpAsyncClient 4 (for guards)",
             HERE + "Apache4AsyncGuards",
             Hook.on(
                 "org.apache.http.impl.nio.client.InternalHttpAsyncClient",

@@ -35,11 +35,11 @@ public final class Apache5Hooks {
             ResourceHooks.opens(
                 "org.apache.hc.client5.http.impl.classic.ResponseEntityProxy", "getContent()")),
         HookSet.of(
-            "guards on Apache HttpClient 5",
+            "Apache HttpClient 5 (for guards)",
             HERE + "ClassicGuards",
             Hook.on("org.apache.hc.client5.http.impl.classic.ConnectExec", "execute", "connect")),
         HookSet.of(
-            "guards on Apache HttpClient 5 (async)",
+            "Apache HttpClient 5 (async, for guards)",
             HERE + "AsyncGuards",
             Hook.on(
                 "org.apache.hc.client5.http.impl.async.AsyncConnectExec", "execute", "connect")));

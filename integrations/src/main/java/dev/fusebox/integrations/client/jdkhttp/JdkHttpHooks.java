@@ -27,7 +27,7 @@ public final class JdkHttpHooks {
                     "readBody")
                 .optional()),
         HookSet.of(
-            "guards on the JDK's HttpClient",
+            "The JDK's HttpClient (for guards)",
             "dev.fusebox.integrations.client.jdkhttp.JdkHttpGuards",
             Hook.on(CLIENT, "send", "send"),
             Hook.on(CLIENT, SEND_ASYNC, "sendAsync")));

@@ -29,7 +29,7 @@ public final class OkHttpHooks {
             Hook.on("okhttp3.Response", "body()", "part").optional(),
             Hook.on("okhttp3.ResponseBody", "byteStream()", "part").optional()),
         HookSet.of(
-            "guards on OkHttp",
+            "OkHttp (for guards)",
             "dev.fusebox.integrations.client.okhttp.OkHttpGuards",
             Hook.on("okhttp3.internal.connection.ConnectInterceptor", "intercept", "connect")));
   }

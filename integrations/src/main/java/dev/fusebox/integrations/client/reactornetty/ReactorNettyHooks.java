@@ -17,7 +17,7 @@ public final class ReactorNettyHooks {
                 Hook.on("reactor.netty.http.client.HttpConnectionProvider", "acquire", "acquire"))
             .recognizedBy("reactor.netty.http.client.HttpClientConnect"),
         HookSet.of(
-            "guards on Reactor Netty",
+            "Reactor Netty (for guards)",
             "dev.fusebox.integrations.client.reactornetty.ReactorNettyGuards",
             Hook.on(
                 "reactor.netty.http.client.HttpClientConnect$MonoHttpConnect",

@@ -32,7 +32,7 @@ public final class UrlConnectionHooks {
             ResourceHooks.HANDLERS,
             ResourceHooks.opens(CONNECTION, "getInputStream()")),
         HookSet.of(
-            "guards on HttpURLConnection",
+            "HttpURLConnection (for guards)",
             "dev.fusebox.integrations.client.urlconnection.UrlConnectionGuards",
             Hook.on(CONNECTION, "connect()", "connect"),
             Hook.on(

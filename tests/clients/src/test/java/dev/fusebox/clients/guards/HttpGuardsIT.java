@@ -243,6 +243,7 @@ class HttpGuardsIT {
   }
 
   @Test
+  @SuppressWarnings({"removal", "AddressSelection"}) // Many applications still use RestTemplate.
   void aRefusalThatEscapesInsideAFrameworksExceptionIsAnsweredAsOne() throws Exception {
     guard(SENDERS.get(0), "rateLimited.value=1/h", "timeout.value=100ms");
     server.expect(HANG);

@@ -203,6 +203,7 @@ final class Resilience4jCalls {
   }
 
   /** A publisher from outside Reactor has the request written into its subscriber's context. */
+  @SuppressWarnings("UnnecessaryMethodReference") // The lambda hides that it is a Mono.
   static Object reactiveInARequest() {
     Mono<Integer> call =
         Mono.delay(Duration.ofMillis(1))

@@ -153,7 +153,7 @@ class CommandExamplesIT {
   }
 
   private static String[] words(String arguments) {
-    return new StringTokenizer(arguments.replaceAll("\\bPID\\b", "4711"))
+    return new StringTokenizer(arguments.replaceAll("\\$?\\bPID\\b", "4711"))
         .setQuoteMatcher(StringMatcherFactory.INSTANCE.quoteMatcher())
         .getTokenArray();
   }

@@ -1,5 +1,8 @@
 package dev.fusebox.tests.release;
 
+import dev.fusebox.lab.audit.input.AuditFile;
+import dev.fusebox.lab.audit.input.AcceptedFindings;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -38,7 +41,7 @@ class DataExamplesIT {
 
   @ParameterizedTest
   @MethodSource("yaml")
-  void yamlIsAConfigADrillAPlanOrAnotherToolsFile(Excerpt example, @TempDir Path folder)
+  void yamlIsOneOfOurFilesOrAnotherTools(Excerpt example, @TempDir Path folder)
       throws IOException {
     Set<String> keys = YamlNode.parse(example.text(), example.place()).entries().keySet();
     Path file = Files.writeString(folder.resolve("example.yaml"), example.text());
@@ -48,7 +51,11 @@ class DataExamplesIT {
     } else if (keys.contains("phases")) {
       assertFits(example, "drill");
       assertThat(DrillFile.read(file, Map.of("TOKEN", "secret")).kind()).isEqualTo("file");
-    } else if (keys.contains("fleet")) {
+    } else if (keys.contains("requests")) {
+assertThat(AuditFile.read(file, Map.of("TOKEN", "secret"))).isNotEmpty();
+} else if (keys.contains("findings")) {
+assertThat(AcceptedFindings.read(file)).isNotEqualTo(AcceptedFindings.NONE);
+} else if (keys.contains("fleet")) {
       assertFits(example, "plan");
       assertThat(Cli.run("plan", file.toString()).err()).as(example.place()).isEmpty();
     } else {
