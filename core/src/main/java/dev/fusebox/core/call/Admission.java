@@ -105,8 +105,8 @@ public final class Admission {
   }
 
   /**
-   * Ends and records a call that a guard refused at once. Refusals come in floods, and without a
-   * {@link Call} each costs a quarter less.
+   * Ends and records a call that a guard refused at once. Refusals come in floods, so they do
+   * without a {@link Call}.
    *
    * @return null if the call was not refused
    */

@@ -42,6 +42,9 @@ public final class Chain implements GuardView {
   /** Whether a call cannot be admitted without its arguments. */
   public final boolean readsArguments;
 
+  /** Whether it needs them for that, or to run the body for each subscriber. */
+  public final boolean needsInvocation;
+
   final @Nullable Recovery recovery;
 
   private final Guard[] guards;
@@ -100,6 +103,7 @@ public final class Chain implements GuardView {
       reads |= guard.readsArguments();
     }
     this.readsArguments = reads;
+    this.needsInvocation = reads || links.isLazy();
   }
 
   /** The chain of a method that has no settings. */

@@ -14,7 +14,6 @@ import org.jspecify.annotations.Nullable;
  * loader.
  */
 public final class Binding {
-  private static final long MILLISECOND = 1_000_000;
 
   /** What a guard keeps of the application's objects, if anything. The guard holds it weakly. */
   @SuppressWarnings("UnusedVariable") // It is here to be kept alive.
@@ -52,16 +51,15 @@ public final class Binding {
 
   /**
    * A refusal for a fallback to answer. With no stack trace it is immutable, so a flood of refusals
-   * shares one for as long as its time to retry, in whole milliseconds, stays the same.
+   * shares one for as long as its time to retry stays the same.
    */
   public Throwable quietRejection(Outcome refusal, String message, long retryAfterNanos) {
     Quiet known = quiet;
     if (known == null
         || !known.message.equals(message)
-        || retryAfterNanos > known.retryAfterNanos
-        || retryAfterNanos <= known.retryAfterNanos - MILLISECOND) {
-      long rounded = ((retryAfterNanos - 1) / MILLISECOND + 1) * MILLISECOND;
-      known = new Quiet(message, rounded, rejection(refusal, message, rounded, false));
+        || retryAfterNanos != known.retryAfterNanos) {
+      known =
+          new Quiet(message, retryAfterNanos, rejection(refusal, message, retryAfterNanos, false));
       quiet = known;
     }
     return known.exception;

@@ -13,6 +13,11 @@ public final class HeldHeaders {
   private static volatile String[] names = {};
   private static volatile @Nullable Marker marker;
 
+  /**
+   * Every call reads it. Work for a marked request comes after a read of the marker, so sees it.
+   */
+  private static boolean any;
+
   private HeldHeaders() {}
 
   /** Reads a header from the server's own request. */
@@ -30,13 +35,14 @@ public final class HeldHeaders {
 
   /** Sets the headers that requests copy from now on, and what marks those that have one. */
   public static void set(Collection<String> held, Marker marking) {
+    any = !held.isEmpty();
     marker = held.isEmpty() ? null : marking;
     names = held.toArray(new String[0]);
   }
 
   /** Whether any request could be marked. */
   public static boolean any() {
-    return marker != null;
+    return any;
   }
 
   static @Nullable Object mark(Map<String, String> copied) {

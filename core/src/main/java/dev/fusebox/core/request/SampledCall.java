@@ -12,7 +12,10 @@ public final class SampledCall {
   /** A sample stops after so many calls, so that an endless loop is not sampled for ever. */
   static final int MAX_CALLS = 1_000;
 
-  /** The sampled calls in progress. While there are none, no call looks at its thread's context. */
+  /**
+   * The sampled calls in progress. While there are none, no call looks at its thread's context. A
+   * thread needs to see only what it has added itself, so a plain read will do.
+   */
   private static final AtomicInteger IN_PROGRESS = new AtomicInteger();
 
   private final Wires wires;
@@ -29,7 +32,7 @@ public final class SampledCall {
 
   /** False if {@link #ofMethod} would certainly return null. This is all that most calls pay. */
   public static boolean isPossible(Wires body) {
-    return IN_PROGRESS.get() != 0 || body.wantsSample();
+    return IN_PROGRESS.getPlain() != 0 || body.wantsSample();
   }
 
   /** Starts a call of a method. Null if it is outside the sample, and then nothing is allocated. */
@@ -61,7 +64,7 @@ public final class SampledCall {
   }
 
   private static @Nullable SampledCall current() {
-    return IN_PROGRESS.get() == 0 ? null : RequestContext.capture().sampledCall();
+    return IN_PROGRESS.getPlain() == 0 ? null : RequestContext.capture().sampledCall();
   }
 
   /** Credits this call with what this thread does, until the scope is closed. Null for null. */

@@ -109,9 +109,11 @@ abstract class DetachedBody extends Alarm implements Caller.Listener {
 
   private void runHere() {
     TimeLimit limit = timed || pooled ? new TimeLimit(timer, deadline) : null;
-    running = limit;
-    if (has(state, CANCELLED)) {
-      interrupt();
+    if (limit != null) {
+      running = limit;
+      if (has(state, CANCELLED)) {
+        interrupt();
+      }
     }
     try (Scope unusedSample = SampledCall.enter(caller == null ? null : caller.sampled);
         Scope unused = admission.openScopes()) {

@@ -33,8 +33,11 @@ public final class Site extends Bridge {
   private final @Nullable Overriders overriders;
   private volatile Chain chain;
 
-  /** Why the method's annotations cannot work, if its calls must throw for that. */
-  private volatile @Nullable String unusable;
+  /**
+   * Why the method's annotations cannot work, if its calls must throw for that. Writing the chain
+   * publishes it.
+   */
+  private @Nullable String unusable;
 
   /** The ticket of the last call, if others can share it. An unsynchronised cache. */
   private @Nullable EntryTicket usual;
@@ -58,14 +61,16 @@ public final class Site extends Bridge {
 
   /** Puts guards in force. Calls in flight finish under the old ones. */
   public void configure(Chain next) {
-    chain = next;
     unusable = null;
     usual = null;
+    chain = next;
   }
 
   /** Makes every call throw this message, until the site is configured. */
   public void failEveryCall(String message) {
+    Chain same = chain;
     unusable = message;
+    chain = same;
   }
 
   public Target target() {
@@ -91,7 +96,7 @@ public final class Site extends Bridge {
       return Ticket.UNGUARDED;
     }
     Chain chain = this.chain.forCurrentRequest();
-    if (chain.readsArguments || chain.links.isLazy() || unusable != null) {
+    if (chain.needsInvocation || unusable != null) {
       return null;
     }
     return sampled(ticket(chain, chain.entry.advance(null, now), null));
@@ -99,10 +104,11 @@ public final class Site extends Bridge {
 
   @Override
   protected Ticket admit(Lookup caller, @Nullable Object self, @Nullable Object[] args, long now) {
-    if (unusable != null) {
-      return new ImmediateAnswer(null, new IllegalStateException(unusable));
-    }
     Chain chain = this.chain.forCurrentRequest();
+    String problem = unusable;
+    if (problem != null) {
+      return new ImmediateAnswer(null, new IllegalStateException(problem));
+    }
     Invocation invocation = new Invocation(method, chain.links, caller, self, args);
     if (chain.links.isLazy() && (target.hasFaults() || !chain.onlyObserves())) {
       SampledCall sampled = SampledCall.ofMethod(target);

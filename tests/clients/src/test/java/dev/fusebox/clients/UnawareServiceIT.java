@@ -135,7 +135,8 @@ class UnawareServiceIT {
 
       assertThat(app.instance().status().problems()).isEmpty();
       assertThat(app.instance().status().notHooked())
-          .hasSize(3).allMatch(message -> message.startsWith("OkHttp"));
+          .hasSize(3)
+          .allMatch(message -> message.startsWith("OkHttp"));
       assertThat(app.cli("status").out()).contains("Not hooked: OkHttp");
       assertThat(app.target("/fits").calls()).isEqualTo(1);
     }

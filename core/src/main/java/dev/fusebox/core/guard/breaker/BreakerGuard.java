@@ -32,7 +32,9 @@ public final class BreakerGuard extends Guard {
   private final long timeoutNanos;
   private final String failWhen;
   private final Target target;
-  private final String refusalMessage;
+
+  /** The last one given. An unsynchronised cache. */
+  private Refusal open;
 
   /** The decision for the closed phase that was seen last. An unsynchronised cache. */
   private @Nullable Reporting whileClosed;
@@ -45,8 +47,11 @@ public final class BreakerGuard extends Guard {
     this.timeoutNanos = timeoutNanos;
     this.failWhen = guard.get(BreakerKind.FAIL_WHEN);
     this.target = target;
-    this.refusalMessage =
-        target.name() + " is not being called, because its circuit breaker is open";
+    this.open =
+        new Refusal(
+            Outcome.OPEN,
+            target.name() + " is not being called, because its circuit breaker is open",
+            0);
   }
 
   /** The breaker that judges a chain's calls, if it has one. */
@@ -92,7 +97,12 @@ public final class BreakerGuard extends Guard {
       target.meter().wouldRefuse(Outcome.OPEN);
       return Permit.FREE;
     }
-    return new Refusal(Outcome.OPEN, refusalMessage, breaker.retryAfterNanos(now));
+    Refusal last = open;
+    Refusal next = last.after(breaker.retryAfterNanos(now));
+    if (next != last) {
+      open = next;
+    }
+    return next;
   }
 
   @Override

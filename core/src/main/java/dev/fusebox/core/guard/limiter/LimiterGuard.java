@@ -24,7 +24,9 @@ final class LimiterGuard extends Guard {
   private final Limit<Limiter>[] local;
   private final List<Limit<SharedLimiter>> shared;
   private final boolean hasShared;
-  private final String refusalMessage;
+
+  /** The last one given. An unsynchronised cache. */
+  private Refusal limited;
 
   private final Permit permit =
       new Permit(true) {
@@ -40,7 +42,7 @@ final class LimiterGuard extends Guard {
     this.local = local.toArray(new Limit[0]);
     this.shared = shared;
     this.hasShared = !shared.isEmpty();
-    this.refusalMessage = refusalMessage;
+    this.limited = new Refusal(Outcome.LIMITED, refusalMessage, 0);
   }
 
   @Override
@@ -71,9 +73,15 @@ final class LimiterGuard extends Guard {
   }
 
   private Refusal refusal(Limit<?> limit, long answer, int reserve) {
-    return reserve > 0
-        ? limit.headroom.shed()
-        : new Refusal(Outcome.LIMITED, refusalMessage, ~answer);
+    if (reserve > 0) {
+      return limit.headroom.shed();
+    }
+    Refusal last = limited;
+    Refusal next = last.after(~answer);
+    if (next != last) {
+      limited = next;
+    }
+    return next;
   }
 
   private Decision permitAfter(long waitNanos) {

@@ -1,8 +1,5 @@
 package dev.fusebox.tests.release;
 
-import dev.fusebox.lab.audit.input.AuditFile;
-import dev.fusebox.lab.audit.input.AcceptedFindings;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -14,6 +11,8 @@ import dev.fusebox.control.yaml.YamlNode;
 import dev.fusebox.core.settings.ConfigFile;
 import dev.fusebox.harness.Build;
 import dev.fusebox.harness.Cli;
+import dev.fusebox.lab.audit.input.AcceptedFindings;
+import dev.fusebox.lab.audit.input.AuditFile;
 import dev.fusebox.lab.drill.file.DrillFile;
 import dev.fusebox.tests.release.Page.Excerpt;
 import java.io.IOException;
@@ -41,8 +40,7 @@ class DataExamplesIT {
 
   @ParameterizedTest
   @MethodSource("yaml")
-  void yamlIsOneOfOurFilesOrAnotherTools(Excerpt example, @TempDir Path folder)
-      throws IOException {
+  void yamlIsOneOfOurFilesOrAnotherTools(Excerpt example, @TempDir Path folder) throws IOException {
     Set<String> keys = YamlNode.parse(example.text(), example.place()).entries().keySet();
     Path file = Files.writeString(folder.resolve("example.yaml"), example.text());
     if (keys.contains("targets")) {
@@ -52,10 +50,10 @@ class DataExamplesIT {
       assertFits(example, "drill");
       assertThat(DrillFile.read(file, Map.of("TOKEN", "secret")).kind()).isEqualTo("file");
     } else if (keys.contains("requests")) {
-assertThat(AuditFile.read(file, Map.of("TOKEN", "secret"))).isNotEmpty();
-} else if (keys.contains("findings")) {
-assertThat(AcceptedFindings.read(file)).isNotEqualTo(AcceptedFindings.NONE);
-} else if (keys.contains("fleet")) {
+      assertThat(AuditFile.read(file, Map.of("TOKEN", "secret"))).isNotEmpty();
+    } else if (keys.contains("findings")) {
+      assertThat(AcceptedFindings.read(file)).isNotEqualTo(AcceptedFindings.NONE);
+    } else if (keys.contains("fleet")) {
       assertFits(example, "plan");
       assertThat(Cli.run("plan", file.toString()).err()).as(example.place()).isEmpty();
     } else {
