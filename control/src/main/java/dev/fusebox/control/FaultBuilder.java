@@ -74,6 +74,11 @@ public final class FaultBuilder {
     return this;
   }
 
+  /** Has a method return {@code null}, {@code empty} or a literal, without running its body. */
+  public FaultBuilder returns(@Nullable String literal) {
+    return set("return", literal);
+  }
+
   public FaultBuilder reset(boolean reset) {
     return set("reset", String.valueOf(reset));
   }
@@ -209,7 +214,9 @@ public final class FaultBuilder {
           value instanceof Double number && Double.isFinite(number)
               ? Numbers.format(BigDecimal.valueOf(number))
               : value;
-      set(field.getKey(), plain == null ? null : plain.toString());
+      if (plain != null || FaultField.takesNull(field.getKey())) {
+        set(field.getKey(), String.valueOf(plain));
+      }
     }
     return this;
   }

@@ -25,6 +25,13 @@ record FaultChoice(FaultField field, Function<String, @Nullable FaultKind> parse
               new FaultField(
                   "status", FaultField.Type.CODE, "CODE", "Answer an HTTP or gRPC status."),
               FaultKind.Status::parse),
+          new FaultChoice(
+              new FaultField(
+                  "return",
+                  FaultField.Type.LITERAL,
+                  "VALUE",
+                  "Return null, empty or a literal, without running the method."),
+              FaultKind.Return::parse),
           flag("reset", "Reset the connection.", new FaultKind.Reset()),
           flag("down", "Act as if the dependency were stopped.", new FaultKind.Down()));
 

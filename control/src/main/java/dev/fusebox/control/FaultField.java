@@ -1,5 +1,6 @@
 package dev.fusebox.control;
 
+import dev.fusebox.control.text.Names;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -20,6 +21,8 @@ public record FaultField(String key, Type type, String label, String description
     DURATION,
     INTEGER,
     PERCENT,
+    /** Text, a number, a flag or null, each of which stands for itself. */
+    LITERAL,
     /** A number or its name. */
     CODE
   }
@@ -49,6 +52,15 @@ public record FaultField(String key, Type type, String label, String description
     all.add(duration("for", "The lease (5m; 24h at most)."));
     all.add(text("note", "TEXT", "Why, for the log and the page."));
     return List.copyOf(all);
+  }
+
+  /** Whether a null under this key is a value, and not a way to leave the field out. */
+  public static boolean takesNull(String key) {
+    return all().stream()
+        .anyMatch(
+            field ->
+                field.type == Type.LITERAL
+                    && Names.canonical(field.key).equals(Names.canonical(key)));
   }
 
   /** The command's flag for a key: {@code --when-header} for {@code whenHeader}. */

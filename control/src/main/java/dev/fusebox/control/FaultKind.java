@@ -132,6 +132,30 @@ public sealed interface FaultKind {
     }
   }
 
+  /**
+   * Returns a value in place of a method's body.
+   *
+   * @param literal {@code null}, {@code empty}, or a value such as 42
+   */
+  record Return(String literal) implements FaultKind {
+    static Return parse(String text) {
+      if (text.isBlank()) {
+        throw new IllegalArgumentException("give null, empty or a value such as 42");
+      }
+      return new Return(Checks.text("the value", text));
+    }
+
+    @Override
+    public Map<String, Object> fields() {
+      return Map.of("return", literal);
+    }
+
+    @Override
+    public Trait needs() {
+      return Trait.RESULT;
+    }
+  }
+
   /** Sends the request, and loses the reply as a reset connection does. */
   record Reset() implements FaultKind {
     @Override

@@ -132,7 +132,7 @@ public record FaultSpec(
     for (Map.Entry<String, @Nullable Trait> need : needs.entrySet()) {
       Trait trait = need.getValue();
       if (trait != null && !target.has(trait)) {
-        return need.getKey() + " needs a target that starts with " + trait.kinds();
+        return need.getKey() + " needs " + trait.targets();
       }
     }
     return null;

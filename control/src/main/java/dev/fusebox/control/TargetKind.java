@@ -18,7 +18,7 @@ public enum TargetKind {
   TCP(Trait.HOST, Trait.CONNECTION),
   RESILIENCE4J(Trait.FOREIGN),
   SENTINEL(Trait.FOREIGN),
-  METHOD;
+  METHOD(Trait.RESULT);
 
   /** Something that the targets of some kinds have, and that a pattern or a fault may need. */
   public enum Trait {
@@ -36,11 +36,16 @@ public enum TargetKind {
     SQL_VERB,
     /** A call has a command. */
     COMMAND,
+    /** A call returns a value. Only a method's does. */
+    RESULT,
     /** The target is another library's guards, which Fusebox only reads. */
     FOREIGN;
 
-    /** The prefixes of the kinds that have it, for a message: {@code route: or http:}. */
-    public String kinds() {
+    /** The targets that have it, for a message: {@code a target that starts with jdbc:}. */
+    public String targets() {
+      if (METHOD.has(this)) {
+        return "a method";
+      }
       List<String> prefixes = new ArrayList<>();
       for (TargetKind kind : ALL) {
         if (kind.has(this)) {
@@ -48,7 +53,8 @@ public enum TargetKind {
         }
       }
       String last = prefixes.remove(prefixes.size() - 1);
-      return prefixes.isEmpty() ? last : String.join(", ", prefixes) + " or " + last;
+      return "a target that starts with "
+          + (prefixes.isEmpty() ? last : String.join(", ", prefixes) + " or " + last);
     }
   }
 

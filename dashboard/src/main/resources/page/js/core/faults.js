@@ -16,6 +16,7 @@ export const EFFECTS = [
   { id: "delay", label: "Only delay" },
   { id: "hang", label: "Hang until the fault ends", words: "hang", excludes: ["delay"] },
   { id: "status", label: "Answer with a status", kinds: ["ROUTE", "HTTP", "GRPC"] },
+  { id: "return", label: "Return a value", kinds: ["METHOD"] },
   { id: "reset", label: "Reset the connection", words: "reset the connection", kinds: CONNECTED },
   {
     id: "down",
@@ -60,6 +61,7 @@ export function describe(fault) {
     fault.delay && `delay ${fault.delay}${fault.jitter ? ` ± ${fault.jitter}` : ""}`,
     fault.error && (fault.error === true ? "fail" : `throw ${fault.error}`),
     fault.status && `status ${fault.status}`,
+    fault.return && `return ${fault.return}`,
     ...EFFECTS.map(({ id, words }) => Reflect.get(fault, id) && words),
     (fault.percent ?? 100) !== 100 && `${fault.percent}% of calls`,
     fault.first && `the first ${fault.first}`,

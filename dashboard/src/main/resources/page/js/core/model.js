@@ -81,6 +81,7 @@
  * @property {string | true} [error]
  * @property {number} [status]
  * @property {string} [body]
+ * @property {string} [return]
  * @property {boolean} [reset]
  * @property {boolean} [down]
  * @property {number} [percent]

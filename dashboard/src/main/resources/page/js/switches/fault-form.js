@@ -54,6 +54,14 @@ function effectFields(effect, kind) {
           hint: "Any Throwable, the application's own included",
         })
       : "",
+    effect === "return"
+      ? textField({
+          name: "return",
+          label: "Value",
+          required: true,
+          example: "null, empty or a literal such as 42",
+        })
+      : "",
     effect === "status"
       ? [
           textField({

@@ -31,6 +31,7 @@ final class AnnotatedFaults {
   private static FaultBuilder describe(InjectFault fault) {
     FaultBuilder builder =
         FaultSpec.on(fault.target()).seed(fault.seed()).set("for", fault.lease());
+    builder.returns(fault.returns().isEmpty() ? null : fault.returns());
     for (Method attribute : InjectFault.class.getDeclaredMethods()) {
       Object value = ReflectionSupport.invokeMethod(attribute, fault);
       if (FaultBuilder.KEYS.contains(attribute.getName())

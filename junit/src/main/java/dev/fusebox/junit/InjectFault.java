@@ -44,6 +44,9 @@ public @interface InjectFault {
   /** The body that goes with the status. */
   String body() default "";
 
+  /** What a method returns without running: {@code null}, {@code empty} or a literal. */
+  String returns() default "";
+
   /** Whether the connection is reset. */
   boolean reset() default false;
 

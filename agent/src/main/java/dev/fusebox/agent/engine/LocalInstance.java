@@ -2,11 +2,13 @@ package dev.fusebox.agent.engine;
 
 import dev.fusebox.agent.engine.classes.MainPackage;
 import dev.fusebox.agent.weave.Candidate;
+import dev.fusebox.agent.weave.DeclaredResult;
 import dev.fusebox.control.BreakerChange;
 import dev.fusebox.control.BreakerState;
 import dev.fusebox.control.BreakerStats;
 import dev.fusebox.control.Event;
 import dev.fusebox.control.Fault;
+import dev.fusebox.control.FaultKind;
 import dev.fusebox.control.FaultSpec;
 import dev.fusebox.control.FeatureChange;
 import dev.fusebox.control.Figures;
@@ -178,7 +180,10 @@ final class LocalInstance implements Instance {
   public Fault addFault(FaultSpec spec) {
     requireFaults();
     TargetPattern pattern = engine.shortNames.require(spec.target());
-    var unused = engine.search.reachedBy(pattern);
+    List<Candidate> reached = engine.search.reachedBy(pattern);
+    if (spec.kind() instanceof FaultKind.Return value) {
+      DeclaredResult.checkAll(reached, value.literal());
+    }
     return engine.faults.add(
         pattern.namesMethods() ? spec.toBuilder().target(pattern.toString()).build() : spec);
   }

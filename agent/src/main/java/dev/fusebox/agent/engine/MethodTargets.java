@@ -1,6 +1,7 @@
 package dev.fusebox.agent.engine;
 
 import dev.fusebox.agent.weave.Candidate;
+import dev.fusebox.agent.weave.DeclaredResult;
 import dev.fusebox.core.site.Site;
 import dev.fusebox.core.target.GuardView;
 import dev.fusebox.core.target.Target;
@@ -31,7 +32,9 @@ final class MethodTargets {
   }
 
   Target target(Candidate method) {
-    return targets.method(method.name(), method.signature(), method.aliases());
+    Target target = targets.method(method.name(), method.signature(), method.aliases());
+    target.resultType(new DeclaredResult(method));
+    return target;
   }
 
   void use(Site site) {

@@ -114,9 +114,9 @@ public final class Call {
       } else if (decision instanceof Refusal refused) {
         SpanEvent.REFUSAL.add(invocation.owner(), chain.target.name(), refused.outcome.key());
         endWithoutVerdict(refused.outcome, null, refused);
-      } else if (decision instanceof InjectedError replacement) {
+      } else if (decision instanceof InjectedAnswer replacement) {
         meter().unsent();
-        judge(null, replacement.thrown, true);
+        judge(replacement.returned, replacement.thrown, true);
       } else if (workBegan) {
         bodyRan = true;
         return Next.RUN;
@@ -142,7 +142,7 @@ public final class Call {
     Injection injection =
         chain.target.hasFaults() && !driver.isHook() ? chain.target.inject(null) : null;
     if (injection != null) {
-      admission = admission.then(new InjectedFault(injection, chain.timer));
+      admission = admission.then(new InjectedFault(injection, chain));
     }
   }
 
@@ -462,6 +462,11 @@ public final class Call {
   /** Whether any attempt has reached the body, which may have used up an argument. */
   public boolean bodyRan() {
     return bodyRan;
+  }
+
+  /** Whether a fault, and not the body, ended the attempt. */
+  public boolean wasInjected() {
+    return injected;
   }
 
   public int attempts() {

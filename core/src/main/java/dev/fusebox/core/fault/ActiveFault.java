@@ -12,6 +12,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;
@@ -31,6 +32,7 @@ final class ActiveFault {
   private final @Nullable Random seeded;
   private final AtomicLong hits = new AtomicLong();
   private final AtomicLong matches = new AtomicLong();
+  private final AtomicBoolean metMisfit = new AtomicBoolean();
   private final CountDownLatch ended = new CountDownLatch(1);
   private final Set<CompletableFuture<Void>> held = ConcurrentHashMap.newKeySet();
   private volatile Lease lease;
@@ -64,6 +66,11 @@ final class ActiveFault {
 
   boolean isDown() {
     return spec.kind() instanceof FaultKind.Down;
+  }
+
+  /** Notes a target that the fault matches and cannot hit. True the first time. */
+  boolean isFirstMisfit() {
+    return !metMisfit.getAndSet(true);
   }
 
   /** Decides whether to hit this attempt, and counts it if so. */

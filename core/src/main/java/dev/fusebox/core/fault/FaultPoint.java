@@ -1,5 +1,7 @@
 package dev.fusebox.core.fault;
 
+import dev.fusebox.control.FaultKind;
+import dev.fusebox.core.Log;
 import dev.fusebox.core.context.SpanEvent;
 import dev.fusebox.core.metrics.Meter;
 import dev.fusebox.core.tester.MarkedRequest;
@@ -19,6 +21,8 @@ public class FaultPoint {
 
   /** Oldest first, and null when there is none. Replaced under the lock of {@link Faults}. */
   private volatile ActiveFault @Nullable [] rules;
+
+  private volatile @Nullable ResultType resultType;
 
   protected FaultPoint(String name, String signature, Meter meter) {
     this(name, signature, List.of(), meter);
@@ -49,6 +53,16 @@ public class FaultPoint {
 
   public final Meter meter() {
     return meter;
+  }
+
+  /** Says what a method returns. */
+  public final void resultType(ResultType type) {
+    resultType = type;
+  }
+
+  /** Null unless the point is a method. */
+  public final @Nullable ResultType resultType() {
+    return resultType;
   }
 
   /** Whether {@link #inject} is worth calling. */
@@ -83,6 +97,7 @@ public class FaultPoint {
       boolean moot = replacing != null && rule.replaces();
       if (moot
           || (member != null && !rule.matcher.covers(member, callAliases))
+          || !canTake(rule)
           || !rule.hit(facts)) {
         continue;
       }
@@ -101,6 +116,23 @@ public class FaultPoint {
     SpanEvent.FAULT.add(
         null, member != null ? member : name, (replacing != null ? replacing : delaying).id);
     return new Injection(delaying, delay, replacing, request);
+  }
+
+  /** A pattern may come to match a method that loads later, and cannot return the fault's value. */
+  private boolean canTake(ActiveFault rule) {
+    ResultType type = resultType;
+    if (type == null || !(rule.spec.kind() instanceof FaultKind.Return value)) {
+      return true;
+    }
+    try {
+      var unused = type.parse(value.literal());
+      return true;
+    } catch (IllegalArgumentException unfit) {
+      if (rule.isFirstMisfit()) {
+        Log.warn("Fault " + rule.id + " leaves " + name + " alone: " + unfit.getMessage());
+      }
+      return false;
+    }
   }
 
   /** Whether this point stands in for many targets, and so is no match for a rule itself. */

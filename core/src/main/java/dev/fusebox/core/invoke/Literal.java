@@ -74,7 +74,7 @@ public final class Literal {
       case "java.lang.String[]" -> () -> new String[0];
       default ->
           throw new IllegalArgumentException(
-              "a result of type " + type + " has no empty value; give null, a literal or a method");
+              "a result of type " + type + " has no empty value; give null or a literal");
     };
   }
 
@@ -93,7 +93,7 @@ public final class Literal {
         case "java.math.BigInteger" -> Numbers.parse(text).toBigIntegerExact();
         default ->
             throw new IllegalArgumentException(
-                "a result of type " + type + " has no literal; give null, empty or a method");
+                "a result of type " + type + " has no literal; give null or empty");
       };
     } catch (ArithmeticException outOfRange) {
       throw new IllegalArgumentException(

@@ -45,6 +45,7 @@ final class FaultSchemas {
       case DURATION -> "type: string, examples: [300ms]";
       case INTEGER -> "type: integer";
       case PERCENT -> "type: number, minimum: 0, maximum: 100";
+      case LITERAL -> "type: [string, number, boolean, 'null']";
       case CODE -> "type: [integer, string]";
     };
   }
@@ -58,6 +59,7 @@ final class FaultSchemas {
       case DURATION -> "'$ref': '#/definitions/duration'";
       case INTEGER -> "'anyOf': [{'type': 'integer'}, {'$ref': '#/definitions/variable'}]";
       case PERCENT -> "'type': ['number', 'string'], 'minimum': 0, 'maximum': 100";
+      case LITERAL -> "'type': ['string', 'number', 'boolean', 'null']";
       case CODE -> "'type': ['integer', 'string']";
     };
   }

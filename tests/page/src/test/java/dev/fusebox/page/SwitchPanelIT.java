@@ -168,7 +168,8 @@ class SwitchPanelIT extends WithShop {
 
       // The browser counts this as the second click, though another row is under the pointer now.
       page.script(
-          "document.querySelector('#in-force button').dispatchEvent(new MouseEvent('click', {detail: 2}))");
+          "document.querySelector('#in-force button').dispatchEvent(new MouseEvent('click',"
+              + " {detail: 2}))");
       page.press("Stop all");
       page.shows(".toasts", "Every fault and drill has ended");
       assertThat(agent.liveChanges())
@@ -184,10 +185,12 @@ class SwitchPanelIT extends WithShop {
       addFault(page, "redis:unused.invalid:1", "reset", "command", "GET");
       addFault(page, "grpc:unused.Service/*", "status", "status", "UNAVAILABLE");
       addFault(page, "tcp:unused.invalid:1", "delay", "delay", "2s");
+      addFault(page, "com.acme.Unused#find", "return", "return", "empty");
 
       assertThat(agent.faults())
           .extracting(fault -> fault.spec().effect())
-          .containsExactly("error, verb CONNECT", "reset, command GET", "status 14", "delay 2s");
+          .containsExactly(
+              "error, verb CONNECT", "reset, command GET", "status 14", "delay 2s", "return empty");
     }
   }
 

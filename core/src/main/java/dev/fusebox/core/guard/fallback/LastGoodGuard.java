@@ -87,6 +87,10 @@ final class LastGoodGuard extends Guard {
 
     @Override
     public void exit(Call call) {
+      if (call.wasInjected()) {
+        // A fault's result says nothing about the real one, and must not outlive the fault.
+        return;
+      }
       if (call.outcome() == Outcome.OK) {
         lastGood.succeeded(call.value(), call.now());
       } else if (call.outcome() == Outcome.FAILED && call.failure() == null) {

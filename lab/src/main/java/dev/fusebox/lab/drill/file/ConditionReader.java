@@ -3,6 +3,7 @@ package dev.fusebox.lab.drill.file;
 import static java.util.stream.Collectors.joining;
 
 import dev.fusebox.control.FaultBuilder;
+import dev.fusebox.control.FaultField;
 import dev.fusebox.control.Switches;
 import dev.fusebox.control.text.Names;
 import dev.fusebox.control.text.TargetPattern;
@@ -10,6 +11,7 @@ import dev.fusebox.control.yaml.YamlNode;
 import dev.fusebox.lab.drill.engine.Condition;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -74,7 +76,14 @@ record ConditionReader(Environment environment) {
   private Condition fault(YamlNode node) {
     FaultBuilder fault = new FaultBuilder();
     node.allowOnly(FAULT_KEYS).require("target");
-    node.entries().forEach((key, value) -> environment.read(value, text -> fault.set(key, text)));
+    for (Map.Entry<String, YamlNode> field : node.entries().entrySet()) {
+      String key = field.getKey();
+      if (field.getValue().isNull() && FaultField.takesNull(key)) {
+        fault.set(key, "null");
+      } else {
+        environment.read(field.getValue(), text -> fault.set(key, text));
+      }
+    }
     try {
       return new Condition.Injected(fault.build());
     } catch (IllegalArgumentException e) {

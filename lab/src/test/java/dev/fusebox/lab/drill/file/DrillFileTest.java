@@ -3,6 +3,7 @@ package dev.fusebox.lab.drill.file;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.fusebox.control.FaultSpec;
 import dev.fusebox.lab.drill.engine.Condition;
 import dev.fusebox.lab.load.LoadRequest;
 import java.util.Map;
@@ -43,6 +44,18 @@ class DrillFileTest {
   }
 
   @Test
+  void aNullUnderReturnIsTheValueToReturn() {
+    FileDrill drill =
+        (FileDrill)
+            Drills.withRequest(
+                "phases: [{for: 1s, faults: {target: a, Return: null, nth: 2}, expect: {status:"
+                    + " 200}}]");
+
+    assertThat(drill.phases().get(0).conditions())
+        .containsExactly(new Condition.Injected(FaultSpec.on("a").returns("null").nth(2).build()));
+  }
+
+  @Test
   void aMethodWithAStrayMarkIsRefused() {
     assertThatThrownBy(() -> Drills.of("requests: {url: 'http://a/', method: POST.}", Map.of()))
         .hasMessageContaining("such as GET or POST");
@@ -53,11 +66,15 @@ class DrillFileTest {
     FileDrill clean =
         (FileDrill)
             Drills.withRequest(
-                "phases: [{for: 1s, faults: {target: a, hang: true}, expect: {timedOut: at least 5%}}]");
+                "phases: [{for: 1s, faults: {target: a, hang: true}, expect: {timedOut: at least"
+                    + " 5%}}]");
     FileDrill typed =
         (FileDrill)
             Drills.withRequest(
-                "Phases:\r\n\r\n- FOR: 1 S\r\n  faults: [{Target: a, hang: Yes}]\r\n  Expect: [{timed-out: At Least 5 %}]\r\n");
+                "Phases:\r\n\r\n"
+                    + "- FOR: 1 S\r\n"
+                    + "  faults: [{Target: a, hang: Yes}]\r\n"
+                    + "  Expect: [{timed-out: At Least 5 %}]\r\n");
     assertThat(typed.phases().get(0).conditions()).isEqualTo(clean.phases().get(0).conditions());
     assertThat(typed.phases().get(0).expectations().get(0).checks().get("timedOut").claim())
         .isEqualTo("timedOut at least 5%");

@@ -107,6 +107,11 @@ class ExtensionIT {
   }
 
   @Test
+  void aFaultCanReplaceOneCallsResult() {
+    assertThat(failureOf("replacesTheSecondResult")).isEmpty();
+  }
+
+  @Test
   void theJarHoldsItsLibrariesUnderItsOwnNamesAndItsPomBringsNone() throws Exception {
     Path jar =
         Path.of(FuseboxTest.class.getProtectionDomain().getCodeSource().getLocation().toURI());
@@ -181,6 +186,14 @@ class ExtensionIT {
               () ->
                   agent.instance().faults().stream()
                       .noneMatch(fault -> fault.spec().target().endsWith("#borken")));
+    }
+
+    @Test
+    @InjectFault(target = "*Guarded#extra", returns = "forged", nth = 2)
+    void replacesTheSecondResult(Agent agent) {
+      assertThat(app.call("extra")).isEqualTo("ran");
+      assertThat(app.call("extra")).isEqualTo("forged");
+      agent.assertThat("*Guarded#extra").called(2).injected(1);
     }
 
     @Test

@@ -180,6 +180,16 @@ class LiveChangesIT {
   }
 
   @Test
+  void aFaultReturnsOnlyWhatTheMethodCan() {
+    assertThat(app.cli("fault", "add", "Kiosk#browse", "--return", "shut", "--first", "1").err())
+        .isEmpty();
+    assertThat(app.call("browse")).isEqualTo("shut");
+
+    assertThat(app.cli("fault", "add", "Kiosk#buy", "--return", "3").err())
+        .contains("return 3 cannot work on", "Kiosk#buy", "void");
+  }
+
+  @Test
   void aShortNameThatFitsNoClassOrSeveralIsRefused() throws IOException {
     String[] both = {North.Branch.class.getName(), South.Branch.class.getName()};
     assertThatThrownBy(() -> agent.addFault(FaultSpec.on("Kiosc#buy").naturalError().build()))
