@@ -181,9 +181,9 @@ class LiveChangesIT {
 
   @Test
   void aFaultReturnsOnlyWhatTheMethodCan() {
-    assertThat(app.cli("fault", "add", "Kiosk#browse", "--return", "shut", "--first", "1").err())
+    assertThat(app.cli("fault", "add", "Kiosk#sell", "--return", "shut", "--first", "1").err())
         .isEmpty();
-    assertThat(app.call("browse")).isEqualTo("shut");
+    assertThat(app.call("sell")).isEqualTo("shut");
 
     assertThat(app.cli("fault", "add", "Kiosk#buy", "--return", "3").err())
         .contains("return 3 cannot work on", "Kiosk#buy", "void");
