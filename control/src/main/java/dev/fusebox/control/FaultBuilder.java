@@ -57,6 +57,10 @@ public final class FaultBuilder {
     return this;
   }
 
+  public FaultBuilder capacity(int workers) {
+    return set("capacity", String.valueOf(workers));
+  }
+
   public FaultBuilder hang(boolean hang) {
     return set("hang", String.valueOf(hang));
   }

@@ -13,6 +13,13 @@ import org.jspecify.annotations.Nullable;
 record FaultChoice(FaultField field, Function<String, @Nullable FaultKind> parser) {
   static final List<FaultChoice> ALL =
       List.of(
+          new FaultChoice(
+              new FaultField(
+                  "capacity",
+                  FaultField.Type.INTEGER,
+                  "N",
+                  "With a delay: serve only so many calls at once, and queue the rest."),
+              FaultKind.Capacity::parse),
           flag("hang", "Hold each call until the fault ends.", new FaultKind.Hang()),
           new FaultChoice(
               new FaultField(

@@ -48,6 +48,34 @@ public sealed interface FaultKind {
     }
   }
 
+  /**
+   * Serves only so many calls at once, each for the fault's delay. The rest queue, so latency grows
+   * with load.
+   */
+  record Capacity(int workers) implements FaultKind {
+    public static final int MAX_WORKERS = 100_000;
+
+    public Capacity {
+      if (workers < 1 || workers > MAX_WORKERS) {
+        throw new IllegalArgumentException("allow from 1 to 100,000 calls at once");
+      }
+    }
+
+    static Capacity parse(String text) {
+      return new Capacity(Integer.parseInt(text.strip().replace("_", "")));
+    }
+
+    @Override
+    public Map<String, Object> fields() {
+      return Map.of("capacity", workers);
+    }
+
+    @Override
+    public boolean replacesAnswer() {
+      return false;
+    }
+  }
+
   /** Holds the answer until the fault ends. */
   record Hang() implements FaultKind {
     @Override

@@ -81,6 +81,9 @@ public record FaultSpec(
         !(kind instanceof FaultKind.Delay) || !delay.isZero(),
         "a fault needs an effect: delay, or one of "
             + String.join(", ", FaultChoice.ALL.stream().map(each -> each.field().key()).toList()));
+    require(
+        !(kind instanceof FaultKind.Capacity) || !delay.isZero(),
+        "capacity needs a delay, which is how long each call takes once its turn has come");
     require(body == null || kind instanceof FaultKind.Status, "body needs a status");
     require(body == null || body.length() <= MAX_BODY, "body is longer than 16,384 characters");
     require(first == null || first > 0, "first must be at least 1");

@@ -14,6 +14,7 @@ const CONNECTED = ["HTTP", "JDBC", "REDIS", "GRPC", "TCP"];
 export const EFFECTS = [
   { id: "error", label: "Throw an exception" },
   { id: "delay", label: "Only delay" },
+  { id: "capacity", label: "Serve a few at once, and queue the rest" },
   { id: "hang", label: "Hang until the fault ends", words: "hang", excludes: ["delay"] },
   { id: "status", label: "Answer with a status", kinds: ["ROUTE", "HTTP", "GRPC"] },
   { id: "return", label: "Return a value", kinds: ["METHOD"] },
@@ -59,6 +60,7 @@ export const covers = (fault, target) => fault.target === target || fault.matche
 export function describe(fault) {
   const text = [
     fault.delay && `delay ${fault.delay}${fault.jitter ? ` ± ${fault.jitter}` : ""}`,
+    fault.capacity && `${fault.capacity} at once`,
     fault.error && (fault.error === true ? "fail" : `throw ${fault.error}`),
     fault.status && `status ${fault.status}`,
     fault.return && `return ${fault.return}`,

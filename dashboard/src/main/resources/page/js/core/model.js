@@ -77,6 +77,7 @@
  * @property {string} target
  * @property {string} [delay]
  * @property {string} [jitter]
+ * @property {number} [capacity]
  * @property {boolean} [hang]
  * @property {string | true} [error]
  * @property {number} [status]

@@ -62,6 +62,15 @@ function effectFields(effect, kind) {
           example: "null, empty or a literal such as 42",
         })
       : "",
+    effect === "capacity"
+      ? textField({
+          name: "capacity",
+          label: "Calls at once",
+          required: true,
+          example: "Such as 4",
+          hint: "Each takes the delay once its turn has come, so latency grows with load",
+        })
+      : "",
     effect === "status"
       ? [
           textField({
@@ -82,7 +91,7 @@ function effectFields(effect, kind) {
             label: "Delay",
             width: "half",
             example: "Such as 300ms",
-            required: effect === "delay",
+            required: effect === "delay" || effect === "capacity",
           }),
           textField({ name: "jitter", label: "Jitter", width: "half", example: "None" }),
         ],

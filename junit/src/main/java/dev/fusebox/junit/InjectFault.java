@@ -32,6 +32,9 @@ public @interface InjectFault {
   /** How much the delay varies, either way. */
   String jitter() default "";
 
+  /** With a delay: only so many calls are served at once, and the rest queue. */
+  int capacity() default Integer.MAX_VALUE;
+
   /** Whether calls fail with the target's natural error. */
   boolean error() default false;
 

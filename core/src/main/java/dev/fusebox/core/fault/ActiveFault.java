@@ -30,6 +30,7 @@ final class ActiveFault {
 
   private final Clock clock;
   private final @Nullable Random seeded;
+  private final @Nullable WorkerQueue queue;
   private final AtomicLong hits = new AtomicLong();
   private final AtomicLong matches = new AtomicLong();
   private final AtomicBoolean metMisfit = new AtomicBoolean();
@@ -46,6 +47,10 @@ final class ActiveFault {
     // Random's first draws are nearly equal for small seeds, which are the ones people type.
     seeded = spec.seed() == null ? null : new Random(spec.seed() * 0x9E3779B97F4A7C15L);
     lease = Lease.of(spec.lease(), clock.nanoTime());
+    queue =
+        spec.kind() instanceof FaultKind.Capacity capacity
+            ? new WorkerQueue(capacity.workers(), clock.nanoTime())
+            : null;
   }
 
   void renew(Duration length) {
@@ -98,7 +103,9 @@ final class ActiveFault {
       return HANG_NANOS;
     }
     long jitter = spec.jitter().toNanos();
-    return spec.delay().toNanos() + (jitter == 0 ? 0 : random().nextLong(-jitter, jitter + 1));
+    long delay =
+        spec.delay().toNanos() + (jitter == 0 ? 0 : random().nextLong(-jitter, jitter + 1));
+    return queue == null ? delay : queue.book(delay, clock.nanoTime());
   }
 
   private RandomGenerator random() {

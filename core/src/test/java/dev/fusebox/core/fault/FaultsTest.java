@@ -91,6 +91,25 @@ class FaultsTest {
   }
 
   @Test
+  void callsBeyondTheCapacityWaitForTheirTurn() {
+    add(onFind().delay(Duration.ofMillis(100)).capacity(2));
+
+    assertThat(draw(5))
+        .extracting(hit -> hit.delayNanos() / MILLI)
+        .containsExactly(100L, 100L, 200L, 200L, 300L);
+    now.addAndGet(150 * MILLI);
+    assertThat(draw(2)).extracting(hit -> hit.delayNanos() / MILLI).containsExactly(150L, 250L);
+    now.addAndGet(1_000 * MILLI);
+    assertThat(draw(2)).extracting(hit -> hit.delayNanos() / MILLI).containsExactly(100L, 100L);
+  }
+
+  @Test
+  void aCapacityNeedsADelayAndAtLeastOneWorker() {
+    assertThatThrownBy(() -> onFind().capacity(4).build()).hasMessageContaining("needs a delay");
+    assertThatThrownBy(() -> onFind().capacity(0)).hasMessageContaining("capacity: allow from 1");
+  }
+
+  @Test
   void aSeedRepeatsTheSameHitsAndDelays() {
     List<List<Long>> runs = new ArrayList<>();
     for (int run = 0; run < 2; run++) {
