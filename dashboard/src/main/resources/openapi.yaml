@@ -1054,11 +1054,14 @@ components:
         target: {type: string, description: "A method, a route or a dependency; * matches anything."}
         delay: {type: string, examples: [300ms], description: "Delay each call."}
         jitter: {type: string, examples: [300ms], description: "Vary the delay either way."}
+        capacity: {type: integer, description: "With a delay: serve only so many calls at once, and queue the rest."}
         hang: {type: boolean, description: "Hold each call until the fault ends."}
         error: {type: [boolean, string], description: "Throw this exception, or else the target's natural error."}
         status: {type: [integer, string], description: "Answer an HTTP or gRPC status."}
         return: {type: [string, number, boolean, 'null'], description: "Return null, empty or a literal, without running the method."}
         reset: {type: boolean, description: "Reset the connection."}
+        truncate: {type: boolean, description: "Break an HTTP reply's body off halfway."}
+        drip: {type: string, examples: [300ms], description: "Start an HTTP reply at once, and make its body take this long."}
         down: {type: boolean, description: "Act as if the dependency were stopped."}
         body: {type: string, description: "The body that goes with the status."}
         percent: {type: number, minimum: 0, maximum: 100, description: "The share of calls to hit (100)."}

@@ -87,6 +87,14 @@ public final class FaultBuilder {
     return set("reset", String.valueOf(reset));
   }
 
+  public FaultBuilder truncate(boolean truncate) {
+    return set("truncate", String.valueOf(truncate));
+  }
+
+  public FaultBuilder drip(Duration duration) {
+    return choose("drip", new FaultKind.Drip(duration));
+  }
+
   public FaultBuilder down(boolean down) {
     return set("down", String.valueOf(down));
   }

@@ -40,6 +40,14 @@ record FaultChoice(FaultField field, Function<String, @Nullable FaultKind> parse
                   "Return null, empty or a literal, without running the method."),
               FaultKind.Return::parse),
           flag("reset", "Reset the connection.", new FaultKind.Reset()),
+          flag("truncate", "Break an HTTP reply's body off halfway.", new FaultKind.Truncate()),
+          new FaultChoice(
+              new FaultField(
+                  "drip",
+                  FaultField.Type.DURATION,
+                  "DURATION",
+                  "Start an HTTP reply at once, and make its body take this long."),
+              FaultKind.Drip::parse),
           flag("down", "Act as if the dependency were stopped.", new FaultKind.Down()));
 
   private static FaultChoice flag(String key, String description, FaultKind kind) {

@@ -1,8 +1,10 @@
 package dev.fusebox.control;
 
 import dev.fusebox.control.TargetKind.Trait;
+import dev.fusebox.control.text.Durations;
 import dev.fusebox.control.text.Flags;
 import dev.fusebox.control.text.Names;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -194,6 +196,44 @@ public sealed interface FaultKind {
     @Override
     public Trait needs() {
       return Trait.CONNECTION;
+    }
+  }
+
+  /** Sends the request, and breaks the reply's body off halfway. */
+  record Truncate() implements FaultKind {
+    @Override
+    public Map<String, Object> fields() {
+      return Map.of("truncate", true);
+    }
+
+    @Override
+    public Trait needs() {
+      return Trait.REPLY_BODY;
+    }
+  }
+
+  /** Lets the reply start at once, and spreads its body over this time. */
+  record Drip(Duration duration) implements FaultKind {
+    public Drip {
+      if (duration.isNegative()
+          || duration.isZero()
+          || duration.compareTo(FaultSpec.MAX_LEASE) > 0) {
+        throw new IllegalArgumentException("the body must take more than 0, and 24h at most");
+      }
+    }
+
+    static Drip parse(String text) {
+      return new Drip(Durations.parse(text));
+    }
+
+    @Override
+    public Map<String, Object> fields() {
+      return Map.of("drip", Durations.format(duration));
+    }
+
+    @Override
+    public Trait needs() {
+      return Trait.REPLY_BODY;
     }
   }
 

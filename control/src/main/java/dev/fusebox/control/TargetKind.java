@@ -11,7 +11,7 @@ import java.util.Locale;
  */
 public enum TargetKind {
   ROUTE(Trait.STATUS, Trait.METHOD_AND_PATH),
-  HTTP(Trait.HOST, Trait.CONNECTION, Trait.STATUS, Trait.METHOD_AND_PATH),
+  HTTP(Trait.HOST, Trait.CONNECTION, Trait.STATUS, Trait.METHOD_AND_PATH, Trait.REPLY_BODY),
   GRPC(Trait.CONNECTION, Trait.STATUS, Trait.GRPC_CODE),
   JDBC(Trait.HOST, Trait.CONNECTION, Trait.SQL_VERB),
   REDIS(Trait.HOST, Trait.CONNECTION, Trait.COMMAND),
@@ -32,6 +32,8 @@ public enum TargetKind {
     GRPC_CODE,
     /** A call has an HTTP method and a path. */
     METHOD_AND_PATH,
+    /** The application reads a reply's body after its head has come. */
+    REPLY_BODY,
     /** A call has an SQL verb. */
     SQL_VERB,
     /** A call has a command. */

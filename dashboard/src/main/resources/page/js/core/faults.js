@@ -19,6 +19,8 @@ export const EFFECTS = [
   { id: "status", label: "Answer with a status", kinds: ["ROUTE", "HTTP", "GRPC"] },
   { id: "return", label: "Return a value", kinds: ["METHOD"] },
   { id: "reset", label: "Reset the connection", words: "reset the connection", kinds: CONNECTED },
+  { id: "truncate", label: "Cut the body off halfway", words: "cut the body off", kinds: ["HTTP"] },
+  { id: "drip", label: "Drip the body", kinds: ["HTTP"] },
   {
     id: "down",
     label: "Down, as if it were stopped",
@@ -62,6 +64,7 @@ export function describe(fault) {
     fault.delay && `delay ${fault.delay}${fault.jitter ? ` ± ${fault.jitter}` : ""}`,
     fault.capacity && `${fault.capacity} at once`,
     fault.error && (fault.error === true ? "fail" : `throw ${fault.error}`),
+    fault.drip && `drip the body over ${fault.drip}`,
     fault.status && `status ${fault.status}`,
     fault.return && `return ${fault.return}`,
     ...EFFECTS.map(({ id, words }) => Reflect.get(fault, id) && words),

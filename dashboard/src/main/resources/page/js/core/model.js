@@ -84,6 +84,8 @@
  * @property {string} [body]
  * @property {string} [return]
  * @property {boolean} [reset]
+ * @property {boolean} [truncate]
+ * @property {string} [drip]
  * @property {boolean} [down]
  * @property {number} [percent]
  * @property {number} [first]

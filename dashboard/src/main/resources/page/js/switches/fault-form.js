@@ -54,6 +54,15 @@ function effectFields(effect, kind) {
           hint: "Any Throwable, the application's own included",
         })
       : "",
+    effect === "drip"
+      ? textField({
+          name: "drip",
+          label: "The body takes",
+          required: true,
+          example: "Such as 3s",
+          hint: "The reply starts at once, so a read timeout does not fire",
+        })
+      : "",
     effect === "return"
       ? textField({
           name: "return",

@@ -53,6 +53,12 @@ public @interface InjectFault {
   /** Whether the connection is reset. */
   boolean reset() default false;
 
+  /** Whether the body of an HTTP reply breaks off halfway. */
+  boolean truncate() default false;
+
+  /** How long the body of an HTTP reply takes, such as {@code 3s}. The reply starts at once. */
+  String drip() default "";
+
   /** Whether the dependency acts as if it were stopped. */
   boolean down() default false;
 

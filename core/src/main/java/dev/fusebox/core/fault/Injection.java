@@ -96,7 +96,7 @@ public final class Injection {
     return (replacing == null ? delaying : replacing).spec.kind();
   }
 
-  /** Whether an error, a status or a reset takes the call's place. */
+  /** Whether the caller gets something other than the real answer as it comes. */
   public boolean replaces() {
     return replacing != null;
   }
@@ -141,6 +141,16 @@ public final class Injection {
 
   public boolean reset() {
     return kind() instanceof FaultKind.Reset;
+  }
+
+  /** Whether the request is sent, and the body of its reply is cut off or drips. */
+  public boolean breaksBody() {
+    return kind() instanceof FaultKind.Truncate || kind() instanceof FaultKind.Drip;
+  }
+
+  /** A delay that ends early with the fault behind {@link #kind}, as a pause in a drip does. */
+  public Injection withDelay(long nanos) {
+    return new Injection(replacing == null ? delaying : replacing, nanos, null, request);
   }
 
   /** A sentence for the message of an exception that has no natural wording. */

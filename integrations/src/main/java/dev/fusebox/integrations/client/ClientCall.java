@@ -125,7 +125,10 @@ public final class ClientCall extends Scope {
 
   /** Whether an error or a status takes the place of the request. */
   public boolean isReplaced() {
-    return injection != null && injection.replaces() && !injection.reset();
+    return injection != null
+        && injection.replaces()
+        && !injection.reset()
+        && !injection.breaksBody();
   }
 
   /**
