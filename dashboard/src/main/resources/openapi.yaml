@@ -835,7 +835,7 @@ components:
       required: [name, calls, outcomes, fallbacks, retries, injected, latency]
       properties:
         name: {type: string}
-        kind: {enum: [ROUTE, HTTP, GRPC, JDBC, REDIS, TCP, RESILIENCE4J, SENTINEL, METHOD]}
+        kind: {enum: [ROUTE, HTTP, GRPC, JDBC, REDIS, KAFKA, TCP, RESILIENCE4J, SENTINEL, METHOD]}
         signature: {type: string}
         calls: {type: integer, description: 'The sum of the outcomes.'}
         outcomes: {$ref: '#/components/schemas/Outcomes'}
@@ -1062,6 +1062,7 @@ components:
         reset: {type: boolean, description: "Reset the connection."}
         truncate: {type: boolean, description: "Break an HTTP reply's body off halfway."}
         drip: {type: string, examples: [300ms], description: "Start an HTTP reply at once, and make its body take this long."}
+        twice: {type: boolean, description: "Give a Kafka consumer the record again."}
         down: {type: boolean, description: "Act as if the dependency were stopped."}
         body: {type: string, description: "The body that goes with the status."}
         percent: {type: number, minimum: 0, maximum: 100, description: "The share of calls to hit (100)."}
@@ -1071,7 +1072,7 @@ components:
         method: {type: string, description: "Only this HTTP method."}
         path: {type: string, description: "Only these HTTP paths."}
         verb: {type: string, description: "Only this SQL verb, or CONNECT for getting a connection."}
-        command: {type: string, description: "Only this Redis command."}
+        command: {type: string, description: "Only this Redis command, or Kafka's send, poll or commit."}
         whenHeader: {type: string, description: "Only while serving a request that came with this header."}
         for: {type: string, examples: [300ms], description: "The lease (5m; 24h at most)."}
         note: {type: string, description: "Why, for the log and the page."}

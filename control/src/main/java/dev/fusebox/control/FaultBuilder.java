@@ -99,6 +99,10 @@ public final class FaultBuilder {
     return set("down", String.valueOf(down));
   }
 
+  public FaultBuilder twice(boolean twice) {
+    return set("twice", String.valueOf(twice));
+  }
+
   public FaultBuilder percent(double percent) {
     this.percent = percent;
     return this;
@@ -261,6 +265,10 @@ public final class FaultBuilder {
             note);
     Map<String, Object> given = spec.fields();
     given.remove("percent", 100);
+    if (TargetKind.of(spec.target()) == TargetKind.KAFKA) {
+      // Producers and consumers share no connection, so a topic can be down for producers alone.
+      given.remove("command");
+    }
     for (String key : kind.excludes()) {
       if (given.containsKey(key)) {
         throw new IllegalArgumentException(

@@ -48,6 +48,7 @@ record FaultChoice(FaultField field, Function<String, @Nullable FaultKind> parse
                   "DURATION",
                   "Start an HTTP reply at once, and make its body take this long."),
               FaultKind.Drip::parse),
+          flag("twice", "Give a Kafka consumer the record again.", new FaultKind.Twice()),
           flag("down", "Act as if the dependency were stopped.", new FaultKind.Down()));
 
   private static FaultChoice flag(String key, String description, FaultKind kind) {

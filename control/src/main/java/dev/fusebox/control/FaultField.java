@@ -43,7 +43,7 @@ public record FaultField(String key, Type type, String label, String description
     all.add(text("method", "NAME", "Only this HTTP method."));
     all.add(text("path", "PATTERN", "Only these HTTP paths."));
     all.add(text("verb", "NAME", "Only this SQL verb, or CONNECT for getting a connection."));
-    all.add(text("command", "NAME", "Only this Redis command."));
+    all.add(text("command", "NAME", "Only this Redis command, or Kafka's send, poll or commit."));
     all.add(
         text(
             "whenHeader",

@@ -264,4 +264,17 @@ public sealed interface FaultKind {
           + " Use error to fail only some calls";
     }
   }
+
+  /** Gives a consumer the record again, as a broker does whose consumer failed to commit. */
+  record Twice() implements FaultKind {
+    @Override
+    public Map<String, Object> fields() {
+      return Map.of("twice", true);
+    }
+
+    @Override
+    public Trait needs() {
+      return Trait.CONSUMER;
+    }
+  }
 }

@@ -31,7 +31,7 @@ import org.jspecify.annotations.Nullable;
  * @param method only requests with this HTTP method, in upper case
  * @param path only requests whose raw path matches this pattern
  * @param verb only statements with this SQL verb, in upper case
- * @param command only this Redis command, in upper case
+ * @param command only this Redis command or {@link KafkaCommand}, in upper case
  * @param whenHeader only while serving a request that came with this header, as {@code NAME=VALUE}
  * @param lease how long it lasts unless it is renewed
  */
@@ -91,6 +91,9 @@ public record FaultSpec(
     require(nth == null || first == null, "choose one of first and nth");
     require(nth == null || percent == 100, "choose one of percent and nth");
     require(whenHeader == null || whenHeader.indexOf('=') > 0, "whenHeader must be NAME=VALUE");
+    if (TargetKind.of(target) == TargetKind.KAFKA) {
+      KafkaCommand.check(kind, command);
+    }
   }
 
   /** Begins a fault on the targets that match a pattern. */

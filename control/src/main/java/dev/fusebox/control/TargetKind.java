@@ -15,6 +15,7 @@ public enum TargetKind {
   GRPC(Trait.CONNECTION, Trait.STATUS, Trait.GRPC_CODE),
   JDBC(Trait.HOST, Trait.CONNECTION, Trait.SQL_VERB),
   REDIS(Trait.HOST, Trait.CONNECTION, Trait.COMMAND),
+  KAFKA(Trait.CONNECTION, Trait.COMMAND, Trait.CONSUMER),
   TCP(Trait.HOST, Trait.CONNECTION),
   RESILIENCE4J(Trait.FOREIGN),
   SENTINEL(Trait.FOREIGN),
@@ -38,6 +39,8 @@ public enum TargetKind {
     SQL_VERB,
     /** A call has a command. */
     COMMAND,
+    /** The application also consumes records from it, and handling one is a request. */
+    CONSUMER,
     /** A call returns a value. Only a method's does. */
     RESULT,
     /** The target is another library's guards, which Fusebox only reads. */
@@ -102,6 +105,14 @@ public enum TargetKind {
   /** Whether the application calls targets of this kind through a client. */
   public boolean isDependency() {
     return this != ROUTE && this != METHOD && !has(Trait.FOREIGN);
+  }
+
+  /**
+   * Whether a hook puts its calls through guards. A topic has none, since its sends, deliveries and
+   * commits would share them, and a refusal of one would hold up the others.
+   */
+  public boolean hasGate() {
+    return this == ROUTE || (isDependency() && this != KAFKA);
   }
 
   /**

@@ -5,7 +5,7 @@ import { kindOf } from "./kinds.js";
 /** @import { Fault, FaultSpec, Kind } from "./model.js" */
 
 /** @type {Kind[]} */
-const CONNECTED = ["HTTP", "JDBC", "REDIS", "GRPC", "TCP"];
+const CONNECTED = ["HTTP", "JDBC", "REDIS", "GRPC", "KAFKA", "TCP"];
 
 /**
  * The kinds of fault, under the fields that ask for them. One with `words` is a plain flag.
@@ -21,6 +21,7 @@ export const EFFECTS = [
   { id: "reset", label: "Reset the connection", words: "reset the connection", kinds: CONNECTED },
   { id: "truncate", label: "Cut the body off halfway", words: "cut the body off", kinds: ["HTTP"] },
   { id: "drip", label: "Drip the body", kinds: ["HTTP"] },
+  { id: "twice", label: "Deliver the record twice", words: "deliver twice", kinds: ["KAFKA"] },
   {
     id: "down",
     label: "Down, as if it were stopped",
@@ -38,6 +39,7 @@ const PRESETS = [
   { label: "Unavailable", effect: { status: 14 }, kinds: ["GRPC"] },
   { label: "Reset", effect: { reset: true }, kinds: CONNECTED },
   { label: "Down", effect: { down: true }, kinds: CONNECTED },
+  { label: "Twice", effect: { twice: true }, kinds: ["KAFKA"] },
   { label: "Fail", effect: { error: true } },
   { label: "Fail 30%", effect: { error: true, percent: 30 } },
   { label: "+300 ms", effect: { delay: "300ms", jitter: "50ms" } },

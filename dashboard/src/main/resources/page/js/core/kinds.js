@@ -25,6 +25,7 @@ const KINDS = {
   JDBC: dependency("database"),
   REDIS: dependency("layers"),
   GRPC: dependency("server"),
+  KAFKA: dependency("pulse"),
   TCP: dependency("plug"),
 };
 

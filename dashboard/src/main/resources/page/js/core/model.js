@@ -5,7 +5,7 @@
  * @typedef {"ok" | "failed" | "timedOut" | "limited" | "open" | "full" | "shed" | "off" | "ignored" | "cancelled"} Outcome
  * @typedef {Record<Outcome, number>} Outcomes
  * @typedef {"CLOSED" | "OPEN" | "HALF_OPEN"} BreakerState
- * @typedef {"METHOD" | "ROUTE" | "HTTP" | "JDBC" | "REDIS" | "GRPC" | "TCP" | "RESILIENCE4J" | "SENTINEL"} Kind
+ * @typedef {"METHOD" | "ROUTE" | "HTTP" | "JDBC" | "REDIS" | "GRPC" | "KAFKA" | "TCP" | "RESILIENCE4J" | "SENTINEL"} Kind
  * @typedef {"good" | "bad" | "warn" | "info" | "fault" | "plain"} Tone
  */
 
@@ -87,6 +87,7 @@
  * @property {boolean} [truncate]
  * @property {string} [drip]
  * @property {boolean} [down]
+ * @property {boolean} [twice]
  * @property {number} [percent]
  * @property {number} [first]
  * @property {number} [nth]

@@ -29,7 +29,12 @@ const MATCHERS = [
     example: "Any statement, or such as INSERT or CONNECT",
     kinds: ["JDBC"],
   },
-  { name: "command", label: "Redis command", example: "Any, or such as GET", kinds: ["REDIS"] },
+  {
+    name: "command",
+    label: "Command",
+    example: "Any, or such as GET; for Kafka send, poll or commit",
+    kinds: ["REDIS", "KAFKA"],
+  },
 ];
 
 /**

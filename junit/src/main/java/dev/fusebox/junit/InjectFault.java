@@ -62,6 +62,9 @@ public @interface InjectFault {
   /** Whether the dependency acts as if it were stopped. */
   boolean down() default false;
 
+  /** Whether a Kafka consumer gets the record again. */
+  boolean twice() default false;
+
   /** Whether calls are held until the fault ends. */
   boolean hang() default false;
 
@@ -86,7 +89,7 @@ public @interface InjectFault {
   /** Only statements with this SQL verb; {@code CONNECT} is getting a connection. */
   String verb() default "";
 
-  /** Only this Redis command. */
+  /** Only this Redis command, or Kafka's {@code send}, {@code poll} or {@code commit}. */
   String command() default "";
 
   /** Only while serving a request that came with this header, as {@code NAME=VALUE}. */

@@ -1,5 +1,6 @@
 package dev.fusebox.core.fault;
 
+import dev.fusebox.control.KafkaCommand;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -7,15 +8,25 @@ import org.jspecify.annotations.Nullable;
  * faults. Letter case matters in the path alone.
  *
  * @param path as sent, without the query
+ * @param kafka the command again, if the target is a topic
  */
 public record CallFacts(
     @Nullable String method,
     @Nullable String path,
     @Nullable String verb,
-    @Nullable String command) {
+    @Nullable String command,
+    @Nullable KafkaCommand kafka) {
 
   /** Getting a connection. Only a fault that asks for it, or that is down, hits it. */
   public static final CallFacts CONNECT = sql("CONNECT");
+
+  public CallFacts(
+      @Nullable String method,
+      @Nullable String path,
+      @Nullable String verb,
+      @Nullable String command) {
+    this(method, path, verb, command, null);
+  }
 
   public static CallFacts http(String method, String path) {
     return new CallFacts(method, path, null, null);
@@ -27,6 +38,10 @@ public record CallFacts(
 
   public static CallFacts redis(String command) {
     return new CallFacts(null, null, null, command);
+  }
+
+  public static CallFacts kafka(KafkaCommand command) {
+    return new CallFacts(null, null, null, command.name(), command);
   }
 
   public boolean isConnect() {

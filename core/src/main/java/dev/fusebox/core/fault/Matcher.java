@@ -61,6 +61,7 @@ final class Matcher {
     return allows(spec.method(), facts.method())
         && allows(spec.verb(), facts.verb())
         && allows(spec.command(), facts.command())
+        && (facts.kafka() == null || facts.kafka().takes(spec.kind()))
         && (path == null || (facts.path() != null && path.matches(pathAsTarget(facts.path()))))
         && matchesHeader();
   }

@@ -45,7 +45,7 @@ public abstract class GuardKind {
 
   /** Whether it can guard a kind of target. */
   public boolean appliesTo(TargetKind kind) {
-    return kind == TargetKind.METHOD || kind == TargetKind.ROUTE || kind.isDependency();
+    return kind == TargetKind.METHOD || kind.hasGate();
   }
 
   /**

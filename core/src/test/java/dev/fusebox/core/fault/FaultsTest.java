@@ -8,6 +8,7 @@ import dev.fusebox.control.Event;
 import dev.fusebox.control.Fault;
 import dev.fusebox.control.FaultBuilder;
 import dev.fusebox.control.FaultSpec;
+import dev.fusebox.control.KafkaCommand;
 import dev.fusebox.control.NotFoundException;
 import dev.fusebox.core.metrics.EventLog;
 import dev.fusebox.core.metrics.Meter;
@@ -232,6 +233,21 @@ class FaultsTest {
 
   private static InboundRequest requestFrom(String tester) {
     return new InboundRequest(name -> name.equalsIgnoreCase("X-Tester") ? tester : null);
+  }
+
+  @Test
+  void aFaultOnATopicHitsOnlyTheCommandsThatCanTakeIt() {
+    FaultPoint resetting = point("kafka:orders");
+    FaultPoint repeating = point("kafka:mails");
+    add(FaultSpec.on("kafka:orders").reset(true));
+    add(FaultSpec.on("kafka:mails").twice(true));
+
+    assertThat(KafkaCommand.values())
+        .filteredOn(command -> resetting.inject(CallFacts.kafka(command)) != null)
+        .containsExactly(KafkaCommand.SEND);
+    assertThat(KafkaCommand.values())
+        .filteredOn(command -> repeating.inject(CallFacts.kafka(command)) != null)
+        .containsExactly(KafkaCommand.POLL);
   }
 
   @Test
