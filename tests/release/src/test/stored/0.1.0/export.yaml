@@ -1,0 +1,5 @@
+version: 1
+targets:
+  Ledger#mail:
+    bulkhead:
+      value: '4'
