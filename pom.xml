@@ -43,6 +43,7 @@
     <!-- Most tests' JVMs end before the optimising compiler has paid for itself. -->
     <argLine>-XX:+UseSerialGC -XX:TieredStopAtLevel=1</argLine>
 
+    <asm.version>9.11.1</asm.version>
     <bucket4j.version>8.21.0</bucket4j.version>
     <bytebuddy.version>1.18.17</bytebuddy.version>
     <caffeine.version>3.3.1</caffeine.version>

@@ -22,9 +22,9 @@
       <version>${project.version}</version>
     </dependency>
     <dependency>
-      <groupId>net.bytebuddy</groupId>
-      <artifactId>byte-buddy</artifactId>
-      <version>${bytebuddy.version}</version>
+      <groupId>org.ow2.asm</groupId>
+      <artifactId>asm-analysis</artifactId>
+      <version>${asm.version}</version>
     </dependency>
     <dependency>
       <groupId>org.slf4j</groupId>
@@ -86,6 +86,7 @@
                 <argument>${project.version}</argument>
                 <argument>${project.basedir}/../LICENSE</argument>
                 <argument>${project.basedir}/THIRD-PARTY.txt</argument>
+                <argument>${project.basedir}/LICENSE-ASM.txt</argument>
               </arguments>
             </configuration>
           </execution>

@@ -128,7 +128,7 @@ class ArchitectureTest {
   @Test
   void eachLibraryStaysInItsPackage() {
     isUsedOnlyBy(
-        "net.bytebuddy..",
+        "org.objectweb.asm..",
         own("agent.weave"),
         own("agent.hook"),
         own("integrations.hook"),
@@ -176,15 +176,6 @@ class ArchitectureTest {
         .callMethod(System.class, "getLogger", String.class)
         .orShould()
         .callMethod(System.class, "setProperty", String.class, String.class)
-        .check(agent);
-  }
-
-  @Test
-  void itAvoidsThePartsOfByteBuddyThatUseUnsafe() {
-    noClasses()
-        .should()
-        .dependOnClassesThat()
-        .haveNameMatching("net\\.bytebuddy\\..*(AgentBuilder|ClassInjector).*")
         .check(agent);
   }
 

@@ -1,7 +1,6 @@
 package dev.fusebox.agent.engine;
 
 import dev.fusebox.agent.weave.Candidate;
-import dev.fusebox.agent.weave.inline.Inliner;
 import dev.fusebox.control.Event;
 import dev.fusebox.control.NotFoundException;
 import dev.fusebox.control.Setting;
@@ -74,7 +73,6 @@ final class SettingsStore {
   synchronized void setFileRules(List<Rule> rules) {
     List<Rule> next = concat(rules, live.rules());
     List<Candidate> candidates = search.matching(patternsOf(rules), Integer.MAX_VALUE);
-    Inliner.prepare();
     check(next, candidates);
     commit(rules, live);
     idle = idleAmong(rules, candidates, next);

@@ -8,6 +8,7 @@ import dev.fusebox.agent.weave.Descriptions;
 import dev.fusebox.agent.weave.classfile.ClassFilter;
 import dev.fusebox.agent.weave.classfile.ClassScan;
 import dev.fusebox.agent.weave.classfile.Hierarchy;
+import dev.fusebox.agent.weave.inline.GuardAdvice;
 import dev.fusebox.agent.weave.inline.Inliner;
 import java.lang.instrument.ClassFileTransformer;
 import java.security.ProtectionDomain;
@@ -83,17 +84,13 @@ final class Transformer implements ClassFileTransformer {
       Hierarchy hierarchy, ClassScan scan, byte[] bytes, boolean redefined) {
     String name = scan.name().replace('/', '.');
     try {
-      Inliner.prepare();
+      Candidates candidates = new Candidates(hierarchy, scan, bytes);
       Map<String, Integer> ids =
-          methods.admit(
-              hierarchy,
-              name,
-              new Candidates(hierarchy, scan, bytes),
-              new Descriptions(hierarchy, name, bytes));
+          methods.admit(hierarchy, name, candidates, new Descriptions(hierarchy, candidates));
       if (redefined && TestDoubles.areWovenInto(bytes)) {
         methods.markMockable(hierarchy, name);
       }
-      return ids.isEmpty() ? null : Inliner.GUARDS.weave(bytes, ids);
+      return ids.isEmpty() ? null : Inliner.weave(bytes, new GuardAdvice(), ids);
     } catch (RuntimeException | LinkageError e) {
       methods.fail(hierarchy, name, e);
       return null;

@@ -23,11 +23,6 @@ final class HookWeaver {
   private final Set<String> hookedClasses = new HashSet<>();
   private boolean closed;
 
-  /** Holds the advice, so that Byte Buddy loads only once there is a method to hook. */
-  private static final class Parsed {
-    static final Inliner ADVICE = new Inliner(HookAdvice.class);
-  }
-
   HookWeaver(Libraries libraries) {
     this.libraries = libraries;
   }
@@ -41,7 +36,7 @@ final class HookWeaver {
       if (fits(match.set(), loader, new HashMap<>(Map.of(internalName, methods)))) {
         Map<String, Integer> ids = sites(match, loader, internalName.replace('/', '.'), methods);
         if (!ids.isEmpty()) {
-          hooked = Parsed.ADVICE.weave(hooked == null ? bytes : hooked, ids);
+          hooked = Inliner.weave(hooked == null ? bytes : hooked, new HookAdvice(), ids);
         }
       }
     }

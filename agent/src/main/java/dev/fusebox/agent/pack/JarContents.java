@@ -28,7 +28,7 @@ final class JarContents {
           "(.*/)?(module|package)-info\\.class|.*\\.kotlin_(module|metadata)"
               + "|META-INF/(MANIFEST\\.MF|INDEX\\.LIST|[^/]*\\.(SF|RSA|DSA|EC))"
               + "|META-INF/(maven|native-image|proguard|versions)/.*"
-              + "|jakarta/servlet/resources/.*|net/bytebuddy/(agent|build)/.*");
+              + "|jakarta/servlet/resources/.*");
 
   /** Not our own classes, whose line numbers matter, nor those that are only under the EPL. */
   private static final Pattern REWRITTEN = Pattern.compile("(?!dev/fusebox/|jakarta/).*\\.class");

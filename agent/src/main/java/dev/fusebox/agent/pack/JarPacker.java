@@ -37,7 +37,7 @@ public final class JarPacker {
    */
   private static final Pattern STORED =
       Pattern.compile(
-          "(private/)?(dev/|net/bytebuddy/|com/fasterxml/|io/javalin/|kotlin/|picocli/"
+          "(private/)?(dev/|org/objectweb/|com/fasterxml/|io/javalin/|kotlin/|picocli/"
               + "|org/eclipse/jetty/(?!client/)).*\\.class(data)?");
 
   private JarPacker() {}

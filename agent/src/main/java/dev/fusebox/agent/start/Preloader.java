@@ -3,7 +3,6 @@ package dev.fusebox.agent.start;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import dev.fusebox.agent.weave.inline.Inliner;
 import dev.fusebox.core.AgentThread;
 import java.io.BufferedReader;
 import java.io.IOException;
@@ -38,7 +37,6 @@ final class Preloader implements Runnable {
     } catch (IOException e) {
       // The classes load when they are needed.
     }
-    Inliner.prepare();
   }
 
   @SuppressWarnings("ReturnValueIgnored") // Reflection is the one way to link without initialising.

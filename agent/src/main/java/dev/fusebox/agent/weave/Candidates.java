@@ -17,8 +17,8 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import net.bytebuddy.jar.asm.Opcodes;
 import org.jspecify.annotations.Nullable;
+import org.objectweb.asm.Opcodes;
 
 /**
  * The methods of one class, each with the annotations that cover it. For each kind of guard the
@@ -79,6 +79,10 @@ public final class Candidates {
     String name = scan.isKotlin() ? KotlinClass.whole(type.name) : type.name;
     TypeOutline outer = name.equals(type.name) ? null : hierarchy.outline(name);
     return outer != null && outer.parts.contains(type.name) ? outer : type;
+  }
+
+  TypeOutline outline() {
+    return type;
   }
 
   public List<Candidate> methods() {

@@ -4,7 +4,6 @@ import dev.fusebox.core.fault.ResultType;
 import dev.fusebox.core.invoke.Literal;
 import java.util.List;
 import java.util.function.Supplier;
-import net.bytebuddy.pool.TypePool;
 import org.jspecify.annotations.Nullable;
 
 /** A method's result type. Few methods are asked for it, so the class file is read only then. */
@@ -49,8 +48,8 @@ public final class DeclaredResult implements ResultType {
     try {
       return new Linker(method, method.settings(List.of()), new Descriptions(method.hierarchy))
           .resultType();
-    } catch (TypePool.Resolution.NoSuchTypeException e) {
-      throw new IllegalArgumentException("it cannot be checked without " + e.getName(), e);
+    } catch (TypeNotPresentException e) {
+      throw new IllegalArgumentException("it cannot be checked without " + e.typeName(), e);
     }
   }
 }

@@ -1,75 +1,77 @@
 package dev.fusebox.agent.weave;
 
+import dev.fusebox.agent.weave.classfile.GenericType;
 import dev.fusebox.agent.weave.classfile.Hierarchy;
 import dev.fusebox.agent.weave.classfile.MethodOutline;
+import dev.fusebox.agent.weave.classfile.Signature;
 import dev.fusebox.agent.weave.classfile.TypeOutline;
-import dev.fusebox.core.invoke.MemberRefs.Member;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
-import net.bytebuddy.description.method.MethodDescription;
-import net.bytebuddy.description.type.TypeDefinition;
-import net.bytebuddy.description.type.TypeDescription;
-import net.bytebuddy.dynamic.ClassFileLocator;
-import net.bytebuddy.pool.TypePool;
 import org.jspecify.annotations.Nullable;
+import org.objectweb.asm.Opcodes;
+import org.objectweb.asm.Type;
 
-/** Byte Buddy's view of the types around one class, parsed from their bytes as they are needed. */
-public final class Descriptions implements ClassFileLocator {
+/**
+ * The types around one class, read from their bytes as they are needed. Asking about one whose
+ * bytes cannot be had throws a {@link TypeNotPresentException}.
+ */
+public final class Descriptions {
+  static final Type OBJECT = Type.getType(Object.class);
+  static final Type THROWABLE = Type.getType(Throwable.class);
+
   private final Hierarchy hierarchy;
-  private final String subject;
-  private final byte @Nullable [] subjectBytes;
-  private @Nullable TypePool pool;
+  private final Map<String, TypeOutline> outlines = new HashMap<>();
 
   /** For classes that are read from their loader. */
   public Descriptions(Hierarchy hierarchy) {
-    this(hierarchy, "", null);
-  }
-
-  /** For a class that is being defined from these bytes. */
-  public Descriptions(Hierarchy hierarchy, String binaryName, byte @Nullable [] bytes) {
     this.hierarchy = hierarchy;
-    this.subject = binaryName;
-    this.subjectBytes = bytes;
   }
 
-  @Override
-  public Resolution locate(String name) {
-    String internalName = name.replace('.', '/');
-    byte[] bytes = name.equals(subject) ? subjectBytes : null;
-    if (bytes == null) {
-      bytes = hierarchy.bytes(internalName);
-    }
-    if (bytes == null && name.startsWith("dev.fusebox.")) {
-      bytes = Hierarchy.of(Descriptions.class.getClassLoader()).bytes(internalName);
-    }
-    return bytes == null ? new Resolution.Illegal(name) : new Resolution.Explicit(bytes);
+  /** For a class that is being defined, whose loader may not have it as a resource. */
+  public Descriptions(Hierarchy hierarchy, Candidates defined) {
+    this(hierarchy);
+    outlines.put(defined.outline().name, defined.outline());
   }
 
-  @Override
-  public void close() {}
-
-  /** A type by its binary or internal name. Using one that is missing throws. */
-  TypeDescription type(String name) {
-    if (pool == null) {
-      pool =
-          new TypePool.Default.WithLazyResolution(
-              new TypePool.CacheProvider.Simple(), this, TypePool.Default.ReaderMode.FAST);
-    }
-    return pool.describe(name.replace('/', '.')).resolve();
+  /** A class by its binary or internal name. */
+  static Type type(String name) {
+    return Type.getObjectType(name.replace('.', '/'));
   }
 
   boolean exists(String binaryName) {
-    return locate(binaryName).isResolved();
+    return find(binaryName.replace('.', '/')) != null;
+  }
+
+  TypeOutline outline(Type type) {
+    TypeOutline outline = find(type.getInternalName());
+    if (outline == null) {
+      throw new TypeNotPresentException(type.getClassName(), null);
+    }
+    return outline;
+  }
+
+  private @Nullable TypeOutline find(String name) {
+    TypeOutline outline = outlines.get(name);
+    if (outline == null) {
+      outline = hierarchy.outline(name);
+      if (outline == null && name.startsWith("dev/fusebox/")) {
+        outline = Hierarchy.of(Descriptions.class.getClassLoader()).outline(name);
+      }
+      outlines.put(name, outline);
+    }
+    return outline;
   }
 
   MethodDescription method(Candidate candidate) {
     for (MethodDescription method : named(type(candidate.owner), candidate.method.name)) {
-      if (method.getName().equals(candidate.method.name)
-          && method.asDefined().getDescriptor().equals(candidate.method.descriptor)) {
+      if (method.outline.name.equals(candidate.method.name)
+          && method.outline.descriptor.equals(candidate.method.descriptor)) {
         return method;
       }
     }
@@ -80,64 +82,90 @@ public final class Descriptions implements ClassFileLocator {
    * The methods of a name in a type and its supertypes, nearest first, with generics filled in. The
    * name may be the one in the class file, or the one in Kotlin's source.
    */
-  List<MethodDescription> named(TypeDescription type, String name) {
+  List<MethodDescription> named(Type type, String name) {
     List<MethodDescription> found = new ArrayList<>();
-    Set<String> seen = new HashSet<>();
-    Deque<TypeDefinition> next = new ArrayDeque<>(List.of(type));
+    Set<Type> seen = new HashSet<>(Set.of(OBJECT));
+    Deque<GenericType> next = new ArrayDeque<>(List.of(GenericType.of(type)));
     while (!next.isEmpty()) {
-      TypeDefinition owner = next.poll();
-      String ownerName = owner.asErasure().getName();
-      if (!seen.add(ownerName) || ownerName.equals("java.lang.Object")) {
+      GenericType owner = next.poll();
+      // A supertype that cannot be read matters only if the method might be in it.
+      if (!seen.add(owner.erasure())
+          || (!found.isEmpty() && !exists(owner.erasure().getClassName()))) {
         continue;
       }
-      try {
-        for (MethodDescription method : owner.getDeclaredMethods()) {
-          if (!(method.isBridge() && method.isSynthetic()) && isNamed(method, name)) {
-            found.add(method);
-          }
-        }
-        if (owner.getSuperClass() != null) {
-          next.add(owner.getSuperClass());
-        }
-        next.addAll(owner.getInterfaces());
-      } catch (TypePool.Resolution.NoSuchTypeException e) {
-        // A supertype that cannot be read matters only if the method might be in it.
-        if (found.isEmpty()) {
-          throw e;
+      TypeOutline outline = outline(owner.erasure());
+      Signature signature =
+          Signature.of(outline, owner.erasure().equals(type) ? null : owner.arguments());
+      for (MethodOutline method : outline.methods) {
+        if (isNamed(method, name)) {
+          found.add(new MethodDescription(owner.erasure(), method, signature.of(method)));
         }
       }
+      next.addAll(signature.types);
     }
     return found;
   }
 
-  private boolean isNamed(MethodDescription method, String name) {
-    if (method.getName().equals(name) || !method.getName().startsWith(name)) {
-      return method.getName().equals(name);
+  private static boolean isNamed(MethodOutline method, String name) {
+    return method.name.equals(name)
+        ? !(method.is(Opcodes.ACC_BRIDGE) && method.is(Opcodes.ACC_SYNTHETIC))
+        : method.name.startsWith(name) && method.isWritten() && method.sourceName().equals(name);
+  }
+
+  /** The superclass of any class but {@code Object}. */
+  Type superclass(Type type) {
+    return type(outline(type).supertypes.get(0));
+  }
+
+  /**
+   * Whether a value may be assigned to a variable. It reads no class file if the types are equal.
+   */
+  boolean fits(Type value, Type slot) {
+    if (value.equals(slot) || isPrimitive(value) || isPrimitive(slot)) {
+      return value.equals(slot);
     }
-    TypeOutline owner = hierarchy.outline(method.getDeclaringType().asErasure().getInternalName());
-    for (MethodOutline written :
-        owner == null ? List.<MethodOutline>of() : owner.named(method.getName())) {
-      if (written.isWritten() && written.sourceName().equals(name)) {
-        return true;
+    if (value.getSort() == Type.ARRAY) {
+      return slot.getSort() == Type.ARRAY
+          ? fits(component(value), component(slot))
+          : List.of(OBJECT, type("java.lang.Cloneable"), type("java.io.Serializable"))
+              .contains(slot);
+    }
+    Set<Type> seen = new HashSet<>(Set.of(OBJECT));
+    Deque<Type> next = new ArrayDeque<>(List.of(value));
+    while (!next.isEmpty() && !seen.contains(slot)) {
+      Type type = next.poll();
+      if (seen.add(type) && !type.equals(slot)) {
+        for (String supertype : outline(type).supertypes) {
+          next.add(type(supertype));
+        }
       }
     }
-    return false;
+    return seen.contains(slot);
   }
 
-  static Member member(MethodDescription method) {
-    return new Member(
-        method.getDeclaringType().asErasure().getName(),
-        method.getName(),
-        method.asDefined().getDescriptor(),
-        method.isStatic());
+  boolean isThrowable(Type type) {
+    return fits(type, THROWABLE);
   }
 
-  /** Assignability that reads no class file when the names are equal. */
-  static boolean fits(TypeDescription value, TypeDescription slot) {
-    return value.getName().equals(slot.getName()) || value.isAssignableTo(slot);
+  static boolean isPrimitive(Type type) {
+    return type.getSort() < Type.ARRAY;
   }
 
-  static boolean isThrowable(TypeDescription type) {
-    return type.represents(Throwable.class) || type.isAssignableTo(Throwable.class);
+  static Type boxed(Type type) {
+    return switch (type.getSort()) {
+      case Type.BOOLEAN -> Type.getType(Boolean.class);
+      case Type.CHAR -> Type.getType(Character.class);
+      case Type.BYTE -> Type.getType(Byte.class);
+      case Type.SHORT -> Type.getType(Short.class);
+      case Type.INT -> Type.getType(Integer.class);
+      case Type.FLOAT -> Type.getType(Float.class);
+      case Type.LONG -> Type.getType(Long.class);
+      case Type.DOUBLE -> Type.getType(Double.class);
+      default -> type;
+    };
+  }
+
+  private static Type component(Type array) {
+    return Type.getType(array.getDescriptor().substring(1));
   }
 }

@@ -1,5 +1,6 @@
 package dev.fusebox.agent.weave;
 
+import dev.fusebox.agent.weave.classfile.GenericType;
 import dev.fusebox.agent.weave.classfile.MethodOutline;
 import dev.fusebox.control.text.Names;
 import dev.fusebox.control.text.ShortNames;
@@ -9,18 +10,18 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.StringJoiner;
-import net.bytebuddy.description.method.MethodDescription;
-import net.bytebuddy.description.type.TypeDescription;
-import net.bytebuddy.description.type.TypeList;
 import org.jspecify.annotations.Nullable;
+import org.objectweb.asm.Opcodes;
+import org.objectweb.asm.Type;
 
 /** Chooses the overloads that can stand in for a method, or says why there is none. */
 final class FallbackFinder {
   private final Candidate candidate;
   private final @Nullable String declaredIn;
+  private final Descriptions types;
   private final MethodDescription guarded;
-  private final TypeList parameters;
-  private final TypeDescription home;
+  private final List<Type> parameters;
+  private final Type home;
   private final String name;
   private final List<MethodDescription> overloads;
   private final boolean mustBeStatic;
@@ -36,10 +37,11 @@ final class FallbackFinder {
       Descriptions types) {
     this.candidate = candidate;
     this.declaredIn = declaredIn;
+    this.types = types;
     this.guarded = types.method(candidate);
-    this.parameters = guarded.getParameters().asTypeList().asErasures();
+    this.parameters = guarded.parameters;
     this.name = name;
-    this.home = types.type(in.isEmpty() ? candidate.owner : binaryName(in, types));
+    this.home = Descriptions.type(in.isEmpty() ? candidate.owner : binaryName(in, types));
     this.overloads = types.named(home, name);
     this.mustBeStatic = guarded.isStatic() || !in.isEmpty();
   }
@@ -58,7 +60,7 @@ final class FallbackFinder {
     List<Fit> fits = new ArrayList<>();
     String objection = null;
     for (MethodDescription overload : overloads) {
-      Fit fit = overload.equals(guarded) ? null : fit(overload);
+      Fit fit = overload.isSame(guarded) ? null : fit(overload);
       String why = fit == null ? "takes other parameters" : objection(overload);
       if (fit != null && why == null) {
         fits.add(fit);
@@ -78,7 +80,7 @@ final class FallbackFinder {
               + "; declare "
               + wanted()
               + " in "
-              + home.getName());
+              + home.getClassName());
     }
     fits.sort(BEST_FIRST);
     List<FallbackMethod> methods = new ArrayList<>();
@@ -95,17 +97,17 @@ final class FallbackFinder {
               : b.closeness - a.closeness;
 
   private @Nullable Fit fit(MethodDescription overload) {
-    TypeList taken = overload.getParameters().asTypeList().asErasures();
+    List<Type> taken = overload.parameters;
     for (int arguments : new int[] {parameters.size(), 0}) {
       int extra = taken.size() - arguments;
       if (extra < 0 || extra > 1 || !takes(taken, arguments)) {
         continue;
       }
-      TypeDescription exception = extra == 1 ? taken.get(arguments) : null;
-      if (exception == null || Descriptions.isThrowable(exception)) {
+      Type exception = extra == 1 ? taken.get(arguments) : null;
+      if (exception == null || types.isThrowable(exception)) {
         boolean exact = taken.subList(0, arguments).equals(parameters);
         return new Fit(
-            new FallbackMethod(Descriptions.member(overload), arguments > 0, exception != null),
+            new FallbackMethod(overload.member(), arguments > 0, exception != null),
             depth(exception),
             exact ? 2 : arguments > 0 ? 1 : 0);
       }
@@ -113,37 +115,35 @@ final class FallbackFinder {
     return null;
   }
 
-  private boolean takes(TypeList taken, int arguments) {
+  private boolean takes(List<Type> taken, int arguments) {
     for (int i = 0; i < arguments; i++) {
-      if (!Descriptions.fits(parameters.get(i), taken.get(i))) {
+      if (!types.fits(parameters.get(i), taken.get(i))) {
         return false;
       }
     }
     return true;
   }
 
-  private static int depth(@Nullable TypeDescription exception) {
+  private int depth(@Nullable Type exception) {
     if (exception == null) {
       return 0;
     }
-    return exception.represents(Throwable.class)
-        ? 1
-        : 1 + depth(exception.getSuperClass().asErasure());
+    return exception.equals(Descriptions.THROWABLE) ? 1 : 1 + depth(types.superclass(exception));
   }
 
   private @Nullable String objection(MethodDescription overload) {
     if (!isReachable(overload)) {
-      return "is private in " + overload.getDeclaringType().asErasure().getName();
+      return "is private in " + overload.owner.getClassName();
     }
     if (mustBeStatic && !overload.isStatic()) {
       return "is not static";
     }
-    if (!returns(overload.getReturnType())) {
-      return "returns " + overload.getReturnType().getTypeName();
+    if (!returns(overload.returned)) {
+      return "returns " + overload.returned;
     }
-    for (TypeDescription.Generic thrown : overload.getExceptionTypes()) {
-      if (!thrown.getSort().isTypeVariable() && !mayThrow(thrown.asErasure())) {
-        return "throws " + thrown.getTypeName() + ", which the guarded method does not declare";
+    for (GenericType thrown : overload.exceptions) {
+      if (thrown.kind() != GenericType.Kind.VARIABLE && !mayThrow(thrown.erasure())) {
+        return "throws " + thrown + ", which the guarded method does not declare";
       }
     }
     return null;
@@ -151,53 +151,51 @@ final class FallbackFinder {
 
   /** A private fallback serves the class that it is in, and annotations written there. */
   private boolean isReachable(MethodDescription overload) {
-    TypeDescription owner = overload.getDeclaringType().asErasure();
-    return !overload.isPrivate()
-        || owner.equals(home)
-        || owner.getInternalName().equals(declaredIn);
+    return !overload.outline.is(Opcodes.ACC_PRIVATE)
+        || overload.owner.equals(home)
+        || overload.owner.getInternalName().equals(declaredIn);
   }
 
-  private boolean returns(TypeDescription.Generic given) {
-    TypeDescription.Generic wanted = guarded.getReturnType();
-    if (wanted.isPrimitive()) {
-      return wanted.asErasure().equals(given.asErasure());
+  private boolean returns(GenericType given) {
+    GenericType wanted = guarded.returned;
+    if (Descriptions.isPrimitive(wanted.erasure())) {
+      return wanted.erasure().equals(given.erasure());
     }
-    return !given.represents(void.class)
-        && Descriptions.fits(given.asErasure().asBoxed(), wanted.asErasure())
+    return given.erasure().getSort() != Type.VOID
+        && types.fits(Descriptions.boxed(given.erasure()), wanted.erasure())
         && !haveOtherTypeArguments(given, wanted);
   }
 
-  private static boolean haveOtherTypeArguments(
-      TypeDescription.Generic a, TypeDescription.Generic b) {
-    if (!a.getSort().isParameterized()
-        || !b.getSort().isParameterized()
-        || a.getTypeArguments().size() != 1
-        || !a.asErasure().equals(b.asErasure())) {
+  private boolean haveOtherTypeArguments(GenericType a, GenericType b) {
+    if (!a.isParameterized()
+        || !b.isParameterized()
+        || a.arguments().size() != 1
+        || !a.erasure().equals(b.erasure())) {
       return false;
     }
-    TypeDescription.Generic given = a.getTypeArguments().get(0);
-    TypeDescription.Generic wanted = b.getTypeArguments().get(0);
-    return given.getSort().isNonGeneric()
-        && wanted.getSort().isNonGeneric()
-        && !Descriptions.fits(given.asErasure(), wanted.asErasure());
+    GenericType given = a.arguments().get(0);
+    GenericType wanted = b.arguments().get(0);
+    return given.isNonGeneric()
+        && wanted.isNonGeneric()
+        && !types.fits(given.erasure(), wanted.erasure());
   }
 
-  private boolean mayThrow(TypeDescription thrown) {
-    for (TypeDescription declared : guarded.getExceptionTypes().asErasures()) {
-      if (Descriptions.fits(thrown, declared)) {
+  private boolean mayThrow(Type thrown) {
+    for (GenericType declared : guarded.exceptions) {
+      if (types.fits(thrown, declared.erasure())) {
         return true;
       }
     }
     return ReturnTypes.of(candidate) != Returns.VALUE
-        || thrown.isAssignableTo(RuntimeException.class)
-        || thrown.isAssignableTo(Error.class);
+        || types.fits(thrown, Type.getType(RuntimeException.class))
+        || types.fits(thrown, Type.getType(Error.class));
   }
 
   private String missing() {
     List<String> names = new ArrayList<>();
-    for (MethodDescription method : home.getDeclaredMethods()) {
-      if (method.isMethod() && !method.isSynthetic() && !method.equals(guarded)) {
-        names.add(method.getName());
+    for (MethodOutline method : types.outline(home).methods) {
+      if (method.isWritten() && !method.equals(guarded.outline)) {
+        names.add(method.name);
       }
     }
     return "there is no method "
@@ -206,7 +204,7 @@ final class FallbackFinder {
   }
 
   private String wanted() {
-    String returned = MethodOutline.simpleName(guarded.getReturnType().asErasure().getActualName());
+    String returned = MethodOutline.simpleName(guarded.returned.erasure().getClassName());
     return (mustBeStatic ? "static " : "")
         + returned
         + " "
@@ -216,13 +214,13 @@ final class FallbackFinder {
   }
 
   private String describe(MethodDescription overload) {
-    return name + list(overload.getParameters().asTypeList().asErasures());
+    return name + list(overload.parameters);
   }
 
-  private static String list(TypeList types) {
+  private static String list(List<Type> types) {
     StringJoiner names = new StringJoiner(", ", "(", ")");
-    for (TypeDescription type : types) {
-      names.add(MethodOutline.simpleName(type.getActualName()));
+    for (Type type : types) {
+      names.add(MethodOutline.simpleName(type.getClassName()));
     }
     return names.toString();
   }

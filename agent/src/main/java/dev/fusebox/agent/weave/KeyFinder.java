@@ -6,12 +6,8 @@ import dev.fusebox.core.invoke.MemberRefs.Member;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import net.bytebuddy.description.field.FieldDescription;
-import net.bytebuddy.description.method.MethodDescription;
-import net.bytebuddy.description.type.TypeDescription;
-import net.bytebuddy.jar.asm.Type;
-import net.bytebuddy.pool.TypePool;
 import org.jspecify.annotations.Nullable;
+import org.objectweb.asm.Type;
 
 /** Finds the parameters, and their accessors, that a method's keys come from. */
 final class KeyFinder {
@@ -60,8 +56,8 @@ final class KeyFinder {
     type = type.getSort() == Type.ARRAY ? type.getElementType() : type;
     if (type.getSort() == Type.OBJECT && !type.getClassName().equals("java.lang.String")) {
       try {
-        KeyCheck.check(types.type(type.getClassName()));
-      } catch (TypePool.Resolution.NoSuchTypeException unreadable) {
+        KeyCheck.check(type, types);
+      } catch (TypeNotPresentException unreadable) {
         // Its objects are judged as they arrive.
       }
     }
@@ -94,10 +90,7 @@ final class KeyFinder {
     Type type = parameters[parameter];
     Member accessor = null;
     if (!property.isEmpty()) {
-      accessor =
-          type.getSort() == Type.OBJECT
-              ? accessor(types.type(type.getClassName()), property)
-              : null;
+      accessor = type.getSort() == Type.OBJECT ? accessor(type, property) : null;
       if (accessor == null) {
         throw new IllegalArgumentException(
             "property: "
@@ -110,22 +103,18 @@ final class KeyFinder {
     keys.add(new MemberRefs.Key(name, parameter, accessor));
   }
 
-  private @Nullable Member accessor(TypeDescription type, String property) {
+  private @Nullable Member accessor(Type type, String property) {
     String capital = Character.toUpperCase(property.charAt(0)) + property.substring(1);
     for (String name : List.of(property, "get" + capital, "is" + capital)) {
       for (MethodDescription method : types.named(type, name)) {
-        if (method.getParameters().isEmpty()
+        if (method.parameters.isEmpty()
             && !method.isStatic()
-            && !method.getReturnType().represents(void.class)) {
-          return Descriptions.member(method);
+            && method.returned.erasure().getSort() != Type.VOID) {
+          return method.member();
         }
       }
     }
-    for (FieldDescription field : type.getDeclaredFields()) {
-      if (field.getName().equals(property) && !field.isStatic()) {
-        return new Member(type.getName(), property, field.getDescriptor(), false);
-      }
-    }
-    return null;
+    String field = types.outline(type).fields.get(property);
+    return field == null ? null : new Member(type.getClassName(), property, field, false);
   }
 }

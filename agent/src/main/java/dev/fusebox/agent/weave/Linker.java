@@ -1,6 +1,7 @@
 package dev.fusebox.agent.weave;
 
 import dev.fusebox.agent.weave.classfile.ClassScan;
+import dev.fusebox.agent.weave.classfile.GenericType;
 import dev.fusebox.agent.weave.classfile.MethodOutline;
 import dev.fusebox.control.text.Names;
 import dev.fusebox.control.text.ShortNames;
@@ -20,11 +21,9 @@ import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
-import net.bytebuddy.description.method.MethodDescription;
-import net.bytebuddy.description.type.TypeDescription;
-import net.bytebuddy.jar.asm.Opcodes;
-import net.bytebuddy.jar.asm.Type;
 import org.jspecify.annotations.Nullable;
+import org.objectweb.asm.Opcodes;
+import org.objectweb.asm.Type;
 
 /**
  * Checks that a method's settings can work, and finds the parameters and methods that they name.
@@ -124,19 +123,18 @@ final class Linker implements GuardedMethod {
 
   @Override
   public String resultType() {
-    TypeDescription.Generic type = types.method(candidate).getReturnType();
+    GenericType type = types.method(candidate).returned;
     if (returns != Returns.VALUE) {
       type =
-          type.getSort().isParameterized()
-              ? type.getTypeArguments().get(0)
-              : TypeDescription.ForLoadedType.of(Void.class).asGenericType();
+          type.isParameterized()
+              ? type.arguments().get(0).upperBound()
+              : GenericType.of(Type.getType(Void.class));
     }
-    type = type.getSort().isWildcard() ? type.getUpperBounds().get(0) : type;
     // Whatever a type variable stands for, null is the only value that is sure to fit.
     resultType =
-        type.getSort().isTypeVariable()
-            ? candidate.holderName() + "." + type.getSymbol()
-            : type.asErasure().getActualName();
+        type.kind() == GenericType.Kind.VARIABLE
+            ? candidate.holderName() + "." + type.variable()
+            : type.erasure().getClassName();
     return resultType;
   }
 
@@ -203,13 +201,13 @@ final class Linker implements GuardedMethod {
   public void linkPredicate(Attribute<String> attribute, String name) {
     int known = predicates.size();
     MethodDescription guarded = types.method(candidate);
-    for (MethodDescription method : types.named(types.type(candidate.owner), name)) {
-      if (method.getParameters().size() == 1
-          && method.getReturnType().represents(boolean.class)
+    for (MethodDescription method : types.named(Descriptions.type(candidate.owner), name)) {
+      if (method.parameters.size() == 1
+          && method.returned.erasure().equals(Type.BOOLEAN_TYPE)
           && (method.isStatic() || !guarded.isStatic())
-          && !method.equals(guarded)
-          && canJudge(method.getParameters().get(0).getType().asErasure(), guarded)) {
-        predicates.add(Descriptions.member(method));
+          && !method.isSame(guarded)
+          && canJudge(method.parameters.get(0), guarded)) {
+        predicates.add(method.member());
       }
     }
     require(
@@ -222,18 +220,18 @@ final class Linker implements GuardedMethod {
             + "(...) with one parameter: the result, or a Throwable");
   }
 
-  private boolean canJudge(TypeDescription taken, MethodDescription guarded) {
-    TypeDescription result = guarded.getReturnType().asErasure().asBoxed();
+  private boolean canJudge(Type taken, MethodDescription guarded) {
+    Type result = Descriptions.boxed(guarded.returned.erasure());
     return returns != Returns.VALUE
-        || Descriptions.fits(result, taken.asBoxed())
-        || Descriptions.isThrowable(taken);
+        || types.fits(result, Descriptions.boxed(taken))
+        || types.isThrowable(taken);
   }
 
   private void checkExceptions(String attribute, List<String> names) {
     for (String name : names) {
       require(
           ShortNames.binaryNames(name).stream()
-              .anyMatch(each -> types.exists(each) && Descriptions.isThrowable(types.type(each))),
+              .anyMatch(each -> types.exists(each) && types.isThrowable(Descriptions.type(each))),
           attribute
               + ": "
               + Names.quote(name)

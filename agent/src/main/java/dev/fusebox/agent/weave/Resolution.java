@@ -4,7 +4,6 @@ import dev.fusebox.core.invoke.MemberRefs;
 import dev.fusebox.core.settings.GuardSettings;
 import dev.fusebox.core.settings.MethodSettings;
 import dev.fusebox.core.settings.NameClaims;
-import net.bytebuddy.pool.TypePool;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,8 +27,8 @@ public record Resolution(
       return new Resolution(settings, links, null, false, linker.warning());
     } catch (IllegalArgumentException e) {
       return new Resolution(settings, null, e.getMessage(), false, null);
-    } catch (TypePool.Resolution.NoSuchTypeException e) {
-      String problem = "it cannot be checked without the class " + e.getName() + "; add its jar";
+    } catch (TypeNotPresentException e) {
+      String problem = "it cannot be checked without the class " + e.typeName() + "; add its jar";
       return new Resolution(settings, null, problem, true, null);
     }
   }

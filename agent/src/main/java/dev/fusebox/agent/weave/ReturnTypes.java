@@ -7,8 +7,8 @@ import dev.fusebox.agent.weave.classfile.Hierarchy;
 import dev.fusebox.core.invoke.MemberRefs.Returns;
 import java.util.ArrayList;
 import java.util.List;
-import net.bytebuddy.jar.asm.Type;
 import org.jspecify.annotations.Nullable;
+import org.objectweb.asm.Type;
 
 /** Tells from a method's descriptor when its work is finished. */
 public final class ReturnTypes {

@@ -1,6 +1,6 @@
 /**
  * Finds the methods to guard in class files, checks that their annotations can work, and inlines
- * advice with Byte Buddy. It reads bytes only, and never loads an application's class.
+ * advice. It reads bytes only, and never loads an application's class.
  */
 @NullMarked
 package dev.fusebox.agent.weave;

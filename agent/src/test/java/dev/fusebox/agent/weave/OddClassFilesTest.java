@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException
 import dev.fusebox.agent.weave.classfile.ClassScan;
 import dev.fusebox.agent.weave.classfile.Hierarchy;
 import dev.fusebox.agent.weave.classfile.TypeOutline;
+import dev.fusebox.agent.weave.inline.GuardAdvice;
 import dev.fusebox.agent.weave.inline.Inliner;
 import dev.fusebox.core.bridge.Bridge;
 import dev.fusebox.core.bridge.Ticket;
@@ -20,13 +21,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
-import net.bytebuddy.jar.asm.ClassWriter;
-import net.bytebuddy.jar.asm.MethodVisitor;
-import net.bytebuddy.jar.asm.Opcodes;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
+import org.objectweb.asm.ClassWriter;
+import org.objectweb.asm.MethodVisitor;
+import org.objectweb.asm.Opcodes;
 
 /** Class files and loaders that javac and the class path never give. */
 class OddClassFilesTest {
@@ -38,7 +39,12 @@ class OddClassFilesTest {
     writer.visit(version, Opcodes.ACC_PUBLIC, "a/Odd", null, "java/lang/Object", null);
     MethodVisitor echo = writer.visitMethod(Opcodes.ACC_STATIC, "echo", ECHO, null, null);
     echo.visitCode();
+    // It leaves two values under its result, and puts another type in an argument's slot.
+    echo.visitVarInsn(Opcodes.LLOAD, 0);
+    echo.visitInsn(Opcodes.ICONST_1);
     echo.visitVarInsn(Opcodes.ALOAD, 2);
+    echo.visitInsn(Opcodes.FCONST_0);
+    echo.visitVarInsn(Opcodes.FSTORE, 2);
     echo.visitInsn(Opcodes.ARETURN);
     echo.visitMaxs(0, 0);
     MethodVisitor start = writer.visitMethod(Opcodes.ACC_STATIC, "<clinit>", "()V", null, null);
@@ -72,7 +78,7 @@ class OddClassFilesTest {
                 return ticket;
               }
             });
-    byte[] woven = Inliner.GUARDS.weave(classFile(version), Map.of("echo" + ECHO, id));
+    byte[] woven = Inliner.weave(classFile(version), new GuardAdvice(), Map.of("echo" + ECHO, id));
     ClassLoader loader =
         new ClassLoader(getClass().getClassLoader()) {
           @Override
@@ -86,6 +92,17 @@ class OddClassFilesTest {
     Class.forName("a.Odd", true, loader);
 
     assertThat(calls).hasValue(1);
+  }
+
+  @Test
+  void aClassFileThatIsNewerThanAsmIsWovenAndKeepsItsVersion() {
+    byte[] bytes = classFile(Opcodes.V17);
+    ByteBuffer.wrap(bytes).putShort(6, (short) 200);
+
+    byte[] woven = Inliner.weave(bytes, new GuardAdvice(), Map.of("echo" + ECHO, 0));
+
+    assertThat(woven).hasSizeGreaterThan(bytes.length);
+    assertThat(ByteBuffer.wrap(woven).getShort(6)).isEqualTo((short) 200);
   }
 
   @Test

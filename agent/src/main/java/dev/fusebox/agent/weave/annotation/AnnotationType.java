@@ -5,12 +5,12 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import net.bytebuddy.jar.asm.AnnotationVisitor;
-import net.bytebuddy.jar.asm.ClassReader;
-import net.bytebuddy.jar.asm.ClassVisitor;
-import net.bytebuddy.jar.asm.MethodVisitor;
-import net.bytebuddy.utility.OpenedClassReader;
 import org.jspecify.annotations.Nullable;
+import org.objectweb.asm.AnnotationVisitor;
+import org.objectweb.asm.ClassReader;
+import org.objectweb.asm.ClassVisitor;
+import org.objectweb.asm.MethodVisitor;
+import org.objectweb.asm.Opcodes;
 
 /** The declaration of an annotation: the annotations on it, and the values that it passes them. */
 final class AnnotationType extends ClassVisitor {
@@ -23,10 +23,10 @@ final class AnnotationType extends ClassVisitor {
   private final Map<String, AnnotationUse> aliases = new LinkedHashMap<>();
 
   /** Reads a class file. Without one, the annotation carries nothing. */
-  AnnotationType(byte @Nullable [] bytes) {
-    super(OpenedClassReader.ASM_API);
-    if (bytes != null) {
-      OpenedClassReader.of(bytes, true).accept(this, ClassReader.SKIP_CODE);
+  AnnotationType(@Nullable ClassReader classFile) {
+    super(Opcodes.ASM9);
+    if (classFile != null) {
+      classFile.accept(this, ClassReader.SKIP_CODE);
     }
   }
 
@@ -67,7 +67,7 @@ final class AnnotationType extends ClassVisitor {
   @Override
   public MethodVisitor visitMethod(
       int access, String attribute, String descriptor, String signature, String[] exceptions) {
-    return new MethodVisitor(OpenedClassReader.ASM_API) {
+    return new MethodVisitor(Opcodes.ASM9) {
       @Override
       public AnnotationVisitor visitAnnotationDefault() {
         return defaults.reader(attribute, false);

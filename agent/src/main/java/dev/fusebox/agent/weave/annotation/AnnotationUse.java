@@ -4,10 +4,10 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import net.bytebuddy.jar.asm.AnnotationVisitor;
-import net.bytebuddy.jar.asm.Type;
-import net.bytebuddy.utility.OpenedClassReader;
 import org.jspecify.annotations.Nullable;
+import org.objectweb.asm.AnnotationVisitor;
+import org.objectweb.asm.Opcodes;
+import org.objectweb.asm.Type;
 
 /**
  * One annotation as it was written. Its attributes are text, so that they pass through the same
@@ -35,7 +35,7 @@ public record AnnotationUse(
 
   /** A visitor that puts the values that have no name of their own under the given attribute. */
   AnnotationVisitor reader(String unnamed, boolean isArray) {
-    return new AnnotationVisitor(OpenedClassReader.ASM_API) {
+    return new AnnotationVisitor(Opcodes.ASM9) {
       @Override
       public void visit(@Nullable String given, Object value) {
         String attribute = given == null ? unnamed : given;

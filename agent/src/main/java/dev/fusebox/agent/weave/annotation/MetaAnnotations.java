@@ -8,6 +8,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
+import org.objectweb.asm.ClassReader;
 
 /** Finds the annotations that composed ones carry, at any depth, as one class loader sees them. */
 public final class MetaAnnotations {
@@ -16,7 +17,7 @@ public final class MetaAnnotations {
 
   /** Where the declarations of annotations come from. Names are internal names. */
   public interface Source {
-    byte @Nullable [] bytes(String name);
+    @Nullable ClassReader reader(String name);
 
     /** Whether the annotation of this name is one of Fusebox's, or carries one. */
     boolean carriesOurs(String name);
@@ -75,7 +76,7 @@ public final class MetaAnnotations {
   private void descend(Step step, List<Step> into) {
     AnnotationType type = types.get(step.use.type());
     if (type == null) {
-      type = new AnnotationType(source.bytes(step.use.type()));
+      type = new AnnotationType(source.reader(step.use.type()));
       types.put(step.use.type(), type);
     }
     Map<String, Map<String, String>> overrides = type.overrides(step.use);

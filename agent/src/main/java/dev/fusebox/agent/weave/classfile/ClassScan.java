@@ -3,7 +3,7 @@ package dev.fusebox.agent.weave.classfile;
 import dev.fusebox.agent.weave.kotlin.KotlinClass;
 import java.util.ArrayList;
 import java.util.List;
-import net.bytebuddy.jar.asm.Opcodes;
+import org.objectweb.asm.Opcodes;
 
 /**
  * A class's supertypes, and the types of its annotations. Reading them is all that an unguarded

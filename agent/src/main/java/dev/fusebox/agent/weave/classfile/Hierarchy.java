@@ -20,6 +20,7 @@ import java.util.WeakHashMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
+import org.objectweb.asm.ClassReader;
 
 /**
  * The supertypes of classes as one class loader sees them, read from its resources and cached. A
@@ -211,8 +212,13 @@ public final class Hierarchy implements MetaAnnotations.Source {
     return outline;
   }
 
-  /** The class file with this internal name, or null if the loader gives no sound one. */
   @Override
+  public @Nullable ClassReader reader(String name) {
+    byte[] bytes = bytes(name);
+    return bytes == null ? null : TypeOutline.reader(bytes);
+  }
+
+  /** The class file with this internal name, or null if the loader gives no sound one. */
   public byte @Nullable [] bytes(String name) {
     byte[] kept = annotatedBytes.get(name);
     ClassLoader source = loader.get();
@@ -272,7 +278,8 @@ public final class Hierarchy implements MetaAnnotations.Source {
     while (!next.isEmpty()) {
       String name = next.poll();
       if ((!notableOnly || isNotable(name)) && found.add(name)) {
-        ClassScan scan = scan(name);
+        // Object has no supertype, and reading the first of the JDK's class files is slow.
+        ClassScan scan = name.equals("java/lang/Object") ? null : scan(name);
         if (scan != null) {
           next.addAll(scan.supertypes());
         }

@@ -9,15 +9,17 @@ import java.util.List;
 import java.util.Map;
 import java.util.StringJoiner;
 import java.util.TreeMap;
-import net.bytebuddy.jar.asm.Opcodes;
-import net.bytebuddy.jar.asm.Type;
 import org.jspecify.annotations.Nullable;
+import org.objectweb.asm.Opcodes;
+import org.objectweb.asm.Type;
 
 /** One method of a class file, with the annotations written on it. */
 public final class MethodOutline {
   final int access;
   public final String name;
   public final String descriptor;
+  final @Nullable String signature;
+  final List<String> exceptions;
   public final List<AnnotationUse> annotations = new ArrayList<>();
   final Map<Integer, List<AnnotationUse>> parameterAnnotations = new TreeMap<>();
   public final List<Declaration> declarations = new ArrayList<>();
@@ -33,7 +35,14 @@ public final class MethodOutline {
   /** For a bridge, the descriptor of the method that it calls. */
   public @Nullable String bridgesTo;
 
-  MethodOutline(int access, String name, String descriptor) {
+  MethodOutline(
+      int access,
+      String name,
+      String descriptor,
+      @Nullable String signature,
+      List<String> exceptions) {
+    this.signature = signature;
+    this.exceptions = exceptions;
     this.access = access;
     this.name = name;
     this.descriptor = descriptor;

@@ -5,24 +5,36 @@ import dev.fusebox.agent.weave.annotation.Declarations;
 import dev.fusebox.agent.weave.annotation.MetaAnnotations;
 import dev.fusebox.agent.weave.kotlin.KotlinClass;
 import dev.fusebox.core.settings.Declaration;
+import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import net.bytebuddy.jar.asm.AnnotationVisitor;
-import net.bytebuddy.jar.asm.ClassReader;
-import net.bytebuddy.jar.asm.ClassVisitor;
-import net.bytebuddy.jar.asm.MethodVisitor;
-import net.bytebuddy.jar.asm.Opcodes;
-import net.bytebuddy.utility.OpenedClassReader;
 import org.jspecify.annotations.Nullable;
+import org.objectweb.asm.AnnotationVisitor;
+import org.objectweb.asm.ClassReader;
+import org.objectweb.asm.ClassVisitor;
+import org.objectweb.asm.FieldVisitor;
+import org.objectweb.asm.MethodVisitor;
+import org.objectweb.asm.Opcodes;
 
-/** A class file's methods and annotations. */
+/** A class file's members and annotations. */
 public final class TypeOutline extends ClassVisitor {
+  private static final int MAJOR_VERSION_OFFSET = 6;
+
   public final String name;
   final int access;
+  @Nullable String signature;
+
+  /** The internal names of the superclass and then the direct interfaces. */
+  public final List<String> supertypes = new ArrayList<>();
+
+  /** The descriptor of each instance field, by its name. */
+  public final Map<String, String> fields = new HashMap<>();
+
+  public final List<String> staticFields = new ArrayList<>();
   public final List<AnnotationUse> annotations = new ArrayList<>();
   public final List<Declaration> declarations = new ArrayList<>();
   public final List<MethodOutline> methods = new ArrayList<>();
@@ -33,7 +45,7 @@ public final class TypeOutline extends ClassVisitor {
   private final Map<String, List<MethodOutline>> byName = new HashMap<>();
 
   private TypeOutline(ClassReader reader) {
-    super(OpenedClassReader.ASM_API);
+    super(Opcodes.ASM9);
     name = reader.getClassName();
     access = reader.getAccess();
   }
@@ -98,7 +110,16 @@ public final class TypeOutline extends ClassVisitor {
 
   /** A reader that also takes class files newer than it knows: their layout does not change. */
   public static ClassReader reader(byte[] bytes) {
-    return OpenedClassReader.of(bytes, true);
+    short version = ByteBuffer.wrap(bytes).getShort(MAJOR_VERSION_OFFSET);
+    if (version <= Opcodes.V25) {
+      return new ClassReader(bytes);
+    }
+    // Only the constructor checks the version.
+    ByteBuffer copy = ByteBuffer.wrap(bytes.clone());
+    ClassReader reader =
+        new ClassReader(copy.putShort(MAJOR_VERSION_OFFSET, (short) Opcodes.V25).array());
+    copy.putShort(MAJOR_VERSION_OFFSET, version);
+    return reader;
   }
 
   /** The name and descriptor of each method that has a body, but for constructors and bridges. */
@@ -146,14 +167,46 @@ public final class TypeOutline extends ClassVisitor {
   }
 
   @Override
+  public void visit(
+      int version,
+      int access,
+      String name,
+      @Nullable String signature,
+      @Nullable String superclass,
+      String[] interfaces) {
+    this.signature = signature;
+    if (superclass != null) {
+      supertypes.add(superclass);
+    }
+    supertypes.addAll(List.of(interfaces));
+  }
+
+  @Override
   public AnnotationVisitor visitAnnotation(String descriptor, boolean visible) {
     return AnnotationUse.read(descriptor, annotations);
   }
 
   @Override
+  public @Nullable FieldVisitor visitField(
+      int access, String name, String descriptor, String signature, Object value) {
+    if ((access & Opcodes.ACC_STATIC) != 0) {
+      staticFields.add(name);
+    } else {
+      fields.put(name, descriptor);
+    }
+    return null;
+  }
+
+  @Override
   public MethodVisitor visitMethod(
       int access, String name, String descriptor, String signature, String[] exceptions) {
-    MethodOutline method = new MethodOutline(access, name, descriptor);
+    MethodOutline method =
+        new MethodOutline(
+            access,
+            name,
+            descriptor,
+            signature,
+            exceptions == null ? List.of() : List.of(exceptions));
     methods.add(method);
     byName.putIfAbsent(name, new ArrayList<>(1));
     named(name).add(method);
@@ -164,7 +217,7 @@ public final class TypeOutline extends ClassVisitor {
     private final MethodOutline method;
 
     MethodReader(MethodOutline method) {
-      super(OpenedClassReader.ASM_API);
+      super(Opcodes.ASM9);
       this.method = method;
     }
 
@@ -188,7 +241,7 @@ public final class TypeOutline extends ClassVisitor {
     private final Iterator<MethodOutline> inOrder = methods.iterator();
 
     Bridges() {
-      super(OpenedClassReader.ASM_API);
+      super(Opcodes.ASM9);
     }
 
     @Override
@@ -198,7 +251,7 @@ public final class TypeOutline extends ClassVisitor {
       if (!method.is(Opcodes.ACC_BRIDGE)) {
         return null;
       }
-      return new MethodVisitor(OpenedClassReader.ASM_API) {
+      return new MethodVisitor(Opcodes.ASM9) {
         @Override
         public void visitMethodInsn(
             int opcode, String owner, String called, String calledDescriptor, boolean isInterface) {

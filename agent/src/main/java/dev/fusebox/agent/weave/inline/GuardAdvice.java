@@ -1,60 +1,125 @@
 package dev.fusebox.agent.weave.inline;
 
-import static net.bytebuddy.implementation.bytecode.assign.Assigner.Typing.DYNAMIC;
+import static dev.fusebox.agent.weave.inline.MethodWriter.OBJECT;
+import static dev.fusebox.agent.weave.inline.MethodWriter.OBJECTS;
+import static dev.fusebox.agent.weave.inline.MethodWriter.THROWABLE;
+import static org.objectweb.asm.Opcodes.IFEQ;
+import static org.objectweb.asm.Opcodes.IFNE;
+import static org.objectweb.asm.Opcodes.INVOKESTATIC;
+import static org.objectweb.asm.Opcodes.INVOKEVIRTUAL;
+import static org.objectweb.asm.Type.BOOLEAN_TYPE;
+import static org.objectweb.asm.Type.INT_TYPE;
+import static org.objectweb.asm.Type.LONG_TYPE;
 
+import dev.fusebox.agent.weave.inline.MethodWriter.Variable;
 import dev.fusebox.core.bridge.Bridge;
 import dev.fusebox.core.bridge.Ticket;
 import java.lang.invoke.MethodHandles;
-import net.bytebuddy.asm.Advice;
-import org.jspecify.annotations.Nullable;
+import org.objectweb.asm.Label;
+import org.objectweb.asm.Type;
 
 /**
  * The code that is inlined around every woven method, whatever its guards, so that settings can
- * change without weaving again. Each mention of {@code args} or {@code returned} boxes them, so
- * they appear only off the path of a call that is admitted and succeeds.
+ * change without weaving again. In Java, it would read:
  *
- * <p>Keep it short: it is compiled again for each woven method, and a call of one method among many
- * costs mostly the fetching of that code.
+ * <pre>{@code
+ * Bridge site = Bridge.site(ID);
+ * long start = site.now();
+ * Ticket ticket = site.enter(this, start);
+ * if (ticket == null) ticket = site.begin(lookup(), this, arguments, start);
+ * if (!ticket.skips) BODY;
+ * while (thrown != null || !ticket.exit(start)) {
+ *   Object answer = ticket.settle(start, lookup(), this, arguments, returned, thrown);
+ *   if (!(answer instanceof Ticket again)) return answer;
+ *   ticket = again;
+ *   BODY;
+ * }
+ * return returned;
+ * }</pre>
+ *
+ * <p>A call that is admitted and succeeds boxes nothing. Keep the code short: it is compiled again
+ * for each woven method, and a call of one method among many costs mostly the fetching of it.
  */
-@SuppressWarnings({"unused", "UnusedVariable"}) // Assigning a parameter writes the method's local.
-final class GuardAdvice {
-  private GuardAdvice() {}
+public final class GuardAdvice implements Advice {
+  private static final Type BRIDGE = Type.getType(Bridge.class);
+  private static final Type TICKET = Type.getType(Ticket.class);
+  private static final Type LOOKUP = Type.getType(MethodHandles.Lookup.class);
 
-  @Advice.OnMethodEnter(skipOn = Advice.OnNonDefaultValue.class)
-  static boolean enter(
-      @SiteId int id,
-      @Advice.This(optional = true) Object self,
-      @Advice.AllArguments Object[] args,
-      @Advice.Local("ticket") @Nullable Ticket ticket,
-      @Advice.Local("start") long start) {
-    Bridge site = Bridge.site(id);
-    start = site.now();
-    ticket = site.enter(self, start);
-    if (ticket == null) {
-      ticket = site.begin(MethodHandles.lookup(), self, args, start);
-    }
-    return ticket.skips;
+  @Override
+  public void write(MethodWriter code, int siteId) {
+    code.push(siteId);
+    code.call(INVOKESTATIC, BRIDGE, "site", BRIDGE, INT_TYPE);
+    Variable site = code.declare(BRIDGE);
+    code.load(site);
+    code.call(INVOKEVIRTUAL, BRIDGE, "now", LONG_TYPE);
+    Variable start = code.declare(LONG_TYPE);
+    Variable ticket = enter(code, site, start);
+
+    Label body = new Label();
+    Label returned = new Label();
+    Label thrown = new Label();
+    code.load(ticket);
+    code.getField(TICKET, "skips", BOOLEAN_TYPE);
+    code.ifZCmp(IFEQ, body);
+    code.pushDefault(code.getReturnType());
+    code.goTo(returned);
+    code.body(body, returned, thrown);
+
+    Label unsettled = new Label();
+    code.place(returned, code.getReturnType());
+    code.load(ticket);
+    code.load(start);
+    code.call(INVOKEVIRTUAL, TICKET, "exit", BOOLEAN_TYPE, LONG_TYPE);
+    code.ifZCmp(IFEQ, unsettled);
+    code.returnValue();
+    code.place(unsettled, code.getReturnType());
+    settle(code, ticket, start, code.outcome(thrown));
+
+    Label again = new Label();
+    code.dup();
+    code.instanceOf(TICKET);
+    code.ifZCmp(IFNE, again);
+    code.returnObject();
+    code.place(again, OBJECT);
+    code.checkCast(TICKET);
+    code.store(ticket);
+    code.goTo(body);
   }
 
-  @Advice.OnMethodExit(onThrowable = Throwable.class, repeatOn = Advice.OnNonDefaultValue.class)
-  static boolean exit(
-      @Advice.This(optional = true) Object self,
-      @Advice.AllArguments Object[] args,
-      @Advice.Return(readOnly = false, typing = DYNAMIC) @Nullable Object returned,
-      @Advice.Thrown(readOnly = false) @Nullable Throwable thrown,
-      @Advice.Local("ticket") Ticket ticket,
-      @Advice.Local("start") long start)
-      throws Throwable {
-    if (thrown == null && ticket.exit(start)) {
-      return false;
-    }
-    Object answer = ticket.settle(start, MethodHandles.lookup(), self, args, returned, thrown);
-    if (answer instanceof Ticket again) {
-      ticket = again;
-      return true;
-    }
-    returned = answer;
-    thrown = null;
-    return false;
+  private static Variable enter(MethodWriter code, Variable site, Variable start) {
+    code.load(site);
+    code.loadSelf();
+    code.load(start);
+    code.call(INVOKEVIRTUAL, BRIDGE, "enter", TICKET, OBJECT, LONG_TYPE);
+    Variable ticket = code.declare(TICKET);
+
+    Label entered = new Label();
+    code.load(ticket);
+    code.ifNonNull(entered);
+    code.load(site);
+    loadCall(code);
+    code.load(start);
+    code.call(INVOKEVIRTUAL, BRIDGE, "begin", TICKET, LOOKUP, OBJECT, OBJECTS, LONG_TYPE);
+    code.store(ticket);
+    code.place(entered);
+    return ticket;
+  }
+
+  private static void settle(
+      MethodWriter code, Variable ticket, Variable start, MethodWriter.Outcome outcome) {
+    code.load(ticket);
+    code.load(start);
+    loadCall(code);
+    code.load(outcome.returned());
+    code.load(outcome.thrown());
+    Type[] taken = {LONG_TYPE, LOOKUP, OBJECT, OBJECTS, OBJECT, THROWABLE};
+    code.call(INVOKEVIRTUAL, TICKET, "settle", OBJECT, taken);
+  }
+
+  /** Pushes the method's own lookup, its receiver and its arguments. */
+  private static void loadCall(MethodWriter code) {
+    code.call(INVOKESTATIC, Type.getType(MethodHandles.class), "lookup", LOOKUP);
+    code.loadSelf();
+    code.loadArgArray();
   }
 }

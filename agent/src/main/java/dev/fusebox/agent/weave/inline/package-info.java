@@ -1,6 +1,6 @@
 /**
- * Inlines the guards' advice into a method with Byte Buddy. It adds no member to a class, so it
- * also works on one that is loaded already.
+ * Inlines an advice into a method with ASM. It adds no member to a class, so it also works on one
+ * that is loaded already.
  */
 @NullMarked
 package dev.fusebox.agent.weave.inline;

@@ -10,13 +10,12 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.regex.Pattern;
-import net.bytebuddy.jar.asm.ClassReader;
-import net.bytebuddy.jar.asm.ClassVisitor;
-import net.bytebuddy.jar.asm.FieldVisitor;
-import net.bytebuddy.jar.asm.MethodVisitor;
-import net.bytebuddy.jar.asm.Opcodes;
-import net.bytebuddy.utility.OpenedClassReader;
 import org.jspecify.annotations.Nullable;
+import org.objectweb.asm.ClassReader;
+import org.objectweb.asm.ClassVisitor;
+import org.objectweb.asm.FieldVisitor;
+import org.objectweb.asm.MethodVisitor;
+import org.objectweb.asm.Opcodes;
 
 /**
  * A class that the Kotlin compiler made. Many of its generated methods are not marked as synthetic,
@@ -47,7 +46,7 @@ public final class KotlinClass extends ClassVisitor {
    * @param metadata the attributes of its {@link #METADATA}
    */
   public KotlinClass(ClassReader reader, Map<String, String> metadata) {
-    super(OpenedClassReader.ASM_API);
+    super(Opcodes.ASM9);
     name = reader.getClassName();
     isFacade = MULTIFILE_FACADE.equals(metadata.get("k"));
     sourceNames = Set.copyOf(List.of(metadata.getOrDefault("d2", "").split(",", -1)));

@@ -6,13 +6,12 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import net.bytebuddy.jar.asm.AnnotationVisitor;
-import net.bytebuddy.jar.asm.Label;
-import net.bytebuddy.jar.asm.MethodVisitor;
-import net.bytebuddy.jar.asm.Opcodes;
-import net.bytebuddy.jar.asm.Type;
-import net.bytebuddy.utility.OpenedClassReader;
 import org.jspecify.annotations.Nullable;
+import org.objectweb.asm.AnnotationVisitor;
+import org.objectweb.asm.Label;
+import org.objectweb.asm.MethodVisitor;
+import org.objectweb.asm.Opcodes;
+import org.objectweb.asm.Type;
 
 /** The facts about a method's code by which {@link KotlinClass} recognises generated methods. */
 final class MethodCode extends MethodVisitor {
@@ -31,7 +30,7 @@ final class MethodCode extends MethodVisitor {
   record Call(int opcode, String owner, String name, String descriptor) {}
 
   MethodCode(int access, String name, String descriptor) {
-    super(OpenedClassReader.ASM_API);
+    super(Opcodes.ASM9);
     this.access = access;
     this.name = name;
     this.descriptor = descriptor;
