@@ -142,8 +142,8 @@ public final class Audit {
     runAll(threads, hangs, "Dependencies hung");
     if (!hangs.isEmpty()) {
       notes.add(
-          "Faults hit only the audit's requests. Those shared the server's threads, connection pools, locks and caches"
-              + " with other traffic; at most "
+          "Faults hit only the audit's requests. Those shared the server's threads, connection"
+              + " pools, locks and caches with other traffic; at most "
               + service.holds.most()
               + " calls were held at once.");
     }
@@ -202,10 +202,13 @@ public final class Audit {
     if (stopped.isDone()) {
       return result(AuditResult.Verdict.COULD_NOT_RUN, stopped.join());
     }
-    if (skipped.size() == requests.size()) {
+    if (!skipped.isEmpty() && all.findings().isEmpty()) {
+      // "No findings" would pass a build whose token has expired for all requests but one.
       return result(
           AuditResult.Verdict.COULD_NOT_RUN,
-          "No request could be audited. "
+          (skipped.size() == requests.size()
+                  ? "No request could be audited. "
+                  : skipped.size() + " of " + requests.size() + " requests could not be audited. ")
               + skipped.get(0).name()
               + ": "
               + skipped.get(0).problem());

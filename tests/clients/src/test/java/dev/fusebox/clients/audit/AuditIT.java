@@ -176,6 +176,15 @@ class AuditIT {
             AuditResult.Role.REQUIRED, AuditResult.Role.OPTIONAL, AuditResult.Role.BACKGROUND);
   }
 
+  @Test
+  void aRequestThatCannotBeAuditedKeepsTheOthersFromPassing() throws InterruptedException {
+    AuditResult result = auditOf(List.of("/broken", "/forgotten")).run(store.instance());
+
+    assertThat(result.findings()).isEmpty();
+    assertThat(result.verdict().exitStatus()).isEqualTo(2);
+    assertThat(result.conclusion()).startsWith("1 of 2 requests could not be audited. GET /broken");
+  }
+
   private static AuditResult.Request row(AuditResult result, String path) {
     return result.requests().stream()
         .filter(row -> row.name().equals("GET " + path))
