@@ -56,6 +56,7 @@
     <javalin.version>7.3.0</javalin.version>
     <jedis.version>8.0.2</jedis.version>
     <junit.version>6.1.3</junit.version>
+    <kafka.version>4.4.0</kafka.version>
     <lettuce.version>7.9.0.RELEASE</lettuce.version>
     <micrometer.version>1.18.0</micrometer.version>
     <okhttp.version>5.5.1</okhttp.version>

@@ -29,6 +29,16 @@ public abstract class Scope implements AutoCloseable {
     return top == null ? null : (Scope) top[0];
   }
 
+  /** Whether this thread is in any scope, or in a task that has one. */
+  public static boolean isInAny() {
+    @Nullable Object[] top = TOP.get();
+    if (top == null || top[0] != null) {
+      return top != null;
+    }
+    @Nullable Scope[] cell = taskCell(top);
+    return cell != null && cell[0] != null;
+  }
+
   /** The innermost scope of this thread that has the given type. */
   public static <S> @Nullable S find(Class<S> type) {
     Scope scope = innermost();

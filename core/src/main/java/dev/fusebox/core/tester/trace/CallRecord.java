@@ -18,7 +18,7 @@ public final class CallRecord {
   private final long start;
   private final boolean hit;
   private final long transaction;
-  private final @Nullable HttpWrite content;
+  private @Nullable HttpWrite content;
 
   private CallingCode caller = CallingCode.UNKNOWN;
   private @Nullable Outcome outcome;
@@ -93,6 +93,26 @@ public final class CallRecord {
     if (content != null) {
       content.close();
     }
+  }
+
+  /** Says that the call's write has been taken back, as an aborted transaction's is. */
+  public synchronized void undone() {
+    outcome = Outcome.CANCELLED;
+    sent = false;
+  }
+
+  /** Says that the client itself sends the call again, and that the dependency will act on both. */
+  public void repeated() {
+    trace.addRepeat(this);
+  }
+
+  /** The record of a repeat, which is taken to succeed at once. */
+  synchronized CallRecord repeat(long now) {
+    CallRecord again = new CallRecord(trace, target, operation, request, now, false, transaction);
+    again.content = content;
+    again.caller = caller;
+    again.ended(Outcome.OK, true, now);
+    return again;
   }
 
   synchronized TracedCall report(long now) {

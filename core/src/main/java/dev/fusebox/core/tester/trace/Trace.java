@@ -89,6 +89,14 @@ public final class Trace {
     return call;
   }
 
+  synchronized void addRepeat(CallRecord call) {
+    if (calls.size() == MAX_CALLS) {
+      truncated = true;
+    } else {
+      calls.add(call.repeat(clock.nanoTime()));
+    }
+  }
+
   /**
    * Notes the code that is building an HTTP request, as the caller of the call that will follow.
    */

@@ -63,6 +63,9 @@ public final class Evidence {
   /** Null if no timeout is both well above the dependency's latency and short enough to help. */
   private @Nullable Duration timeout(Symptom symptom, Observation seen) {
     String target = symptom.call().target();
+    if (!TargetKind.of(target).hasGate()) {
+      return null;
+    }
     double usual =
         seen.baseline().runs().stream()
             .flatMap(run -> run.calls().stream())

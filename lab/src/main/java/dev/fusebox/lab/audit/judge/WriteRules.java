@@ -20,7 +20,7 @@ import java.util.stream.Collectors;
  */
 final class WriteRules {
   /** PUT, DELETE and most UPDATEs do no harm when they are repeated. */
-  private static final Set<String> NOT_IDEMPOTENT = Set.of("POST", "PATCH", "INSERT");
+  private static final Set<String> NOT_IDEMPOTENT = Set.of("POST", "PATCH", "INSERT", "SEND");
 
   private final Observation seen;
   private final Baseline baseline;
@@ -86,7 +86,8 @@ final class WriteRules {
           if (writes.stream().anyMatch(write -> write.content() == null)) {
             notJudged.accept(
                 CallPoint.describe(last)
-                    + " is sent again after a lost reply, but its body could not be searched for an idempotency key.");
+                    + " is sent again after a lost reply, but its body could not be searched for an"
+                    + " idempotency key.");
           } else if (writes.stream().map(TracedCall.Write::content).distinct().count()
               < writes.size()) {
             // A second write with other content is no repeat: it may undo the first.
