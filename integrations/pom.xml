@@ -10,6 +10,12 @@
   <name>Fusebox integrations</name>
   <description>A folder for each library that the agent works with.</description>
 
+  <properties>
+    <coroutines.version>1.11.0</coroutines.version>
+    <mutiny.version>3.3.0</mutiny.version>
+    <rxjava.version>3.1.12</rxjava.version>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.fusebox</groupId>
@@ -30,6 +36,24 @@
       <groupId>io.projectreactor</groupId>
       <artifactId>reactor-core</artifactId>
       <version>${reactor.version}</version>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.jetbrains.kotlinx</groupId>
+      <artifactId>kotlinx-coroutines-core-jvm</artifactId>
+      <version>${coroutines.version}</version>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.reactivex.rxjava3</groupId>
+      <artifactId>rxjava</artifactId>
+      <version>${rxjava.version}</version>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.smallrye.reactive</groupId>
+      <artifactId>mutiny</artifactId>
+      <version>${mutiny.version}</version>
       <scope>provided</scope>
     </dependency>
     <dependency>

@@ -7,9 +7,12 @@
     <version>0.1.0</version>
   </parent>
   <artifactId>fusebox-tests-frameworks</artifactId>
-  <description>Guards beside Spring's proxies, mock libraries and Kotlin's compiler.</description>
+  <description>Guards beside Spring's proxies, mock libraries and Kotlin's compiler, and on each asynchronous type.</description>
 
   <properties>
+    <coroutines.version>1.11.0</coroutines.version>
+    <mutiny.version>3.3.0</mutiny.version>
+    <rxjava.version>3.1.12</rxjava.version>
     <kotlin.version>2.2.21</kotlin.version>
     <kotlin.compiler.daemon>false</kotlin.compiler.daemon>
     <!-- Interfaces keep their bodies in DefaultImpls, as before Kotlin 2.2. "enable" passes too. -->
@@ -83,6 +86,48 @@
       <version>${kotlin.version}</version>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>org.jetbrains.kotlin</groupId>
+      <artifactId>kotlin-reflect</artifactId>
+      <version>${kotlin.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.jetbrains.kotlinx</groupId>
+      <artifactId>kotlinx-coroutines-core-jvm</artifactId>
+      <version>${coroutines.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.jetbrains.kotlinx</groupId>
+      <artifactId>kotlinx-coroutines-reactor</artifactId>
+      <version>${coroutines.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.springframework</groupId>
+      <artifactId>spring-webflux</artifactId>
+      <version>${spring.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.projectreactor.netty</groupId>
+      <artifactId>reactor-netty-http</artifactId>
+      <version>${reactor-netty.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.reactivex.rxjava3</groupId>
+      <artifactId>rxjava</artifactId>
+      <version>${rxjava.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.smallrye.reactive</groupId>
+      <artifactId>mutiny</artifactId>
+      <version>${mutiny.version}</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>
@@ -105,6 +150,32 @@
               <args>
                 <arg>-jvm-default=${kotlin.jvmDefault}</arg>
               </args>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-failsafe-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>default</id>
+            <configuration>
+              <excludedGroups>async</excludedGroups>
+            </configuration>
+          </execution>
+          <execution>
+            <!-- These tests' own JVM is the application: it runs under the packaged agent. -->
+            <id>async</id>
+            <goals>
+              <goal>integration-test</goal>
+              <goal>verify</goal>
+            </goals>
+            <configuration>
+              <groups>async</groups>
+              <argLine>-XX:+UseSerialGC -XX:TieredStopAtLevel=1 -javaagent:${project.basedir}/../../agent/target/fusebox.jar=port=0,home=${project.build.directory}/home</argLine>
+              <systemPropertyVariables>
+                <agent.home>${project.build.directory}/home</agent.home>
+              </systemPropertyVariables>
             </configuration>
           </execution>
         </executions>

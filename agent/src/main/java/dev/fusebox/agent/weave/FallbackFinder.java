@@ -107,7 +107,8 @@ final class FallbackFinder {
       if (exception == null || types.isThrowable(exception)) {
         boolean exact = taken.subList(0, arguments).equals(parameters);
         return new Fit(
-            new FallbackMethod(overload.member(), arguments > 0, exception != null),
+            new FallbackMethod(
+                overload.member(), arguments > 0, exception != null, overload.outline.suspends()),
             depth(exception),
             exact ? 2 : arguments > 0 ? 1 : 0);
       }
@@ -138,7 +139,10 @@ final class FallbackFinder {
     if (mustBeStatic && !overload.isStatic()) {
       return "is not static";
     }
-    if (!returns(overload.returned)) {
+    if (overload.outline.suspends() && !guarded.outline.suspends()) {
+      return "is a suspend function, and the guarded one is not";
+    }
+    if (!returns(overload.returned) && !standsInWithoutSuspending(overload)) {
       return "returns " + overload.returned;
     }
     for (GenericType thrown : overload.exceptions) {
@@ -154,6 +158,17 @@ final class FallbackFinder {
     return !overload.outline.is(Opcodes.ACC_PRIVATE)
         || overload.owner.equals(home)
         || overload.owner.getInternalName().equals(declaredIn);
+  }
+
+  /** Kotlin compiles a plain function's {@code Unit} to void, and leaves a value class unboxed. */
+  private boolean standsInWithoutSuspending(MethodDescription overload) {
+    if (!guarded.outline.suspends() || overload.outline.suspends()) {
+      return false;
+    }
+    MethodOutline box = ValueClasses.boxOf(guarded, types);
+    return box == null
+        ? guarded.isVoid() && overload.isVoid()
+        : Type.getArgumentTypes(box.descriptor)[0].equals(overload.returned.erasure());
   }
 
   private boolean returns(GenericType given) {

@@ -109,6 +109,7 @@ final class KeyFinder {
       for (MethodDescription method : types.named(type, name)) {
         if (method.parameters.isEmpty()
             && !method.isStatic()
+            && !method.outline.suspends()
             && method.returned.erasure().getSort() != Type.VOID) {
           return method.member();
         }

@@ -82,7 +82,8 @@ final class Linker implements GuardedMethod {
         parameters.indexOf(LEVEL),
         fallbacks,
         predicates,
-        resultType);
+        resultType,
+        returns == Returns.SUSPEND ? ValueClasses.returnedBy(candidate, types) : null);
   }
 
   private void check(GuardSettings guard) {
@@ -118,13 +119,17 @@ final class Linker implements GuardedMethod {
 
   @Override
   public boolean isVoid() {
-    return candidate.method.descriptor.endsWith(")V");
+    return returns == Returns.SUSPEND
+        ? types.method(candidate).isVoid()
+        : candidate.method.descriptor.endsWith(")V");
   }
 
   @Override
   public String resultType() {
     GenericType type = types.method(candidate).returned;
-    if (returns != Returns.VALUE) {
+    if (returns == Returns.SUSPEND) {
+      type = isVoid() ? GenericType.of(Type.VOID_TYPE) : type;
+    } else if (returns != Returns.VALUE) {
       type =
           type.isParameterized()
               ? type.arguments().get(0).upperBound()
@@ -222,7 +227,7 @@ final class Linker implements GuardedMethod {
 
   private boolean canJudge(Type taken, MethodDescription guarded) {
     Type result = Descriptions.boxed(guarded.returned.erasure());
-    return returns != Returns.VALUE
+    return (returns != Returns.VALUE && returns != Returns.SUSPEND)
         || types.fits(result, Descriptions.boxed(taken))
         || types.isThrowable(taken);
   }

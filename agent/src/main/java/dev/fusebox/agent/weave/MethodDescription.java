@@ -9,7 +9,10 @@ import java.util.List;
 import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.Type;
 
-/** A method as one class has or inherits it, with the type arguments of that class filled in. */
+/**
+ * A method as one class has or inherits it, with the type arguments of that class filled in. A
+ * suspend function has the parameters and the result that its source declares.
+ */
 final class MethodDescription {
   /** The class that declares it. */
   final Type owner;
@@ -29,12 +32,26 @@ final class MethodDescription {
     this.owner = owner;
     this.outline = outline;
     int count = Type.getArgumentCount(outline.descriptor);
-    genericParameters = signature.types.subList(0, count);
+    genericParameters = signature.types.subList(0, outline.suspends() ? count - 1 : count);
     for (GenericType parameter : genericParameters) {
       parameters.add(parameter.erasure());
     }
-    returned = signature.types.get(count);
+    returned =
+        outline.suspends() ? resultOf(signature.types.get(count - 1)) : signature.types.get(count);
     exceptions = signature.types.subList(count + 1, signature.types.size());
+  }
+
+  private static GenericType resultOf(GenericType continuation) {
+    if (!continuation.isParameterized()) {
+      return GenericType.of(Descriptions.OBJECT);
+    }
+    GenericType taken = continuation.arguments().get(0);
+    return taken.kind() == GenericType.Kind.SUPER ? taken.arguments().get(0) : taken.upperBound();
+  }
+
+  /** Whether it has no result, which a suspend function declares as {@code Unit}. */
+  boolean isVoid() {
+    return returned.erasure().getClassName().equals(outline.suspends() ? "kotlin.Unit" : "void");
   }
 
   boolean isStatic() {

@@ -235,8 +235,8 @@ class UnusableAnnotationsTest {
   }
 
   @Test
-  void aSuspendFunctionIsRefused() {
-    assertUnusable(() -> new Suspending().compiledByKotlin(null), "suspend function");
+  void aSuspendFunctionIsRefusedWithoutTheCoroutinesLibrary() {
+    assertUnusable(() -> new Suspending().compiledByKotlin(null), "kotlinx-coroutines-core");
   }
 
   @Test

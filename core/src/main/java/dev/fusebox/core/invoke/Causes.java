@@ -18,6 +18,9 @@ public final class Causes {
   private static final String REJECTED = "dev.fusebox.RejectedException";
   static final String INJECTED = "dev.fusebox.InjectedFaultException";
 
+  /** Kotlin's {@code withTimeout} reports a failure as a kind of cancellation. */
+  private static final String COROUTINE_TIMEOUT = "kotlinx.coroutines.TimeoutCancellationException";
+
   /** Causes can form a ring. */
   private static final int MAX_DEPTH = 16;
 
@@ -83,7 +86,8 @@ public final class Causes {
   }
 
   public static boolean isCancellation(Throwable thrown) {
-    return peel(thrown) instanceof CancellationException
+    Throwable bare = peel(thrown);
+    return (bare instanceof CancellationException && !isA(bare, COROUTINE_TIMEOUT))
         || anyCause(thrown, InterruptedException.class::isInstance);
   }
 

@@ -3,6 +3,7 @@ package dev.fusebox.core.invoke;
 import dev.fusebox.Priority.Level;
 import dev.fusebox.core.scope.Scope;
 import java.lang.invoke.MethodHandles.Lookup;
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** The receiver and the arguments of a call, and the application's code that guards run on them. */
@@ -10,6 +11,8 @@ public final class Invocation {
   public final MethodAccess method;
   public final MemberRefs links;
   public final @Nullable Object self;
+
+  /** Without the continuation, if the method is a suspend function. */
   public final @Nullable Object[] args;
 
   /** The access of the class that declares the method. */
@@ -111,11 +114,26 @@ public final class Invocation {
         : otherwise;
   }
 
-  /** Runs the method's body from outside its woven frame. */
+  /**
+   * Runs the method's body from outside its woven frame. That of a suspend function is returned as
+   * a {@link Suspending}, for its coroutine to run.
+   */
   public @Nullable Object runBody() throws Throwable {
+    if (links.returns() != MemberRefs.Returns.SUSPEND) {
+      return runBody(args);
+    }
+    return (Suspending)
+        continuation -> {
+          @Nullable Object[] all = Arrays.copyOf(args, args.length + 1);
+          all[args.length] = continuation;
+          return runBody(all);
+        };
+  }
+
+  private @Nullable Object runBody(@Nullable Object[] arguments) throws Throwable {
     try (Scope reentry = method.reentry()) {
       reentry.open();
-      return handles().callBody(self, args);
+      return handles().callBody(self, arguments);
     }
   }
 }

@@ -15,9 +15,14 @@ import org.jspecify.annotations.Nullable;
  * that private methods and closed modules need no flag.
  */
 public final class MemberHandles {
+  /** A suspend function returns any object, so its adapter goes by the library that runs it. */
+  private static final String COROUTINES = "()Lkotlinx/coroutines/Job;";
+
   final MemberRefs links;
 
-  /** Each is {@code (Object self, Object[] args, Throwable failure) Object}. */
+  /**
+   * Each is {@code (Object self, Object[] args, Throwable failure, Object continuation) Object}.
+   */
   private final MethodHandle[] fallbacks;
 
   private final Class<?>[] fallbackExceptions;
@@ -30,6 +35,10 @@ public final class MemberHandles {
   /** Each is {@code (Object argument) Object}, or null where the argument is the key. */
   private final @Nullable MethodHandle[] accessors;
 
+  /** {@code (Object bare) Object}, if the result is of a {@link MemberRefs.ValueClass}. */
+  private final @Nullable MethodHandle box;
+
+  private final @Nullable Class<?> boxed;
   private final boolean blind;
   private final Lookup caller;
   private @Nullable MethodHandle body;
@@ -63,6 +72,13 @@ public final class MemberHandles {
         accessors[i] =
             accessor == null ? null : find(accessor).asType(MethodType.genericMethodType(1));
       }
+      MethodHandle boxing = links.valueClass() == null ? null : find(links.valueClass().box());
+      boxed = boxing == null ? null : boxing.type().returnType();
+      box =
+          boxing == null
+              ? null
+              : MethodHandles.insertArguments(boxing, 0, this)
+                  .asType(MethodType.genericMethodType(1));
     } catch (ReflectiveOperationException e) {
       throw unlinkable(e);
     }
@@ -70,14 +86,19 @@ public final class MemberHandles {
 
   private void bindFallback(int index, FallbackMethod method) throws ReflectiveOperationException {
     MethodHandle handle = find(method.member());
-    if (!method.takesException()) {
-      handle = MethodHandles.dropArguments(handle, handle.type().parameterCount(), Throwable.class);
+    if (!method.suspends()) {
+      handle = MethodHandles.dropArguments(handle, handle.type().parameterCount(), Object.class);
     }
-    fallbackExceptions[index] = handle.type().lastParameterType();
-    int arguments = handle.type().parameterCount() - 2;
+    if (!method.takesException()) {
+      handle =
+          MethodHandles.dropArguments(handle, handle.type().parameterCount() - 1, Throwable.class);
+    }
+    int arguments = handle.type().parameterCount() - 3;
+    fallbackExceptions[index] = handle.type().parameterType(arguments + 1);
     handle =
         handle.asType(
-            MethodType.genericMethodType(arguments + 1).appendParameterTypes(Throwable.class));
+            MethodType.genericMethodType(arguments + 1)
+                .appendParameterTypes(Throwable.class, Object.class));
     fallbacks[index] =
         method.takesArguments()
             ? handle.asSpreader(1, Object[].class, arguments)
@@ -126,10 +147,26 @@ public final class MemberHandles {
     return -1;
   }
 
+  /** Runs a fallback. One that suspends is returned as a {@link Suspending} instead. */
   public @Nullable Object fallBack(
       int index, @Nullable Object self, @Nullable Object[] args, @Nullable Throwable failure)
       throws Throwable {
-    return (Object) fallbacks[index].invokeExact(self, args, failure);
+    MethodHandle fallback = fallbacks[index];
+    if (links.returns() == MemberRefs.Returns.SUSPEND && links.fallbacks().get(index).suspends()) {
+      return (Suspending)
+          continuation -> (Object) fallback.invokeExact(self, args, failure, continuation);
+    }
+    return (Object) fallback.invokeExact(self, args, failure, (Object) null);
+  }
+
+  /** What a suspend function or its fallback has returned, as a resumed caller expects it. */
+  public @Nullable Object boxed(@Nullable Object returned) throws Throwable {
+    MemberRefs.ValueClass type = links.valueClass();
+    if (type == null || box == null || boxed == null) {
+      return returned;
+    }
+    boolean asItIs = returned == null ? type.nullable() : boxed.isInstance(returned);
+    return asItIs ? returned : (Object) box.invokeExact(returned);
   }
 
   /** What a predicate says of a result or an exception, if one of its overloads takes that. */
@@ -180,7 +217,9 @@ public final class MemberHandles {
   public <A> A adapter(Class<A> type, Adapters adapters) {
     try {
       if (adapter == null) {
-        adapter = adapters.of(type(links.body().descriptor(), caller.lookupClass()).returnType());
+        String descriptor =
+            links.returns() == MemberRefs.Returns.SUSPEND ? COROUTINES : links.body().descriptor();
+        adapter = adapters.of(type(descriptor, caller.lookupClass()).returnType());
       }
       return type.cast(adapter);
     } catch (ReflectiveOperationException e) {

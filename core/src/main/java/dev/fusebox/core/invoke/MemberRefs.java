@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
  * @param priorityParameter the index of the {@code Priority.Level} parameter, or -1
  * @param fallbacks the most specific exception type first
  * @param predicates the overloads of methods that judge a result or an exception
+ * @param valueClass the result's class, if that is a value class and the method a suspend function
  * @param resultType as {@link Literal#parse} takes it; empty unless a guard has asked for it
  */
 public record MemberRefs(
@@ -21,14 +22,23 @@ public record MemberRefs(
     int priorityParameter,
     List<FallbackMethod> fallbacks,
     List<Member> predicates,
-    String resultType) {
+    String resultType,
+    @Nullable ValueClass valueClass) {
   /** The links of a method that has no settings. */
   public static final MemberRefs NONE = ofKeys(List.of());
 
   /** The links of a route or a dependency, whose only arguments are its keys. */
   public static MemberRefs ofKeys(List<Key> keys) {
     return new MemberRefs(
-        new Member("", "", "()V", false), Returns.VALUE, keys, -1, -1, List.of(), List.of(), "");
+        new Member("", "", "()V", false),
+        Returns.VALUE,
+        keys,
+        -1,
+        -1,
+        List.of(),
+        List.of(),
+        "",
+        null);
   }
 
   /** How a method hands over its result. */
@@ -37,6 +47,10 @@ public record MemberRefs(
     VALUE,
     /** It returns a {@code CompletionStage} for work that has begun. */
     STAGE,
+    /** It is a Kotlin suspend function, which returns its result or resumes its caller with it. */
+    SUSPEND,
+    /** It returns a publisher of exactly one value. */
+    ONE,
     /** It returns a publisher of at most one value. */
     SINGLE,
     /** It returns a publisher of any number of values. */
@@ -49,8 +63,18 @@ public record MemberRefs(
   /** A parameter that is a key, or whose accessor gives one. */
   public record Key(String name, int parameter, @Nullable Member accessor) {}
 
-  /** One overload of a fallback. */
-  public record FallbackMethod(Member member, boolean takesArguments, boolean takesException) {}
+  /** One overload of a fallback. One that suspends takes a continuation after all else. */
+  public record FallbackMethod(
+      Member member, boolean takesArguments, boolean takesException, boolean suspends) {}
+
+  /**
+   * A Kotlin value class as the result of a suspend function. The function returns the bare value
+   * if it does not suspend, and otherwise resumes its caller with the value in its box.
+   *
+   * @param box the static method that boxes a value
+   * @param nullable whether null stands for no value, rather than for a value that holds null
+   */
+  public record ValueClass(Member box, boolean nullable) {}
 
   /** Whether the method's work finishes after it has returned. */
   public boolean isAsync() {
@@ -59,7 +83,7 @@ public record MemberRefs(
 
   /** Whether it returns a publisher, whose work begins with each subscription. */
   public boolean isLazy() {
-    return isAsync() && returns != Returns.STAGE;
+    return isAsync() && returns != Returns.STAGE && returns != Returns.SUSPEND;
   }
 
   boolean hasAccessors() {

@@ -1,5 +1,6 @@
 package dev.fusebox.core.site;
 
+import dev.fusebox.control.Outcome;
 import dev.fusebox.core.call.Admission;
 import dev.fusebox.core.call.Call;
 import dev.fusebox.core.call.Chain;
@@ -103,7 +104,7 @@ final class AsyncCall implements Driver {
   void takeOver(Throwable failure) {
     call.bodyStarted();
     call.readClock();
-    call.bodyEnded(null, Causes.peel(failure));
+    call.bodyEnded(null, caller.unwrap(failure));
     drive();
   }
 
@@ -113,9 +114,9 @@ final class AsyncCall implements Driver {
       await();
     } else if (next == Call.Next.RUN) {
       runAttempt();
-    } else if (caller.failedElsewhere && call.mayRecover()) {
+    } else if (call.outcome() != Outcome.OK && call.mayRecover() && caller.isAway()) {
       // A fallback must not see that thread's own thread-locals, nor block it.
-      site.workers.execute(() -> caller.context.run(this::deliver));
+      site.workers.execute(() -> resume(this::deliver));
     } else {
       deliver();
     }
@@ -123,8 +124,12 @@ final class AsyncCall implements Driver {
 
   private void await() {
     CompletableFuture<@Nullable Void> over = Waits.start(call);
-    caller.whenGivenUp(() -> over.complete(null));
-    over.thenRunAsync(() -> caller.context.run(this::waited), site.workers);
+    caller.whileWaiting(() -> over.complete(null));
+    over.thenRunAsync(() -> resume(this::waited), site.workers);
+  }
+
+  private void resume(Runnable step) {
+    caller.resume(() -> caller.context.run(step));
   }
 
   private void waited() {
@@ -150,7 +155,8 @@ final class AsyncCall implements Driver {
   private void attemptEnded(DetachedBody attempt) {
     call.readClock();
     if (attempt.hasResult() && call.timeLeft() > 0) {
-      call.bodyEnded(attempt.value, attempt.failure == null ? null : Causes.peel(attempt.failure));
+      call.bodyEnded(
+          attempt.value, attempt.failure == null ? null : caller.unwrap(attempt.failure));
     } else if (isAbandoned()) {
       var unused = attempt.abandon(call.invocation());
       attempt.cancel();
@@ -197,7 +203,8 @@ final class AsyncCall implements Driver {
         value,
         thrown == null
             ? null
-            : Causes.suppressing(Causes.peel(thrown), failed.exception(call.invocation(), false)));
+            : Causes.suppressing(
+                caller.unwrap(thrown), failed.exception(call.invocation(), false)));
   }
 
   @Override

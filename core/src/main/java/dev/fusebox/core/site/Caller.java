@@ -1,12 +1,13 @@
 package dev.fusebox.core.site;
 
 import dev.fusebox.core.context.CallerContext;
+import dev.fusebox.core.invoke.Causes;
 import dev.fusebox.core.request.SampledCall;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Whoever waits for one asynchronous call: a future's holder, or a subscriber. A subclass knows the
- * method's return type.
+ * Whoever waits for one asynchronous call: a future's holder, a subscriber or a coroutine. A
+ * subclass knows the method's return type.
  */
 public abstract class Caller {
   /** It is set before the call begins, on the caller's thread. */
@@ -29,6 +30,19 @@ public abstract class Caller {
     /** The work is over, which for a stream is after its result. This may come more than once. */
     default void ended() {}
 
+    /** Whether the work has a deadline, at which it will be cancelled though its caller stays. */
+    default boolean isTimed() {
+      return false;
+    }
+
+    /**
+     * Runs a start of the work that may go on long after its result, and so must not hold up the
+     * call. It is outside the body's time limit.
+     */
+    default void startLast(Runnable start) {
+      start.run();
+    }
+
     /** The work is over, with this result. */
     default void finished(@Nullable Object value, @Nullable Throwable failure) {
       ended();
@@ -45,6 +59,26 @@ public abstract class Caller {
   /** Ends the call, with a listener's result or with one of the guards' own. */
   protected abstract void answer(@Nullable Object value, @Nullable Throwable failure);
 
+  /** The failure that guards judge and the caller gets, without what a future wraps it in. */
+  protected Throwable unwrap(Throwable failure) {
+    return Causes.peel(failure);
+  }
+
+  /** Whether this thread is no place for a fallback. */
+  protected boolean isAway() {
+    return failedElsewhere;
+  }
+
+  /** Runs a step that may enter the application's code. A thread of the agent calls this. */
+  protected void resume(Runnable step) {
+    step.run();
+  }
+
+  /** Says how to end the wait that is beginning, should the caller give up. */
+  protected void whileWaiting(Runnable endWait) {
+    whenGivenUp(endWait);
+  }
+
   /** Tells the call that nobody waits for it any more. */
   protected final void giveUp() {
     gaveUp = true;
@@ -54,7 +88,7 @@ public abstract class Caller {
     }
   }
 
-  protected final boolean hasGivenUp() {
+  protected boolean hasGivenUp() {
     return gaveUp;
   }
 

@@ -55,6 +55,9 @@ abstract class DetachedBody extends Alarm implements Caller.Listener {
   private volatile @Nullable Alarm graceAlarm;
   private volatile @Nullable TimeLimit running;
 
+  /** Only the body's thread uses it. */
+  private @Nullable Runnable lastStart;
+
   // Each is written before its bit is set.
   private @Nullable Runnable cancelWork;
   private @Nullable Invocation abandonedBy;
@@ -131,6 +134,19 @@ abstract class DetachedBody extends Alarm implements Caller.Listener {
       }
     }
     note(RETURNED);
+    if (lastStart != null) {
+      lastStart.run();
+    }
+  }
+
+  @Override
+  public boolean isTimed() {
+    return timed;
+  }
+
+  @Override
+  public void startLast(Runnable start) {
+    lastStart = start;
   }
 
   @Override

@@ -6,6 +6,7 @@ import dev.fusebox.core.call.Admission;
 import dev.fusebox.core.call.Chain;
 import dev.fusebox.core.context.CallerContext;
 import dev.fusebox.core.invoke.Invocation;
+import dev.fusebox.core.invoke.MemberRefs.Returns;
 import dev.fusebox.core.invoke.MethodAccess;
 import dev.fusebox.core.request.SampledCall;
 import dev.fusebox.core.request.Wires;
@@ -96,7 +97,7 @@ public final class Site extends Bridge {
       return Ticket.UNGUARDED;
     }
     Chain chain = this.chain.forCurrentRequest();
-    if (chain.needsInvocation || unusable != null) {
+    if (chain.needsInvocation || unusable != null || chain.links.returns() == Returns.SUSPEND) {
       return null;
     }
     return sampled(ticket(chain, chain.entry.advance(null, now), null));
@@ -108,6 +109,9 @@ public final class Site extends Bridge {
     String problem = unusable;
     if (problem != null) {
       return new ImmediateAnswer(null, new IllegalStateException(problem));
+    }
+    if (chain.links.returns() == Returns.SUSPEND) {
+      return SuspendTicket.admit(this, chain, caller, self, args, now);
     }
     Invocation invocation = new Invocation(method, chain.links, caller, self, args);
     if (chain.links.isLazy() && (target.hasFaults() || !chain.onlyObserves())) {
@@ -131,6 +135,11 @@ public final class Site extends Bridge {
     return SampledCall.isPossible(wires) ? SampledTicket.around(ticket, target) : ticket;
   }
 
+  /** Starts a call's sample. Null if it is outside the sample. */
+  @Nullable SampledCall sample() {
+    return SampledCall.isPossible(wires) ? SampledCall.ofMethod(target) : null;
+  }
+
   /** This thread's context, unless the method is only observed and has nothing to run later. */
   static CallerContext context(Chain chain, Invocation invocation) {
     return chain.onlyObserves() && !chain.target.hasFaults()
@@ -138,7 +147,7 @@ public final class Site extends Bridge {
         : CallerContext.capture(invocation.owner());
   }
 
-  private Ticket ticket(Chain chain, Admission admission, @Nullable Invocation invocation) {
+  EntryTicket ticket(Chain chain, Admission admission, @Nullable Invocation invocation) {
     boolean faults = target.hasFaults();
     EntryTicket last = usual;
     if (last != null

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  * The contexts of tasks that have been submitted and have not run yet. One task object may be
  * submitted many times, and then each of its runs takes one context, the oldest first.
  */
-final class PendingContexts {
+public final class PendingContexts {
   /** A pool may drop a task without a word, and one that is used again would collect contexts. */
   private static final int MAX_FOR_ONE_TASK = 10_000;
 
@@ -35,12 +35,12 @@ final class PendingContexts {
   }
 
   /** Runs a hooked method outside the thread's request. */
-  static @Nullable Exit hide() {
+  public static @Nullable Exit hide() {
     return RequestContext.current() == null ? null : runIn(RequestContext.NONE);
   }
 
   /** Keeps a context for the task's next run. Does nothing if either is null. */
-  void add(@Nullable Object task, @Nullable RequestContext context) {
+  public void add(@Nullable Object task, @Nullable RequestContext context) {
     if (task == null || context == null) {
       return;
     }
@@ -64,7 +64,7 @@ final class PendingContexts {
   }
 
   /** The context for the task's next run, which stays in the table. */
-  @Nullable RequestContext peek(Object task) {
+  public @Nullable RequestContext peek(Object task) {
     Submissions known = find(task);
     if (known == null) {
       return null;
@@ -75,7 +75,7 @@ final class PendingContexts {
   }
 
   /** The context for a run that is starting. */
-  @Nullable RequestContext take(Object task) {
+  public @Nullable RequestContext take(Object task) {
     Submissions known = find(task);
     if (known == null) {
       return null;

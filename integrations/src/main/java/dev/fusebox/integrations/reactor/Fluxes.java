@@ -13,7 +13,7 @@ public final class Fluxes implements AsyncType {
     return new Flux<Object>() {
       @Override
       public void subscribe(CoreSubscriber<? super Object> subscriber) {
-        Relay.subscribe(subscriber, /* single= */ false, launch);
+        ReactorRelay.subscribe(subscriber, /* single= */ false, launch);
       }
     };
   }

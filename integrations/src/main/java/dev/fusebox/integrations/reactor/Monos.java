@@ -13,7 +13,7 @@ public final class Monos implements AsyncType {
     return new Mono<Object>() {
       @Override
       public void subscribe(CoreSubscriber<? super Object> subscriber) {
-        Relay.subscribe(subscriber, /* single= */ true, launch);
+        ReactorRelay.subscribe(subscriber, /* single= */ true, launch);
       }
     };
   }

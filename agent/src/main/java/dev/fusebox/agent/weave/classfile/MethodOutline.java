@@ -64,6 +64,15 @@ public final class MethodOutline {
         && !name.contains("$lambda");
   }
 
+  /** Whether a method's descriptor is that of a Kotlin suspend function. */
+  public static boolean suspends(String descriptor) {
+    return descriptor.endsWith("Lkotlin/coroutines/Continuation;)Ljava/lang/Object;");
+  }
+
+  public boolean suspends() {
+    return suspends(descriptor);
+  }
+
   public boolean has(Role role) {
     return kotlin != null && kotlin.role() == role;
   }

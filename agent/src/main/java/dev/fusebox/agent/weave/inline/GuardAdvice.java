@@ -37,6 +37,10 @@ import org.objectweb.asm.Type;
  * return returned;
  * }</pre>
  *
+ * <p>A suspend function is entered again each time that it is resumed, which is no new call and
+ * goes straight to the body. A new call's body gets the continuation that {@code begin} has left
+ * among the arguments.
+ *
  * <p>A call that is admitted and succeeds boxes nothing. Keep the code short: it is compiled again
  * for each woven method, and a call of one method among many costs mostly the fetching of it.
  */
@@ -50,12 +54,27 @@ public final class GuardAdvice implements Advice {
     code.push(siteId);
     code.call(INVOKESTATIC, BRIDGE, "site", BRIDGE, INT_TYPE);
     Variable site = code.declare(BRIDGE);
-    code.load(site);
-    code.call(INVOKEVIRTUAL, BRIDGE, "now", LONG_TYPE);
-    Variable start = code.declare(LONG_TYPE);
-    Variable ticket = enter(code, site, start);
-
     Label body = new Label();
+    Variable start;
+    Variable ticket;
+    if (code.suspends()) {
+      code.push(0L);
+      start = code.declare(LONG_TYPE);
+      code.getStatic(TICKET, "UNGUARDED", TICKET);
+      ticket = code.declare(TICKET);
+      jumpIfResumed(code, body);
+      readClock(code, site);
+      code.store(start);
+      askWithoutArguments(code, site, start);
+      code.store(ticket);
+    } else {
+      readClock(code, site);
+      start = code.declare(LONG_TYPE);
+      askWithoutArguments(code, site, start);
+      ticket = code.declare(TICKET);
+    }
+    askWithArguments(code, site, start, ticket);
+
     Label returned = new Label();
     Label thrown = new Label();
     code.load(ticket);
@@ -86,23 +105,67 @@ public final class GuardAdvice implements Advice {
     code.goTo(body);
   }
 
-  private static Variable enter(MethodWriter code, Variable site, Variable start) {
+  /** A state machine resumes its function by passing itself, with the sign of its label set. */
+  private static void jumpIfResumed(MethodWriter code, Label body) {
+    Type machine = code.stateMachine();
+    if (machine == null) {
+      return;
+    }
+    Label called = new Label();
+    int continuation = code.getArgumentTypes().length - 1;
+    code.loadArg(continuation);
+    code.instanceOf(machine);
+    code.ifZCmp(IFEQ, called);
+    code.loadArg(continuation);
+    code.checkCast(machine);
+    code.getField(machine, "label", INT_TYPE);
+    code.ifZCmp(MethodWriter.LT, body);
+    code.place(called);
+  }
+
+  private static void readClock(MethodWriter code, Variable site) {
+    code.load(site);
+    code.call(INVOKEVIRTUAL, BRIDGE, "now", LONG_TYPE);
+  }
+
+  private static void askWithoutArguments(MethodWriter code, Variable site, Variable start) {
     code.load(site);
     code.loadSelf();
     code.load(start);
     code.call(INVOKEVIRTUAL, BRIDGE, "enter", TICKET, OBJECT, LONG_TYPE);
-    Variable ticket = code.declare(TICKET);
+  }
 
+  /** Does nothing if there is a ticket already. */
+  private static void askWithArguments(
+      MethodWriter code, Variable site, Variable start, Variable ticket) {
     Label entered = new Label();
     code.load(ticket);
     code.ifNonNull(entered);
-    code.load(site);
-    loadCall(code);
+    if (code.suspends()) {
+      // The array stays on the stack, beneath the call that takes it.
+      code.loadArgArray();
+      code.dup();
+      code.load(site);
+      code.swap();
+      loadLookup(code);
+      code.swap();
+      code.loadSelf();
+      code.swap();
+    } else {
+      code.load(site);
+      loadCall(code);
+    }
     code.load(start);
     code.call(INVOKEVIRTUAL, BRIDGE, "begin", TICKET, LOOKUP, OBJECT, OBJECTS, LONG_TYPE);
     code.store(ticket);
+    if (code.suspends()) {
+      int continuation = code.getArgumentTypes().length - 1;
+      code.push(continuation);
+      code.arrayLoad(OBJECT);
+      code.checkCast(code.getArgumentTypes()[continuation]);
+      code.storeArg(continuation);
+    }
     code.place(entered);
-    return ticket;
   }
 
   private static void settle(
@@ -118,8 +181,12 @@ public final class GuardAdvice implements Advice {
 
   /** Pushes the method's own lookup, its receiver and its arguments. */
   private static void loadCall(MethodWriter code) {
-    code.call(INVOKESTATIC, Type.getType(MethodHandles.class), "lookup", LOOKUP);
+    loadLookup(code);
     code.loadSelf();
     code.loadArgArray();
+  }
+
+  private static void loadLookup(MethodWriter code) {
+    code.call(INVOKESTATIC, Type.getType(MethodHandles.class), "lookup", LOOKUP);
   }
 }

@@ -4,7 +4,9 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.Opcodes;
+import org.objectweb.asm.Type;
 import org.objectweb.asm.tree.AbstractInsnNode;
+import org.objectweb.asm.tree.FieldInsnNode;
 import org.objectweb.asm.tree.FrameNode;
 import org.objectweb.asm.tree.IincInsnNode;
 import org.objectweb.asm.tree.InsnList;
@@ -15,6 +17,7 @@ import org.objectweb.asm.tree.LineNumberNode;
 import org.objectweb.asm.tree.LocalVariableAnnotationNode;
 import org.objectweb.asm.tree.LocalVariableNode;
 import org.objectweb.asm.tree.MethodNode;
+import org.objectweb.asm.tree.TypeInsnNode;
 import org.objectweb.asm.tree.VarInsnNode;
 import org.objectweb.asm.tree.analysis.Analyzer;
 import org.objectweb.asm.tree.analysis.AnalyzerException;
@@ -42,6 +45,25 @@ final class MethodBody {
     maxLocals = method.maxLocals;
     instructions = method.instructions;
     method.instructions = new InsnList();
+  }
+
+  /**
+   * The class of a suspend function's state machine, whose label the function reads first of all.
+   * Null if it has none, because it suspends at most in its last call.
+   */
+  @Nullable Type stateMachine() {
+    String tested = null;
+    for (AbstractInsnNode each = instructions.getFirst(); each != null; each = each.getNext()) {
+      if (each instanceof TypeInsnNode test && test.getOpcode() == Opcodes.INSTANCEOF) {
+        tested = test.desc;
+      } else if (each instanceof FieldInsnNode field
+          && field.owner.equals(tested)
+          && field.name.equals("label")
+          && field.desc.equals("I")) {
+        return Type.getObjectType(tested);
+      }
+    }
+    return null;
   }
 
   /** Zero if the class was compiled without line numbers. */

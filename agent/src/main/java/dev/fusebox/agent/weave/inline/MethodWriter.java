@@ -1,7 +1,9 @@
 package dev.fusebox.agent.weave.inline;
 
+import dev.fusebox.agent.weave.classfile.MethodOutline;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.Label;
 import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.Type;
@@ -55,6 +57,16 @@ public final class MethodWriter extends GeneratorAdapter {
     if (line > 0) {
       visitLineNumber(line, mark());
     }
+  }
+
+  /** Whether the method is a Kotlin suspend function. */
+  boolean suspends() {
+    return MethodOutline.suspends(method.desc);
+  }
+
+  /** As {@link MethodBody#stateMachine}. Ask it before the body is written. */
+  @Nullable Type stateMachine() {
+    return body.stateMachine();
   }
 
   /** Pops a value into a new variable. Every label that is placed from here on must have it. */
