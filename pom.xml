@@ -47,6 +47,7 @@
     <bucket4j.version>8.21.0</bucket4j.version>
     <bytebuddy.version>1.18.17</bytebuddy.version>
     <caffeine.version>3.3.1</caffeine.version>
+    <coroutines.version>1.11.0</coroutines.version>
     <grpc.version>1.85.1</grpc.version>
     <guava.version>33.8.0-jre</guava.version>
     <hdrhistogram.version>2.2.2</hdrhistogram.version>
@@ -59,11 +60,13 @@
     <kafka.version>4.4.0</kafka.version>
     <lettuce.version>7.9.0.RELEASE</lettuce.version>
     <micrometer.version>1.18.0</micrometer.version>
+    <mutiny.version>3.3.0</mutiny.version>
     <okhttp.version>5.5.1</okhttp.version>
     <postgresql.version>42.7.15</postgresql.version>
     <reactor.version>3.9.0</reactor.version>
     <reactor-netty.version>1.4.0</reactor-netty.version>
     <resilience4j.version>2.4.0</resilience4j.version>
+    <rxjava.version>3.1.12</rxjava.version>
     <sentinel.version>1.8.10</sentinel.version>
     <slf4j.version>2.0.20</slf4j.version>
     <spring.version>7.1.0</spring.version>

@@ -10,12 +10,6 @@
   <name>Fusebox integrations</name>
   <description>A folder for each library that the agent works with.</description>
 
-  <properties>
-    <coroutines.version>1.11.0</coroutines.version>
-    <mutiny.version>3.3.0</mutiny.version>
-    <rxjava.version>3.1.12</rxjava.version>
-  </properties>
-
   <dependencies>
     <dependency>
       <groupId>dev.fusebox</groupId>

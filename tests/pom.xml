@@ -64,6 +64,12 @@
 
   <profiles>
     <profile>
+      <id>oldest</id>
+      <modules>
+        <module>frameworks/oldest</module>
+      </modules>
+    </profile>
+    <profile>
       <!-- The measuring programs in benchmarks/src/MODULE use the libraries and fixtures of tests/MODULE. -->
       <id>benchmarks</id>
       <build>

@@ -10,9 +10,6 @@
   <description>Guards beside Spring's proxies, mock libraries and Kotlin's compiler, and on each asynchronous type.</description>
 
   <properties>
-    <coroutines.version>1.11.0</coroutines.version>
-    <mutiny.version>3.3.0</mutiny.version>
-    <rxjava.version>3.1.12</rxjava.version>
     <kotlin.version>2.2.21</kotlin.version>
     <kotlin.compiler.daemon>false</kotlin.compiler.daemon>
     <!-- Interfaces keep their bodies in DefaultImpls, as before Kotlin 2.2. "enable" passes too. -->
@@ -108,6 +105,12 @@
       <groupId>org.springframework</groupId>
       <artifactId>spring-webflux</artifactId>
       <version>${spring.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.projectreactor</groupId>
+      <artifactId>reactor-core</artifactId>
+      <version>${reactor.version}</version>
       <scope>test</scope>
     </dependency>
     <dependency>

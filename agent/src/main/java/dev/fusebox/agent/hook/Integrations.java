@@ -32,6 +32,7 @@ import dev.fusebox.integrations.edge.webflux.WebFluxHooks;
 import dev.fusebox.integrations.foreign.resilience4j.Resilience4jHooks;
 import dev.fusebox.integrations.foreign.sentinel.SentinelHooks;
 import dev.fusebox.integrations.hook.HookSet;
+import dev.fusebox.integrations.kotlin.CoroutineHooks;
 import dev.fusebox.integrations.monitoring.micrometer.MicrometerHooks;
 import dev.fusebox.integrations.reactor.ReactorHooks;
 import dev.fusebox.integrations.spy.SpyHooks;
@@ -76,6 +77,7 @@ public final class Integrations {
     sets.addAll(OtherServerHooks.sets());
     sets.addAll(WebFluxHooks.sets());
     sets.addAll(ReactorHooks.sets());
+    sets.addAll(CoroutineHooks.sets());
     sets.addAll(ExecutorHooks.sets());
     sets.addAll(SpringTaskHooks.sets());
     sets.addAll(Resilience4jHooks.sets());
