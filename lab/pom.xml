@@ -26,7 +26,7 @@
     </dependency>
     <dependency>
       <groupId>org.eclipse.jetty</groupId>
-      <artifactId>jetty-client</artifactId>
+      <artifactId>jetty-http</artifactId>
       <version>12.1.15</version>
     </dependency>
     <dependency>

@@ -38,7 +38,7 @@ public final class JarPacker {
   private static final Pattern STORED =
       Pattern.compile(
           "(private/)?(dev/|org/objectweb/|com/fasterxml/|io/javalin/|kotlin/|picocli/"
-              + "|org/eclipse/jetty/(?!client/)).*\\.class(data)?");
+              + "|org/eclipse/jetty/).*\\.class(data)?");
 
   private JarPacker() {}
 

@@ -1,25 +1,17 @@
 package dev.fusebox.lab.load;
 
 import dev.fusebox.control.DaemonThreads;
+import dev.fusebox.lab.load.http.Client;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.locks.LockSupport;
 import java.util.concurrent.locks.ReentrantLock;
-import org.eclipse.jetty.client.HttpClient;
-import org.eclipse.jetty.client.transport.HttpClientTransportOverHTTP;
-import org.eclipse.jetty.http.HttpCookieStore;
-import org.eclipse.jetty.http.HttpField;
-import org.eclipse.jetty.http.HttpHeader;
-import org.eclipse.jetty.util.component.LifeCycle;
-import org.eclipse.jetty.util.thread.Invocable.InvocationType;
-import org.eclipse.jetty.util.thread.QueuedThreadPool;
-import org.eclipse.jetty.util.thread.ScheduledExecutorScheduler;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Open-loop load on Jetty's HTTP client.
+ * Open-loop load over HTTP/1.1.
  *
  * <p>Request {@code i} is due at {@code start + i / rate}. One thread sends each when it is due and
  * never waits for an answer; a connection is opened whenever none is free. Latency runs from the
@@ -27,11 +19,7 @@ import org.jspecify.annotations.Nullable;
  * itself was is reported apart, as lag.
  */
 public final class LoadGenerator implements Load {
-  private static final int MAX_CONNECTIONS = 2_000;
-  private static final int MAX_QUEUED = 200_000;
-  private static final long PROBE_NANOS = 10_000_000;
-
-  private final HttpClient client;
+  private final Client client = new Client();
   private final Thread pacer;
   private final Map<LoadRequest, Sender> senders = new HashMap<>();
 
@@ -40,13 +28,10 @@ public final class LoadGenerator implements Load {
 
   private @Nullable Schedule schedule;
   private @Nullable Long lastDue;
-  private long probeSent = System.nanoTime();
-  private volatile boolean probeWaiting;
   private volatile boolean closed;
 
   /** Starts the client. */
   public LoadGenerator() {
-    this.client = startClient();
     WarmUpServer.warmUp(client);
     this.pacer = new DaemonThreads("load-pacer").newThread(this::pace);
     pacer.start();
@@ -89,7 +74,7 @@ public final class LoadGenerator implements Load {
     hold();
     closed = true;
     LockSupport.unpark(pacer);
-    LifeCycle.stop(client);
+    client.close();
   }
 
   private void pace() {
@@ -116,55 +101,14 @@ public final class LoadGenerator implements Load {
         return due - now;
       }
       lastDue = due;
-      long lag = Math.max(now - due, clientLag(now));
+      // A punctual pacer is not enough: answers that queue here would be blamed on the server.
+      long lag = Math.max(now - due, client.lag(now));
       Sender sender = current.senders.get(current.mix.next());
       sender.send(current.next++, due, lag, current.timeout, current.listener);
       return 0;
     } finally {
       lock.unlock();
     }
-  }
-
-  /**
-   * How long a task has been waiting for one of the client's threads. A punctual pacer is not
-   * enough: answers that queue in the client would be blamed on the server.
-   */
-  private long clientLag(long now) {
-    if (probeWaiting) {
-      return now - probeSent;
-    }
-    if (now - probeSent > PROBE_NANOS) {
-      probeSent = now;
-      probeWaiting = true;
-      client.getExecutor().execute(() -> probeWaiting = false);
-    }
-    return 0;
-  }
-
-  static HttpClient startClient() {
-    int selectors = Math.max(1, Math.min(4, Runtime.getRuntime().availableProcessors() / 2));
-    var threads = new QueuedThreadPool(selectors + 4, selectors + 1);
-    threads.setName("fusebox-load");
-    threads.setDaemon(true);
-    threads.setReservedThreads(0);
-    var transport = new HttpClientTransportOverHTTP(selectors);
-    // Listeners never block, so a response is read on the selector's thread with no hand-over.
-    transport.setInvocationType(InvocationType.NON_BLOCKING);
-    var client = new HttpClient(transport);
-    client.setExecutor(threads);
-    client.setScheduler(new ScheduledExecutorScheduler("fusebox-load-timer", true));
-    client.setMaxConnectionsPerDestination(MAX_CONNECTIONS);
-    client.setMaxRequestsQueuedPerDestination(MAX_QUEUED);
-    client.setIdleTimeout(0); // Each request has its own timeout.
-    client.setFollowRedirects(false);
-    client.setHttpCookieStore(new HttpCookieStore.Empty());
-    client.setUserAgentField(new HttpField(HttpHeader.USER_AGENT, "fusebox"));
-    LifeCycle.start(client);
-    // One request is one exchange: no second try after a 401, and no compression unless asked for.
-    client.getProtocolHandlers().remove("www-authenticate");
-    client.getProtocolHandlers().remove("proxy-authenticate");
-    client.getContentDecoderFactories().clear();
-    return client;
   }
 
   private static final class Schedule {

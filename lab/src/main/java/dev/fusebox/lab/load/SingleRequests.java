@@ -1,13 +1,12 @@
 package dev.fusebox.lab.load;
 
+import dev.fusebox.lab.load.http.Client;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
-import org.eclipse.jetty.client.HttpClient;
-import org.eclipse.jetty.util.component.LifeCycle;
 
 /** Sends requests one at a time, as {@link LoadGenerator} sends them at a rate. */
 public final class SingleRequests implements AutoCloseable {
-  private final HttpClient client = LoadGenerator.startClient();
+  private final Client client = new Client();
 
   /**
    * Sends a request. The future never fails: a result says why there was no response.
@@ -23,6 +22,6 @@ public final class SingleRequests implements AutoCloseable {
 
   @Override
   public void close() {
-    LifeCycle.stop(client);
+    client.close();
   }
 }

@@ -3,6 +3,7 @@ package dev.fusebox.lab.load;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.fusebox.control.DaemonThreads;
+import dev.fusebox.lab.load.http.Client;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -12,7 +13,6 @@ import java.nio.channels.SocketChannel;
 import java.time.Duration;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
-import org.eclipse.jetty.client.HttpClient;
 
 /**
  * Answers one request on loopback. The generator's first exchange loads hundreds of classes, and
@@ -27,7 +27,7 @@ final class WarmUpServer implements Load.Listener {
 
   private WarmUpServer() {}
 
-  static void warmUp(HttpClient client) {
+  static void warmUp(Client client) {
     try (ServerSocketChannel server = ServerSocketChannel.open()) {
       server.bind(new InetSocketAddress(InetAddress.getByAddress(new byte[] {127, 0, 0, 1}), 0));
       new DaemonThreads("load-echo").newThread(() -> answer(server)).start();
