@@ -19,6 +19,7 @@
     <module>api</module>
     <module>page</module>
     <module>clients</module>
+    <module>kafka</module>
     <module>edge</module>
     <module>foreign</module>
     <module>corpus</module>

@@ -6,6 +6,7 @@ import dev.fusebox.integrations.client.grpc.GrpcHooks;
 import dev.fusebox.integrations.client.jdbc.JdbcHooks;
 import dev.fusebox.integrations.client.jdkhttp.JdkHttpHooks;
 import dev.fusebox.integrations.client.jedis.JedisHooks;
+import dev.fusebox.integrations.client.kafka.KafkaHooks;
 import dev.fusebox.integrations.client.lettuce.LettuceHooks;
 import dev.fusebox.integrations.client.loadbalancer.LoadBalancerHooks;
 import dev.fusebox.integrations.client.okhttp.OkHttpHooks;
@@ -63,6 +64,7 @@ public final class Integrations {
     sets.addAll(PoolHooks.sets());
     sets.addAll(JedisHooks.sets());
     sets.addAll(LettuceHooks.sets());
+    sets.addAll(KafkaHooks.sets());
     sets.addAll(ResourceHooks.sets());
     sets.addAll(FuseboxHooks.sets());
     sets.addAll(HttpServerHooks.sets());

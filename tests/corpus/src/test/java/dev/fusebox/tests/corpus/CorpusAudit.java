@@ -12,6 +12,7 @@ import dev.fusebox.harness.App;
 import dev.fusebox.harness.Build;
 import dev.fusebox.harness.Cli;
 import dev.fusebox.harness.Jvm;
+import dev.fusebox.harness.KafkaServer;
 import dev.fusebox.harness.PostgresServer;
 import dev.fusebox.harness.Scratch;
 import java.io.IOException;
@@ -41,6 +42,7 @@ class CorpusAudit {
 
   private static HttpServer partner;
   private static PostgresServer database;
+  private static KafkaServer broker;
 
   @BeforeAll
   static void startDependencies() throws IOException {
@@ -60,12 +62,14 @@ class CorpusAudit {
         });
     partner.start();
     database = PostgresServer.start();
+    broker = KafkaServer.start();
   }
 
   @AfterAll
   static void stopDependencies() {
     partner.stop(0);
     database.close();
+    broker.close();
   }
 
   static Stream<Arguments> rounds() {
@@ -73,7 +77,8 @@ class CorpusAudit {
         .boxed()
         .flatMap(
             round ->
-                Stream.of(MvcService.class, FluxService.class, JaxRsService.class)
+                Stream.of(
+                        MvcService.class, FluxService.class, JaxRsService.class, KafkaService.class)
                     .filter(
                         type -> type.getSimpleName().startsWith(System.getProperty("service", "")))
                     .map(type -> Arguments.of(round, type)));
@@ -128,6 +133,7 @@ class CorpusAudit {
         .option("faults", "on")
         .flags(
             "-Dpartner=http://127.0.0.1:" + partner.getAddress().getPort(),
+            "-Dbroker=" + broker.address(),
             "-Ddatabase=" + database.jdbcUrl(false))
         .start();
   }

@@ -10,6 +10,9 @@ final class Surroundings {
   /** The JDBC URL of PostgreSQL. */
   static final String DATABASE = System.getProperty("database", "");
 
+  /** The address of the Kafka broker. */
+  static final String BROKER = System.getProperty("broker", "");
+
   /** Well within the audit's patience, and well above a call's time on a busy machine. */
   static final Duration TIMEOUT = Duration.ofSeconds(2);
 
