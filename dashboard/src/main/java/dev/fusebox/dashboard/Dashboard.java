@@ -14,7 +14,7 @@ public final class Dashboard implements AutoCloseable {
   private final Routes routes;
   private final Javalin server;
 
-  private Dashboard(Instance instance, DashboardOptions options) {
+  private Dashboard(Instance instance, DashboardOptions options, EarlyConnections early) {
     AccessCheck gate = new AccessCheck(options);
     DrillApi drills = new DrillApi(jobs);
     stream = new LiveStream(() -> new Frames(instance, drills::views));
@@ -24,17 +24,23 @@ public final class Dashboard implements AutoCloseable {
     drills.addTo(routes);
     new AuditApi(jobs).addTo(routes);
     PageApi.addTo(routes, instance, gate, stream);
-    server = Javalin.create(config -> configure(config, options, gate));
+    server = Javalin.create(config -> configure(config, options, early, gate));
   }
 
   /** Serves the instance on the options' channel. */
   public static Dashboard start(Instance instance, DashboardOptions options) {
-    Dashboard dashboard = new Dashboard(instance, options);
+    EarlyConnections early = EarlyConnections.accept(options.channel());
+    Dashboard dashboard = null;
     try {
+      dashboard = new Dashboard(instance, options, early);
       dashboard.server.start();
+      GuestJetty.takeOver(dashboard.server, early);
       return dashboard;
-    } catch (RuntimeException e) {
-      dashboard.close();
+    } catch (RuntimeException | LinkageError e) {
+      early.abandon();
+      if (dashboard != null) {
+        dashboard.close();
+      }
       throw e;
     }
   }
@@ -50,7 +56,8 @@ public final class Dashboard implements AutoCloseable {
     return routes.all();
   }
 
-  private void configure(JavalinConfig config, DashboardOptions options, AccessCheck gate) {
+  private void configure(
+      JavalinConfig config, DashboardOptions options, EarlyConnections early, AccessCheck gate) {
     config.startup.showJavalinBanner = false;
     config.startup.showOldJavalinVersionWarning = false;
     config.startup.startupWatcherEnabled = false;
@@ -58,7 +65,7 @@ public final class Dashboard implements AutoCloseable {
     config.http.prefer405over404 = true;
     // Otherwise ending a fault with an empty id would be stop-all.
     config.router.ignoreTrailingSlashes = false;
-    GuestJetty.configure(config, options.channel());
+    GuestJetty.configure(config, options.channel(), early);
     config.routes.before(gate::check);
     config.routes.before(PageFiles::serve);
     routes.register(config.routes);

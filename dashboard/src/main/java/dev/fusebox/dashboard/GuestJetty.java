@@ -1,12 +1,17 @@
 package dev.fusebox.dashboard;
 
 import dev.fusebox.control.DaemonThreads;
+import io.javalin.Javalin;
 import io.javalin.config.JavalinConfig;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.nio.ByteBuffer;
 import java.nio.channels.ServerSocketChannel;
 import java.util.concurrent.LinkedBlockingQueue;
 import org.eclipse.jetty.io.ArrayByteBufferPool;
+import org.eclipse.jetty.io.Connection;
+import org.eclipse.jetty.io.EndPoint;
+import org.eclipse.jetty.server.Connector;
 import org.eclipse.jetty.server.HttpConfiguration;
 import org.eclipse.jetty.server.HttpConnectionFactory;
 import org.eclipse.jetty.server.NetworkConnectionLimit;
@@ -27,7 +32,7 @@ final class GuestJetty {
 
   private GuestJetty() {}
 
-  static void configure(JavalinConfig config, ServerSocketChannel channel) {
+  static void configure(JavalinConfig config, ServerSocketChannel channel, EarlyConnections early) {
     // Jetty's own queue asks the platform's MBean server about the VM, which starts JMX and
     // logging.
     QueuedThreadPool threads =
@@ -55,17 +60,35 @@ final class GuestJetty {
     server.addBean(new NetworkConnectionLimit(MAX_CONNECTIONS, server));
     server.setErrorHandler(Problem::answerForJetty);
     config.unsafe.jettyInternal.server = server;
-    config.jetty.addConnector((unused, http) -> connector(server, http, channel));
+    config.jetty.addConnector((unused, http) -> connector(server, http, channel, early));
+  }
+
+  /** Has a server that has started answer the connections that came before it. */
+  static void takeOver(Javalin started, EarlyConnections early) {
+    ServerConnector connector = (ServerConnector) started.jettyServer().server().getConnectors()[0];
+    early.handOver(connector.getSelectorManager()::accept);
   }
 
   private static ServerConnector connector(
-      Server server, HttpConfiguration http, ServerSocketChannel channel) {
+      Server server, HttpConfiguration http, ServerSocketChannel channel, EarlyConnections early) {
     http.setSendServerVersion(false);
     // Direct buffers would count against the application's own limit.
     http.setUseInputDirectByteBuffers(false);
     http.setUseOutputDirectByteBuffers(false);
+    HttpConnectionFactory connections =
+        new HttpConnectionFactory(http) {
+          @Override
+          public Connection newConnection(Connector connector, EndPoint client) {
+            Connection connection = super.newConnection(connector, client);
+            ByteBuffer read = early.takeBytesRead(client.getTransport());
+            if (read != null) {
+              ((Connection.UpgradeTo) connection).onUpgradeTo(read);
+            }
+            return connection;
+          }
+        };
     // The one selector accepts too, which saves a thread.
-    ServerConnector connector = new ServerConnector(server, 0, 1, new HttpConnectionFactory(http));
+    ServerConnector connector = new ServerConnector(server, 0, 1, connections);
     connector.setIdleTimeout(IDLE_MILLIS);
     connector.addEventListener(new SlowClients(connector));
     try {

@@ -15,9 +15,7 @@ import dev.fusebox.control.Instance;
 import dev.fusebox.control.NotFoundException;
 import dev.fusebox.control.Outcomes;
 import dev.fusebox.control.PartialChangeException;
-import dev.fusebox.control.ShedChange;
 import dev.fusebox.control.Status;
-import dev.fusebox.control.Switches;
 import dev.fusebox.control.TargetStats;
 import dev.fusebox.control.UnreachableException;
 import dev.fusebox.control.fleet.Fleet;
@@ -26,7 +24,6 @@ import java.io.IOException;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -180,55 +177,6 @@ class FleetTest {
     Status status = fleet.status();
     assertThat(status.stopAlls()).isEqualTo(3);
     assertThat(status.members().get(1).restarts()).isEqualTo(1);
-  }
-
-  @Test
-  void aPageGoesOnWithoutAFrozenMemberAndTakesItBack() throws Exception {
-    CompletableFuture<Object> thaw = new CompletableFuture<>();
-    b.answerWith("status", arguments -> thaw.join());
-    try (Served first = new Served(a.instance());
-        Served frozen = new Served(b.instance());
-        Fleet watched = Fleet.watching(() -> List.of(first.remote(), frozen.remote()))) {
-      assertThat(watched.status().members().get(1).error()).isEqualTo("did not answer in time");
-      for (int i = 0; i < 10; i++) {
-        assertThat(watched.targets().get(0).calls()).isEqualTo(990);
-      }
-      assertThat(b.calls).as("the first request and one probe").hasSizeLessThanOrEqualTo(2);
-      thaw.complete(StubAgent.status(1, 0));
-      while (watched.targets().get(0).calls() != 1_010) {
-        Thread.sleep(20);
-      }
-    }
-  }
-
-  @Test
-  void aThawedMemberTakesChangesInOrderAndNeverAFaultThatWasStopped() throws Exception {
-    CompletableFuture<Object> thaw = new CompletableFuture<>();
-    b.answerWith("status", arguments -> thaw.join());
-    ShedChange first = new ShedChange(Switches.Level.LOW, 10, null, null);
-    ShedChange second = new ShedChange(Switches.Level.LOW, 20, null, null);
-    try (Served healthy = new Served(a.instance());
-        Served frozen = new Served(b.instance());
-        Fleet watched = Fleet.watching(() -> List.of(healthy.remote(), frozen.remote()))) {
-      assertThat(watched.status().members().get(1).error()).isNotNull();
-      for (Runnable change :
-          List.<Runnable>of(
-              () -> watched.addFault(ERROR),
-              () -> watched.shed(first),
-              watched::stopAll,
-              () -> watched.shed(second))) {
-        assertThatThrownBy(change::run).isInstanceOf(PartialChangeException.class);
-      }
-
-      thaw.complete(StubAgent.status(1, 0));
-      while (!b.calls.contains(List.of("shed", second))) {
-        Thread.sleep(20);
-      }
-
-      assertThat(b.calls)
-          .filteredOn(call -> List.of("addFault", "shed", "stopAll").contains(call.get(0)))
-          .containsExactly(List.of("shed", first), List.of("stopAll"), List.of("shed", second));
-    }
   }
 
   @Test

@@ -37,7 +37,10 @@ final class Served implements AutoCloseable {
   }
 
   Served(Instance instance, InetSocketAddress address) throws IOException {
-    ServerSocketChannel channel = ServerSocketChannel.open().bind(address, 1024);
+    this(instance, ServerSocketChannel.open().bind(address, 1024));
+  }
+
+  Served(Instance instance, ServerSocketChannel channel) throws IOException {
     port = channel.socket().getLocalPort();
     dashboard = Dashboard.start(instance, new DashboardOptions(channel, TOKEN, READ_TOKEN));
   }

@@ -3,6 +3,7 @@ package dev.fusebox.cli.shared;
 import static java.util.stream.Collectors.joining;
 
 import dev.fusebox.control.ForbiddenException;
+import dev.fusebox.control.Instance;
 import dev.fusebox.control.Status;
 import dev.fusebox.control.UnreachableException;
 import dev.fusebox.control.fleet.Fleet;
@@ -13,6 +14,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
@@ -66,18 +68,29 @@ public final class AgentChoice {
    * plans count instances, and must know when one is missing.
    */
   public Fleet oneByOne() {
-    return Fleet.of(chosen().stream().flatMap(AgentChoice::members).toList());
+    List<RemoteInstance> chosen = chosen();
+    Fleet named = Fleet.of(chosen);
+    Map<String, Status> statuses = statuses(named);
+    if (statuses.values().stream().allMatch(status -> status.members().isEmpty())) {
+      return named;
+    }
+    named.close();
+    return Fleet.of(
+        chosen.stream().flatMap(agent -> members(agent, statuses.get(agent.id()))).toList());
   }
 
-  private static Stream<RemoteInstance> members(RemoteInstance agent) {
+  private static Map<String, Status> statuses(Fleet fleet) {
     try {
-      List<Status.Member> members = agent.status().members();
-      return members.isEmpty()
-          ? Stream.of(agent)
-          : members.stream().map(member -> agent.only(member.id()));
+      return fleet.ask(Instance::status);
     } catch (UnreachableException | ForbiddenException e) {
-      return Stream.of(agent); // The drill or the plan reports it.
+      return Map.of(); // The drill or the plan reports it.
     }
+  }
+
+  private static Stream<RemoteInstance> members(RemoteInstance agent, @Nullable Status status) {
+    return status == null || status.members().isEmpty()
+        ? Stream.of(agent)
+        : status.members().stream().map(member -> agent.only(member.id()));
   }
 
   /** The agents that were named, or else every local agent, which may be none. */

@@ -21,25 +21,28 @@ import org.jspecify.annotations.Nullable;
 /**
  * Asks members in parallel, and decides how long to wait for them.
  *
- * <p>Nobody waits for a member that is down; it is asked in the background, one request at a time,
- * until it answers. A member is taken to be down when it lags the latest answer by more than a
- * grace time, which is long for a patient fan-out, and grows for a member that is slow but does
- * answer.
+ * <p>A member that is slow to answer is pinged. If the ping goes unanswered too, the member is
+ * frozen or cut off, and is taken to be down at once. Otherwise it is only busy, and is given
+ * seconds. Nobody waits for a member that is down; it is asked in the background, one request at a
+ * time, until it answers.
+ *
+ * <p>A patient fan-out serves a command or a drill, which has no later chance to reach a member. So
+ * once it has heard from a member, it also waits out that member's pauses.
  */
 final class FanOut implements AutoCloseable {
-  private static final long READ_GRACE_NANOS = TimeUnit.MILLISECONDS.toNanos(500);
+  private static final long POLL_NANOS = TimeUnit.MILLISECONDS.toNanos(20);
 
-  /** How long a change waits for a member that is down, which may have come back. */
+  /** Most answers come sooner than this, and need no ping. */
+  private static final long QUICK_NANOS = TimeUnit.MILLISECONDS.toNanos(100);
+
+  /** How long a change waits for a member that is down but not silent. */
   private static final long DOWN_GRACE_NANOS = TimeUnit.MILLISECONDS.toNanos(300);
 
-  /** A change may have to weave classes first. */
-  private static final long CHANGE_GRACE_NANOS = TimeUnit.SECONDS.toNanos(3);
+  /** How far a busy member may lag the latest answer before a page goes on without it. */
+  private static final long READ_GRACE_NANOS = TimeUnit.SECONDS.toNanos(3);
 
-  /** An agent starts its server when it is first asked. */
-  private static final long PATIENT_GRACE_NANOS = TimeUnit.SECONDS.toNanos(10);
-
-  /** An answer that took longer came from a pause, not from a slow link. */
-  private static final long SLOWEST_HABIT_NANOS = TimeUnit.SECONDS.toNanos(3);
+  /** The same for a change, which may have to weave classes, and for a patient fan-out. */
+  private static final long LONG_GRACE_NANOS = TimeUnit.SECONDS.toNanos(10);
 
   private static final String LATE = "did not answer in time";
 
@@ -67,7 +70,7 @@ final class FanOut implements AutoCloseable {
     members.stream().filter(member -> !asked.contains(member)).forEach(this::probe);
     BlockingQueue<Answer<T>> arrivals = new LinkedBlockingQueue<>();
     asked.forEach(member -> threads.execute(() -> arrivals.add(ask(member, request))));
-    return collect(members, asked, arrivals, READ_GRACE_NANOS);
+    return collect(members, asked, arrivals, patient ? LONG_GRACE_NANOS : READ_GRACE_NANOS);
   }
 
   /**
@@ -83,7 +86,7 @@ final class FanOut implements AutoCloseable {
         member.queue().add(change, () -> arrivals.add(ask(member, request)), threads);
       }
     }
-    return collect(members, members, arrivals, CHANGE_GRACE_NANOS);
+    return collect(members, members, arrivals, LONG_GRACE_NANOS);
   }
 
   @Override
@@ -118,18 +121,26 @@ final class FanOut implements AutoCloseable {
     Set<Member> pending = new HashSet<>(asked);
     Map<Member, Answer<T>> answers = new HashMap<>();
     long began = System.nanoTime();
+    long latest = began;
     boolean anyValue = false;
     while (!pending.isEmpty()) {
-      Answer<T> answer =
-          next(
-              arrivals,
-              anyValue ? waitFor(pending, graceNanos, System.nanoTime() - began) : Long.MAX_VALUE);
-      if (answer == null) {
-        break;
+      Answer<T> answer = next(arrivals, POLL_NANOS);
+      long now = System.nanoTime();
+      if (answer != null) {
+        anyValue |= !(answer.failure() instanceof UnreachableException);
+        pending.remove(answer.member());
+        answers.put(answer.member(), answer);
+        latest = now;
+      } else if (now - began >= QUICK_NANOS) {
+        pending.forEach(member -> member.liveness().ping(member.instance(), threads));
+        long lag = anyValue ? now - latest : 0;
+        // The time that the others took counts, since all are slow when this machine is busy.
+        long grace = Math.max(graceNanos, 2 * (latest - began));
+        if ((anyValue || !patient)
+            && pending.stream().noneMatch(member -> isWorthWaitingFor(member, lag, grace))) {
+          break;
+        }
       }
-      anyValue |= !(answer.failure() instanceof UnreachableException);
-      pending.remove(answer.member());
-      answers.put(answer.member(), answer);
     }
     pending.stream()
         .filter(member -> member.error() == null)
@@ -147,13 +158,10 @@ final class FanOut implements AutoCloseable {
         .toList();
   }
 
-  private long waitFor(Set<Member> pending, long graceNanos, long elapsedNanos) {
-    if (pending.stream().allMatch(member -> member.error() != null)) {
-      return DOWN_GRACE_NANOS;
-    }
-    // The time taken so far counts, since all are slow together when this machine is busy.
-    long usual = pending.stream().mapToLong(Member::usualNanos).reduce(elapsedNanos, Math::max);
-    return Math.max(patient ? PATIENT_GRACE_NANOS : graceNanos, 2 * usual);
+  private boolean isWorthWaitingFor(Member member, long lagNanos, long graceNanos) {
+    Liveness liveness = member.liveness();
+    boolean frozen = liveness.isSilent() && !(patient && liveness.wasEverHeard());
+    return !frozen && lagNanos < (member.error() == null ? graceNanos : DOWN_GRACE_NANOS);
   }
 
   private static <T> @Nullable Answer<T> next(BlockingQueue<Answer<T>> arrivals, long waitNanos) {
@@ -167,12 +175,7 @@ final class FanOut implements AutoCloseable {
 
   private static <T> Answer<T> ask(Member member, Function<Member, T> request) {
     try {
-      long began = System.nanoTime();
       T value = request.apply(member);
-      long took = System.nanoTime() - began;
-      if (took < SLOWEST_HABIT_NANOS) {
-        member.took(took);
-      }
       member.answered();
       return new Answer<>(member, value, null);
     } catch (UnreachableException e) {

@@ -59,7 +59,10 @@ public final class Fleet implements Instance, AutoCloseable {
     this.faultsAllowed = faultsAllowed;
   }
 
-  /** A fixed fleet for a command or a drill, which waits for a slow member rather than miss it. */
+  /**
+   * A fixed fleet for a command or a drill. It waits for a slow member rather than miss it, but not
+   * for one that has been frozen all along.
+   */
   public static Fleet of(List<RemoteInstance> members) {
     return of(byId(members));
   }

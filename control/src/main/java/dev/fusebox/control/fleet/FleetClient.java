@@ -143,7 +143,7 @@ final class FleetClient implements AutoCloseable {
   <T> Map<String, T> change(Change change, Function<Instance, T> request) {
     boolean absenceIsFine = change.kind() == Change.Kind.REMOVES;
     if (desired != null) {
-      // A read notices a frozen member sooner than a change, which may have to weave classes.
+      // What a change undoes is known only from a reading before it.
       statuses();
     }
     Set<Member> takers = ConcurrentHashMap.newKeySet();

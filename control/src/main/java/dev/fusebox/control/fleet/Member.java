@@ -12,11 +12,11 @@ final class Member {
   private final String id;
   private final AtomicBoolean probing = new AtomicBoolean();
   private final ChangeQueue queue = new ChangeQueue();
+  private final Liveness liveness = new Liveness();
   private volatile Instance instance;
   private volatile @Nullable String error;
   private volatile @Nullable ActualState actual;
   private @Nullable Status status;
-  private long usualNanos;
   private int restarts;
   private long earlierStopAlls;
 
@@ -52,6 +52,10 @@ final class Member {
     return restarts;
   }
 
+  Liveness liveness() {
+    return liveness;
+  }
+
   ChangeQueue queue() {
     return queue;
   }
@@ -68,15 +72,7 @@ final class Member {
 
   void answered() {
     error = null;
-  }
-
-  /** Its slowest answer of late. */
-  synchronized long usualNanos() {
-    return usualNanos;
-  }
-
-  synchronized void took(long nanos) {
-    usualNanos = Math.max(nanos, usualNanos - usualNanos / 16);
+    liveness.heard();
   }
 
   void failed(String error) {
@@ -94,6 +90,7 @@ final class Member {
 
   /** Takes a fresh status, and says whether the agent has started again since the last. */
   synchronized boolean update(Status fresh) {
+    liveness.heard();
     Status last = status;
     status = fresh;
     if (last == null || (last.startedAt() == fresh.startedAt() && last.pid() == fresh.pid())) {

@@ -103,6 +103,20 @@ final class Endpoint {
     }
   }
 
+  /**
+   * Any answer counts, since an older agent, or a token that can only read, refuses the request.
+   */
+  Ping ping(Duration timeout) {
+    try {
+      HttpURLConnection http = open("HEAD", SESSION);
+      http.setConnectTimeout((int) timeout.toMillis());
+      http.setReadTimeout((int) timeout.toMillis());
+      return http.getResponseCode() == 503 ? Ping.STARTING : Ping.ANSWERED;
+    } catch (IOException e) {
+      return Ping.SILENT;
+    }
+  }
+
   private @Nullable String stamp() {
     ServerTime known = serverTime;
     if (known == null || known.fresh.isOver(System.nanoTime())) {

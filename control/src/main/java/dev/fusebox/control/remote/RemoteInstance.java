@@ -134,6 +134,11 @@ public final class RemoteInstance implements Instance {
     }
   }
 
+  /** Finds out whether its JVM is running, without asking it for any work. */
+  public Ping ping(Duration timeout) {
+    return api.ping(timeout);
+  }
+
   @Override
   public Status status() {
     Status status = api.get("/api/status", Status.class);
