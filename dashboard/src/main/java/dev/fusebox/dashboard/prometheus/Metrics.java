@@ -24,12 +24,16 @@ public final class Metrics {
   /** So many members are read side by side. Only their figures are in memory uncompressed. */
   private static final int BATCH = 8;
 
+  private static final long SPOOL_MEMORY_BYTES = 2 << 20;
+
   private Metrics() {}
 
   /** Reads the instance, and then writes the text format. */
   public static void scrape(Instance instance, OutputStream out) throws IOException {
     if (instance instanceof Fleet fleet) {
-      read(fleet).write(out);
+      try (Spool spool = new Spool(SPOOL_MEMORY_BYTES)) {
+        read(fleet, new SpooledFamilies(spool)).write(out);
+      }
     } else {
       MetricFamilies families = new MetricFamilies();
       AgentMetrics.of(instance).report(families, Labels.EMPTY);
@@ -41,10 +45,9 @@ public final class Metrics {
     PrometheusTextFormatWriter.create().write(out, families, EscapingScheme.UNDERSCORE_ESCAPING);
   }
 
-  private static CompressedFamilies read(Fleet fleet) throws IOException {
+  private static SpooledFamilies read(Fleet fleet, SpooledFamilies all) throws IOException {
     // Reading all at once marks those that lag, so that no batch waits for them.
     List<String> members = fleet.status().members().stream().map(Status.Member::id).toList();
-    CompressedFamilies all = new CompressedFamilies();
     for (int from = 0; from < members.size(); from += BATCH) {
       List<String> batch = members.subList(from, Math.min(members.size(), from + BATCH));
       Map<String, AgentMetrics> answers = ask(fleet, batch);

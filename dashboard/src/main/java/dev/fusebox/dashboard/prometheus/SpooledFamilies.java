@@ -19,8 +19,13 @@ import java.util.zip.InflaterInputStream;
  * The samples of a fleet, kept as compressed text until all members have been read. The text format
  * wants each family's samples together, so none can be sent before the last member has answered.
  */
-final class CompressedFamilies {
-  private final Map<String, List<byte[]>> partsByFamily = new TreeMap<>();
+final class SpooledFamilies {
+  private final Map<String, List<Spool.Piece>> partsByFamily = new TreeMap<>();
+  private final Spool spool;
+
+  SpooledFamilies(Spool spool) {
+    this.spool = spool;
+  }
 
   /** Adds one member's samples. */
   void add(MetricSnapshots families) throws IOException {
@@ -28,7 +33,7 @@ final class CompressedFamilies {
       ByteArrayOutputStream text = new ByteArrayOutputStream();
       Metrics.writeText(text, MetricSnapshots.of(family));
       byte[] lines = text.toByteArray();
-      List<byte[]> parts =
+      List<Spool.Piece> parts =
           partsByFamily.computeIfAbsent(
               family.getMetadata().getName(), unused -> new ArrayList<>());
       int start = parts.isEmpty() ? 0 : afterComments(lines);
@@ -39,14 +44,14 @@ final class CompressedFamilies {
       } finally {
         deflater.end();
       }
-      parts.add(part.toByteArray());
+      parts.add(spool.add(part.toByteArray()));
     }
   }
 
   void write(OutputStream out) throws IOException {
-    for (List<byte[]> parts : partsByFamily.values()) {
-      for (byte[] part : parts) {
-        try (InputStream text = new InflaterInputStream(new ByteArrayInputStream(part))) {
+    for (List<Spool.Piece> parts : partsByFamily.values()) {
+      for (Spool.Piece part : parts) {
+        try (InputStream text = new InflaterInputStream(new ByteArrayInputStream(part.read()))) {
           text.transferTo(out);
         }
       }
