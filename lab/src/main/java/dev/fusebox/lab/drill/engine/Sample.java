@@ -79,6 +79,13 @@ public record Sample(
     return breaker(member, name).filter(breaker -> breaker.state() == state).isPresent();
   }
 
+  /** Whether this instance's breaker is open, with no change of state since the sample before. */
+  public boolean isSteadilyOpen(String member, String name) {
+    return is(member, name, BreakerState.OPEN)
+        && transitions.stream()
+            .noneMatch(t -> t.member().equals(member) && t.target().equals(name));
+  }
+
   /** Whether no instance's breaker of this target is open or half-open. */
   public boolean isClosed(String name) {
     return members.keySet().stream()

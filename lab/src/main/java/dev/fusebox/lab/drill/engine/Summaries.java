@@ -11,7 +11,6 @@ import java.util.Set;
 final class Summaries {
   private static final int MAX_LISTED = 12;
   private static final int MAX_PLOTTED = 6;
-  private static final int MAX_POINTS = 600;
 
   private Summaries() {}
 
@@ -20,21 +19,14 @@ final class Summaries {
   }
 
   static DrillTimeline timeline(List<PhaseRecord> records, Set<String> watched) {
-    List<DrillTimeline.Step> steps =
-        records.stream().flatMap(record -> record.steps().stream()).toList();
-    List<DrillTimeline.Traffic> traffic = new ArrayList<>();
-    List<DrillTimeline.Interval> open = new ArrayList<>();
-    records.stream()
+    return records.stream()
         .map(PhaseRecord::whole)
         .reduce(Span::then)
-        .ifPresent(
-            all -> {
-              for (String name : names(all, watched).stream().limit(MAX_PLOTTED).toList()) {
-                traffic.add(new DrillTimeline.Traffic(name, rates(records, name, all.seconds())));
-                open.addAll(openIntervals(all, name));
-              }
-            });
-    return new DrillTimeline(steps, traffic, open);
+        .map(
+            all ->
+                TimelineSummary.of(
+                    records, all, names(all, watched).stream().limit(MAX_PLOTTED).toList()))
+        .orElse(new DrillTimeline(List.of(), List.of(), List.of()));
   }
 
   private static PhaseSummary phase(PhaseRecord record, Set<String> watched) {
@@ -74,51 +66,5 @@ final class Summaries {
         .flatMap(pattern -> span.last().names(pattern).stream())
         .distinct()
         .toList();
-  }
-
-  private static List<DrillTimeline.Rates> rates(
-      List<PhaseRecord> records, String name, double total) {
-    List<DrillTimeline.Rates> rates = new ArrayList<>();
-    for (PhaseRecord record : records) {
-      double width =
-          Math.max(Math.max(0.5, total / MAX_POINTS), record.rate() > 0 ? 4 / record.rate() : 0);
-      Sample from = record.steady().first();
-      for (Sample to : record.steady().samples()) {
-        Span step = Span.between(from, to);
-        double seconds = step.seconds();
-        if (seconds >= width) {
-          // A target that was not yet being watched is missing from a sample, not idle.
-          if (!from.names(name).isEmpty() && !to.names(name).isEmpty()) {
-            TargetCounts c = step.counts(name);
-            rates.add(
-                new DrillTimeline.Rates(
-                    to.at() - seconds / 2,
-                    c.calls() / seconds,
-                    c.retries() / seconds,
-                    c.sent() / seconds));
-          }
-          from = to;
-        }
-      }
-    }
-    return rates;
-  }
-
-  private static List<DrillTimeline.Interval> openIntervals(Span all, String name) {
-    List<DrillTimeline.Interval> intervals = new ArrayList<>();
-    Sample since = null;
-    for (Sample sample : all.samples()) {
-      boolean open = !sample.isClosed(name);
-      if (open && since == null) {
-        since = sample;
-      } else if (!open && since != null) {
-        intervals.add(new DrillTimeline.Interval(name, since.at(), sample.at()));
-        since = null;
-      }
-    }
-    if (since != null) {
-      intervals.add(new DrillTimeline.Interval(name, since.at(), all.last().at()));
-    }
-    return intervals;
   }
 }

@@ -1,6 +1,7 @@
 package dev.fusebox.lab.drill.result;
 
 import dev.fusebox.control.Latency;
+import dev.fusebox.control.TargetKind;
 import dev.fusebox.lab.report.LineChart;
 import dev.fusebox.lab.report.LineChart.Band;
 import dev.fusebox.lab.report.LineChart.Marker;
@@ -40,12 +41,17 @@ final class DrillCharts {
     for (DrillTimeline.Traffic target : result.timeline().targets()) {
       List<DrillTimeline.Rates> rates = target.rates();
       List<Series> lines = new ArrayList<>();
-      lines.add(series("calls", Tone.PLAIN, rates, r -> new Point(r.at(), r.calls())));
-      lines.add(series("really sent", Tone.PLAIN, rates, r -> new Point(r.at(), r.sent())));
+      boolean wire = TargetKind.of(target.name()).isDependency();
+      lines.add(stepped("calls", Tone.PLAIN, rates, DrillTimeline.Rates::calls));
+      lines.add(
+          stepped(
+              wire ? "really sent" : "let through", Tone.PLAIN, rates, DrillTimeline.Rates::sent));
       if (rates.stream().anyMatch(r -> r.retries() > 0)) {
-        lines.add(series("retries", Tone.WARN, rates, r -> new Point(r.at(), r.retries())));
+        lines.add(stepped("retries", Tone.WARN, rates, DrillTimeline.Rates::retries));
       }
-      charts.add(overTime(target.name(), "calls/s", lines, result));
+      charts.add(
+          new LineChart(
+              target.name(), "seconds", "calls/s", lines, bands(result), List.of(), List.of()));
     }
     return charts;
   }
@@ -114,8 +120,15 @@ final class DrillCharts {
     List<DrillTimeline.Interval> intervals = result.timeline().breakerOpen();
     boolean several = intervals.stream().map(DrillTimeline.Interval::target).distinct().count() > 1;
     for (DrillTimeline.Interval open : intervals) {
-      String label = several ? "open: " + open.target() : "breaker open";
-      bands.add(new Band(label, open.from(), open.to(), Tone.WARN));
+      String state =
+          switch (open.state()) {
+            case OPEN -> "open";
+            case PARTLY_OPEN -> "open on some instances";
+            case HALF_OPEN -> "half-open";
+          };
+      String label = several ? state + ": " + open.target() : "breaker " + state;
+      Tone tone = open.state() == DrillTimeline.Openness.OPEN ? Tone.WARN : Tone.MUTED;
+      bands.add(new Band(label, open.from(), open.to(), tone));
     }
     return bands;
   }
@@ -153,6 +166,20 @@ final class DrillCharts {
       from = to;
     }
     return line;
+  }
+
+  /** Draws each rate level over its own stretch. A slope would reach into the next one. */
+  private static Series stepped(
+      String name,
+      Tone tone,
+      List<DrillTimeline.Rates> rates,
+      ToDoubleFunction<DrillTimeline.Rates> rate) {
+    List<Point> points = new ArrayList<>();
+    for (DrillTimeline.Rates each : rates) {
+      points.add(new Point(each.at() - each.seconds() / 2, rate.applyAsDouble(each)));
+      points.add(new Point(each.at() + each.seconds() / 2, rate.applyAsDouble(each)));
+    }
+    return new Series(name, tone, points);
   }
 
   private static <T> Series series(

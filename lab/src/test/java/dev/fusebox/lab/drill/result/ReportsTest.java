@@ -138,6 +138,46 @@ class ReportsTest {
   }
 
   @Test
+  void nothingIsDrawnAsSentUnderABreakerThatTheVerdictFoundSilent() {
+    World world = new World();
+    world.service("circuitBreaker.enabled=true");
+    DrillResult result =
+        world.play(
+            new DrillOrder(
+                    "breaker",
+                    Service.METHOD,
+                    List.of("http://localhost:1/points"),
+                    null,
+                    null,
+                    null,
+                    null,
+                    null)
+                .script());
+    LineChart traffic = DrillCharts.of(result).get(2);
+    List<LineChart.Band> open =
+        traffic.bands().stream().filter(band -> band.label().equals("breaker open")).toList();
+    List<LineChart.Point> sent = traffic.series().get(1).points();
+
+    assertThat(result.verdict()).isEqualTo(DrillResult.Verdict.PASSED);
+    assertThat(sent)
+        .filteredOn(
+            point ->
+                open.stream()
+                    .anyMatch(b -> b.from() + 1e-6 < point.x() && point.x() < b.to() - 1e-6))
+        .isNotEmpty()
+        .allMatch(point -> point.y() == 0);
+    assertThat(result.phases())
+        .as("every phase is drawn, however short")
+        .filteredOn(phase -> phase.name().equals("failing"))
+        .isNotEmpty()
+        .allMatch(
+            phase ->
+                sent.stream()
+                    .anyMatch(
+                        p -> phase.start() <= p.x() && p.x() <= phase.start() + phase.seconds()));
+  }
+
+  @Test
   void theTimelineShowsNoEffectBeforeItsFault() {
     DrillResult result = fallbackDrill();
     double fault =

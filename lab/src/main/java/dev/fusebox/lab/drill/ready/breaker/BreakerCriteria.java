@@ -67,7 +67,8 @@ public final class BreakerCriteria {
     List<Sample> samples = span.samples();
     for (String member : baseline.members()) {
       for (int i = 1; i < samples.size(); i++) {
-        if (isQuietlyOpen(samples.get(i - 1), member) && isQuietlyOpen(samples.get(i), member)) {
+        if (samples.get(i - 1).isSteadilyOpen(member, target.name())
+            && samples.get(i).isSteadilyOpen(member, target.name())) {
           Span step = Span.between(samples.get(i - 1), samples.get(i));
           leaked += baseline.outage().reached(step, member);
           refused += step.counts(member, target.names()).outcomes().open();
@@ -87,7 +88,8 @@ public final class BreakerCriteria {
               : claim.skip(
                   baseline.otherBreakers().isEmpty()
                       ? "it is open too briefly for a call to be seen meanwhile"
-                      : "no call met it while it was open; another breaker may have refused them first"));
+                      : "no call met it while it was open; another breaker may have refused them"
+                          + " first"));
       return;
     }
     Span healthy = baseline.record().whole();
@@ -119,8 +121,10 @@ public final class BreakerCriteria {
             "The fallback calls the dependency that failed.",
             "Let the fallback answer from a default, a cache or another service.")
         : new Diagnosis(
-            "Another path calls the same dependency without passing this breaker: other code, or a fallback that the agent does not know.",
-            "The dashboard shows who calls it. Put them behind one breaker, or put the breaker on the dependency.");
+            "Another path calls the same dependency without passing this breaker: other code, or a"
+                + " fallback that the agent does not know.",
+            "The dashboard shows who calls it. Put them behind one breaker, or put the breaker on"
+                + " the dependency.");
   }
 
   void judgeProbes(PhaseRecord record) {
@@ -156,7 +160,8 @@ public final class BreakerCriteria {
                 () ->
                     new Diagnosis(
                         "The breaker was reset or changed while the fault was in force.",
-                        "The breaker's log of transitions on the dashboard, and circuitBreaker.probes.")));
+                        "The breaker's log of transitions on the dashboard, and"
+                            + " circuitBreaker.probes.")));
 
     findings.add(
         new Claim(
@@ -176,8 +181,10 @@ public final class BreakerCriteria {
                 () ->
                     closed
                         ? new Diagnosis(
-                            "The probes succeeded without the dependency, or somebody reset the breaker.",
-                            "A cache or a catch inside the method, and other methods that share the breaker's name.")
+                            "The probes succeeded without the dependency, or somebody reset the"
+                                + " breaker.",
+                            "A cache or a catch inside the method, and other methods that share the"
+                                + " breaker's name.")
                         : new Diagnosis(
                             "The breaker is forced open, or calls no longer get as far as it.",
                             "fusebox status, and any guard or cache before the method.")));
@@ -197,10 +204,13 @@ public final class BreakerCriteria {
                 () ->
                     outcomes.failed() + outcomes.timedOut() > 0
                         ? new Diagnosis(
-                            "Probes go on failing after the fault has ended: the client does not recover by itself.",
-                            "A connection, a pool slot or an error that the method keeps after a failure.")
+                            "Probes go on failing after the fault has ended: the client does not"
+                                + " recover by itself.",
+                            "A connection, a pool slot or an error that the method keeps after a"
+                                + " failure.")
                         : new Diagnosis(
-                            "It stays open for longer than the time allowed, or its probes are slow.",
+                            "It stays open for longer than the time allowed, or its probes are"
+                                + " slow.",
                             "circuitBreaker.openFor is "
                                 + rule.text("openFor")
                                 + "; see slowCall too.")));
@@ -232,7 +242,8 @@ public final class BreakerCriteria {
                     + " calls ok",
                 () ->
                     new Diagnosis(
-                        "The outage left something behind: a backlog, leaked connections or a cold cache.",
+                        "The outage left something behind: a backlog, leaked connections or a cold"
+                            + " cache.",
                         "Pools and queues that the failure path does not release.")));
   }
 
@@ -260,7 +271,8 @@ public final class BreakerCriteria {
       if (median > allowed && total / counts.attempts() - longestPause <= allowed) {
         findings.add(
             claim.skip(
-                "the pauses between retries hide it, and others need the retries; --set retry=false shows it"));
+                "the pauses between retries hide it, and others need the retries; --set retry=false"
+                    + " shows it"));
         return;
       }
     }
@@ -286,10 +298,13 @@ public final class BreakerCriteria {
             () ->
                 counted
                     ? new Diagnosis(
-                        "The body runs on after its deadline: it swallows the interrupt, or blocks where it cannot be woken.",
-                        "Loops and catches around the call. @Bulkhead(isolation = THREAD_POOL) lets the caller walk away.")
+                        "The body runs on after its deadline: it swallows the interrupt, or blocks"
+                            + " where it cannot be woken.",
+                        "Loops and catches around the call. @Bulkhead(isolation = THREAD_POOL) lets"
+                            + " the caller walk away.")
                     : new Diagnosis(
-                        "The code does not wait for this dependency, or catches its client's own, shorter timeout.",
+                        "The code does not wait for this dependency, or catches its client's own,"
+                            + " shorter timeout.",
                         "What it does with the reply; --dependency names another.")));
   }
 
@@ -297,12 +312,6 @@ public final class BreakerCriteria {
     return record.rate() > 0
         ? record.tally().percentile(50, limit)
         : record.whole().latency(target.names(), Histograms::ok).getValueAtPercentile(50);
-  }
-
-  private boolean isQuietlyOpen(Sample sample, String member) {
-    return sample.is(member, target.name(), BreakerState.OPEN)
-        && sample.transitions().stream()
-            .noneMatch(t -> t.member().equals(member) && t.target().equals(target.name()));
   }
 
   /** The state that followed the first half-open one; closed, too, if it closed with no probe. */
