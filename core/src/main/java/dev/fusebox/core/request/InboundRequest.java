@@ -16,6 +16,7 @@ public class InboundRequest {
 
   private volatile @Nullable DependencyFailure lastFailure;
   private volatile boolean degraded;
+  private volatile @Nullable Long timedOutAt;
 
   /** Starts a request. The source is read only within this constructor. */
   public InboundRequest(HeldHeaders.Source source) {
@@ -73,6 +74,16 @@ public class InboundRequest {
         }
       }
     }
+  }
+
+  /** Notes that a timeout is about to cancel asynchronous work for this request. */
+  public final void timingOut(long now) {
+    timedOutAt = now;
+  }
+
+  /** When {@link #timingOut} was last said, if ever. */
+  public final @Nullable Long timedOutAt() {
+    return timedOutAt;
   }
 
   /** Whether a fallback or a stale value has gone into the answer. */

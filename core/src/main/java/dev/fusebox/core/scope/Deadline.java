@@ -92,6 +92,19 @@ public final class Deadline extends Scope {
     return first;
   }
 
+  /**
+   * Whether this deadline, or one around it, fell due within the given time before now. Unlike
+   * {@link #expired}, it also holds for an asynchronous body, which has left its thread by then.
+   */
+  public boolean fellDueWithin(long nanos, long now) {
+    for (Deadline deadline = this; deadline != null; deadline = deadline.enclosing()) {
+      if (now - deadline.due >= 0 && now - deadline.due < nanos) {
+        return true;
+      }
+    }
+    return false;
+  }
+
   /** Tells one timed call from the next. Deadlines that nest have the same. */
   public long callId() {
     Deadline enclosing = enclosing();

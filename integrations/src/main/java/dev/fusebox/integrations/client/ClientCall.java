@@ -50,6 +50,9 @@ public final class ClientCall extends Scope {
   /** A call that is cancelled sooner than this says nothing about its dependency. */
   private static final long PATIENCE_NANOS = TimeUnit.SECONDS.toNanos(1);
 
+  /** A call that is cancelled this soon after a timeout has been cancelled by it. */
+  private static final long CANCELLING_NANOS = TimeUnit.SECONDS.toNanos(1);
+
   private final Target target;
   private final Meter meter;
   private final @Nullable Injection injection;
@@ -65,6 +68,9 @@ public final class ClientCall extends Scope {
       guarded == null ? DependencyWatch.callBegins() : null;
   private final @Nullable InboundRequest served = InboundRequest.current();
   private final HangWatch.@Nullable Watched watched;
+
+  /** The call may end on another thread, which has no deadline. */
+  private final @Nullable Deadline begunUnder = Deadline.current();
 
   @SuppressWarnings("UnusedVariable") // Read through ENDED.
   private volatile int ended;
@@ -388,7 +394,11 @@ public final class ClientCall extends Scope {
         meter.unsent();
       }
       if (guarded == null) {
-        count(outcome, cause, when);
+        if (outcome == Outcome.CANCELLED && isCutByTimeout(when)) {
+          count(Outcome.TIMED_OUT, new FailureCause(Kind.TIMEOUT, null), when);
+        } else {
+          count(outcome, cause, when);
+        }
       }
       if (traced != null) {
         traced.ended(outcome, !unsent && !isReplaced(), when);
@@ -411,6 +421,18 @@ public final class ClientCall extends Scope {
     meter.record(outcome, when - start);
   }
 
+  /** Whether a timeout of the call's method or route is what cancels it now. */
+  boolean isCutByTimeout(long now) {
+    if (begunUnder != null
+        && !answering
+        && (begunUnder.expired() || begunUnder.fellDueWithin(CANCELLING_NANOS, now))) {
+      return true;
+    }
+    // A later stage of a publisher begins its call outside the method's body.
+    Long at = served == null ? null : served.timedOutAt();
+    return at != null && at - start >= 0 && now - at < CANCELLING_NANOS;
+  }
+
   /** Blames the dependency if it had kept its caller waiting for long. */
   void noteCancelled(long when) {
     if (served != null && !answering && when - start >= PATIENCE_NANOS) {
@@ -419,7 +441,7 @@ public final class ClientCall extends Scope {
   }
 
   private Outcome outcomeOf(Throwable thrown) {
-    Deadline deadline = Deadline.current();
+    Deadline deadline = begunUnder != null ? begunUnder : Deadline.current();
     Outcome outcome = deadline != null && deadline.expired() ? Outcome.TIMED_OUT : Outcome.FAILED;
     Throwable cause = thrown;
     for (int depth = 0; cause != null && depth < 8; depth++, cause = cause.getCause()) {

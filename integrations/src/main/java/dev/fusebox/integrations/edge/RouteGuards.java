@@ -71,7 +71,8 @@ final class RouteGuards {
       }
       if (address == null) {
         gate.listProblem(
-            "per: ip: this server does not report the peer's address, so all requests share one key");
+            "per: ip: this server does not report the peer's address, so all requests share one"
+                + " key");
       }
       return address;
     }
@@ -122,6 +123,7 @@ final class RouteGuards {
     synchronized (request) {
       if (running && !request.isCommitted()) {
         timedOut = true;
+        request.timingOut(timer.nanoTime());
         if (deadline != null) {
           deadline.expire();
         } else {
