@@ -870,6 +870,7 @@ components:
         count: {type: integer, description: 'For HANGING, 1 for each instance.'}
         since: {type: integer, description: 'When the first failure came, or the hanging call began.'}
         last: {type: integer}
+        testers: {type: boolean, description: 'These are failures of testers'' requests, which form runs of their own.'}
     Wire:
       description: 'The calls that a target makes to another. calls / callerCalls is the mean for each request or call.'
       type: object
@@ -1179,6 +1180,7 @@ components:
         value: {type: string}
         remainingMillis: {type: [integer, 'null'], description: 'Null if it lasts until it is undone.'}
         note: {type: [string, 'null']}
+        whenHeader: {type: [string, 'null'], description: 'The header of the tester whose requests alone it hits.'}
         fault: {oneOf: [{$ref: '#/components/schemas/Fault'}, {type: 'null'}]}
         instances: {type: array, items: {type: string}, description: 'In a fleet, the members that have it, or had it when they last answered.'}
     GuardDescription:
@@ -1211,6 +1213,14 @@ components:
       properties:
         features: {type: array, items: {$ref: '#/components/schemas/Feature'}}
         shedding: {oneOf: [{$ref: '#/components/schemas/Shedding'}, {type: 'null'}]}
+        held: {type: array, items: {$ref: '#/components/schemas/HeldSwitches'}}
+    HeldSwitches:
+      description: 'The features that are off, and the shedding, for requests with one header only.'
+      type: object
+      properties:
+        header: {type: string}
+        features: {type: array, items: {$ref: '#/components/schemas/Feature'}}
+        shedding: {oneOf: [{$ref: '#/components/schemas/Shedding'}, {type: 'null'}]}
     Feature:
       type: object
       properties:
@@ -1234,6 +1244,7 @@ components:
         'on': {type: boolean}
         for: {type: [string, 'null'], description: 'A duration. Left out, it lasts until it is undone.'}
         note: {type: [string, 'null']}
+        whenHeader: {type: [string, 'null'], description: 'NAME=VALUE. Holds it to the requests that arrive with this header.'}
     Tester:
       type: object
       required: [header, recovering, targets]
@@ -1308,6 +1319,7 @@ components:
         for: {type: [string, 'null'], description: 'A duration. Left out, a shedding at the same level keeps its end, and a new one has none.'}
         lasting: {type: boolean, description: 'Drops the end that the shedding in force has.'}
         note: {type: [string, 'null']}
+        whenHeader: {type: [string, 'null'], description: 'NAME=VALUE. Holds it to the requests that arrive with this header.'}
     BreakerChange:
       type: object
       required: [target, action]
@@ -1327,6 +1339,8 @@ components:
         body: {type: [string, 'null']}
         rate: {type: [string, 'null'], description: 'Such as 50/s. Left out, it comes from the settings.'}
         options: {type: object, additionalProperties: {type: string}, description: 'The other flags of fusebox drill, such as expectRate.'}
+        settings: {type: object, additionalProperties: {type: string}, description: 'Changes to the target''s settings while the drill runs.'}
+        tester: {type: [string, 'null'], description: 'NAME=VALUE: the header of the tester whose drill it is.'}
     Drill:
       type: object
       properties:
@@ -1340,6 +1354,7 @@ components:
         conclusion: {type: [string, 'null']}
         hasReport: {type: boolean}
         cancelled: {type: boolean}
+        tester: {type: [string, 'null']}
     AuditRequest:
       type: object
       required: [requests]

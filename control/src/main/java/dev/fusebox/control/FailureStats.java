@@ -9,9 +9,15 @@ import org.jspecify.annotations.Nullable;
  * @param count the failures in the run; for {@code HANGING}, 1 for each instance
  * @param since when the first failure came, or the hanging call began, in epoch milliseconds
  * @param last when the latest failure came
+ * @param testers whether these are the failures of testers' requests, which form runs of their own
  */
 public record FailureStats(
-    FailureCause cause, @Nullable String dependency, long count, long since, long last) {
+    FailureCause cause,
+    @Nullable String dependency,
+    long count,
+    long since,
+    long last,
+    boolean testers) {
   /** The most runs that a target lists. */
   public static final int MAX_LISTED = 12;
 
@@ -22,6 +28,7 @@ public record FailureStats(
         dependency,
         count + other.count,
         Math.min(since, other.since),
-        Math.max(last, other.last));
+        Math.max(last, other.last),
+        testers);
   }
 }

@@ -19,6 +19,7 @@ import org.jspecify.annotations.Nullable;
  * @param value a fault's effect, {@code off}, the per cent that is shed, a breaker's state, or a
  *     setting's value
  * @param remainingMillis null if it lasts until it is undone
+ * @param whenHeader the tester whose requests alone it hits; null if it hits everybody's
  * @param fault the whole fault, if it is one
  * @param instances in a fleet, the members that have it; otherwise empty
  */
@@ -30,6 +31,7 @@ public record LiveChange(
     String value,
     @Nullable Long remainingMillis,
     @Nullable String note,
+    @Nullable TesterHeader whenHeader,
     @Nullable Fault fault,
     List<String> instances) {
 
@@ -57,6 +59,7 @@ public record LiveChange(
               spec.effect(),
               fault.remainingMillis(),
               spec.note(),
+              spec.whenHeader() == null ? null : TesterHeader.parse(spec.whenHeader()),
               fault,
               List.of()));
     }
@@ -64,20 +67,11 @@ public record LiveChange(
       BreakerStats breaker = target.breaker();
       boolean ours = !target.kind().has(TargetKind.Trait.FOREIGN);
       if (ours && breaker != null && breaker.forced()) {
-        all.add(of(Kind.BREAKER, target.name(), "", breaker.state().name(), null, null));
+        all.add(of(Kind.BREAKER, target.name(), "", breaker.state().name(), null, null, null));
       }
     }
-    for (Switches.Feature each : switches.features()) {
-      if (!each.on()) {
-        all.add(of(Kind.FEATURE, each.name(), "", "off", each.remainingMillis(), each.note()));
-      }
-    }
-    Switches.Shedding shed = switches.shedding();
-    if (shed != null) {
-      String percent = Integer.toString(shed.percent());
-      all.add(
-          of(Kind.SHEDDING, shed.level().name(), "", percent, shed.remainingMillis(), shed.note()));
-    }
+    addSwitches(switches.features(), switches.shedding(), null, all);
+    switches.held().forEach(own -> addSwitches(own.features(), own.shedding(), own.header(), all));
     for (Setting each : settings) {
       all.add(
           of(
@@ -86,9 +80,35 @@ public record LiveChange(
               each.key(),
               each.value(),
               each.remainingMillis(),
-              each.note()));
+              each.note(),
+              null));
     }
     return all;
+  }
+
+  private static void addSwitches(
+      List<Switches.Feature> features,
+      Switches.@Nullable Shedding shed,
+      @Nullable TesterHeader header,
+      List<LiveChange> all) {
+    for (Switches.Feature each : features) {
+      if (!each.on()) {
+        all.add(
+            of(Kind.FEATURE, each.name(), "", "off", each.remainingMillis(), each.note(), header));
+      }
+    }
+    if (shed != null) {
+      String percent = Integer.toString(shed.percent());
+      all.add(
+          of(
+              Kind.SHEDDING,
+              shed.level().name(),
+              "",
+              percent,
+              shed.remainingMillis(),
+              shed.note(),
+              header));
+    }
   }
 
   private static LiveChange of(
@@ -97,19 +117,25 @@ public record LiveChange(
       String key,
       String value,
       @Nullable Long remainingMillis,
-      @Nullable String note) {
+      @Nullable String note,
+      @Nullable TesterHeader header) {
     String layer = remainingMillis == null ? "lasting" : "timed";
-    String id = String.join(" ", kind.name(), layer, subject, key + "=" + value);
-    return new LiveChange(id, kind, subject, key, value, remainingMillis, note, null, List.of());
+    String id = String.join(" ", kind.name(), layer, subject, key + "=" + value) + forWhom(header);
+    return new LiveChange(
+        id, kind, subject, key, value, remainingMillis, note, header, null, List.of());
+  }
+
+  private static String forWhom(@Nullable TesterHeader header) {
+    return header == null ? "" : " for " + header;
   }
 
   /** Where it is kept. An instance has at most one change in each slot. */
   public List<Object> slot() {
     return switch (kind) {
-      case SHEDDING -> List.of(kind);
+      case SHEDDING -> List.of(kind, forWhom(whenHeader));
       // A timed setting lies over a lasting one, and both are listed.
       case SETTING -> List.of(kind, subject, key, remainingMillis == null);
-      case FAULT, BREAKER, FEATURE -> List.of(kind, subject, key);
+      case FAULT, BREAKER, FEATURE -> List.of(kind, subject, key, forWhom(whenHeader));
     };
   }
 
@@ -118,8 +144,8 @@ public record LiveChange(
     return switch (kind) {
       case FAULT -> "fault " + key + " on " + subject;
       case BREAKER -> "the breaker of " + subject + " forced " + value.toLowerCase(Locale.ROOT);
-      case FEATURE -> "the feature " + subject + " switched off";
-      case SHEDDING -> "the shedding of " + value + "% at " + subject;
+      case FEATURE -> "the feature " + subject + " switched off" + forWhom(whenHeader);
+      case SHEDDING -> "the shedding of " + value + "% at " + subject + forWhom(whenHeader);
       case SETTING -> "the setting " + key + "=" + value + " on " + subject;
     };
   }
@@ -133,12 +159,19 @@ public record LiveChange(
           instance.changeBreaker(new BreakerChange(subject, BreakerChange.Action.RESET, null));
       case FEATURE ->
           instance.switchFeature(
-              new FeatureChange(subject, !timed, timed ? Instance.ENDING_LEASE : null, null));
+              new FeatureChange(
+                  subject, !timed, timed ? Instance.ENDING_LEASE : null, null, whenHeader));
       case SHEDDING ->
           instance.shed(
               timed
-                  ? new ShedChange(level(), Integer.parseInt(value), Instance.ENDING_LEASE, null)
-                  : new ShedChange(level(), 0, null, null));
+                  ? new ShedChange(
+                      level(),
+                      Integer.parseInt(value),
+                      Instance.ENDING_LEASE,
+                      null,
+                      null,
+                      whenHeader)
+                  : new ShedChange(level(), 0, null, null, null, whenHeader));
       case SETTING ->
           instance.unset(
               subject, List.of(key), timed ? Setting.Layer.TIMED : Setting.Layer.LASTING);
@@ -163,10 +196,12 @@ public record LiveChange(
             new BreakerChange(
                 subject, open ? BreakerChange.Action.OPEN : BreakerChange.Action.CLOSE, note));
       }
-      case FEATURE -> instance.switchFeature(new FeatureChange(subject, false, lease, note));
+      case FEATURE ->
+          instance.switchFeature(new FeatureChange(subject, false, lease, note, whenHeader));
       case SHEDDING ->
           instance.shed(
-              new ShedChange(level(), Integer.parseInt(value), lease, note, lease == null));
+              new ShedChange(
+                  level(), Integer.parseInt(value), lease, note, lease == null, whenHeader));
       case SETTING -> instance.set(new SettingsChange(subject, Map.of(key, value), lease, note));
     }
   }

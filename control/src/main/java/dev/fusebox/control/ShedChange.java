@@ -12,17 +12,19 @@ import org.jspecify.annotations.Nullable;
  * @param percent 0 ends the shedding
  * @param lease how long it lasts; null keeps the end in force, if there is one
  * @param lasting true to drop the end that the shedding in force has; otherwise null
+ * @param whenHeader holds it to one tester's requests; null for everybody's
  */
 public record ShedChange(
     Switches.Level level,
     @JsonProperty(required = true) int percent,
     @JsonProperty("for") @Nullable Duration lease,
     @Nullable String note,
-    @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Boolean lasting) {
+    @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Boolean lasting,
+    @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable TesterHeader whenHeader) {
 
   public ShedChange(
       Switches.Level level, int percent, @Nullable Duration lease, @Nullable String note) {
-    this(level, percent, lease, note, null);
+    this(level, percent, lease, note, null, null);
   }
 
   public ShedChange {

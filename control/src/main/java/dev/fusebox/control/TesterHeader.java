@@ -3,6 +3,7 @@ package dev.fusebox.control;
 import com.fasterxml.jackson.annotation.JsonCreator;
 import com.fasterxml.jackson.annotation.JsonValue;
 import java.util.Locale;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The request header by which a tester's requests are known, written as {@code NAME=VALUE}.
@@ -24,6 +25,13 @@ public record TesterHeader(String name, String value) {
     }
     String[] parts = text.split("=", 2);
     return new TesterHeader(parts[0], parts[1]);
+  }
+
+  /**
+   * Whether a request that carries this value of the header, or with null none, is the tester's.
+   */
+  public boolean hasValue(@Nullable String sent) {
+    return sent != null && sent.strip().equals(value);
   }
 
   @JsonValue

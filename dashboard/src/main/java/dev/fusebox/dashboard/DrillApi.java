@@ -1,6 +1,7 @@
 package dev.fusebox.dashboard;
 
 import dev.fusebox.control.Instance;
+import dev.fusebox.control.TesterHeader;
 import dev.fusebox.lab.drill.DrillOrder;
 import java.util.HashMap;
 import java.util.List;
@@ -16,7 +17,10 @@ final class DrillApi {
     this.jobs = jobs;
   }
 
-  /** The body that starts a drill. {@code options} are the command's other flags, by name. */
+  /**
+   * The body that starts a drill. {@code options} are the command's other flags, by name, and
+   * {@code tester} says whose drill it is.
+   */
   record Request(
       String kind,
       @Nullable String target,
@@ -25,11 +29,15 @@ final class DrillApi {
       @Nullable Map<String, String> headers,
       @Nullable String body,
       @Nullable String rate,
-      @Nullable Map<String, String> options) {
+      @Nullable Map<String, String> options,
+      @Nullable Map<String, String> settings,
+      @Nullable TesterHeader tester) {
     DrillOrder order() {
       Map<String, String> all = new HashMap<>(Objects.requireNonNullElse(options, Map.of()));
-      if (all.containsValue(null) || (headers != null && headers.containsValue(null))) {
-        throw new IllegalArgumentException("a header or option has no value");
+      if (all.containsValue(null)
+          || (headers != null && headers.containsValue(null))
+          || (settings != null && settings.containsValue(null))) {
+        throw new IllegalArgumentException("a header, option or setting has no value");
       }
       if (rate != null) {
         all.put("rate", rate);
@@ -42,7 +50,7 @@ final class DrillApi {
           headers,
           body,
           all,
-          null);
+          settings);
     }
   }
 
@@ -50,7 +58,7 @@ final class DrillApi {
     routes.json("GET /api/drills", call -> views());
     routes.add(
         "POST /api/drills?instances",
-        call -> call.answer(202, start(call.body(Request.class).order(), call.instance())));
+        call -> call.answer(202, start(call.body(Request.class), call.instance())));
     routes.json("GET /api/drills/{id}", call -> find(call.id()).view());
     routes.change("DELETE /api/drills/{id}", call -> find(call.id()).cancel());
     routes.add(
@@ -62,8 +70,8 @@ final class DrillApi {
     return jobs.all(StartedDrill.class).map(StartedDrill::view).toList();
   }
 
-  private DrillView start(DrillOrder order, Instance instance) {
-    return jobs.start(new StartedDrill(order, instance)).view();
+  private DrillView start(Request request, Instance instance) {
+    return jobs.start(new StartedDrill(request.order(), request.tester(), instance)).view();
   }
 
   private StartedDrill find(String id) {

@@ -1,5 +1,6 @@
 package dev.fusebox.dashboard;
 
+import dev.fusebox.control.TesterHeader;
 import dev.fusebox.lab.drill.result.Criterion;
 import dev.fusebox.lab.drill.result.DrillResult;
 import java.util.List;
@@ -9,6 +10,7 @@ import org.jspecify.annotations.Nullable;
  * A drill's progress or result, as the API gives it. The request is left out: it may hold secrets.
  *
  * @param state {@code RUNNING}, or the name of a {@link DrillResult.Verdict}
+ * @param tester whose drill it is, if its starter said so
  */
 record DrillView(
     String id,
@@ -20,7 +22,8 @@ record DrillView(
     List<Finding> criteria,
     @Nullable String conclusion,
     boolean hasReport,
-    boolean cancelled) {
+    boolean cancelled,
+    @Nullable TesterHeader tester) {
 
   /** A criterion that was judged. One that only warns has passed, and has a cause. */
   record Finding(

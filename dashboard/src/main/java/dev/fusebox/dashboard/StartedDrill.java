@@ -1,6 +1,7 @@
 package dev.fusebox.dashboard;
 
 import dev.fusebox.control.Instance;
+import dev.fusebox.control.TesterHeader;
 import dev.fusebox.control.text.Names;
 import dev.fusebox.lab.drill.DrillOrder;
 import dev.fusebox.lab.drill.DrillRun;
@@ -14,11 +15,13 @@ import org.jspecify.annotations.Nullable;
 final class StartedDrill extends Job<DrillResult> {
   private final String kind;
   private final @Nullable String target;
+  private final @Nullable TesterHeader tester;
   private final DrillRun run;
 
   /** Refuses a bad order at once. */
-  StartedDrill(DrillOrder order, Instance instance) {
+  StartedDrill(DrillOrder order, @Nullable TesterHeader tester, Instance instance) {
     super("drill", instance);
+    this.tester = tester;
     kind = Names.canonical(order.drill());
     target = order.target();
     run = new DrillRun(order.script(), this::hear);
@@ -48,7 +51,8 @@ final class StartedDrill extends Job<DrillResult> {
           List.of(),
           breakdown(),
           false,
-          isCancelled());
+          isCancelled(),
+          tester);
     }
     return new DrillView(
         id,
@@ -60,7 +64,8 @@ final class StartedDrill extends Job<DrillResult> {
         DrillView.Finding.of(result),
         result.conclusion(),
         true,
-        isCancelled());
+        isCancelled(),
+        tester);
   }
 
   String report() {

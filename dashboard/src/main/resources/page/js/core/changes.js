@@ -9,7 +9,7 @@ import { frames } from "./stream.js";
 
 /** @import { FaultSpec, LiveChange } from "./model.js" */
 
-/** @typedef {{ for?: string, note?: string }} Terms how long a change lasts, and why it is made */
+/** @typedef {{ for?: string, note?: string, whenHeader?: string }} Terms how long a change lasts, why it is made, and for whom */
 
 /**
  * Shows a change at once, with no wait for the next frame.
@@ -49,14 +49,26 @@ export const addUsualFault = (target, effect) =>
   addFault({ target, ...effect, whenHeader: ownHeader() });
 
 /**
- * Ends faults on the chosen instances, or everywhere.
+ * Ends faults on the chosen instances.
  * @param {{ id: string }[]} faults
- * @param {boolean} [everywhere]
  */
-export const endFaults = (faults, everywhere) =>
-  shown(Promise.all(faults.map(({ id }) => call("DELETE", `faults/${id}`, { everywhere }))));
+export const endFaults = (faults) =>
+  shown(Promise.all(faults.map(({ id }) => call("DELETE", `faults/${id}`))));
 
 export const stopAll = () => shown(call("DELETE", "faults", { everywhere: true }));
+
+/**
+ * Ends some changes and drills, on every instance.
+ * @param {LiveChange[]} changes
+ * @param {{ id: string }[]} drills
+ */
+export const stopThese = (changes, drills) =>
+  shown(
+    Promise.all([
+      ...drills.map(({ id }) => call("DELETE", `drills/${id}`, { everywhere: true })),
+      ...changes.map(({ id }) => call("DELETE", "changes", { query: { id }, everywhere: true })),
+    ]),
+  );
 
 /**
  * A change in the list may be on none of the chosen instances, and is then meant where it is.
@@ -115,7 +127,8 @@ export const shed = (level, percent, terms) => make("shedding", { level, percent
 export const changeBreaker = (target, action) => make("breakers", { target, action });
 
 /** @param {object} request */
-export const startDrill = (request) => shown(call("POST", "drills", { body: request }));
+export const startDrill = (request) =>
+  shown(call("POST", "drills", { body: { ...request, tester: ownHeader() } }));
 
 /** @param {string} id */
 export const cancelDrill = (id) => shown(call("DELETE", `drills/${id}`, { everywhere: true }));

@@ -3,6 +3,7 @@
 import { describe } from "./faults.js";
 import { shortName } from "./names.js";
 import { chosenInstances } from "./route.js";
+import { sameHeader } from "./scope.js";
 import { state } from "./state.js";
 
 /** @import { LiveChange } from "./model.js" */
@@ -28,6 +29,14 @@ export function inForce(kind) {
 }
 
 /**
+ * The changes of one kind that are held to a header; with none, those that act on everybody.
+ * @param {LiveChange["kind"]} kind
+ * @param {string | undefined} header
+ */
+export const heldTo = (kind, header) =>
+  inForce(kind).filter(({ whenHeader }) => sameHeader(whenHeader, header));
+
+/**
  * What a change does, and the target or pattern that it does it to, if it has one.
  * @param {LiveChange} change
  * @returns {{ effect: string, on?: string }}
@@ -45,7 +54,8 @@ export function wording({ kind, subject, key, value, fault }) {
 /** @param {LiveChange} change */
 export function summary(change) {
   const { effect, on } = wording(change);
-  return on ? `${effect} on ${shortName(on)}` : effect;
+  const what = on ? `${effect} on ${shortName(on)}` : effect;
+  return change.whenHeader ? `${what} for ${change.whenHeader}` : what;
 }
 
 /**

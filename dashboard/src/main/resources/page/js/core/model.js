@@ -166,6 +166,7 @@
  * @property {string} value
  * @property {number | null} remainingMillis
  * @property {string | null} note
+ * @property {string | null} whenHeader
  * @property {Fault | null} fault
  * @property {string[]} instances
  */
@@ -234,6 +235,7 @@
  * @property {string | null} conclusion
  * @property {boolean} hasReport
  * @property {boolean} cancelled
+ * @property {string | null} tester
  */
 
 /**

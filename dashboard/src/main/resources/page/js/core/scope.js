@@ -1,4 +1,4 @@
-/** Who uses this browser: their name, and the header that keeps their faults to their own requests. */
+/** Who uses this browser: their name, and the header that keeps their faults and switches to their own requests. */
 
 import { redraw } from "./redraw.js";
 
@@ -23,8 +23,8 @@ export function identify(name, header) {
 
 /**
  * Letter case matters in a header's value, and not in its name.
- * @param {string | undefined} one
- * @param {string | undefined} other
+ * @param {string | null | undefined} one
+ * @param {string | null | undefined} other
  */
 export function sameHeader(one, other) {
   const [a, b] = [one, other].map((header) =>

@@ -8,7 +8,7 @@ import { shortName } from "../core/names.js";
 import { failed, refused, total } from "../core/outcomes.js";
 import { linkTo } from "../core/route.js";
 import { state } from "../core/state.js";
-import { DRILL_KINDS, drillLock, openDrillForm } from "../drills/drill-form.js";
+import { DRILL_KINDS, drillLock, fits, openDrillForm } from "../drills/drill-form.js";
 import { fleetNotice } from "../fleet/fleet-notice.js";
 import { card } from "../parts/card.js";
 import { button, iconButton } from "../parts/controls.js";
@@ -40,7 +40,7 @@ const log = inSteps(6);
  */
 function head(name, target) {
   const fullName = target?.signature ?? name;
-  const drills = DRILL_KINDS.filter(({ guard }) => guard && target?.guards.includes(guard));
+  const drills = DRILL_KINDS.filter((kind) => target && fits(kind, target));
   return html`<div class="view-head detail-head">
     <a class="button quiet square" href=${linkTo({})} aria-label="Back to the overview"
       >${icon("back")}</a

@@ -1,11 +1,14 @@
+import { messageOf } from "../core/api.js";
 import { startDrill } from "../core/changes.js";
 import { html } from "../core/html.js";
 import { inForce } from "../core/in-force.js";
+import { isForeign } from "../core/kinds.js";
 import { shortName } from "../core/names.js";
 import { linkTo } from "../core/route.js";
 import { changeLock, faultLock, nobodyAnswers, state } from "../core/state.js";
 import { openDialog } from "../parts/dialog.js";
 import { choiceField, linesField, parseHeaders, textField } from "../parts/fields.js";
+import { inFormWords, OPTIONS, RATE, SETTINGS, URL_FIELD, WATCH } from "./drill-options.js";
 
 /** @typedef {{ id: string, label: string, icon: import("../parts/icon.js").IconName, guard?: string, injects?: boolean, proves: string }} DrillKind */
 
@@ -44,43 +47,30 @@ export const DRILL_KINDS = [
   },
 ];
 
-/** @type {(import("../parts/fields.js").Field & { kinds?: string[] })[]} */
-const OPTIONS = [
-  { name: "for", label: "Length of each phase", example: "Automatic" },
-  { name: "warmUp", label: "Warm-up", example: "2s" },
-  {
-    name: "expectCalls",
-    label: "Failures that should open it",
-    example: "From its settings",
-    kinds: ["breaker"],
-  },
-  {
-    name: "expectRecovery",
-    label: "It should recover within",
-    example: "From its settings",
-    kinds: ["breaker", "fallback"],
-  },
-  {
-    name: "expectRate",
-    label: "Rate that all instances should take",
-    example: "Such as 100/s",
-    kinds: ["limiter", "knee"],
-  },
-  {
-    name: "within",
-    label: "Refusals or fallbacks within",
-    example: "Such as 200ms",
-    kinds: ["limiter", "fallback"],
-  },
-  { name: "p99", label: "Target for p99", example: "Automatic", kinds: ["knee"] },
-  { name: "maxRate", label: "Highest rate to try", example: "10000/s", kinds: ["knee"] },
-];
+/**
+ * Whether a drill can be run on a target. The fallback of another library's guard is the
+ * application's own code, so any of them may have one.
+ * @param {DrillKind} kind
+ * @param {{ name: string, guards: string[] }} target
+ */
+export const fits = ({ guard }, { name, guards }) =>
+  guard !== undefined && (guards.includes(guard) || (guard === "fallback" && isForeign(name)));
 
 /** @param {DrillKind} kind */
-const candidates = ({ guard }) =>
-  [...state.targets.values()]
-    .filter(({ guards }) => guard && guards.includes(guard))
-    .map(({ name }) => name);
+const candidates = (kind) =>
+  [...state.targets.values()].filter((target) => fits(kind, target)).map(({ name }) => name);
+
+/** @param {string} text a setting on each line */
+function parseSettings(text) {
+  const lines = text.split("\n").filter((line) => line.trim());
+  return Object.fromEntries(
+    lines.map((line, i) => {
+      const equals = line.indexOf("=");
+      if (equals < 1) throw new Error(`Setting ${i + 1} must be written as key=value.`);
+      return [line.slice(0, equals).trim(), line.slice(equals + 1).trim()];
+    }),
+  );
+}
 
 /**
  * Why this kind of drill cannot start now, or "" if it can.
@@ -103,6 +93,35 @@ export function drillLock(kind) {
 let lastUrl = "";
 
 /**
+ * Whom a drill disturbs.
+ * @param {DrillKind} kind
+ * @param {boolean} watching
+ */
+function reach({ injects }, watching) {
+  if (watching) return injects ? "Its faults hit everybody's requests." : "It sends nothing.";
+  return injects
+    ? "It sends real requests, and injects real faults into those alone."
+    : "It sends real requests, which share limits and capacity with everybody's.";
+}
+
+const requestFields = () => [
+  textField({
+    ...URL_FIELD,
+    required: true,
+    value: lastUrl,
+    example: "http://localhost:8080/orders/1",
+    hint: "As the process that serves this page sees it. For several instances, put spaces between.",
+  }),
+  choiceField(
+    { name: "method", label: "HTTP method", width: "half" },
+    ["GET", "POST", "PUT", "PATCH", "DELETE"].map((method) => [method, method]),
+  ),
+  textField({ ...RATE, width: "half" }),
+  linesField({ name: "headers", label: "Headers", example: "Name: value, one on each line" }),
+  linesField({ name: "body", label: "Body" }),
+];
+
+/**
  * @param {DrillKind} kind
  * @param {string} [target]
  */
@@ -111,10 +130,8 @@ export function openDrillForm(kind, target) {
   openDialog({
     title: `${kind.label} drill`,
     action: "Start drill",
-    body: () =>
-      html`<p class="faint">
-          ${kind.proves} It sends real requests${kind.injects ? " and injects real faults" : ""}.
-        </p>
+    body: ({ watch }) =>
+      html`<p class="faint">${kind.proves} ${reach(kind, Boolean(watch))}</p>
         <div class="fields">
           ${
             kind.guard &&
@@ -123,33 +140,32 @@ export function openDrillForm(kind, target) {
               targets.map((name) => [name, shortName(name)]),
             )
           }
-          ${textField({ name: "url", label: "URL that reaches it", required: true, value: lastUrl, example: "http://localhost:8080/orders/1", hint: "As the process that serves this page sees it. For several instances, put spaces between." })}
-          ${choiceField(
-            { name: "method", label: "HTTP method", width: "half" },
-            ["GET", "POST", "PUT", "PATCH", "DELETE"].map((method) => [method, method]),
-          )}
-          ${textField({ name: "rate", label: "Rate", width: "half", example: "Automatic, or such as 50/s" })}
-          ${linesField({ name: "headers", label: "Headers", example: "Name: value, one on each line" })}
-          ${linesField({ name: "body", label: "Body" })}
+          ${watch ? "" : requestFields()}
         </div>
         <details>
-          <summary>Timing and expectations</summary>
+          <summary>More options</summary>
           <div class="fields">
             ${OPTIONS.filter(({ kinds }) => kinds?.includes(kind.id) ?? true).map((option) => textField({ ...option, width: "half" }))}
+            ${
+              kind.guard && [
+                choiceField(WATCH, [
+                  ["", "Leave it alone, and send requests"],
+                  ["true", "Judge it, and send none"],
+                ]),
+                linesField(SETTINGS),
+              ]
+            }
           </div>
         </details>`,
-    async onSubmit({ target: guarded, url, method, headers = "", body, rate, ...options }) {
-      lastUrl = url;
-      await startDrill({
-        kind: kind.id,
-        target: guarded,
-        url,
-        method,
-        headers: parseHeaders(headers),
-        body,
-        rate,
-        options,
-      });
+    async onSubmit({ target: guarded, url, method, headers = "", body, set = "", ...options }) {
+      lastUrl = url ?? lastUrl;
+      const request = { url, method, headers: parseHeaders(headers), body };
+      const order = { kind: kind.id, target: guarded, settings: parseSettings(set), options };
+      try {
+        await startDrill({ ...order, ...request });
+      } catch (failure) {
+        throw new Error(inFormWords(messageOf(failure)), { cause: failure });
+      }
       location.hash = linkTo({ view: "drills" });
     },
   });

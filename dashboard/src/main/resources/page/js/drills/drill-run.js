@@ -10,6 +10,7 @@ import { icon } from "../parts/icon.js";
 import { pill } from "../parts/pill.js";
 import { targetName } from "../parts/target-name.js";
 import { reported } from "../parts/toasts.js";
+import { inFormWords } from "./drill-options.js";
 
 /** @import { Drill } from "../core/model.js" */
 
@@ -32,9 +33,9 @@ function criterionItem({ name, passed, measured, cause, check }) {
       >${icon(verdict.icon)}</span
     >
     <div>
-      ${name}${cause && html`<p class="small ${verdict.tone} toned">${cause}</p>`}${check && html`<p class="small faint">Check: ${check}</p>`}
+      ${name}${cause && html`<p class="small ${verdict.tone} toned">${inFormWords(cause)}</p>`}${check && html`<p class="small faint">Check: ${inFormWords(check)}</p>`}
     </div>
-    <span class="faint">${measured}</span>
+    <span class="faint">${inFormWords(measured)}</span>
   </li>`;
 }
 
@@ -69,7 +70,7 @@ export function drillRun(drill) {
   return card(
     `${words(kind)} drill at ${clock(startedAt)}`,
     [
-      conclusion ? html`<p class="card-body conclusion">${conclusion}</p>` : "",
+      conclusion ? html`<p class="card-body conclusion">${inFormWords(conclusion)}</p>` : "",
       criteria.length > 0
         ? html`<ul class="divided">
             ${criteria.map(criterionItem)}
@@ -83,6 +84,8 @@ export function drillRun(drill) {
     ],
     html`${target && targetName(target)}<span role="status"
         >${pill(drill.cancelled && state === "COULD_NOT_RUN" ? CANCELLED : STATES[state])}</span
-      ><span class="push">${action(drill)}</span>`,
+      >${drill.tester && html`<code class="small">${drill.tester}</code>`}<span class="push"
+        >${action(drill)}</span
+      >`,
   );
 }

@@ -1,6 +1,7 @@
 /** Form fields. They keep what the user types however often the page is drawn. */
 
 import { html, nothing, repeat } from "../core/html.js";
+import { ownHeader } from "../core/scope.js";
 
 /**
  * @typedef {object} Field
@@ -109,6 +110,15 @@ export function leaseFields(first = {}) {
     }),
   ];
 }
+
+/** Holds a change to one tester's requests: at first, to those of this browser's user. */
+export const headerField = () =>
+  textField({
+    name: "whenHeader",
+    label: "Only for requests that arrive with this header",
+    value: ownHeader(),
+    example: "Any request, or such as X-Tester=run-42",
+  });
 
 /**
  * What is filled in, trimmed, by name.

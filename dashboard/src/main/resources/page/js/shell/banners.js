@@ -36,9 +36,9 @@ export function connectionBanner() {
 
 /** @param {LiveChange} change */
 function brief(change) {
-  const header = change.fault?.whenHeader;
-  const what = summary(change) + (header ? ` for ${header}` : "");
-  return [what, timeLeft(change.remainingMillis), whereabouts(change)].filter(Boolean).join(", ");
+  return [summary(change), timeLeft(change.remainingMillis), whereabouts(change)]
+    .filter(Boolean)
+    .join(", ");
 }
 
 function calm() {
@@ -47,7 +47,7 @@ function calm() {
   return html`<div class="banner calm">
     ${icon("bolt")}<span class="clip"
       >${state.status ? `Nothing is changed${unread || isOld() ? ", as far as is known" : ": all is as deployed"}.` : ""}
-      ${header && `Your faults will be held to requests with ${header}.`}</span
+      ${header && `Your faults and switches will be held to requests with ${header}.`}</span
     >
   </div>`;
 }
@@ -69,7 +69,10 @@ export function changeBanner() {
     return calm();
   }
   const byKind = Map.groupBy(changes, ({ kind }) => kind);
-  const heads = [...byKind].map(([kind, some]) => HEADS[kind](some));
+  const heads = [...byKind].map(
+    ([kind, some]) =>
+      HEADS[kind](some) + (some.every(({ whenHeader }) => whenHeader) ? " for testers" : ""),
+  );
   const mild = byKind.size === 1 && byKind.has("SETTING");
   return html`<div class="banner change-banner ${mild ? "fault" : "loud"}">
       ${icon("bolt")}<strong role="status">${heads.join(" · ")}</strong>

@@ -1,4 +1,4 @@
-import { endFaults, stopAll } from "../core/changes.js";
+import { stopAll, stopThese } from "../core/changes.js";
 import { html } from "../core/html.js";
 import { linkTo } from "../core/route.js";
 import { ownHeader, sameHeader } from "../core/scope.js";
@@ -35,11 +35,17 @@ function identity() {
 function stopMineButton() {
   const header = ownHeader();
   if (!header) return "";
-  const mine = state.faults.filter(({ whenHeader }) => sameHeader(whenHeader, header));
+  const changes = state.changes.filter(({ whenHeader }) => sameHeader(whenHeader, header));
+  const drills = state.drills.filter(
+    (drill) => drill.state === "RUNNING" && sameHeader(drill.tester, header),
+  );
   return button({
     label: "Stop mine",
-    lock: changeLock() || (mine.length > 0 ? "" : `No fault is held to ${header}`),
-    onClick: reported("Your faults have ended.", () => endFaults(mine, true)),
+    lock:
+      changeLock() || (changes.length + drills.length > 0 ? "" : `Nothing is held to ${header}`),
+    onClick: reported("Your faults, switches and drills have ended.", () =>
+      stopThese(changes, drills),
+    ),
   });
 }
 

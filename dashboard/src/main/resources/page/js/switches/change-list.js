@@ -39,14 +39,14 @@ export const undoButton = (change) =>
 
 /** @param {LiveChange} change */
 function facts(change) {
-  const { fault, note, remainingMillis } = change;
+  const { fault, note, remainingMillis, whenHeader } = change;
   const all = [
     timeLeft(remainingMillis),
     fault &&
       (fault.hits > 0
         ? plural(fault.hits, "hit")
         : html`<span class="warn toned">no hits yet</span>`),
-    fault?.whenHeader && html`only with <code>${fault.whenHeader}</code>`,
+    whenHeader && html`only with <code>${fault?.whenHeader ?? whenHeader}</code>`,
     whereabouts(change),
     note && html`<q>${note}</q>`,
   ];

@@ -1,11 +1,12 @@
 import { switchFeature } from "../core/changes.js";
 import { html, repeat } from "../core/html.js";
-import { inForce, whereabouts } from "../core/in-force.js";
+import { heldTo, whereabouts } from "../core/in-force.js";
+import { ownHeader } from "../core/scope.js";
 import { changeLock, state } from "../core/state.js";
 import { card } from "../parts/card.js";
 import { iconButton, toggle } from "../parts/controls.js";
 import { openDialog } from "../parts/dialog.js";
-import { leaseFields } from "../parts/fields.js";
+import { headerField, leaseFields } from "../parts/fields.js";
 import { leaseText } from "../parts/lease.js";
 import { targetNames } from "../parts/target-name.js";
 import { reported } from "../parts/toasts.js";
@@ -15,25 +16,35 @@ function openTimedSwitch(name) {
   openDialog({
     title: `Switch off ${name}`,
     action: "Switch off",
-    body: () => html`<div class="fields">${leaseFields()}</div>`,
+    body: () => html`<div class="fields">${leaseFields()} ${headerField()}</div>`,
     onSubmit: (terms) => switchFeature(name, false, terms),
   });
 }
 
 /** @param {import("../core/model.js").Feature} feature */
 function featureItem({ name, targets }) {
-  const off = inForce("FEATURE").find(({ subject }) => subject === name);
+  const offFor = (/** @type {string | undefined} */ header) =>
+    heldTo("FEATURE", header).find(({ subject }) => subject === name);
+  const whenHeader = ownHeader();
+  const off = offFor(undefined) ?? offFor(whenHeader);
   const on = !off;
-  const onFlip = reported(`${name} is ${on ? "off" : "on"}.`, () => switchFeature(name, !on));
+  const whose = whenHeader ? " for your requests" : "";
+  const onFlip = reported(`${name} is ${on ? "off" : "on"}${whose}.`, () =>
+    switchFeature(name, !on, { whenHeader }),
+  );
+  // A tester's switch moves only their own position, which cannot lift everybody's.
+  const shared =
+    whenHeader && offFor(undefined) ? "It is off for everybody. Undo that under In force" : "";
+  const position = off?.whenHeader ? "Off for your requests" : "Off";
   return html`<li class="row">
     <div class="grow">
       <div class="name">${name}</div>
       <div class="faint small relations">
-        ${off ? ["Off", leaseText(off), whereabouts(off)].filter(Boolean).join(" · ") : html`On · ${targetNames(targets)}`}
+        ${off ? [position, leaseText(off), whereabouts(off)].filter(Boolean).join(" · ") : html`On · ${targetNames(targets)}`}
       </div>
     </div>
     ${iconButton("clock", `Switch off ${name} for a time`, () => openTimedSwitch(name), changeLock())}
-    ${toggle({ label: `Feature ${name}`, on, tone: "good", lock: changeLock(), onFlip })}
+    ${toggle({ label: `Feature ${name}`, on, tone: "good", lock: changeLock() || shared, onFlip })}
   </li>`;
 }
 

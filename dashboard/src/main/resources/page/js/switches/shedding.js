@@ -1,13 +1,14 @@
 import { read } from "../core/api.js";
 import { shed } from "../core/changes.js";
 import { html } from "../core/html.js";
-import { inForce, SHED_LEVELS } from "../core/in-force.js";
+import { heldTo, SHED_LEVELS } from "../core/in-force.js";
 import { shortName } from "../core/names.js";
+import { ownHeader } from "../core/scope.js";
 import { changeLock } from "../core/state.js";
 import { card } from "../parts/card.js";
 import { button } from "../parts/controls.js";
 import { openDialog } from "../parts/dialog.js";
-import { choiceField, leaseFields, textField } from "../parts/fields.js";
+import { choiceField, headerField, leaseFields, textField } from "../parts/fields.js";
 
 /** @import { Setting } from "../core/model.js" */
 
@@ -39,7 +40,7 @@ function reach(settings, level) {
 async function openShedForm() {
   /** @type {Setting[] | null} */
   const settings = await read("settings").catch(() => null);
-  const [now] = inForce("SHEDDING");
+  const [now] = heldTo("SHEDDING", ownHeader());
   const left =
     now?.remainingMillis == null ? undefined : `${Math.ceil(now.remainingMillis / 1000)}s`;
   if (document.querySelector("dialog")) return;
@@ -50,22 +51,22 @@ async function openShedForm() {
       html`<div class="fields">
           ${textField({ name: "percent", label: "Refuse this per cent", type: "number", width: "half", required: true, value: now?.value ?? "50" })}
           ${choiceField({ name: "level", label: "Of", width: "half", value: now?.subject }, Object.entries(SHED_LEVELS))}
-          ${leaseFields({ for: left, note: now?.note ?? undefined })}
+          ${leaseFields({ for: left, note: now?.note ?? undefined })} ${headerField()}
         </div>
         <p role="status">${reach(settings, level)}</p>`,
-    onSubmit({ level, percent, for: length, note }) {
-      const [current] = inForce("SHEDDING");
+    onSubmit({ level, percent, for: length, note, whenHeader }) {
+      const [current] = heldTo("SHEDDING", whenHeader);
       // The agent keeps the end of a shedding that is still in force at the same level.
       const sameEnd =
         length === left && current?.subject === level && current.remainingMillis != null;
       const terms = sameEnd ? { note } : { for: length, lasting: !length, note };
-      return shed(level, Number(percent), terms);
+      return shed(level, Number(percent), { ...terms, whenHeader });
     },
   });
 }
 
 export function shedding() {
-  const label = inForce("SHEDDING").length > 0 ? "Change shedding" : "Shed load";
+  const label = heldTo("SHEDDING", ownHeader()).length > 0 ? "Change shedding" : "Shed load";
   return card(
     "Shedding",
     html`<p class="card-body faint">

@@ -1,4 +1,4 @@
-/** Testers: whoever sends the header of a held fault, and so has guards of their own. */
+/** Testers: whoever sends the header of a held fault or switch, and so has guards of their own. */
 
 import { breakerHealth } from "../core/health.js";
 import { html } from "../core/html.js";
@@ -76,10 +76,10 @@ export function testersCard() {
     html`<p class="card-body faint">
         ${
           header
-            ? html`Your faults hit only requests that arrive with <code>${header}</code>, which get
-                breakers and bulkheads of their own. Switches, shedding and settings still act on
-                everyone.`
-            : "Your faults hit every request. In a shared environment, hold them to a header that only you send."
+            ? html`Your faults, switches and shedding hit only requests that arrive with
+                <code>${header}</code>, which get breakers and bulkheads of their own. Settings and
+                forced breakers still act on everyone.`
+            : "Your faults and switches hit every request. In a shared environment, hold them to a header that only you send."
         }
       </p>
       ${

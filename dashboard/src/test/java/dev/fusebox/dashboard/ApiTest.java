@@ -118,7 +118,7 @@ class ApiTest {
               new SettingsChange(TARGET, Map.of("timeout", "1s"), Duration.ofMinutes(1), "note"));
           instance.unset(TARGET, List.of("timeout", "retry.enabled"));
           instance.unset(TARGET, List.of("timeout"), Setting.Layer.LASTING);
-          instance.shed(new ShedChange(Switches.Level.LOW, 50, null, null, true));
+          instance.shed(new ShedChange(Switches.Level.LOW, 50, null, null, true, null));
           instance.switchFeature(new FeatureChange("tips", false, null, null));
           instance.shed(new ShedChange(Switches.Level.LOW, 50, null, null));
           instance.changeBreaker(new BreakerChange(TARGET, BreakerChange.Action.OPEN, null));

@@ -133,7 +133,8 @@ class OpenApiTest {
             List.of(new DrillView.Finding("p99", false, "3 s", "a queue", null)),
             "It fails.",
             true,
-            false);
+            false,
+            null);
     assertFits(Json.mapper().valueToTree(drill), api.at("/components/schemas/Drill"));
   }
 

@@ -36,8 +36,8 @@ class WhyCallsFailTest {
                 Insight.Severity.CRITICAL,
                 STOCK,
                 null,
-                "Connections are refused. That began 45 s ago. 6 of 6 calls failed in the last 10 s."
-                    + " It hurts route:GET /cart, shop.Stock#count.",
+                "Connections are refused. That began 45 s ago. 6 of 6 calls failed in the last 10"
+                    + " s. It hurts route:GET /cart, shop.Stock#count.",
                 NOW - 45_000,
                 List.of("route:GET /cart", "shop.Stock#count")));
   }
@@ -71,11 +71,23 @@ class WhyCallsFailTest {
 
   @Test
   void slowFailuresStayExplainedUntilACallSucceeds() {
-    FailureStats earlier = new FailureStats(REFUSED, null, 2, NOW - 55_000, NOW - 25_000);
+    FailureStats earlier = new FailureStats(REFUSED, null, 2, NOW - 55_000, NOW - 25_000, false);
 
     assertThat(explain(new SampleTarget(STOCK).failing(earlier)).get(0).sentence())
         .isEqualTo("Connections are refused. That began 55 s ago, and was last seen 25 s ago.");
     assertThat(explain(new SampleTarget(STOCK).failing(earlier).ok(1))).isEmpty();
+  }
+
+  @Test
+  void aTestersFailuresDoNotDateAnOutage() {
+    FailureStats injected =
+        new FailureStats(FailureCause.status(503), null, 90, NOW - 600_000, NOW, true);
+    FailureStats real = new FailureStats(REFUSED, null, 2, NOW - 5_000, NOW, false);
+
+    assertThat(explain(new SampleTarget(STOCK).failing(injected).failing(real)).get(0).sentence())
+        .isEqualTo("Connections are refused. That began 5 s ago.");
+    assertThat(explain(new SampleTarget(STOCK).failing(injected)).get(0).sentence())
+        .endsWith("Only testers' requests have met this.");
   }
 
   @Test
@@ -88,7 +100,7 @@ class WhyCallsFailTest {
   private static SampleTarget failing(String name, FailureCause cause, String dependency) {
     return new SampleTarget(name)
         .with(Outcome.FAILED, 6)
-        .failing(new FailureStats(cause, dependency, 20, NOW - 45_000, NOW));
+        .failing(new FailureStats(cause, dependency, 20, NOW - 45_000, NOW, false));
   }
 
   private static List<Insight> explain(SampleTarget... targets) {

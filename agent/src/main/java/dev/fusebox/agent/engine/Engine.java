@@ -35,9 +35,9 @@ public final class Engine implements AutoCloseable {
   final EngineOptions options;
   final SystemTimer timer = new SystemTimer();
   final EventLog events = new EventLog();
-  final Switchboard switchboard = new Switchboard(timer, events);
   final Set<Problem> hookProblems = ConcurrentHashMap.newKeySet();
   final Faults faults;
+  final Switchboard switchboard;
   final Targets targets;
   final RedisSharing sharing;
   final GuardStore guards;
@@ -65,6 +65,7 @@ public final class Engine implements AutoCloseable {
       throw badUrl;
     }
     faults = new Faults(timer, events, wiring);
+    switchboard = new Switchboard(timer, events, faults.testers());
     targets = new Targets(timer, faults);
     LingeringSlots lingeringSlots = new LingeringSlots();
     guards = new GuardStore(timer, events, switchboard, sharing, lingeringSlots);

@@ -17,6 +17,7 @@ import dev.fusebox.control.GuardDescription;
 import dev.fusebox.control.Histograms;
 import dev.fusebox.control.History;
 import dev.fusebox.control.Instance;
+import dev.fusebox.control.LiveChange;
 import dev.fusebox.control.NotFoundException;
 import dev.fusebox.control.Setting;
 import dev.fusebox.control.SettingsChange;
@@ -253,14 +254,13 @@ final class LocalInstance implements Instance {
   public String exportSettings() {
     List<String> leftOut = new ArrayList<>();
     Switches switches = switches();
-    for (Switches.Feature feature : switches.features()) {
-      if (!feature.on()) {
-        leftOut.add("the feature " + feature.name() + " is switched off");
-      }
-    }
-    Switches.Shedding shedding = switches.shedding();
-    if (shedding != null) {
-      leftOut.add("the shedding of " + shedding.percent() + "% at " + shedding.level());
+    for (LiveChange change : LiveChange.among(List.of(), List.of(), switches, List.of())) {
+      // A header's value may be a credential, and the file may be committed.
+      String whose = change.whenHeader() == null ? "" : " for a tester";
+      leftOut.add(
+          change.kind() == LiveChange.Kind.FEATURE
+              ? "the feature " + change.subject() + " is switched off" + whose
+              : "the shedding of " + change.value() + "% at " + change.subject() + whose);
     }
     for (TargetStats target : targets()) {
       BreakerStats breaker = target.breaker();

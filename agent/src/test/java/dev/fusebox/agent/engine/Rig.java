@@ -41,7 +41,7 @@ public final class Rig {
   private final long start = time.nanoTime();
   private final EventLog events = new EventLog();
   public final Faults faults = new Faults(time, events);
-  public final Switchboard switchboard = new Switchboard(time, events);
+  public final Switchboard switchboard = new Switchboard(time, events, faults.testers());
   private final Targets targets = new Targets(time, faults);
   private final LingeringSlots lingeringSlots = new LingeringSlots();
   private final GuardStore guards =

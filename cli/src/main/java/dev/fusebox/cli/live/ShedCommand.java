@@ -3,6 +3,7 @@ package dev.fusebox.cli.live;
 import dev.fusebox.control.Instance;
 import dev.fusebox.control.ShedChange;
 import dev.fusebox.control.Switches;
+import dev.fusebox.control.TesterHeader;
 import dev.fusebox.control.text.Names;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ITypeConverter;
@@ -34,6 +35,7 @@ public final class ShedCommand extends ChangeCommand {
   private boolean lasting;
 
   @Mixin private LeaseOptions lease = new LeaseOptions();
+  @Mixin private TesterOption tester = new TesterOption();
 
   /** Takes 50 or 50%, as a fault's does. */
   static final class Percent implements ITypeConverter<Integer> {
@@ -50,21 +52,30 @@ public final class ShedCommand extends ChangeCommand {
 
   @Override
   Done change(Instance instance) {
+    TesterHeader header = tester.header();
     ShedChange change =
         level == Level.OFF
-            ? new ShedChange(Switches.Level.LOW, 0, null, lease.note)
+            ? new ShedChange(Switches.Level.LOW, 0, null, lease.note, null, header)
             : new ShedChange(
-                Switches.Level.valueOf(level.name()), percent, lease.duration, lease.note, lasting);
+                Switches.Level.valueOf(level.name()),
+                percent,
+                lease.duration,
+                lease.note,
+                lasting,
+                header);
     instance.shed(change);
-    Switches.Shedding now = instance.switches().shedding();
+    Switches all = instance.switches();
+    Switches.Shedding now = (header == null ? all : all.heldTo(header)).shedding();
     String until =
         lease.duration == null && now != null && now.remainingMillis() != null
             ? " for the " + LeaseOptions.left(now.remainingMillis()) + " that were left."
-            : lease.until("shed off");
+            : lease.until("shed off" + tester.flag());
     return new Done(
         change.percent() == 0
-            ? "Nothing is being shed."
-            : "Shedding " + percent + "% at " + level + " and below" + until,
+            ? (header == null
+                ? "Nothing is being shed."
+                : "The shedding" + tester.forWhom() + " has ended.")
+            : "Shedding " + percent + "% at " + level + " and below" + tester.forWhom() + until,
         change);
   }
 }

@@ -30,6 +30,7 @@ public final class StatusCommand extends ReadCommand {
           "OK",
           "FAILED",
           "TIMED OUT",
+          "CANCELLED",
           "REFUSED",
           "FALLBACKS",
           "P50",
@@ -89,7 +90,10 @@ public final class StatusCommand extends ReadCommand {
       FaultCommand.printTable(faults, printer);
     }
     testers.forEach(this::printTester);
-    printSwitches(switches);
+    printSwitches(switches, "");
+    for (Switches.Held own : switches.held()) {
+      printSwitches(switches.heldTo(own.header()), " for " + own.header());
+    }
     for (Status.Problem problem : status.problems()) {
       printer.line("Problem: " + problem.subject() + ": " + problem.message());
     }
@@ -120,15 +124,16 @@ public final class StatusCommand extends ReadCommand {
     }
   }
 
-  private void printSwitches(Switches switches) {
+  private void printSwitches(Switches switches, String forWhom) {
     for (Switches.Feature feature : switches.features()) {
       if (!feature.on()) {
-        printer.line("Switched off: " + feature.name());
+        printer.line("Switched off: " + feature.name() + forWhom);
       }
     }
     Switches.Shedding shedding = switches.shedding();
     if (shedding != null) {
-      printer.line("Shedding: " + shedding.percent() + "% at " + shedding.level() + " and below");
+      printer.line(
+          "Shedding: " + shedding.percent() + "% at " + shedding.level() + " and below" + forWhom);
     }
   }
 
@@ -155,6 +160,7 @@ public final class StatusCommand extends ReadCommand {
         Long.toString(target.outcomes().ok()),
         Long.toString(target.outcomes().failed()),
         Long.toString(target.outcomes().timedOut()),
+        Long.toString(target.outcomes().cancelled()),
         Long.toString(target.outcomes().refused()),
         Long.toString(target.fallbacks()),
         millis(target.latency().p50()),

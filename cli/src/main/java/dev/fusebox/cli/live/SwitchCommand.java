@@ -23,13 +23,17 @@ public final class SwitchCommand extends ChangeCommand {
   private Position position = Position.ON;
 
   @Mixin private LeaseOptions lease = new LeaseOptions();
+  @Mixin private TesterOption tester = new TesterOption();
 
   @Override
   Done change(Instance instance) {
     boolean on = position == Position.ON;
-    FeatureChange change = new FeatureChange(feature, on, lease.duration, lease.note);
+    FeatureChange change =
+        new FeatureChange(feature, on, lease.duration, lease.note, tester.header());
     instance.switchFeature(change);
-    return new Done(
-        feature + (on ? " is on." : " is off" + lease.until("switch " + feature + " on")), change);
+    String off =
+        " is off" + tester.forWhom() + lease.until("switch " + feature + " on" + tester.flag());
+    String back = change.whenHeader() == null ? " is on." : " is as it is for everybody.";
+    return new Done(feature + (on ? back : off), change);
   }
 }

@@ -42,6 +42,7 @@ record ActualState(int run, long readAt, Map<List<Object>, LiveChange> bySlot) {
                 change.value(),
                 left(change),
                 change.note(),
+                change.whenHeader(),
                 change.fault(),
                 List.of(member)));
       }

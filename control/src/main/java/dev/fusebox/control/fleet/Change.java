@@ -7,6 +7,7 @@ import dev.fusebox.control.LiveChange;
 import dev.fusebox.control.Setting;
 import dev.fusebox.control.SettingsChange;
 import dev.fusebox.control.ShedChange;
+import dev.fusebox.control.TesterHeader;
 import dev.fusebox.control.TesterLease;
 import dev.fusebox.control.text.Names;
 import dev.fusebox.control.text.TargetPattern;
@@ -14,6 +15,7 @@ import java.time.Duration;
 import java.util.Collection;
 import java.util.List;
 import java.util.Locale;
+import java.util.Objects;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -71,7 +73,9 @@ record Change(
     return new Change(
         "the switch of " + change.feature() + (change.on() ? " to on" : " to off"),
         standsUnless(change.on(), change.lease()),
-        is(LiveChange.Kind.FEATURE).and(live -> Names.canonical(live.subject()).equals(name)),
+        is(LiveChange.Kind.FEATURE)
+            .and(heldTo(change.whenHeader()))
+            .and(live -> Names.canonical(live.subject()).equals(name)),
         null);
   }
 
@@ -79,7 +83,7 @@ record Change(
     return new Change(
         "the shedding of " + change.percent() + "% at " + change.level(),
         standsUnless(change.percent() == 0, change.lease()),
-        is(LiveChange.Kind.SHEDDING),
+        is(LiveChange.Kind.SHEDDING).and(heldTo(change.whenHeader())),
         null);
   }
 
@@ -151,6 +155,10 @@ record Change(
   /** Only an agent knows the package that a short name stands for. */
   private static TargetPattern loosened(TargetPattern pattern) {
     return pattern.hasShortName() ? pattern.inAnyPackage() : pattern;
+  }
+
+  private static Predicate<LiveChange> heldTo(@Nullable TesterHeader header) {
+    return live -> Objects.equals(live.whenHeader(), header);
   }
 
   private static Predicate<LiveChange> is(LiveChange.Kind kind) {

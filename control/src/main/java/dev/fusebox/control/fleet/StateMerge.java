@@ -94,6 +94,7 @@ final class StateMerge {
         a.value(),
         left,
         a.note(),
+        a.whenHeader(),
         a.fault() == null || b.fault() == null ? null : plus(a.fault(), b.fault()),
         union(a.instances(), b.instances()));
   }
@@ -162,7 +163,20 @@ final class StateMerge {
                 Comparator.comparing(Switches.Shedding::level)
                     .thenComparingInt(Switches.Shedding::percent))
             .orElse(null);
-    return new Switches(List.copyOf(features.values()), heaviest);
+    return new Switches(List.copyOf(features.values()), heaviest, held(byMember));
+  }
+
+  private static List<Switches.Held> held(Collection<Switches> byMember) {
+    return byMember.stream()
+        .flatMap(switches -> switches.held().stream())
+        .map(Switches.Held::header)
+        .distinct()
+        .map(
+            header -> {
+              Switches own = switches(byMember.stream().map(each -> each.heldTo(header)).toList());
+              return new Switches.Held(header, own.features(), own.shedding());
+            })
+        .toList();
   }
 
   private static Fault plus(Fault a, Fault b) {

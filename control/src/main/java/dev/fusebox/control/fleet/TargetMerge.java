@@ -118,7 +118,8 @@ final class TargetMerge {
     Map<List<?>, FailureStats> runs = new LinkedHashMap<>();
     for (TargetStats copy : copies) {
       for (FailureStats run : copy.failures()) {
-        runs.merge(Arrays.asList(run.cause(), run.dependency()), run, FailureStats::plus);
+        runs.merge(
+            Arrays.asList(run.cause(), run.dependency(), run.testers()), run, FailureStats::plus);
       }
     }
     return runs.values().stream()

@@ -109,7 +109,7 @@ public final class Faults {
       throw new IllegalArgumentException("a fault with the id " + rule.id + " is in force");
     }
     if (rule.spec.whenHeader() != null) {
-      testers.faultStarts(TesterHeader.parse(rule.spec.whenHeader()));
+      testers.holdStarts(TesterHeader.parse(rule.spec.whenHeader()));
     }
     rules.put(rule.id, rule);
     downFaults.update(rules.values());
@@ -200,7 +200,7 @@ public final class Faults {
       rule.end();
       rules.remove(rule.id);
       if (rule.spec.whenHeader() != null) {
-        testers.faultEnded(TesterHeader.parse(rule.spec.whenHeader()));
+        testers.holdEnded(TesterHeader.parse(rule.spec.whenHeader()));
       }
     }
     downFaults.update(rules.values());

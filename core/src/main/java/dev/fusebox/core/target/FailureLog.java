@@ -24,14 +24,16 @@ final class FailureLog {
   private static final class Run {
     final FailureCause cause;
     final @Nullable String dependency;
+    final boolean testers;
     final long began;
     final long beganMillis;
     final LongAdder count = new LongAdder();
     volatile long last;
 
-    Run(FailureCause cause, @Nullable String dependency, long began, long now) {
+    Run(FailureCause cause, @Nullable String dependency, boolean testers, long began, long now) {
       this.cause = cause;
       this.dependency = dependency;
+      this.testers = testers;
       this.began = began;
       this.beganMillis = System.currentTimeMillis() - TimeUnit.NANOSECONDS.toMillis(now - began);
       this.last = now;
@@ -43,36 +45,40 @@ final class FailureLog {
 
     FailureStats stats() {
       long lastMillis = beganMillis + TimeUnit.NANOSECONDS.toMillis(last - began);
-      return new FailureStats(cause, dependency, Math.max(1, count.sum()), beganMillis, lastMillis);
+      return new FailureStats(
+          cause, dependency, Math.max(1, count.sum()), beganMillis, lastMillis, testers);
     }
   }
 
   private volatile List<Run> runs = List.of();
 
-  void failed(FailureCause cause, @Nullable String dependency, long now) {
-    run(cause, dependency, now, now).count.increment();
+  void failed(FailureCause cause, @Nullable String dependency, boolean testers, long now) {
+    run(cause, dependency, testers, now, now).count.increment();
   }
 
   /** Notes that a call which began earlier is still waiting. */
-  void hanging(@Nullable String dependency, long began, long now) {
-    run(new FailureCause(Kind.HANGING, null), dependency, began, now);
+  void hanging(@Nullable String dependency, boolean testers, long began, long now) {
+    run(new FailureCause(Kind.HANGING, null), dependency, testers, began, now);
   }
 
-  private Run run(FailureCause cause, @Nullable String dependency, long began, long now) {
-    Run run = find(cause, dependency, now);
+  private Run run(
+      FailureCause cause, @Nullable String dependency, boolean testers, long began, long now) {
+    Run run = find(cause, dependency, testers, now);
     if (run == null) {
-      run = add(new Run(cause, dependency, began, now), now);
+      run = add(new Run(cause, dependency, testers, began, now), now);
     }
     run.last = now;
     return run;
   }
 
-  private @Nullable Run find(FailureCause cause, @Nullable String dependency, long now) {
+  private @Nullable Run find(
+      FailureCause cause, @Nullable String dependency, boolean testers, long now) {
     for (Run run : runs) {
       // A record's own equals would cost the first failure tens of milliseconds to link.
       if (run.cause.kind() == cause.kind()
           && Objects.equals(run.cause.detail(), cause.detail())
           && Objects.equals(run.dependency, dependency)
+          && run.testers == testers
           && !run.isOver(now)) {
         return run;
       }
@@ -81,7 +87,7 @@ final class FailureLog {
   }
 
   private synchronized Run add(Run fresh, long now) {
-    Run known = find(fresh.cause, fresh.dependency, now);
+    Run known = find(fresh.cause, fresh.dependency, fresh.testers, now);
     if (known != null) {
       return known;
     }

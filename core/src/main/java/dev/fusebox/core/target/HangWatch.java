@@ -54,9 +54,10 @@ public final class HangWatch {
       if (call != null && call.request.hasEnded()) {
         call.end();
       } else if (call != null && now - call.began >= HANG_NANOS) {
-        dependency.failures.hanging(null, call.began, now);
+        boolean testers = call.request.mark() != null;
+        dependency.failures.hanging(null, testers, call.began, now);
         if (call.request.route() instanceof Target route) {
-          route.row().failures.hanging(dependency.name(), call.began, now);
+          route.row().failures.hanging(dependency.name(), testers, call.began, now);
         }
       }
     }

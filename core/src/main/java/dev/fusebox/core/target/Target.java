@@ -136,7 +136,11 @@ public class Target extends FaultPoint implements CallGraphNode {
     boolean during = beneath != null && beneath.at() - began >= 0;
     row()
         .failures
-        .failed(cause, beneath != null && during ? beneath.dependency().name() : null, now);
+        .failed(
+            cause,
+            beneath != null && during ? beneath.dependency().name() : null,
+            isMarked(request),
+            now);
   }
 
   /**
@@ -148,7 +152,7 @@ public class Target extends FaultPoint implements CallGraphNode {
       @Nullable FailureCause cause, @Nullable InboundRequest request, long now) {
     Target row = row();
     if (cause != null) {
-      row.failures.failed(cause, null, now);
+      row.failures.failed(cause, null, isMarked(request), now);
     }
     if (request == null) {
       return;
@@ -158,6 +162,10 @@ public class Target extends FaultPoint implements CallGraphNode {
     } else {
       request.failedBy(new DependencyFailure(row, cause, now));
     }
+  }
+
+  private static boolean isMarked(@Nullable InboundRequest request) {
+    return request != null && request.mark() != null;
   }
 
   final void tick(HistoryClock clock, long now, ReadBuffers buffers) {

@@ -39,9 +39,9 @@ public final class Tester {
   volatile @Nullable Trace trace;
 
   // These three are guarded by the lock of Testers.
-  int faults;
+  int holds;
   @Nullable Lease lease;
-  long lastFaultEndedAt;
+  long lastHoldEndedAt;
 
   Tester(TesterHeader header) {
     this.header = header;
@@ -79,9 +79,11 @@ public final class Tester {
     return type.cast(states.computeIfAbsent(type, unused -> first.get()));
   }
 
-  /** Whether no fault and no lease keeps the tester, which lasts only until its guards are well. */
+  /**
+   * Whether no fault, switch or lease keeps the tester, which lasts only until its guards are well.
+   */
   boolean isRecovering() {
-    return faults == 0 && lease == null;
+    return holds == 0 && lease == null;
   }
 
   boolean hasRecovered(long now) {

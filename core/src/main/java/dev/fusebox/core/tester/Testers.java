@@ -18,9 +18,9 @@ import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Every tester of this JVM. One begins with a held fault or a lease, and a request never makes one,
- * so no client can add to this state. After its last fault a tester stays until its guards have
- * recovered, so that it sees them do so.
+ * Every tester of this JVM. One begins with a held fault or switch, or with a lease, and a request
+ * never makes one, so no client can add to this state. After its last fault a tester stays until
+ * its guards have recovered, so that it sees them do so.
  */
 public final class Testers {
   public static final int MAX_TESTERS = 100;
@@ -37,18 +37,18 @@ public final class Testers {
     this.clock = clock;
   }
 
-  /** A fault that is held to this header is about to start. */
-  public synchronized void faultStarts(TesterHeader header) {
-    admit(header).faults++;
+  /** A fault or a switch that is held to this header is about to start. */
+  public synchronized void holdStarts(TesterHeader header) {
+    admit(header).holds++;
     publish();
   }
 
-  /** A fault that was held to this header has ended. */
-  public synchronized void faultEnded(TesterHeader header) {
+  /** A fault or a switch that was held to this header has ended. */
+  public synchronized void holdEnded(TesterHeader header) {
     Tester tester = byHeader.get(header);
     if (tester != null) {
-      tester.faults--;
-      tester.lastFaultEndedAt = clock.nanoTime();
+      tester.holds--;
+      tester.lastHoldEndedAt = clock.nanoTime();
     }
   }
 
@@ -106,7 +106,7 @@ public final class Testers {
     endLeases(now);
     for (Tester tester : all()) {
       if (tester.isRecovering()
-          && (tester.hasRecovered(now) || now - tester.lastFaultEndedAt > MAX_RECOVERY_NANOS)) {
+          && (tester.hasRecovered(now) || now - tester.lastHoldEndedAt > MAX_RECOVERY_NANOS)) {
         drop(tester);
       } else {
         tester.states().forEach(state -> state.sweep(now));
@@ -119,7 +119,7 @@ public final class Testers {
     for (Tester tester : all()) {
       if (tester.lease != null && tester.lease.isOver(now)) {
         tester.lease = null;
-        if (tester.faults == 0) {
+        if (tester.holds == 0) {
           drop(tester);
         }
       }
@@ -182,8 +182,7 @@ public final class Testers {
       }
     }
     for (Tester tester : testers) {
-      String value = headers.get(tester.header().name());
-      if (value != null && value.strip().equals(tester.header().value())) {
+      if (tester.header().hasValue(headers.get(tester.header().name()))) {
         return new MarkedRequest(tester);
       }
     }

@@ -87,7 +87,10 @@ final class FailureRules {
     List<FailureStats> fresh =
         target.failures().stream().filter(run -> age(run.last()) <= RECENT_MILLIS).toList();
     boolean recovered = failed(target) == 0 && target.recent().outcomes().ok() > 0;
-    return fresh.isEmpty() && !recovered ? target.failures() : fresh;
+    List<FailureStats> runs = fresh.isEmpty() && !recovered ? target.failures() : fresh;
+    // What testers do to their own requests says nothing about how or since when others fail.
+    List<FailureStats> everybodys = runs.stream().filter(run -> !run.testers()).toList();
+    return everybodys.isEmpty() ? runs : everybodys;
   }
 
   private Insight insight(
@@ -109,6 +112,9 @@ final class FailureRules {
     if (failed(target) > 0) {
       sentences.add(share(target));
     }
+    if (main.testers()) {
+      sentences.add("Only testers' requests have met this.");
+    }
     if (!affected.isEmpty()) {
       sentences.add("It hurts " + Words.names(affected) + ".");
     }
@@ -119,7 +125,9 @@ final class FailureRules {
     boolean hangs = runs.stream().anyMatch(run -> run.cause().kind() == FailureCause.Kind.HANGING);
     boolean mostly = failed(target) > 0 && failed(target) >= target.recent().outcomes().ok();
     boolean grave =
-        suspects.isEmpty() && (mostly || (hangs && target.recent().outcomes().ok() == 0));
+        !main.testers()
+            && suspects.isEmpty()
+            && (mostly || (hangs && target.recent().outcomes().ok() == 0));
     return new Insight(
         kind,
         grave ? Severity.CRITICAL : Severity.WARNING,

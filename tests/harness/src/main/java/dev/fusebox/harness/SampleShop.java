@@ -55,22 +55,24 @@ public final class SampleShop implements AutoCloseable {
     return Long.parseLong(send("GET", urlOf(service) + "/count").body());
   }
 
-  public HttpResponse<String> get(String path) {
-    return send("GET", url(path));
+  public HttpResponse<String> get(String path, String... headers) {
+    return send("GET", url(path), headers);
   }
 
   public HttpResponse<String> post(String path) {
     return send("POST", url(path));
   }
 
-  private static HttpResponse<String> send(String method, String url) {
-    HttpRequest request =
+  private static HttpResponse<String> send(String method, String url, String... headers) {
+    HttpRequest.Builder request =
         HttpRequest.newBuilder(URI.create(url))
             .method(method, HttpRequest.BodyPublishers.noBody())
-            .timeout(Child.PATIENCE)
-            .build();
+            .timeout(Child.PATIENCE);
+    if (headers.length > 0) {
+      request.headers(headers);
+    }
     try {
-      return HTTP.send(request, HttpResponse.BodyHandlers.ofString());
+      return HTTP.send(request.build(), HttpResponse.BodyHandlers.ofString());
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     } catch (InterruptedException e) {

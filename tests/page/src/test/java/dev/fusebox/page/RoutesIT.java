@@ -162,6 +162,9 @@ class RoutesIT {
       assertThat(page.text("main")).doesNotContain("Force open", "Add a guard", "Edit", "Hang");
       Axe.check(page);
 
+      page.press("Fallback drill");
+      page.shows("dialog [name=target]", "resilience4j:points");
+      page.press("Cancel");
       page.press("GET /points");
       page.has(".strip .span.bad[title^='Open: resilience4j:points']");
     }

@@ -13,6 +13,7 @@ import java.time.Duration;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.openqa.selenium.By;
+import org.openqa.selenium.Keys;
 import org.openqa.selenium.WebElement;
 import org.openqa.selenium.interactions.Actions;
 
@@ -95,10 +96,46 @@ class SwitchPanelIT extends WithShop {
 
       page.press("Fault on Catalog#products");
       page.press("Stop mine");
-      page.shows(".toasts", "Your faults have ended");
+      page.shows(".toasts", "Your faults, switches and drills have ended");
       assertThat(agent.faults())
           .extracting(fault -> fault.spec().whenHeader())
           .containsExactly("X-Tester=one");
+    }
+  }
+
+  @Test
+  void aTestersSwitchSheddingAndDrillLeaveOthersAloneAndStopMineEndsThem() {
+    assertThat(shop.app().cli("shed", "normal", "--when-header", "X-Tester=bob").out())
+        .contains("for requests with X-Tester=bob");
+    try (Page page = open("view=switches")) {
+      page.script("localStorage.setItem('fusebox.whenHeader', 'X-Tester=ann')");
+      page.press("Shed load");
+      page.fill("percent", "100");
+      page.submit("Shed");
+      page.press("Feature recommendations");
+      page.shows(Page.card("Features"), "Off for your requests");
+      page.shows(".change-banner", "1 feature off for testers");
+      assertThat(shop.get("/reports", "X-Tester", "ann").statusCode()).isEqualTo(503);
+      assertThat(shop.get("/recommendations/7", "X-Tester", "ann").body())
+          .contains("\"personal\":false");
+      assertThat(shop.get("/reports").statusCode()).isEqualTo(200);
+      assertThat(shop.get("/recommendations/7").body()).contains("\"personal\":true");
+
+      page.press("Drills");
+      page.press("Set up: breaker drill");
+      page.fill("url", shop.url("/points/7"));
+      page.keys("summary", Keys.ENTER);
+      page.fill("warmUp", "soon");
+      page.press("Start drill");
+      page.shows("dialog [role=alert]", "“Warm-up”: ");
+      page.fill("warmUp", "2m");
+      page.submit("Start drill");
+      page.press("Stop mine");
+      page.shows("section[aria-label^='Breaker drill']", "Cancelled");
+      page.shows(".toasts", "have ended");
+      assertThat(agent.liveChanges())
+          .extracting(LiveChange::describe)
+          .containsExactly("the shedding of 100% at NORMAL for x-tester=bob");
     }
   }
 

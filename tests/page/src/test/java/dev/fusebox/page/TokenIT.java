@@ -42,6 +42,32 @@ class TokenIT extends WithShop {
   }
 
   @Test
+  void aHiddenTabReadsNothingAndCatchesUpWhenItIsShown() {
+    try (Page page = open("")) {
+      page.script(
+          """
+          document.addEventListener("visibilitychange", () => {
+            if (document.hidden) localStorage.hidden = true;
+            else window.seenWhileHidden = document.querySelector(".banner").innerText;
+          }, true);
+          """);
+      String first = Chromium.DRIVER.getWindowHandle();
+      Chromium.DRIVER.switchTo().newWindow(WindowType.TAB);
+      try {
+        Chromium.DRIVER.get(shop.app().instanceFile().link());
+        Page.eventually(() -> assertThat(page.script("return localStorage.hidden")).isNotNull());
+        agent.addFault(FaultSpec.of(Map.of("target", PRODUCTS, "delay", "1ms")));
+        page.shows(".change-banner", "1 fault active");
+      } finally {
+        Chromium.DRIVER.close();
+        Chromium.DRIVER.switchTo().window(first);
+      }
+      page.shows(".change-banner", "1 fault active");
+      assertThat(page.script("return seenWhileHidden")).asString().contains("Nothing is changed");
+    }
+  }
+
+  @Test
   void theReadTokenSeesEverythingAndCanChangeNothing() {
     agent.addFault(FaultSpec.of(Map.of("target", PRODUCTS, "delay", "1ms")));
     try (Page page =

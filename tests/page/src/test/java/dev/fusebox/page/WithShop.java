@@ -42,6 +42,7 @@ abstract class WithShop {
         .map(Setting::target)
         .distinct()
         .forEach(target -> agent.unset(target, List.of()));
+    agent.liveChanges().forEach(change -> change.undoOn(agent));
     agent.switchFeature(new FeatureChange("recommendations", true, null, null));
     agent.shed(new ShedChange(Switches.Level.LOW, 0, null, null));
     agent.resetGuards();

@@ -7,14 +7,18 @@ import dev.fusebox.control.Lease;
 import dev.fusebox.control.NotFoundException;
 import dev.fusebox.control.ShedChange;
 import dev.fusebox.control.Switches;
+import dev.fusebox.control.TesterHeader;
 import dev.fusebox.control.text.Durations;
 import dev.fusebox.control.text.Names;
 import dev.fusebox.core.invoke.MethodAccess;
 import dev.fusebox.core.metrics.EventLog;
+import dev.fusebox.core.request.HeldHeaders;
+import dev.fusebox.core.tester.Testers;
 import dev.fusebox.core.time.Clock;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -25,16 +29,32 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Holds the degradation switches: which features are turned off, and how much low-priority traffic
- * is shed.
+ * is shed. A tester may hold either to a header. That only adds refusals, so a header is never a
+ * way round what is in force for everybody.
  */
 public final class Switchboard {
+  private static final String RAN_OUT = "the lease ran out";
+
   private final Clock clock;
   private final EventLog events;
   private final Map<String, Feature> features = new TreeMap<>();
-  private final LeasedValue<Share> shedding;
+  private final SwitchPositions<Share> shedding;
+  private final Testers testers;
+
+  /** The testers that are kept because they hold a switch. */
+  private final Set<TesterHeader> holders = new LinkedHashSet<>();
 
   /** The calls that are shed: this per cent of those at or below the level. */
   private record Share(Level level, int percent) {
+    static final Share NONE = new Share(Level.LOW, 0);
+
+    /** Decides for one call. */
+    boolean sheds(Level ofCall) {
+      return percent > 0
+          && ofCall.compareTo(level) <= 0
+          && ThreadLocalRandom.current().nextInt(100) < percent;
+    }
+
     @Override
     public String toString() {
       return percent == 0
@@ -46,14 +66,14 @@ public final class Switchboard {
   /** A feature that can be switched off. */
   static final class Feature {
     private final String name;
-    private final LeasedValue<Boolean> on;
+    private final SwitchPositions<Boolean> on;
     private final Set<String> expected = new HashSet<>();
 
     private volatile Set<MethodAccess> users = Set.of();
 
     private Feature(String name, Clock clock) {
       this.name = name;
-      this.on = new LeasedValue<>(true, clock);
+      this.on = new SwitchPositions<>(true, clock);
     }
 
     /** Takes a live view of the methods that belong to the feature. */
@@ -61,20 +81,33 @@ public final class Switchboard {
       users = methods;
     }
 
+    /** Whether it is on for the request that this thread is working for. */
     boolean isOn() {
-      return on.value();
+      return on.shared().value() && (!HeldHeaders.any() || !on.ofCurrentRequest().contains(false));
     }
 
-    @Override
-    public String toString() {
-      return "Feature " + name + " is " + (isOn() ? "on" : "off");
+    private String describe(boolean position) {
+      return "Feature " + name + " is " + (position ? "on" : "off");
+    }
+
+    private Switches.Feature view(LeasedValue<Boolean> position, long now) {
+      Set<String> names = new TreeSet<>(expected);
+      users.forEach(method -> names.add(method.name()));
+      LeasedValue.Entry<Boolean> entry = position.current();
+      return new Switches.Feature(
+          name,
+          entry.value(),
+          List.copyOf(names),
+          entry.lease().remainingMillis(now),
+          entry.note());
     }
   }
 
-  public Switchboard(Clock clock, EventLog events) {
+  public Switchboard(Clock clock, EventLog events, Testers testers) {
     this.clock = clock;
     this.events = events;
-    this.shedding = new LeasedValue<>(new Share(Level.LOW, 0), clock);
+    this.testers = testers;
+    this.shedding = new SwitchPositions<>(Share.NONE, clock);
   }
 
   synchronized Feature feature(String name) {
@@ -102,43 +135,62 @@ public final class Switchboard {
     }
   }
 
-  boolean isShedding() {
-    return shedding.value().percent > 0;
-  }
-
   /** Decides for one call. */
   public boolean sheds(Level level) {
-    Share share = shedding.value();
-    return share.percent > 0
-        && level.compareTo(share.level) <= 0
-        && ThreadLocalRandom.current().nextInt(100) < share.percent;
+    return shedding.shared().value().sheds(level)
+        || (HeldHeaders.any() && isShedByItsTester(level));
+  }
+
+  private boolean isShedByItsTester(Level level) {
+    for (Share own : shedding.ofCurrentRequest()) {
+      if (own.sheds(level)) {
+        return true;
+      }
+    }
+    return false;
   }
 
   /** Turns a feature off or on. */
   public synchronized void change(FeatureChange change) {
     Feature feature = find(change.feature());
+    TesterHeader header = change.whenHeader();
+    keep(header);
     long now = clock.nanoTime();
-    if (feature.on.set(change.on(), Lease.of(change.lease(), now), change.note())) {
-      log(feature + lasting(change.lease()), change.note());
+    if (feature.on.of(header).set(change.on(), Lease.of(change.lease(), now), change.note())) {
+      log(feature.describe(change.on()) + lasting(change.lease()), header, change.note());
     }
     tick(now);
   }
 
   /** Starts, changes or ends shedding. */
   public synchronized void change(ShedChange change) {
+    TesterHeader header = change.whenHeader();
+    keep(header);
     long now = clock.nanoTime();
-    Share share = new Share(Level.valueOf(change.level().name()), change.percent());
-    LeasedValue.Entry<Share> before = shedding.current();
+    Share share =
+        change.percent() == 0
+            ? Share.NONE
+            : new Share(Level.valueOf(change.level().name()), change.percent());
+    LeasedValue<Share> position = shedding.of(header);
+    LeasedValue.Entry<Share> before = position.current();
     boolean adjusts =
         share.percent > 0 && before.value().percent > 0 && share.level == before.value().level;
     boolean keepsEnd = adjusts && change.lease() == null && change.lasting() == null;
     Lease lease = keepsEnd ? before.lease() : Lease.of(change.lease(), now);
     String note = adjusts && change.note() == null ? before.note() : change.note();
-    if (shedding.set(share, lease, note)) {
+    if (position.set(share, lease, note)) {
       boolean asBefore = keepsEnd && lease.isTimed();
-      log(share + (asBefore ? ", with the same end" : lasting(change.lease())), note);
+      log(share + (asBefore ? ", with the same end" : lasting(change.lease())), header, note);
     }
     tick(now);
+  }
+
+  /** Has requests with the header marked, before a switch is held to it. */
+  private void keep(@Nullable TesterHeader header) {
+    if (header != null && !holders.contains(header)) {
+      testers.holdStarts(header);
+      holders.add(header);
+    }
   }
 
   private Feature find(String name) {
@@ -158,51 +210,61 @@ public final class Switchboard {
     return found;
   }
 
-  /** Logs the end of each lease that has run out. */
+  /** Logs the end of each lease that has run out, and lets go of testers that hold nothing. */
   public synchronized void tick(long now) {
     for (Feature feature : features.values()) {
-      if (feature.on.clearExpired(now)) {
-        log(feature.toString(), "the lease ran out");
-      }
+      feature.on.clearExpired(now, (header, on) -> log(feature.describe(on), header, RAN_OUT));
     }
-    if (shedding.clearExpired(now)) {
-      log(shedding.value().toString(), "the lease ran out");
+    shedding.clearExpired(now, (header, share) -> log(share.toString(), header, RAN_OUT));
+    for (TesterHeader header : List.copyOf(holders)) {
+      if (!shedding.held().containsKey(header)
+          && features.values().stream().noneMatch(each -> each.on.held().containsKey(header))) {
+        holders.remove(header);
+        testers.holdEnded(header);
+      }
     }
   }
 
   public synchronized Switches view() {
     long now = clock.nanoTime();
-    List<Switches.Feature> shown = new ArrayList<>();
-    for (Feature feature : features.values()) {
-      Set<String> names = new TreeSet<>(feature.expected);
-      feature.users.forEach(method -> names.add(method.name()));
-      if (!feature.isOn() || !names.isEmpty()) {
-        LeasedValue.Entry<Boolean> on = feature.on.current();
-        shown.add(
-            new Switches.Feature(
-                feature.name,
-                on.value(),
-                List.copyOf(names),
-                on.lease().remainingMillis(now),
-                on.note()));
+    List<Switches.Feature> shown =
+        features.values().stream()
+            .map(feature -> feature.view(feature.on.shared(), now))
+            .filter(feature -> !feature.on() || !feature.targets().isEmpty())
+            .toList();
+    List<Switches.Held> held = new ArrayList<>();
+    for (TesterHeader header : holders) {
+      List<Switches.Feature> off = new ArrayList<>();
+      for (Feature feature : features.values()) {
+        LeasedValue<Boolean> own = feature.on.held().get(header);
+        if (own != null && !own.value()) {
+          off.add(feature.view(own, now));
+        }
       }
+      held.add(new Switches.Held(header, off, view(shedding.held().get(header), now)));
     }
-    LeasedValue.Entry<Share> shed = shedding.current();
-    Share share = shed.value();
-    Switches.Level level = Switches.Level.valueOf(share.level.name());
-    return new Switches(
-        shown,
-        share.percent > 0
-            ? new Switches.Shedding(
-                level, share.percent, shed.lease().remainingMillis(now), shed.note())
-            : null);
+    return new Switches(shown, view(shedding.shared(), now), held);
+  }
+
+  private static Switches.@Nullable Shedding view(@Nullable LeasedValue<Share> position, long now) {
+    LeasedValue.Entry<Share> entry = position == null ? null : position.current();
+    if (entry == null || entry.value().percent == 0) {
+      return null;
+    }
+    return new Switches.Shedding(
+        Switches.Level.valueOf(entry.value().level.name()),
+        entry.value().percent,
+        entry.lease().remainingMillis(now),
+        entry.note());
   }
 
   private static String lasting(@Nullable Duration lease) {
     return lease == null ? "" : " for " + Durations.format(lease);
   }
 
-  private void log(String sentence, @Nullable String note) {
-    events.add(null, Event.Type.SWITCH, sentence + (note == null ? "." : ": " + note));
+  /** The header's value stays out of the log, since it may be a credential. */
+  private void log(String sentence, @Nullable TesterHeader header, @Nullable String note) {
+    String whose = header == null ? "" : ", for a tester with " + header.name();
+    events.add(null, Event.Type.SWITCH, sentence + whose + (note == null ? "." : ": " + note));
   }
 }

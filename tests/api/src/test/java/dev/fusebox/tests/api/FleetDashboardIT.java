@@ -41,6 +41,9 @@ class FleetDashboardIT {
       eventually(
           () -> fleet.get("/api/insights").findValuesAsText("kind").contains("instanceDown"));
       assertThat(fleet.target("plain").get("calls").asLong()).isEqualTo(4);
+      Cli.Result status = Cli.run(home, "status", "--pid", "" + a.pid(), "--pid", "" + b.pid());
+      assertThat(status.out()).contains("CANCELLED", "Service#plain");
+      assertThat(status.err()).contains(port + " is left out: did not answer in time");
       JsonNode deliveries = fleet.json("POST", "/api/guards/reset", "", 502).get("deliveries");
       assertThat(deliveries)
           .filteredOn(delivery -> !delivery.get("error").isNull())

@@ -135,6 +135,26 @@ class LiveChangesIT {
   }
 
   @Test
+  void anExportSavedOverTheFileInUseKeepsThatFilesSettingsThroughARestart() throws IOException {
+    Path file = write("targets:\n  Stockroom.open:\n    rateLimited: 1/h\n    timeout: 9s\n");
+    Jvm kiosk = Jvm.of(Kiosk.class).option("config", file);
+    try (App first = kiosk.start()) {
+      first.call("restock");
+      first
+          .instance()
+          .set(new SettingsChange("Stockroom.open", Map.of("timeout", "4s"), null, null));
+      Files.writeString(file, first.instance().exportSettings());
+    }
+    try (App restarted = kiosk.start()) {
+      assertThat(restarted.call("restock")).isEqualTo("open");
+      assertThat(restarted.call("restock")).contains("RateLimitedException");
+      assertThat(values(restarted.instance().settings("Stockroom.open")))
+          .contains("timeout.value=4s");
+      assertThat(restarted.instance().liveChanges()).isEmpty();
+    }
+  }
+
+  @Test
   void anUndoTakesOnlyItsOwnRow() {
     set("Kiosk#browse", "timeout", "2s", null);
     set("Kiosk#browse", "timeout", "3s", Duration.ofHours(1));

@@ -32,6 +32,13 @@ public final class Service {
   @RateLimited(value = "300/d", shared = true, name = "mail")
   static void mail() {}
 
+  @RateLimited(value = "1000/d", shared = true)
+  static void report() {}
+
+  static long reports(String calls) {
+    return passes(calls, Service::report);
+  }
+
   static long orders(String user, String calls) {
     return passes(calls, () -> order(user));
   }

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.fusebox.RateLimited;
 import dev.fusebox.control.FaultSpec;
+import dev.fusebox.control.SettingsChange;
 import dev.fusebox.control.Status.Redis.Mode;
 import dev.fusebox.harness.App;
 import dev.fusebox.harness.Jvm;
@@ -15,6 +16,7 @@ import java.io.File;
 import java.net.URI;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
@@ -88,6 +90,17 @@ class ThreeInstancesIT {
     assertThat(app.call("uploads", "11", "1")).isEqualTo("0");
     assertThat(app.instance().faults()).hasSize(2).allMatch(fault -> fault.hits() == 0);
     app.instance().stopAll();
+  }
+
+  @Test
+  void aSharedLimitThatIsEditedLiveHoldsForAllTogether() {
+    inAll("reports", "0");
+    for (App app : apps) {
+      app.instance()
+          .set(
+              new SettingsChange("Service#report", Map.of("rateLimited.value", "9/d"), null, null));
+    }
+    assertThat(inAll("reports", "20")).isEqualTo(9);
   }
 
   @Test

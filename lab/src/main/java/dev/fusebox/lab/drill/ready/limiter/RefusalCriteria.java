@@ -28,7 +28,8 @@ final class RefusalCriteria {
   private static final double BURST_SECONDS = 0.2;
   private static final String NO_REQUESTS = "the drill sends no requests";
   private static final String UNMARKED =
-      "a fallback answers refusals, on a server that the agent does not mark; --fallback-body tells them apart";
+      "a fallback answers refusals, on a server that the agent does not mark; --fallback-body tells"
+          + " them apart";
 
   private final DrilledTarget target;
   private final ExpectedAdmissions allowance;
@@ -95,7 +96,8 @@ final class RefusalCriteria {
             new Diagnosis(
                 "The application answers the limiter's exception as it would "
                     + (tally.share(ClientOutcome.NORMAL) > 0.9 ? "a success." : "any error."),
-                "Let it out of the handler, or answer 429 with Retry-After. --refused-status names another status, and --fallback-body a fallback's answer."));
+                "Let it out of the handler, or answer 429 with Retry-After. --refused-status names"
+                    + " another status, and --fallback-body a fallback's answer."));
   }
 
   private boolean isHiddenByFallback() {
@@ -125,7 +127,8 @@ final class RefusalCriteria {
             unlessRedis(
                 Math.abs(share - agentsShare()) > SHARE_TOLERANCE
                     ? new Diagnosis(
-                        "The client's refusals are not all this limiter's, or not all of its reach the client.",
+                        "The client's refusals are not all this limiter's, or not all of its reach"
+                            + " the client.",
                         "Other guards on the request's path, and a gateway's limits and retries.")
                     : new Diagnosis(
                         "The limiter admits another rate than expected.",
@@ -152,7 +155,8 @@ final class RefusalCriteria {
             unlessRedis(
                 new Diagnosis(
                     "Refused requests queue for a thread, or do slow work on their way out.",
-                    "maxWait against the server's threads, and what the handler or fallback does with a refusal.")));
+                    "maxWait against the server's threads, and what the handler or fallback does"
+                        + " with a refusal.")));
   }
 
   /** Resilience4j has a blocking call wait for as long as it may, even if no permit will come. */
@@ -176,7 +180,8 @@ final class RefusalCriteria {
                 new Diagnosis(
                     "A "
                         + allowance.limit().algorithm()
-                        + " admits its permits in one go, and then refuses everything until they return.",
+                        + " admits its permits in one go, and then refuses everything until they"
+                        + " return.",
                     target.isForeign()
                         ? "A shorter period, or a rule that paces calls, spreads them evenly."
                         : "TOKEN_BUCKET or LEAKY_BUCKET spreads them evenly."))
@@ -185,8 +190,10 @@ final class RefusalCriteria {
             measured,
             unlessRedis(
                 new Diagnosis(
-                    "Calls reach the limiter in batches, or a window elsewhere is doing the refusing.",
-                    "Pauses of the JVM, batching before the method, and other limits on the request's path.")));
+                    "Calls reach the limiter in batches, or a window elsewhere is doing the"
+                        + " refusing.",
+                    "Pauses of the JVM, batching before the method, and other limits on the"
+                        + " request's path.")));
   }
 
   private Criterion agree(PhaseRecord draining) {
@@ -230,8 +237,9 @@ final class RefusalCriteria {
                   "Something sends refused requests again.",
                   "Retries in a gateway or in the method's caller.")
               : new Diagnosis(
-                  "Some requests are answered or refused elsewhere: by an instance that the drill does not know, a cache, a gateway or another guard.",
-                  "That every instance behind the URL is named with --agent.");
+                  "Some requests are answered or refused elsewhere: by an instance that the drill"
+                      + " does not know, a cache, a gateway or another guard.",
+                  "That every instance behind the URL takes part in the drill.");
         });
   }
 
