@@ -900,6 +900,15 @@ components:
         failureRate: {type: number}
         slowRate: {type: number}
         openForMillis: {type: integer}
+        nextOpenForMillis: {type: integer, description: 'The open time if the next probe fails; 0 unless it grows.'}
+        keys:
+          type: [object, 'null']
+          description: With a breaker for each key. The other fields are then those of the key in the worst state.
+          properties:
+            per: {type: string}
+            count: {type: integer}
+            notClosed: {type: integer}
+            overflowed: {type: integer}
     Limiter:
       type: object
       properties:
@@ -909,6 +918,7 @@ components:
         per: {type: [string, 'null']}
         keys: {type: integer}
         overflowed: {type: integer}
+        warmUpPercent: {type: [integer, 'null'], description: 'How much of its rate it admits now, if it has a warm-up and no keys.'}
     Bulkhead:
       type: object
       properties:

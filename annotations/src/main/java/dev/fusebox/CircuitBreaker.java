@@ -39,6 +39,12 @@ public @interface CircuitBreaker {
   /** How long the breaker stays open before it probes. */
   String openFor() default "10s";
 
+  /**
+   * The open time doubles after each failed probe, up to this, and starts again once the breaker
+   * has closed. Unset, it is {@link #openFor}, so the time never grows.
+   */
+  String maxOpenFor() default "";
+
   /** How many calls must succeed for the breaker to close again. */
   int probes() default 3;
 
@@ -56,6 +62,15 @@ public @interface CircuitBreaker {
    * true if the call failed: for an answer of 200 that carries an error code.
    */
   String failWhen() default "";
+
+  /** The name of a {@link Key} parameter, such as a host or a tenant. Each value has a breaker. */
+  String per() default "";
+
+  /**
+   * How many keys have a breaker of their own. A new key takes the place of an older one whose
+   * breaker admits calls; only if there is none does it share a breaker with other new keys.
+   */
+  int maxKeys() default 10_000;
 
   /** Breakers with the same name open and close as one. */
   String name() default "";

@@ -7,9 +7,10 @@ import java.lang.annotation.RetentionPolicy;
 import java.lang.annotation.Target;
 
 /**
- * Marks a parameter that says who or what a call is for. {@link RateLimited#per} and {@link
- * Bulkhead#per} refer to it by name, and {@link Fallback#lastGood} needs one. Values are compared
- * with {@code equals}, so their class must override it and {@code hashCode}.
+ * Marks a parameter that says who or what a call is for. {@link RateLimited#per}, {@link
+ * CircuitBreaker#per} and {@link Bulkhead#per} refer to it by name, and {@link Fallback#lastGood}
+ * needs one. Values are compared with {@code equals}, so their class must override it and {@code
+ * hashCode}.
  *
  * <pre>
  * &#64;RateLimited(value = "5/s", per = "user")

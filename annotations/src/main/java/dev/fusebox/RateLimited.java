@@ -41,6 +41,12 @@ public @interface RateLimited {
    */
   String maxWait() default "";
 
+  /**
+   * After idling for this long, the rate is a third of itself, and climbs back over the same time
+   * while calls keep coming. Each key warms up by itself. A {@link #shared} limit cannot.
+   */
+  String warmUp() default "";
+
   /** The name of a {@link Key} parameter. Each of its values then has a limit of its own. */
   String per() default "";
 

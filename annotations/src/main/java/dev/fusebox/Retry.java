@@ -31,6 +31,9 @@ public @interface Retry {
   /** The longest wait. Unset, it is 2 seconds, or {@link #backoff} if that is longer. */
   String maxBackoff() default "2s";
 
+  /** No attempt starts later than this after the call began. It does not cut an attempt short. */
+  String maxDuration() default "";
+
   /**
    * Retries stay under this per cent of recent calls, so that they cannot multiply the load on a
    * dependency that is down. Ten retries a second are always allowed.
@@ -42,4 +45,18 @@ public @interface Retry {
 
   /** The exceptions that are not retried. It wins over {@link #on}. */
   Class<? extends Throwable>[] ignore() default {};
+
+  /**
+   * The name of a method of the same class that takes the result, or the exception, and returns
+   * true if the attempt failed. When attempts run out, the caller gets the last result.
+   */
+  String failWhen() default "";
+
+  /**
+   * The name of a method of the same class that takes the result, or the exception, and returns the
+   * {@link java.time.Duration} to wait, or null for the {@link #backoff}. Unset, the wait is at
+   * least the {@code Retry-After} that the attempt's HTTP call received. A wait beyond {@link
+   * #maxDuration}, or with none beyond {@link #maxBackoff}, ends the retries.
+   */
+  String retryAfter() default "";
 }

@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
  * @param per the name of its key, or null if it has none
  * @param keys the keys in its table
  * @param overflowed calls whose key did not fit in the table and shared a hashed bucket
+ * @param warmUpPercent how much of its rate it admits now, if it has a warm-up and no keys
  */
 public record LimiterStats(
     String rate,
@@ -18,4 +19,16 @@ public record LimiterStats(
     boolean shared,
     @Nullable String per,
     long keys,
-    long overflowed) {}
+    long overflowed,
+    @Nullable Integer warmUpPercent) {
+  /** A limiter that has no warm-up to show. */
+  public LimiterStats(
+      String rate,
+      String algorithm,
+      boolean shared,
+      @Nullable String per,
+      long keys,
+      long overflowed) {
+    this(rate, algorithm, shared, per, keys, overflowed, null);
+  }
+}

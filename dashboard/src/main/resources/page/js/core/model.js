@@ -27,6 +27,8 @@
  * @property {number} failureRate
  * @property {number} slowRate
  * @property {number} openForMillis
+ * @property {number} nextOpenForMillis
+ * @property {{per: string, count: number, notClosed: number, overflowed: number} | null} keys
  */
 
 /**
@@ -37,6 +39,7 @@
  * @property {string | null} per
  * @property {number} keys
  * @property {number} overflowed
+ * @property {number | null} warmUpPercent
  */
 
 /**

@@ -28,8 +28,21 @@ const SHARING = {
 };
 
 /** @param {Breaker} breaker */
-function breakerText({ state: position, forced, calls, failureRate, slowRate, openForMillis }) {
+function breakerText(breaker) {
+  const { forced, keys, nextOpenForMillis } = breaker;
   if (forced) return "Held so until it is reset.";
+  const sentences = [
+    keys && `One for each ${keys.per}: ${count(keys.notClosed)} of ${count(keys.count)} open.`,
+    keys && keys.overflowed > 0 && `${plural(keys.overflowed, "call")} found the key table full.`,
+    keys && keys.count > 1 && (keys.notClosed > 0 ? "One of those:" : "The latest:"),
+    stateText(breaker),
+    nextOpenForMillis > 0 && `If a probe fails, it opens for ${span(nextOpenForMillis)}.`,
+  ];
+  return sentences.filter(Boolean).join(" ");
+}
+
+/** @param {Breaker} breaker */
+function stateText({ state: position, calls, failureRate, slowRate, openForMillis }) {
   if (position === "OPEN") {
     return `Refusing calls. ${openForMillis > 0 ? `It probes in ${span(openForMillis)}.` : "The next call is a probe."}`;
   }
@@ -55,9 +68,10 @@ function breakerItem(target, breaker) {
 }
 
 /** @param {Limiter} limiter */
-function limiterItem({ rate, algorithm, shared, per, keys, overflowed }) {
+function limiterItem({ rate, algorithm, shared, per, keys, overflowed, warmUpPercent }) {
   const facts = [
     words(algorithm),
+    warmUpPercent && (warmUpPercent < 100 ? `warming up: ${warmUpPercent}% of its rate` : "warm"),
     per && plural(keys, "key"),
     overflowed > 0 && `${plural(overflowed, "call")} found the key table full`,
     shared && SHARING[state.status?.redis.mode ?? "NONE"],

@@ -36,8 +36,8 @@ import dev.fusebox.control.text.ShortNames;
 import dev.fusebox.control.text.TargetPattern;
 import dev.fusebox.core.call.Chain;
 import dev.fusebox.core.guard.GuardKinds;
-import dev.fusebox.core.guard.breaker.Breaker;
 import dev.fusebox.core.guard.breaker.BreakerGuard;
+import dev.fusebox.core.guard.breaker.Breakers;
 import dev.fusebox.core.settings.MethodSettings;
 import dev.fusebox.core.target.Target;
 import dev.fusebox.core.tester.Tester;
@@ -295,12 +295,12 @@ final class LocalInstance implements Instance {
         TargetPattern.parse(change.target()).toString(),
         "forcing or resetting the breaker",
         "use that library's own API");
-    Set<Breaker> breakers = new LinkedHashSet<>();
+    Set<Breakers> breakers = new LinkedHashSet<>();
     TargetPattern pattern = engine.shortNames.require(change.target());
     List<Chain> chains = engine.gates.chains(pattern);
     engine.methods.matching(pattern).forEach(method -> chains.add(method.site.chain()));
     for (Chain chain : chains) {
-      Breaker breaker = BreakerGuard.breakerOf(chain);
+      Breakers breaker = BreakerGuard.breakersOf(chain);
       if (breaker != null) {
         breakers.add(breaker);
         if (change.action() == BreakerChange.Action.RESET) {
@@ -308,7 +308,7 @@ final class LocalInstance implements Instance {
               .faults
               .testers()
               .all()
-              .forEach(tester -> breakers.add(BreakerGuard.breakerOf(chain.seenBy(tester))));
+              .forEach(tester -> breakers.add(BreakerGuard.breakersOf(chain.seenBy(tester))));
         }
       }
     }
@@ -321,7 +321,7 @@ final class LocalInstance implements Instance {
     engine.events.add(
         pattern.toString(), Event.Type.SETTING, "Told the breaker to " + action + note);
     long now = engine.timer.nanoTime();
-    for (Breaker breaker : breakers) {
+    for (Breakers breaker : breakers) {
       switch (change.action()) {
         case OPEN -> breaker.force(BreakerState.OPEN, now);
         case CLOSE -> breaker.force(BreakerState.CLOSED, now);

@@ -203,12 +203,12 @@ final class Linker implements GuardedMethod {
   }
 
   @Override
-  public void linkPredicate(Attribute<String> attribute, String name) {
+  public void linkJudge(Attribute<String> attribute, String name, Class<?> answer) {
     int known = predicates.size();
     MethodDescription guarded = types.method(candidate);
     for (MethodDescription method : types.named(Descriptions.type(candidate.owner), name)) {
       if (method.parameters.size() == 1
-          && method.returned.erasure().equals(Type.BOOLEAN_TYPE)
+          && method.returned.erasure().equals(Type.getType(answer))
           && (method.isStatic() || !guarded.isStatic())
           && !method.isSame(guarded)
           && canJudge(method.parameters.get(0), guarded)) {
@@ -220,7 +220,8 @@ final class Linker implements GuardedMethod {
         attribute.name()
             + ": declare "
             + (guarded.isStatic() ? "static " : "")
-            + "boolean "
+            + answer.getSimpleName()
+            + " "
             + name
             + "(...) with one parameter: the result, or a Throwable");
   }

@@ -165,7 +165,17 @@ public final class StatusCommand extends ReadCommand {
         Long.toString(target.fallbacks()),
         millis(target.latency().p50()),
         millis(target.latency().p99()),
-        breaker == null ? "-" : breaker.state() + (breaker.forced() ? " (forced)" : ""));
+        breaker == null ? "-" : describe(breaker));
+  }
+
+  private static String describe(BreakerStats breaker) {
+    BreakerStats.Keys keys = breaker.keys();
+    if (breaker.forced()) {
+      return breaker.state() + " (forced)";
+    }
+    return keys == null || keys.notClosed() == 0
+        ? breaker.state().toString()
+        : breaker.state() + " (" + keys.notClosed() + " of " + keys.count() + " keys)";
   }
 
   private static String millis(@Nullable Double value) {

@@ -158,7 +158,12 @@ final class TargetMerge {
                   sum.shared(),
                   sum.per(),
                   sum.keys() + more.keys(),
-                  sum.overflowed() + more.overflowed()));
+                  sum.overflowed() + more.overflowed(),
+                  // The coldest member's.
+                  Stream.of(sum.warmUpPercent(), more.warmUpPercent())
+                      .filter(Objects::nonNull)
+                      .min(Comparator.naturalOrder())
+                      .orElse(null)));
         }
       }
     }

@@ -107,6 +107,20 @@ public record AgentMetrics(
     BreakerStats breaker = target.breaker();
     if (breaker != null) {
       sink.state("breaker_state", "The circuit breaker's state.", labels, "state", breaker.state());
+      BreakerStats.Keys keys = breaker.keys();
+      if (keys != null) {
+        sink.gauge("breaker_keys", "Keys that have a breaker.", labels, (double) keys.count());
+        sink.gauge(
+            "breaker_keys_open",
+            "Keys whose breaker is open or half-open.",
+            labels,
+            (double) keys.notClosed());
+        sink.counter(
+            "breaker_overflows",
+            "Calls whose key did not fit in the table.",
+            labels,
+            keys.overflowed());
+      }
     }
     BulkheadStats bulkhead = target.bulkhead();
     if (bulkhead != null) {

@@ -56,6 +56,12 @@ public final class Call {
   /** The attempts that have passed every guard. */
   private int attempts;
 
+  /** The time from the call's start after which no further attempt's work begins. */
+  private long retryWithinNanos = Deferred.FOREVER;
+
+  /** Whether the last attempt that did any work left a result, and a retry is to follow. */
+  private boolean resultStands;
+
   // The attempt at hand.
   private long attemptStart;
   private long workStart;
@@ -120,6 +126,8 @@ public final class Call {
       } else if (workBegan) {
         bodyRan = true;
         return Next.RUN;
+      } else if (retryTimeLeft() < 0) {
+        endWithoutVerdict(outcome, null, null);
       } else {
         beginWork();
       }
@@ -129,6 +137,7 @@ public final class Call {
 
   private void beginWork() {
     workBegan = true;
+    resultStands = false;
     workStart = now;
     if (++attempts > 1) {
       meter().retry();
@@ -154,8 +163,13 @@ public final class Call {
   /** How long the current wait may last. */
   public long waitNanos() {
     return admission.decision instanceof Deferred deferred
-        ? Math.min(deferred.nanos, timeLeft())
+        ? Math.min(Math.min(deferred.nanos, timeLeft()), Math.max(0, retryTimeLeft()))
         : retryPauseNanos;
+  }
+
+  /** How much longer a retry may take to get to its work. */
+  private long retryTimeLeft() {
+    return workBegan ? Deferred.FOREVER : retryWithinNanos - (now - start);
   }
 
   /** Tells the call that its wait is over. */
@@ -163,7 +177,7 @@ public final class Call {
     readClock();
     boolean abandoned = driver.isAbandoned();
     if (admission.decision instanceof Deferred deferred) {
-      if (!abandoned && timeLeft() > 0) {
+      if (!abandoned && timeLeft() > 0 && retryTimeLeft() > 0) {
         admission = admission.then(deferred.resume(this));
         return;
       }
@@ -286,11 +300,12 @@ public final class Call {
   }
 
   /**
-   * Ends an attempt that says nothing about the dependency. An earlier attempt's failure stands.
+   * Ends an attempt that says nothing about the dependency. An earlier attempt's failure or result
+   * stands.
    */
   private void endWithoutVerdict(
       Outcome ending, @Nullable Throwable thrown, @Nullable Refusal refused) {
-    if (failure == null) {
+    if (failure == null && !resultStands) {
       outcome = ending;
       failure = thrown;
       refusal = refused;
@@ -338,6 +353,7 @@ public final class Call {
   }
 
   private void prepareRetry() {
+    resultStands = failure == null;
     timeoutNanos = 0;
     workBegan = false;
     isolated = false;
@@ -405,8 +421,14 @@ public final class Call {
     outcome = Outcome.FAILED;
   }
 
-  /** From {@link Permit#exit}: keeps that permit, and enters the guards inside it again. */
-  public void retryAfter(long pauseNanos) {
+  /**
+   * From {@link Permit#exit}: keeps that permit, and enters the guards inside it again.
+   *
+   * @param withinNanos the retry is given up if it has not passed them this long after {@link
+   *     #start}
+   */
+  public void retryAfter(long pauseNanos, long withinNanos) {
+    retryWithinNanos = withinNanos;
     // An asynchronous retry always pauses, so that attempts that fail at once do not nest.
     retryPauseNanos = Math.max(driver.mayBlock() ? 0 : 1, pauseNanos);
   }
@@ -421,7 +443,8 @@ public final class Call {
    * Ask it last: a yes stops an overrunning body from writing any more.
    */
   public boolean tryRepeat() {
-    return !chain.refusesAll(now) && (mayRepeatWork == null || mayRepeatWork.getAsBoolean());
+    return !chain.refuses(invocation, now)
+        && (mayRepeatWork == null || mayRepeatWork.getAsBoolean());
   }
 
   /** Brings {@link #now} up to date, after something that took time. */
@@ -431,6 +454,10 @@ public final class Call {
 
   public long now() {
     return now;
+  }
+
+  public long start() {
+    return start;
   }
 
   public long attemptStart() {

@@ -184,9 +184,9 @@ public final class Chain implements GuardView {
     return null;
   }
 
-  /** Whether any call would be refused at this time, as under an open breaker. */
-  public boolean refusesAll(long now) {
-    return Arrays.stream(guards).anyMatch(guard -> guard.refusesAll(now));
+  /** As {@link Guard#refuses}, for any of the guards. */
+  public boolean refuses(@Nullable Invocation invocation, long now) {
+    return Arrays.stream(guards).anyMatch(guard -> guard.refuses(invocation, now));
   }
 
   boolean ignores(Throwable thrown) {

@@ -42,8 +42,10 @@ public abstract class Guard implements GuardView {
     return false;
   }
 
-  /** Whether the guard would refuse any call at this time, so that a retry would be pointless. */
-  public boolean refusesAll(long now) {
+  /**
+   * Whether the guard would refuse every call with these keys now, so that a retry is pointless.
+   */
+  public boolean refuses(@Nullable Invocation invocation, long now) {
     return false;
   }
 }

@@ -67,7 +67,7 @@ public final class Gate {
 
   /** Whether any call of this request would be refused now, as under an open breaker. */
   public boolean refusesAll() {
-    return chain.forCurrentRequest().refusesAll(chain.timer.nanoTime());
+    return chain.forCurrentRequest().refuses(null, chain.timer.nanoTime());
   }
 
   private Invocation invocation(CallSource source) {

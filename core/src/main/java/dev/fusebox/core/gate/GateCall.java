@@ -6,6 +6,7 @@ import dev.fusebox.core.call.Call;
 import dev.fusebox.core.call.Chain;
 import dev.fusebox.core.call.Driver;
 import dev.fusebox.core.call.Failure;
+import dev.fusebox.core.call.RetryAfter;
 import dev.fusebox.core.call.Slot;
 import dev.fusebox.core.call.Waits;
 import dev.fusebox.core.guard.fallback.FixedAnswer;
@@ -179,6 +180,10 @@ public final class GateCall implements Driver {
 
   /** Ends an attempt by what it threw. Null also serves for an error that is the caller's own. */
   public void ended(@Nullable Throwable thrown, boolean mayRepeat) {
+    ended(null, thrown, mayRepeat);
+  }
+
+  private void ended(@Nullable Object result, @Nullable Throwable thrown, boolean mayRepeat) {
     leaveThread();
     if (alarm != null) {
       call.timer().disarm(alarm);
@@ -187,13 +192,22 @@ public final class GateCall implements Driver {
     attemptFailure = thrown;
     call.readClock();
     call.repeatOnlyIf(mayRepeat ? () -> true : () -> false);
-    call.bodyEnded(null, thrown);
+    call.bodyEnded(result, thrown);
     next = call.isDone() ? Call.Next.DONE : Call.Next.WAIT;
   }
 
   /** Ends an attempt by its HTTP status. Only 500 and over is a failure. */
   public void answered(int status, boolean mayRepeat) {
     ended(status >= 500 ? new ServerError() : null, mayRepeat);
+  }
+
+  /**
+   * As {@link #answered}, for a response that asks for a retry after a time. Under 500 it may then
+   * be retried, and is still no failure.
+   */
+  public void askedToRetry(int status, long afterNanos, boolean mayRepeat) {
+    RetryAfter answer = new RetryAfter(afterNanos);
+    ended(answer, status >= 500 ? answer : null, mayRepeat);
   }
 
   /** Ends an attempt whose caller has left. It says nothing about the target's health. */

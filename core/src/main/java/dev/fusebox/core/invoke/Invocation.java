@@ -89,6 +89,27 @@ public final class Invocation {
     }
   }
 
+  /**
+   * Asks the method that an attribute such as {@code failWhen} names about an attempt's failure, or
+   * if it has none about its result.
+   *
+   * @return null if the name is empty, no overload takes that, or the method throws
+   */
+  public <A> @Nullable A ask(
+      String name, Class<A> answer, @Nullable Object result, @Nullable Throwable failure) {
+    if (name.isEmpty()) {
+      return null;
+    }
+    try {
+      return handles()
+          .ask(
+              name, answer, self, failure == null ? result : Causes.peel(failure), failure != null);
+    } catch (Throwable e) {
+      method.warnOnce(name + " failed, so the call counts as it would without: " + e);
+      return null;
+    }
+  }
+
   /** The key at an index from {@link MemberRefs#keyIndex}; null for a guard that has none. */
   public static @Nullable Object key(@Nullable Invocation invocation, int index) {
     return index < 0 || invocation == null ? null : invocation.keys[index];

@@ -1,7 +1,5 @@
 package dev.fusebox.core.invoke;
 
-import static java.lang.invoke.MethodType.methodType;
-
 import dev.fusebox.core.invoke.MemberRefs.FallbackMethod;
 import dev.fusebox.core.invoke.MemberRefs.Member;
 import java.lang.invoke.MethodHandle;
@@ -27,10 +25,11 @@ public final class MemberHandles {
 
   private final Class<?>[] fallbackExceptions;
 
-  /** Each is {@code (Object self, Object judged) boolean}. */
+  /** Each is {@code (Object self, Object judged) Object}. */
   private final MethodHandle[] predicates;
 
   private final Class<?>[] judged;
+  private final Class<?>[] answers;
 
   /** Each is {@code (Object argument) Object}, or null where the argument is the key. */
   private final @Nullable MethodHandle[] accessors;
@@ -57,6 +56,7 @@ public final class MemberHandles {
     fallbackExceptions = new Class<?>[fallbacks.length];
     predicates = new MethodHandle[links.predicates().size()];
     judged = new Class<?>[predicates.length];
+    answers = new Class<?>[predicates.length];
     accessors = new MethodHandle[links.keys().size()];
     try {
       for (int i = 0; i < fallbacks.length; i++) {
@@ -65,7 +65,8 @@ public final class MemberHandles {
       for (int i = 0; i < predicates.length; i++) {
         MethodHandle predicate = find(links.predicates().get(i));
         judged[i] = predicate.type().wrap().lastParameterType();
-        predicates[i] = predicate.asType(methodType(boolean.class, Object.class, Object.class));
+        answers[i] = predicate.type().wrap().returnType();
+        predicates[i] = predicate.asType(MethodType.genericMethodType(2));
       }
       for (int i = 0; i < accessors.length; i++) {
         Member accessor = links.keys().get(i).accessor();
@@ -169,22 +170,19 @@ public final class MemberHandles {
     return asItIs ? returned : (Object) box.invokeExact(returned);
   }
 
-  /** What a predicate says of a result or an exception, if one of its overloads takes that. */
-  public boolean test(
-      String name,
-      @Nullable Object self,
-      @Nullable Object tested,
-      boolean thrown,
-      boolean otherwise)
+  /** What a method says of a result or an exception, if one of its overloads takes that. */
+  <A> @Nullable A ask(
+      String name, Class<A> answer, @Nullable Object self, @Nullable Object tested, boolean thrown)
       throws Throwable {
     for (int i = 0; i < predicates.length; i++) {
       if (links.predicates().get(i).name().equals(name)
+          && answers[i] == answer
           && Throwable.class.isAssignableFrom(judged[i]) == thrown
           && (tested == null || judged[i].isInstance(tested))) {
-        return (boolean) predicates[i].invokeExact(self, tested);
+        return answer.cast((Object) predicates[i].invokeExact(self, tested));
       }
     }
-    return otherwise;
+    return null;
   }
 
   /** The value of a key that has an accessor, from its argument. */

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  * @param costParameter the index of the {@code @Cost} parameter, or -1
  * @param priorityParameter the index of the {@code Priority.Level} parameter, or -1
  * @param fallbacks the most specific exception type first
- * @param predicates the overloads of methods that judge a result or an exception
+ * @param predicates the overloads of methods that are asked about a result or an exception
  * @param valueClass the result's class, if that is a value class and the method a suspend function
  * @param resultType as {@link Literal#parse} takes it; empty unless a guard has asked for it
  */

@@ -22,7 +22,8 @@ public final class Attribute<T> {
               "per",
               ValueType.TEXT,
               "",
-              "A @Key's name, or a parameter such as arg0.userId. On a route: ip, header.NAME or path.NAME.")
+              "A @Key's name, or a parameter such as arg0.userId. On a route: ip, header.NAME or"
+                  + " path.NAME.")
           .onlyOn(TargetKind.METHOD, TargetKind.ROUTE);
   public static final Attribute<List<String>> ON =
       own(
@@ -33,6 +34,10 @@ public final class Attribute<T> {
           .onlyOn(TargetKind.METHOD);
   public static final Attribute<List<String>> IGNORE =
       own("ignore", ValueType.EXCEPTIONS, "", "The exceptions that do not count. It wins over on.")
+          .onlyOn(TargetKind.METHOD);
+
+  public static final Attribute<String> FAIL_WHEN =
+      own("failWhen", ValueType.METHOD, "", "A method that judges the result or the exception.")
           .onlyOn(TargetKind.METHOD);
 
   private final String name;

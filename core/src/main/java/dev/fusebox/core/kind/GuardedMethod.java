@@ -49,8 +49,8 @@ public interface GuardedMethod {
     }
   }
 
-  /** Finds the overloads of {@code boolean name(resultOrException)}, for an attribute. */
-  void linkPredicate(Attribute<String> attribute, String name);
+  /** Finds the overloads of {@code answer name(resultOrException)}, for an attribute. */
+  void linkJudge(Attribute<String> attribute, String name, Class<?> answer);
 
   /**
    * Finds the overloads that can stand in for the method.

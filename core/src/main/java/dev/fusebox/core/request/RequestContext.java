@@ -4,8 +4,8 @@ import dev.fusebox.core.scope.Scope;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What follows work to another thread: the request that it serves, and the sampled call that it is
- * part of. It is immutable, and holds no deadline.
+ * What follows work to another thread: the request that it serves, and the sampled call and the
+ * watched attempt that it is part of. It is immutable, and holds no deadline.
  */
 public final class RequestContext {
   /** The context of work that serves no request. Entering it hides the thread's own. */
@@ -13,16 +13,21 @@ public final class RequestContext {
 
   private final @Nullable InboundRequest request;
   private final @Nullable SampledCall call;
+  private final @Nullable RetryAfterWatch watch;
 
   /** Whether the work has been put off by a timer. */
   private final boolean delayed;
 
   RequestContext(@Nullable InboundRequest request) {
-    this(request, null, false);
+    this(request, null, null, false);
   }
 
   private RequestContext(
-      @Nullable InboundRequest request, @Nullable SampledCall call, boolean delayed) {
+      @Nullable InboundRequest request,
+      @Nullable SampledCall call,
+      @Nullable RetryAfterWatch watch,
+      boolean delayed) {
+    this.watch = watch;
     this.request = request;
     this.call = call;
     this.delayed = delayed;
@@ -75,7 +80,7 @@ public final class RequestContext {
    */
   public @Nullable RequestContext afterDelay() {
     if (!delayed) {
-      return new RequestContext(request, call, true);
+      return new RequestContext(request, call, watch, true);
     }
     return request != null && !request.hasEnded() ? this : null;
   }
@@ -90,7 +95,9 @@ public final class RequestContext {
 
   /** Whether there is nothing left to pass on, so that whoever keeps this may drop it. */
   public boolean hasExpired() {
-    return request != null ? request.wiring.hasExpired() : call == null || call.isSpent();
+    return request != null
+        ? request.wiring.hasExpired()
+        : (call == null || call.isSpent()) && watch() == null;
   }
 
   /** Counts a call that this work makes to a dependency. */
@@ -110,7 +117,18 @@ public final class RequestContext {
   }
 
   RequestContext within(SampledCall inner) {
-    return new RequestContext(request, inner, delayed);
+    return new RequestContext(request, inner, watch, delayed);
+  }
+
+  @Nullable RetryAfterWatch watch() {
+    return watch == null || watch.hasEnded() ? null : watch;
+  }
+
+  /** Adds a watch to this context, which must be the thread's own already. */
+  Scope enterWatchedBy(RetryAfterWatch inner) {
+    Entered entered = new Entered(new RequestContext(request, call, inner, delayed), false);
+    entered.open();
+    return entered;
   }
 
   private static final class Entered extends Scope {
@@ -118,8 +136,13 @@ public final class RequestContext {
     private boolean sampled;
 
     Entered(RequestContext context) {
+      this(context, context.sampledCall() != null);
+    }
+
+    /** Says whether it brings a sampled call to this thread. */
+    Entered(RequestContext context, boolean sampled) {
       this.context = context;
-      sampled = context.sampledCall() != null;
+      this.sampled = sampled;
       if (sampled) {
         SampledCall.addInProgress(1);
       }

@@ -75,6 +75,13 @@ final class ForeignNames {
               "maxWaitDurationInHalfOpenState",
               "leave it out: a probe is bounded by the method's 'timeout'"),
           new Entry(RESILIENCE4J, "retry", "maxAttempts maxRetryAttempts", "write 'attempts'"),
+          new Entry(RESILIENCE4J, "retry", "resultPredicate", "write 'failWhen'"),
+          new Entry(RESILIENCE4J, "retry", "intervalBiFunction", "write 'retryAfter'"),
+          new Entry(
+              RESILIENCE4J,
+              "circuitBreaker",
+              "enableExponentialBackoff exponentialMaxWaitDurationInOpenState",
+              "write 'maxOpenFor'"),
           new Entry(RESILIENCE4J, "retry", "waitDuration", "write 'backoff'"),
           new Entry(RESILIENCE4J, "retry", "exponentialMaxWaitDuration", "write 'maxBackoff'"),
           new Entry(

@@ -2,6 +2,7 @@ package dev.fusebox.core.site;
 
 import dev.fusebox.core.scope.Activity.Resource;
 import dev.fusebox.core.scope.Deadline;
+import dev.fusebox.core.scope.LateResult;
 import dev.fusebox.core.time.Alarm;
 import dev.fusebox.core.time.Timer;
 import java.util.List;

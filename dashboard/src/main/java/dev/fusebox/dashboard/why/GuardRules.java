@@ -41,6 +41,7 @@ final class GuardRules {
   }
 
   private void breaker(BreakerStats breaker) {
+    BreakerStats.Keys keys = breaker.keys();
     if (breaker.forced()) {
       say(
           "breakerForced",
@@ -50,6 +51,17 @@ final class GuardRules {
                   ? "open, so it refuses every call"
                   : "closed, so no failure will open it")
               + " until it is reset.");
+    } else if (keys != null && keys.count() > 1 && keys.notClosed() > 0) {
+      say(
+          "breakerKeysOpen",
+          keys.notClosed() < keys.count() ? Severity.WARNING : Severity.CRITICAL,
+          "The breaker is open or probing for "
+              + keys.notClosed()
+              + " of the "
+              + keys.count()
+              + " values of "
+              + keys.per()
+              + ", so their calls are refused without being sent.");
     } else if (breaker.state() == BreakerState.OPEN) {
       long seconds = (breaker.openForMillis() + 999) / 1000;
       say(
@@ -63,7 +75,8 @@ final class GuardRules {
       say(
           "breakerProbing",
           Severity.WARNING,
-          "The breaker is half-open: it closes if all its probes succeed, and opens again at the first failure.");
+          "The breaker is half-open: it closes if all its probes succeed, and opens again at the"
+              + " first failure.");
     } else if (breaker.failureRate() > 0 || breaker.slowRate() > 0) {
       closedDespiteTrouble(breaker);
     }
@@ -133,6 +146,13 @@ final class GuardRules {
   }
 
   private void limiter(LimiterStats limiter, Status.Redis redis) {
+    Integer percent = limiter.warmUpPercent();
+    if (percent != null && percent < 100 && recent.limited() > 0) {
+      say(
+          "limiterWarmingUp",
+          Severity.INFO,
+          "The limit is warming up, and admits " + percent + "% of its " + limiter.rate() + ".");
+    }
     if (limiter.shared() && redis.mode() == Status.Redis.Mode.NONE) {
       say(
           "sharedWithoutRedis",

@@ -29,7 +29,7 @@ public abstract class BlockingRequest implements Exit {
   /** The reply, as the hooked method would return it. */
   protected abstract Object response(InjectedReply reply);
 
-  protected abstract int statusOf(Object response);
+  protected abstract ResponseHead headOf(Object response);
 
   /** What the handler of the hooked method returns. */
   public final Exit enter() {
@@ -39,7 +39,7 @@ public abstract class BlockingRequest implements Exit {
       failure = call.replace(timeoutMillis(), this::isCancelled, this::refused);
       if (failure == null) {
         Object response = response(call.reply(method));
-        call.endWithStatus(statusOf(response));
+        call.answered(headOf(response));
         return Answer.returning(response);
       }
     }
@@ -63,7 +63,7 @@ public abstract class BlockingRequest implements Exit {
     if (returned == null) {
       call.end(thrown);
     } else {
-      call.endWithStatus(statusOf(returned));
+      call.answered(headOf(returned));
     }
     return null;
   }

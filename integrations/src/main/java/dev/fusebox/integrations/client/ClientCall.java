@@ -8,6 +8,7 @@ import dev.fusebox.core.guard.fallback.DependencyWatch;
 import dev.fusebox.core.invoke.FailureCauses;
 import dev.fusebox.core.metrics.Meter;
 import dev.fusebox.core.request.InboundRequest;
+import dev.fusebox.core.request.RetryAfterWatch;
 import dev.fusebox.core.scope.Activity;
 import dev.fusebox.core.scope.Deadline;
 import dev.fusebox.core.scope.OutboundRequest;
@@ -24,6 +25,7 @@ import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.net.ConnectException;
 import java.net.UnknownHostException;
+import java.time.Duration;
 import java.util.Objects;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
@@ -77,6 +79,10 @@ public final class ClientCall extends Scope {
 
   private volatile boolean unsent;
   private volatile boolean answering;
+
+  /** Set for an HTTP request, before it is sent. */
+  RetryAfterWatch.@Nullable Origin origin;
+
   private boolean armed;
   private boolean multiplexed;
   private boolean cleanUp;
@@ -332,6 +338,20 @@ public final class ClientCall extends Scope {
       }
       return null;
     };
+  }
+
+  /** Passes a response's {@code Retry-After} on to the methods that are waiting for this call. */
+  public void noteRetryAfter(ResponseHead head) {
+    Duration wait = head.retryAfter();
+    if (origin != null && wait != null) {
+      origin.received(start, timer.nanoTime() + wait.toNanos());
+    }
+  }
+
+  /** As {@link #noteRetryAfter} and {@link #endWithStatus}. */
+  public void answered(ResponseHead head) {
+    noteRetryAfter(head);
+    endWithStatus(head.status());
   }
 
   /** Records an HTTP call that was answered. A server error is a failure. */

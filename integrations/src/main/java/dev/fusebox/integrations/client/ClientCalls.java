@@ -8,6 +8,7 @@ import dev.fusebox.core.gate.Gate;
 import dev.fusebox.core.gate.GateCall;
 import dev.fusebox.core.gate.Gates;
 import dev.fusebox.core.request.InboundRequest;
+import dev.fusebox.core.request.RetryAfterWatch;
 import dev.fusebox.core.scope.Deadline;
 import dev.fusebox.core.target.Target;
 import dev.fusebox.core.target.Targets;
@@ -116,6 +117,7 @@ public final class ClientCalls {
       injection = target.inject(aliases, CallFacts.http(method, PathTree.path(sent)));
     }
     ClientCall call = start(target, injection, isTraced() ? Operation.http(method) : null);
+    call.origin = RetryAfterWatch.requestBegins();
     CallRecord traced = call.traced();
     if (traced != null) {
       traced.goesTo(address(host, actualPort));

@@ -17,6 +17,7 @@ import dev.fusebox.core.target.Target;
 import dev.fusebox.core.tester.MarkedRequest;
 import dev.fusebox.core.time.Timer;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
@@ -215,16 +216,22 @@ public final class GuardedCall {
     recordIfDone();
   }
 
-  /** Ends the attempt by its HTTP status. */
-  public void answered(int code, boolean mayRepeat) {
+  /** Ends the attempt by its HTTP response. */
+  public void answered(ResponseHead head, boolean mayRepeat) {
+    int code = head.status();
     ClientCall sent = attempt;
     if (sent != null) {
-      sent.endWithStatus(code);
+      sent.answered(head);
     }
     status = code;
     thrown = null;
     cause = code >= 500 ? FailureCause.status(code) : null;
-    guards.answered(code, mayRepeat);
+    Duration wait = head.retryAfter();
+    if (wait == null) {
+      guards.answered(code, mayRepeat);
+    } else {
+      guards.askedToRetry(code, wait.toNanos(), mayRepeat);
+    }
     recordIfDone();
   }
 

@@ -1,9 +1,11 @@
 package dev.fusebox.core.guard.breaker;
 
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
+
 import dev.fusebox.control.BreakerState;
+import dev.fusebox.control.BreakerStats;
 import dev.fusebox.core.guard.breaker.Phase.HalfOpen;
 import dev.fusebox.core.guard.breaker.Phase.Open;
-import dev.fusebox.core.kind.GuardState;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicReferenceFieldUpdater;
@@ -14,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * A circuit breaker: one {@link Phase}, swapped by CAS. It has no timer. What time alone brings
  * about is noticed by the next call, so an open breaker stays open until a call comes to probe.
  */
-public final class Breaker implements GuardState {
+public final class Breaker {
   /** Hears of each change of state once, on the thread that made it, with no lock held. */
   public interface Listener {
     void changed(BreakerState from, BreakerState to, String reason);
@@ -82,16 +84,11 @@ public final class Breaker implements GuardState {
 
   private boolean refuses(Phase current, long now) {
     if (current instanceof Open open) {
-      return open.forced() || now - open.since() < settings.openNanos();
+      return open.forced() || now - open.since() < settings.openNanos(open.reopenings());
     }
     return current instanceof HalfOpen trial
         && trial.succeeded() + trial.running().size() >= settings.probes()
         && !trial.running().isEmpty();
-  }
-
-  @Override
-  public boolean hasRecovered(long now) {
-    return state(now) == BreakerState.CLOSED;
   }
 
   /** The phase, once a probe that has had its time has reopened the breaker. */
@@ -115,9 +112,7 @@ public final class Breaker implements GuardState {
         probeReleased(expired);
         continue;
       }
-      Open reopened =
-          new Open(expiredAt, trial.after().cause(), trial.after().expiries() + 1, false);
-      move(current, reopened, "a probe did not answer in time");
+      move(current, trial.after().again(expiredAt, true), "a probe did not answer in time");
     }
   }
 
@@ -144,7 +139,7 @@ public final class Breaker implements GuardState {
 
   void probeFailed(Probe probe, String reason, long now) {
     while (phase(now) instanceof HalfOpen trial && trial.running().contains(probe)) {
-      move(trial, new Open(now, trial.after().cause(), trial.after().expiries(), false), reason);
+      move(trial, trial.after().again(now, false), reason);
     }
   }
 
@@ -188,14 +183,13 @@ public final class Breaker implements GuardState {
       throw new IllegalArgumentException("a breaker can be held open or closed, not half-open");
     }
     if (state == BreakerState.OPEN) {
-      replace(new Open(now, tally(now), 0, true), "it is held open");
+      replace(new Open(now, tally(now), 0, 0, true), "it is held open");
     } else {
       replace(closed(true, now), "it is held closed");
     }
   }
 
   /** Closes the breaker, with an empty window, and lets it judge again. */
-  @Override
   public void reset(long now) {
     replace(closed(false, now), "it was reset");
   }
@@ -232,6 +226,36 @@ public final class Breaker implements GuardState {
     return stateOf(phase(now));
   }
 
+  /** The state as the last call left it. Unlike {@link #state}, it never tells the listener. */
+  BreakerState lastState() {
+    return stateOf(phase);
+  }
+
+  /** The breaker at this moment, as one of so many keys' if those are given. */
+  BreakerStats stats(BreakerStats.@Nullable Keys keys, long now) {
+    Phase current = phase(now);
+    BreakerSettings rules = settings;
+    WindowCounts tally = current.tally(now);
+    Open open =
+        current instanceof HalfOpen trial
+            ? trial.after()
+            : current instanceof Open same ? same : null;
+    boolean timed = open != null && !open.forced();
+    boolean grows = rules.maxOpenNanos() > rules.openNanos();
+    return new BreakerStats(
+        stateOf(current),
+        forced(),
+        tally.calls(),
+        rules.minCalls(),
+        tally.failureRate(),
+        tally.slowRate(),
+        timed && current instanceof Open ? NANOSECONDS.toMillis(retryAfterNanos(now)) : 0,
+        open != null && timed && grows
+            ? NANOSECONDS.toMillis(rules.openNanos(open.reopenings() + 1))
+            : 0,
+        keys);
+  }
+
   /** Whether {@link #force} holds the breaker in its state. */
   public boolean forced() {
     Phase current = phase;
@@ -253,7 +277,9 @@ public final class Breaker implements GuardState {
     Phase current = phase(now);
     long openNanos = settings.openNanos();
     if (current instanceof Open open) {
-      return open.forced() ? openNanos : Math.max(0, openNanos - Math.max(0, now - open.since()));
+      return open.forced()
+          ? openNanos
+          : Math.max(0, settings.openNanos(open.reopenings()) - Math.max(0, now - open.since()));
     }
     return current instanceof Closed ? 0 : Math.min(openNanos, 1_000_000_000L);
   }

@@ -17,7 +17,6 @@ import dev.fusebox.core.kind.Attribute;
 import dev.fusebox.core.kind.Attributes;
 import dev.fusebox.core.target.Target;
 import java.util.List;
-import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -25,7 +24,13 @@ import org.jspecify.annotations.Nullable;
  * the outcome.
  */
 public final class BreakerGuard extends Guard {
-  private final Breaker breaker;
+  private final Breakers breakers;
+  private final Breaker overall;
+  private final String per;
+
+  /** The index of the key among a call's; -1 if there is one breaker for all. */
+  private final int key;
+
   private final ExceptionFilter filter;
   private final boolean observeOnly;
   private final long slowCallNanos;
@@ -39,42 +44,56 @@ public final class BreakerGuard extends Guard {
   /** The decision for the closed phase that was seen last. An unsynchronised cache. */
   private @Nullable Reporting whileClosed;
 
-  BreakerGuard(Breaker breaker, Attributes guard, long timeoutNanos, Target target) {
-    this.breaker = breaker;
+  BreakerGuard(Breakers breakers, Attributes guard, int key, long timeoutNanos, Target target) {
+    this.breakers = breakers;
+    this.overall = breakers.overall;
+    this.per = guard.get(Attribute.PER);
+    this.key = key;
     this.filter = guard.filter();
     this.observeOnly = guard.get(Attribute.OBSERVE_ONLY);
     this.slowCallNanos = guard.get(BreakerKind.SLOW_CALL);
     this.timeoutNanos = timeoutNanos;
-    this.failWhen = guard.get(BreakerKind.FAIL_WHEN);
+    this.failWhen = guard.get(Attribute.FAIL_WHEN);
     this.target = target;
     this.open =
         new Refusal(
             Outcome.OPEN,
-            target.name() + " is not being called, because its circuit breaker is open",
+            target.name()
+                + " is not being called, because its circuit breaker is open"
+                + (key < 0 ? "" : " for this " + per),
             0);
   }
 
-  /** The breaker that judges a chain's calls, if it has one. */
-  public static @Nullable Breaker breakerOf(Chain chain) {
+  /** The breakers that judge a chain's calls, if it has any. */
+  public static @Nullable Breakers breakersOf(Chain chain) {
     TesterBreakerGuard testers = chain.find(TesterBreakerGuard.class);
     BreakerGuard guard = testers != null ? testers.own : chain.find(BreakerGuard.class);
-    return guard == null ? null : guard.breaker;
+    return guard == null ? null : guard.breakers;
   }
 
-  Breaker breaker() {
-    return breaker;
+  /**
+   * The breaker that a call would meet. With no call, the one that all keys meet if it is forced.
+   */
+  Breaker peek(@Nullable Invocation invocation) {
+    return key < 0 || invocation == null ? overall : breakers.peek(Invocation.key(invocation, key));
+  }
+
+  @Override
+  public boolean readsArguments() {
+    return key >= 0;
   }
 
   @Override
   public Decision enter(@Nullable Invocation invocation, long now) {
+    Breaker breaker = key < 0 ? overall : breakers.of(Invocation.key(invocation, key), now);
     BreakerPermit permit = breaker.tryAcquire(timeoutNanos, now);
     Reporting last = whileClosed;
-    return last != null && last.permit == permit ? last : decide(permit, now);
+    return last != null && last.permit == permit ? last : decide(breaker, permit, now);
   }
 
-  private Decision decide(@Nullable BreakerPermit permit, long now) {
+  private Decision decide(Breaker breaker, @Nullable BreakerPermit permit, long now) {
     if (permit == null) {
-      return refuse(now);
+      return refuse(breaker, now);
     } else if (slowCallNanos > 0 || !failWhen.isEmpty()) {
       // Judging a success then takes the call's duration or its result.
       return new Deferred() {
@@ -84,7 +103,8 @@ public final class BreakerGuard extends Guard {
         }
       };
     }
-    Reporting made = new Reporting(permit, permit instanceof Closed);
+    // Keys take turns, so to remember the last one's permit would only have threads contend.
+    Reporting made = new Reporting(permit, key < 0 && permit instanceof Closed);
     if (made.isShared()) {
       whileClosed = made;
     }
@@ -92,7 +112,7 @@ public final class BreakerGuard extends Guard {
   }
 
   /** The decision for a call that the breaker does not admit. */
-  Decision refuse(long now) {
+  Decision refuse(Breaker breaker, long now) {
     if (observeOnly) {
       target.meter().wouldRefuse(Outcome.OPEN);
       return Permit.FREE;
@@ -116,8 +136,8 @@ public final class BreakerGuard extends Guard {
   }
 
   @Override
-  public boolean refusesAll(long now) {
-    return !observeOnly && breaker.state(now) == BreakerState.OPEN;
+  public boolean refuses(@Nullable Invocation invocation, long now) {
+    return !observeOnly && peek(invocation).state(now) == BreakerState.OPEN;
   }
 
   private final class Reporting extends Permit {
@@ -173,7 +193,7 @@ public final class BreakerGuard extends Guard {
     if (call.outcome() == Outcome.TIMED_OUT) {
       return true;
     } else if (thrown == null) {
-      boolean failed = ask(call, call.value(), false, false);
+      boolean failed = ask(call, false);
       if (failed) {
         call.countAsFailed();
       }
@@ -181,39 +201,22 @@ public final class BreakerGuard extends Guard {
     }
     Throwable bare = Causes.peel(thrown);
     boolean counts = filter.accepts(thrown);
-    return (counts || bare instanceof Exception) ? ask(call, bare, true, counts) : null;
+    return (counts || bare instanceof Exception) ? ask(call, counts) : null;
   }
 
   /** What {@code failWhen} says of a result or an exception, if it says anything. */
-  private boolean ask(Call call, @Nullable Object judged, boolean thrown, boolean otherwise) {
-    Invocation invocation = call.invocation();
-    try {
-      return failWhen.isEmpty()
-          ? otherwise
-          : invocation.handles().test(failWhen, invocation.self, judged, thrown, otherwise);
-    } catch (Throwable e) {
-      invocation.method.warnOnce("failWhen failed, so the call counts as it would without: " + e);
-      return otherwise;
-    }
+  private boolean ask(Call call, boolean otherwise) {
+    Boolean said = call.invocation().ask(failWhen, Boolean.class, call.value(), call.failure());
+    return said == null ? otherwise : said;
   }
 
   @Override
   public BreakerState breakerState(long now) {
-    return breaker.state(now);
+    return breakers.state(now);
   }
 
   @Override
   public BreakerStats breaker(long now) {
-    BreakerState state = breaker.state(now);
-    WindowCounts tally = breaker.tally(now);
-    boolean timed = state == BreakerState.OPEN && !breaker.forced();
-    return new BreakerStats(
-        state,
-        breaker.forced(),
-        tally.calls(),
-        breaker.settings().minCalls(),
-        tally.failureRate(),
-        tally.slowRate(),
-        timed ? TimeUnit.NANOSECONDS.toMillis(breaker.retryAfterNanos(now)) : 0);
+    return breakers.stats(per, now);
   }
 }

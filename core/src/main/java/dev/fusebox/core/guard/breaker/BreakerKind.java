@@ -3,6 +3,7 @@ package dev.fusebox.core.guard.breaker;
 import dev.fusebox.control.BreakerState;
 import dev.fusebox.control.BreakerStats;
 import dev.fusebox.control.TargetKind;
+import dev.fusebox.core.guard.key.KeyTable;
 import dev.fusebox.core.guard.timeout.TimeoutKind;
 import dev.fusebox.core.invoke.MethodAccess;
 import dev.fusebox.core.kind.Attribute;
@@ -35,16 +36,25 @@ public final class BreakerKind extends GuardKind {
       Attribute.common("slowRate", THRESHOLD, "50", "The per cent of slow calls that opens it.");
   private static final Attribute<Long> OPEN_FOR =
       Attribute.common("openFor", ValueType.DURATION, "10s", "How long it refuses every call.");
+  private static final Attribute<Long> MAX_OPEN_FOR =
+      Attribute.common(
+          "maxOpenFor",
+          ValueType.OPTIONAL_DURATION,
+          null,
+          "The open time doubles after each failed probe, up to this.");
   private static final Attribute<Long> PROBES =
       Attribute.common("probes", ValueType.POSITIVE, "3", "The trial calls that must succeed.");
-  static final Attribute<String> FAIL_WHEN =
-      Attribute.own(
-              "failWhen", ValueType.METHOD, "", "A method that judges the result or the exception.")
-          .onlyOn(TargetKind.METHOD);
+  private static final Attribute<Long> MAX_KEYS =
+      Attribute.common(
+              "maxKeys", ValueType.POSITIVE, "10000", "How many keys have a breaker of their own.")
+          .onlyOn(TargetKind.METHOD, TargetKind.ROUTE);
 
   public static final BreakerKind KIND = new BreakerKind();
 
   private static final int USUAL_MIN_CALLS = 10;
+
+  /** The calls that the windows of all keys may hold together, at a byte each. */
+  private static final long MOST_CALLS_OF_KEYS = 256_000_000;
 
   /** One of the two is 0. */
   private record WindowSize(int calls, long nanos) {}
@@ -77,16 +87,22 @@ public final class BreakerKind extends GuardKind {
         SLOW_CALL,
         SLOW_RATE,
         OPEN_FOR,
+        MAX_OPEN_FOR,
         PROBES,
         Attribute.ON,
         Attribute.IGNORE,
-        FAIL_WHEN,
+        Attribute.FAIL_WHEN,
+        Attribute.PER,
+        MAX_KEYS,
         Attribute.NAME,
         Attribute.OBSERVE_ONLY);
   }
 
   @Override
   public @Nullable String derive(Attribute<?> attribute, Attributes guard) {
+    if (attribute == MAX_OPEN_FOR) {
+      return guard.text(OPEN_FOR);
+    }
     int calls = guard.get(WINDOW).calls();
     return Integer.toString(calls > 0 ? Math.min(USUAL_MIN_CALLS, calls) : USUAL_MIN_CALLS);
   }
@@ -98,13 +114,20 @@ public final class BreakerKind extends GuardKind {
 
   @Override
   public void check(Attributes guard) {
-    var unused = settings(guard);
+    long calls = settings(guard).windowCalls();
+    require(
+        !guard.isKeyed()
+            || calls * (guard.get(MAX_KEYS) + KeyTable.SHARED_STATES) <= MOST_CALLS_OF_KEYS,
+        "maxKeys: so many windows of "
+            + calls
+            + " calls could take over 256 MB; lower maxKeys or window, or make the window a"
+            + " duration");
   }
 
   @Override
   public void link(Attributes guard, GuardedMethod method) {
-    if (!guard.get(FAIL_WHEN).isEmpty()) {
-      method.linkPredicate(FAIL_WHEN, guard.get(FAIL_WHEN));
+    if (!guard.get(Attribute.FAIL_WHEN).isEmpty()) {
+      method.linkJudge(Attribute.FAIL_WHEN, guard.get(Attribute.FAIL_WHEN), boolean.class);
     }
   }
 
@@ -123,25 +146,27 @@ public final class BreakerKind extends GuardKind {
         guard.get(SLOW_CALL),
         guard.get(SLOW_RATE).intValue(),
         guard.get(OPEN_FOR),
+        guard.get(MAX_OPEN_FOR) > 0 ? guard.get(MAX_OPEN_FOR) : guard.get(OPEN_FOR),
         guard.get(PROBES).intValue());
   }
 
   @Override
   protected void install(Attributes guard, ChainBuilder chain) {
     String key = chain.keyOf(guard);
-    Breaker breaker = chain.state(key, Breaker.class);
-    if (breaker == null) {
+    Breakers breakers = chain.state(key, Breakers.class);
+    if (breakers == null) {
       Announcer announcer = new Announcer(chain.users(key), chain.service(EventLog.class));
-      breaker =
+      breakers =
           chain.keep(
               key,
-              new Breaker(settings(guard), announcer, chain.clock()::wasPausedAt, chain.now()));
-    } else {
-      breaker.update(settings(guard), chain.now());
+              new Breakers(settings(guard), announcer, chain.clock()::wasPausedAt, chain.now()));
     }
+    breakers.update(
+        settings(guard), guard.isKeyed() ? guard.get(MAX_KEYS).intValue() : 0, chain.now());
     chain.countIgnoredOnly(guard.filter());
     long timeoutNanos = TimeoutKind.enforcedNanos(chain.guard(TimeoutKind.KIND));
-    chain.add(new BreakerGuard(breaker, guard, timeoutNanos, chain.target()));
+    int keyIndex = chain.links().keyIndex(guard.get(Attribute.PER));
+    chain.add(new BreakerGuard(breakers, guard, keyIndex, timeoutNanos, chain.target()));
   }
 
   /** Logs a breaker's transitions under each method that uses it. */

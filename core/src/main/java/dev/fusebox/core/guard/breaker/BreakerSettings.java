@@ -10,6 +10,7 @@ package dev.fusebox.core.guard.breaker;
  * @param slowCallNanos a call that takes longer is slow; 0 if none is
  * @param slowRate the per cent of slow calls that opens it
  * @param openNanos for how long it refuses every call
+ * @param maxOpenNanos that time doubles after each failed probe, up to this
  * @param probes how many trial calls must then succeed
  */
 public record BreakerSettings(
@@ -20,6 +21,7 @@ public record BreakerSettings(
     long slowCallNanos,
     int slowRate,
     long openNanos,
+    long maxOpenNanos,
     int probes) {
   private static final int MOST_CALLS = 1_000_000;
   private static final int MOST_PROBES = 1_000;
@@ -48,9 +50,20 @@ public record BreakerSettings(
     if (openNanos <= 0) {
       throw new IllegalArgumentException("openFor must be longer than 0, such as 10s");
     }
+    if (maxOpenNanos < openNanos) {
+      throw new IllegalArgumentException(
+          "maxOpenFor: it is shorter than openFor; raise it, or leave it out");
+    }
     if (slowCallNanos < 0) {
       throw new IllegalArgumentException("slowCall cannot be negative");
     }
+  }
+
+  /** For how long the breaker refuses calls, once its probes have failed so many times in a row. */
+  long openNanos(int reopenings) {
+    return reopenings < Long.numberOfLeadingZeros(openNanos) - 1
+        ? Math.min(maxOpenNanos, openNanos << reopenings)
+        : maxOpenNanos;
   }
 
   private static void requireBetween(String attribute, int value, int most) {

@@ -55,7 +55,7 @@ final class Closed extends BreakerPermit implements Phase {
   private void judge(WindowCounts tally, long now) {
     String reason = forced ? null : tally.reasonToOpen(breaker.settings());
     if (reason != null) {
-      breaker.move(this, new Phase.Open(now, tally, 0, false), reason);
+      breaker.move(this, new Phase.Open(now, tally, 0, 0, false), reason);
     }
   }
 

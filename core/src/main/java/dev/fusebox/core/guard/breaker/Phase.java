@@ -14,9 +14,17 @@ sealed interface Phase permits Closed, Phase.Open, Phase.HalfOpen {
   /**
    * Refusing every call.
    *
-   * @param expiries how often a probe has not answered since the breaker was last closed
+   * @param reopenings how often a probe has failed since the breaker was last closed
+   * @param expiries how often that was because it did not answer
    */
-  record Open(long since, WindowCounts cause, int expiries, boolean forced) implements Phase {
+  record Open(long since, WindowCounts cause, int reopenings, int expiries, boolean forced)
+      implements Phase {
+    /** The phase that follows when a probe after this one has failed. */
+    Open again(long now, boolean expired) {
+      return new Open(
+          now, cause, Math.min(reopenings + 1, Long.SIZE), expiries + (expired ? 1 : 0), false);
+    }
+
     @Override
     public WindowCounts tally(long now) {
       return cause;

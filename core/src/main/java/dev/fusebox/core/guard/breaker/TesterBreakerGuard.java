@@ -24,14 +24,21 @@ final class TesterBreakerGuard extends Guard {
 
   @Override
   public Decision enter(@Nullable Invocation invocation, long now) {
-    if (shared.breaker().wouldRefuse(now)) {
-      return shared.refuse(now);
+    Breaker everybodys = shared.peek(invocation);
+    if (everybodys.wouldRefuse(now)) {
+      return shared.refuse(everybodys, now);
     }
-    return shared.breaker().forced() ? Permit.FREE : own.enter(invocation, now);
+    return everybodys.forced() ? Permit.FREE : own.enter(invocation, now);
   }
 
-  private Guard deciding(long now) {
-    return shared.breaker().wouldRefuse(now) || shared.breaker().forced() ? shared : own;
+  @Override
+  public boolean readsArguments() {
+    return own.readsArguments();
+  }
+
+  private Guard deciding(@Nullable Invocation invocation, long now) {
+    Breaker everybodys = shared.peek(invocation);
+    return everybodys.wouldRefuse(now) || everybodys.forced() ? shared : own;
   }
 
   @Override
@@ -40,17 +47,17 @@ final class TesterBreakerGuard extends Guard {
   }
 
   @Override
-  public boolean refusesAll(long now) {
-    return deciding(now).refusesAll(now);
+  public boolean refuses(@Nullable Invocation invocation, long now) {
+    return deciding(invocation, now).refuses(invocation, now);
   }
 
   @Override
   public @Nullable BreakerState breakerState(long now) {
-    return deciding(now).breakerState(now);
+    return deciding(null, now).breakerState(now);
   }
 
   @Override
   public @Nullable BreakerStats breaker(long now) {
-    return deciding(now).breaker(now);
+    return deciding(null, now).breaker(now);
   }
 }

@@ -1,5 +1,6 @@
 package dev.fusebox.core.guard.limiter;
 
+import dev.fusebox.core.guard.key.KeyState;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicLongFieldUpdater;
 
@@ -10,7 +11,7 @@ import java.util.concurrent.atomic.AtomicLongFieldUpdater;
  * taken from it unnoticed. That is done holding its monitor until the successor is in place, and
  * whoever meets a retired bucket passes through the monitor and looks again.
  */
-abstract class Bucket {
+abstract class Bucket implements KeyState {
   /** The state of a bucket that is out of use, and its answer to any call. */
   static final long RETIRED = Long.MIN_VALUE;
 
@@ -48,27 +49,33 @@ abstract class Bucket {
   /** The permits that are spent or promised, in the given state. */
   abstract double used(long state, long now);
 
-  /** About when a permit was last taken. */
-  abstract long lastUsed();
+  /** How far it has warmed up, from 0 to 1. One that has no warm-up is warm if it is in use. */
+  double warmth(long warmUpNanos, long now) {
+    boolean unused = !quota.settings.keyed() && lastUsed() == quota.since && used(now) == 0;
+    return unused ? 0 : Math.max(0, Math.min(1, 1 - (double) (now - lastUsed()) / warmUpNanos));
+  }
 
   final boolean swap(long expected, long next) {
     return STATE.compareAndSet(this, expected, next);
   }
 
   /** The permits that are spent or promised now. */
-  final synchronized double used(long now) {
+  @Override
+  public final synchronized double used(long now) {
     long current = state;
     return current == RETIRED ? 0 : used(current, now);
   }
 
   /** Retires this bucket and returns its successor. The caller holds the monitor. */
   final Bucket moveTo(Quota next, long now) {
-    return next.continuing(quota, used(STATE.getAndSet(this, RETIRED), now), now);
+    long warmUp = next.settings.warmUpNanos();
+    double warmth = warmUp == 0 ? 0 : warmth(warmUp, now);
+    return next.continuing(quota, used(STATE.getAndSet(this, RETIRED), now), warmth, now);
   }
 
-  /** Retires this bucket and takes it out of its table, unless more than so much is spent. */
-  final synchronized boolean dropFrom(
-      Map<Object, Bucket> table, Object key, double mostUsed, long now) {
+  @Override
+  public final synchronized boolean dropFrom(
+      Map<Object, ?> table, Object key, double mostUsed, long now) {
     long current = state;
     return current != RETIRED
         && used(current, now) <= mostUsed

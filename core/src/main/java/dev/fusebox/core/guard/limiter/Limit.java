@@ -62,9 +62,9 @@ final class Limit<L> implements Comparable<Limit<L>> {
     return observeOnly ? 0 : answer;
   }
 
-  LimiterStats stats(long keys, long overflowed) {
+  LimiterStats stats(long keys, long overflowed, @Nullable Integer warmUpPercent) {
     return new LimiterStats(
-        idle.rate(), idle.algorithm(), idle.shared(), idle.per(), keys, overflowed);
+        idle.rate(), idle.algorithm(), idle.shared(), idle.per(), keys, overflowed, warmUpPercent);
   }
 
   /**

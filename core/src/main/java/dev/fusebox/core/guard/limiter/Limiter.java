@@ -10,11 +10,11 @@ import org.jspecify.annotations.Nullable;
  */
 public sealed class Limiter implements GuardState {
   private volatile Bucket bucket;
-  private volatile @Nullable KeyTable keys;
+  private volatile @Nullable KeyBuckets keys;
 
   private Limiter(Quota quota, long now) {
     bucket = quota.bucket(0, now);
-    keys = quota.settings.keyed() ? new KeyTable(quota, now) : null;
+    keys = quota.settings.keyed() ? new KeyBuckets(quota, now) : null;
   }
 
   /** Keeps these fields off the cache line of a bucket that follows, which every call writes. */
@@ -43,7 +43,7 @@ public sealed class Limiter implements GuardState {
    *     negative if refused: the complement ({@code ~}) of the nanoseconds until a retry could pass
    */
   public long acquire(@Nullable Object key, long cost, int reservePercent, long now) {
-    KeyTable table = keys;
+    KeyBuckets table = keys;
     if (table != null) {
       return table.acquire(key, cost, reservePercent, now);
     }
@@ -63,7 +63,7 @@ public sealed class Limiter implements GuardState {
    * @param acquiredAt the time that {@link #acquire} was given
    */
   public void release(@Nullable Object key, long cost, long acquiredAt, long now) {
-    KeyTable table = keys;
+    KeyBuckets table = keys;
     if (table != null) {
       table.release(key, cost, acquiredAt, now);
     } else {
@@ -74,7 +74,7 @@ public sealed class Limiter implements GuardState {
   /** Forgets keys that have refilled. Call it about once a second. */
   @Override
   public synchronized void sweep(long now) {
-    KeyTable table = keys;
+    KeyBuckets table = keys;
     if (table != null) {
       table.sweep(now);
     }
@@ -91,11 +91,11 @@ public sealed class Limiter implements GuardState {
       Bucket moved = old.moveTo(quota, now);
       bucket = settings.keyed() ? quota.bucket(0, now) : moved;
     }
-    KeyTable table = keys;
+    KeyBuckets table = keys;
     if (table != null && settings.keyed()) {
       table.update(quota, now);
     } else {
-      keys = settings.keyed() ? new KeyTable(quota, now) : null;
+      keys = settings.keyed() ? new KeyBuckets(quota, now) : null;
     }
   }
 
@@ -104,7 +104,14 @@ public sealed class Limiter implements GuardState {
   public synchronized void reset(long now) {
     Quota quota = new Quota(settings(), now);
     bucket = quota.bucket(0, now);
-    keys = quota.settings.keyed() ? new KeyTable(quota, now) : null;
+    keys = quota.settings.keyed() ? new KeyBuckets(quota, now) : null;
+  }
+
+  /** The per cent of its rate that it admits while it warms up; null with keys, or no warm-up. */
+  public @Nullable Integer warmUpPercent(long now) {
+    return keys == null && bucket instanceof WarmingBucket warming
+        ? warming.percentOfRate(now)
+        : null;
   }
 
   public LimiterSettings settings() {
@@ -113,13 +120,13 @@ public sealed class Limiter implements GuardState {
 
   /** The keys that have a bucket of their own. */
   public int keys() {
-    KeyTable table = keys;
+    KeyBuckets table = keys;
     return table == null ? 0 : table.size();
   }
 
   /** The calls that were judged by a shared bucket, because the table of keys was full. */
   public long overflowed() {
-    KeyTable table = keys;
+    KeyBuckets table = keys;
     return table == null ? 0 : table.overflowed();
   }
 }

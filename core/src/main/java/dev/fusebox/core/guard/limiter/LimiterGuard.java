@@ -159,10 +159,13 @@ final class LimiterGuard extends Guard {
   public List<LimiterStats> limiters(long now) {
     Map<String, LimiterStats> byId = new TreeMap<>();
     for (Limit<Limiter> limit : local) {
-      byId.put(limit.id, limit.stats(limit.limiter.keys(), limit.limiter.overflowed()));
+      byId.put(
+          limit.id,
+          limit.stats(
+              limit.limiter.keys(), limit.limiter.overflowed(), limit.limiter.warmUpPercent(now)));
     }
     for (Limit<SharedLimiter> limit : shared) {
-      byId.put(limit.id, limit.stats(limit.limiter.keys(), limit.limiter.overflowed()));
+      byId.put(limit.id, limit.stats(limit.limiter.keys(), limit.limiter.overflowed(), null));
     }
     return List.copyOf(byId.values());
   }

@@ -32,6 +32,12 @@ public final class LimiterKind extends GuardKind {
       Attribute.common("burst", PERMITS, null, "The permits that a token bucket can save up.");
   private static final Attribute<Long> MAX_WAIT =
       Attribute.common("maxWait", ValueType.WAIT, null, "How long a call may wait for a permit.");
+  private static final Attribute<Long> WARM_UP =
+      Attribute.common(
+          "warmUp",
+          ValueType.OPTIONAL_DURATION,
+          "",
+          "After idling, the rate climbs from a third of itself over this time.");
   private static final Attribute<Long> MAX_KEYS =
       Attribute.common(
           "maxKeys", ValueType.POSITIVE, "100000", "How many keys have a bucket of their own.");
@@ -66,6 +72,7 @@ public final class LimiterKind extends GuardKind {
         ALGORITHM,
         BURST,
         MAX_WAIT,
+        WARM_UP,
         Attribute.PER,
         MAX_KEYS,
         COST,
@@ -99,6 +106,10 @@ public final class LimiterKind extends GuardKind {
   public void check(Attributes guard) {
     LimiterSettings limit = settings(guard);
     require(
+        limit.warmUpNanos() == 0 || !guard.get(SHARED),
+        "warmUp: a shared limit cannot warm up, since each instance is cold or warm by itself; put"
+            + " it on a second limit that is not shared");
+    require(
         guard.get(COST) <= limit.burst() + limit.rate().perSecond() * limit.maxWaitNanos() / 1e9,
         "cost: it is more than the limit ever grants at once, so every call would be refused;"
             + " lower it, or raise the rate or the burst");
@@ -111,7 +122,8 @@ public final class LimiterKind extends GuardKind {
         guard.get(BURST),
         guard.get(MAX_WAIT),
         guard.isKeyed(),
-        guard.get(MAX_KEYS).intValue());
+        guard.get(MAX_KEYS).intValue(),
+        guard.get(WARM_UP));
   }
 
   /** A method's limits are one guard, since they give their permits all or nothing. */

@@ -10,9 +10,16 @@ import dev.fusebox.control.text.Rate;
  * @param maxWaitNanos how long a caller may be told to wait; more than a year counts as a year
  * @param keyed whether each key has the rate to itself
  * @param maxKeys how many keys have a bucket of their own
+ * @param warmUpNanos how long a cold limiter takes to reach its rate; 0 if it is never cold
  */
 public record LimiterSettings(
-    Rate rate, Algorithm algorithm, long burst, long maxWaitNanos, boolean keyed, int maxKeys) {
+    Rate rate,
+    Algorithm algorithm,
+    long burst,
+    long maxWaitNanos,
+    boolean keyed,
+    int maxKeys,
+    long warmUpNanos) {
   private static final long SECOND = 1_000_000_000L;
   private static final long YEAR = 365 * 86_400 * SECOND;
 
@@ -35,9 +42,22 @@ public record LimiterSettings(
       throw new IllegalArgumentException("maxWait is negative; use 0 to refuse at once");
     }
     maxWaitNanos = Math.min(maxWaitNanos, YEAR);
+    if (warmUpNanos > 0 && maxWaitNanos > 0 && windowed(algorithm)) {
+      throw new IllegalArgumentException(
+          "warmUp cannot go with maxWait on "
+              + algorithm
+              + ", since a call that waits could overfill the next window; leave one out, or use"
+              + " TOKEN_BUCKET");
+    }
     if (maxKeys < 1) {
       throw new IllegalArgumentException("maxKeys is " + maxKeys + "; it must be at least 1");
     }
+  }
+
+  /** The settings of a limiter with no warm-up. */
+  public LimiterSettings(
+      Rate rate, Algorithm algorithm, long burst, long maxWaitNanos, boolean keyed, int maxKeys) {
+    this(rate, algorithm, burst, maxWaitNanos, keyed, maxKeys, 0);
   }
 
   /** One period's permits, or 1 for the leaky bucket. */

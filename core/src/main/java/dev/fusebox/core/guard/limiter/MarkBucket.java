@@ -138,7 +138,7 @@ abstract class MarkBucket extends Bucket {
   }
 
   @Override
-  final long lastUsed() {
+  public final long lastUsed() {
     return latest;
   }
 

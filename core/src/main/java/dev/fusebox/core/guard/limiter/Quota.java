@@ -24,6 +24,9 @@ final class Quota {
   /** When the first fixed window began. */
   final long origin;
 
+  /** When these settings came into force. */
+  final long since;
+
   /** Idle for this long, a bucket is full. Within it, no arithmetic on units overflows. */
   final long horizonNanos;
 
@@ -45,7 +48,12 @@ final class Quota {
   /** The dearest call that can ever pass. */
   final long maxCost;
 
-  Quota(LimiterSettings settings, long origin) {
+  Quota(LimiterSettings settings, long now) {
+    this(settings, now, now);
+  }
+
+  private Quota(LimiterSettings settings, long origin, long since) {
+    this.since = since;
     this.settings = settings;
     this.origin = origin;
     periodNanos = settings.rate().periodNanos();
@@ -86,11 +94,20 @@ final class Quota {
 
   /** The quota for changed settings. Fixed windows of the same length keep their edges. */
   Quota next(LimiterSettings changed, long now) {
-    return new Quota(changed, changed.rate().periodNanos() == periodNanos ? origin : now);
+    return new Quota(changed, changed.rate().periodNanos() == periodNanos ? origin : now, now);
   }
 
   /** A bucket from which so many permits have just been taken. */
   Bucket bucket(double used, long now) {
+    return bucket(used, 0, now);
+  }
+
+  private Bucket bucket(double used, double warmth, long now) {
+    Bucket full = atFullRate(used, now);
+    return settings.warmUpNanos() == 0 ? full : new WarmingBucket(full, warmth, now);
+  }
+
+  private Bucket atFullRate(double used, long now) {
     long units = Math.min(room, (long) Math.ceil(used * unitsPerPermit));
     if (settings.algorithm() == Algorithm.SLIDING_WINDOW) {
       return new SlidingWindow(this, Math.min(units, capacity), now);
@@ -106,8 +123,9 @@ final class Quota {
    * Continues a bucket of another quota, granting nothing new: a window has spent what the old
    * bucket had spent, and a token bucket holds no more than the old one held.
    */
-  Bucket continuing(Quota old, double used, long now) {
-    return bucket(settings.windowed() ? used : Math.max(0, used + (permits - old.permits)), now);
+  Bucket continuing(Quota old, double used, double warmth, long now) {
+    return bucket(
+        settings.windowed() ? used : Math.max(0, used + (permits - old.permits)), warmth, now);
   }
 
   /** The units that must come back before so many per cent of the room are free, if positive. */

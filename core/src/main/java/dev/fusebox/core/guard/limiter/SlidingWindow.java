@@ -171,7 +171,7 @@ final class SlidingWindow extends Bucket {
   }
 
   @Override
-  long lastUsed() {
+  public long lastUsed() {
     return openUntil;
   }
 }

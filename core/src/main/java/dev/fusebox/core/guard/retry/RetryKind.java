@@ -2,6 +2,7 @@ package dev.fusebox.core.guard.retry;
 
 import dev.fusebox.control.TargetKind;
 import dev.fusebox.control.text.Durations;
+import dev.fusebox.core.invoke.MemberRefs.Returns;
 import dev.fusebox.core.kind.Attribute;
 import dev.fusebox.core.kind.Attributes;
 import dev.fusebox.core.kind.ChainBuilder;
@@ -19,6 +20,19 @@ public final class RetryKind extends GuardKind {
       Attribute.own("backoff", ValueType.WAIT, "100ms", "The first pause. It doubles.");
   static final Attribute<Long> MAX_BACKOFF =
       Attribute.own("maxBackoff", ValueType.WAIT, null, "The longest pause.");
+  static final Attribute<Long> MAX_DURATION =
+      Attribute.own(
+          "maxDuration",
+          ValueType.OPTIONAL_DURATION,
+          "",
+          "No attempt starts later than this after the first.");
+  static final Attribute<String> RETRY_AFTER =
+      Attribute.own(
+              "retryAfter",
+              ValueType.METHOD,
+              "",
+              "A method that gives the pause for a result or an exception.")
+          .onlyOn(TargetKind.METHOD);
   private static final Attribute<Long> BUDGET =
       Attribute.own(
           "budget",
@@ -31,7 +45,17 @@ public final class RetryKind extends GuardKind {
   private static final long USUAL_MAX_BACKOFF_NANOS = 2_000_000_000L;
 
   private RetryKind() {
-    super("Retry", ATTEMPTS, BACKOFF, MAX_BACKOFF, BUDGET, Attribute.ON, Attribute.IGNORE);
+    super(
+        "Retry",
+        ATTEMPTS,
+        BACKOFF,
+        MAX_BACKOFF,
+        MAX_DURATION,
+        BUDGET,
+        Attribute.ON,
+        Attribute.IGNORE,
+        Attribute.FAIL_WHEN,
+        RETRY_AFTER);
   }
 
   @Override
@@ -61,6 +85,16 @@ public final class RetryKind extends GuardKind {
   public void link(Attributes guard, GuardedMethod method) {
     method.requireNoWritingTransaction();
     SingleUseArguments.warnOfParameters(method);
+    if (!guard.get(Attribute.FAIL_WHEN).isEmpty()) {
+      require(
+          method.returns() != Returns.STREAM,
+          "failWhen: a stream cannot be repeated once it has an element; have it fail with an"
+              + " exception, and name that in on");
+      method.linkJudge(Attribute.FAIL_WHEN, guard.get(Attribute.FAIL_WHEN), boolean.class);
+    }
+    if (!guard.get(RETRY_AFTER).isEmpty()) {
+      method.linkJudge(RETRY_AFTER, guard.get(RETRY_AFTER), Duration.class);
+    }
   }
 
   @Override
@@ -77,6 +111,6 @@ public final class RetryKind extends GuardKind {
       givenUp = chain.keep(key(), new ExhaustedRetries());
     }
     chain.countIgnored(guard.filter());
-    chain.add(new RetryGuard(guard, budget, givenUp));
+    chain.add(new RetryGuard(guard, budget, givenUp, chain.target().kind() == TargetKind.METHOD));
   }
 }

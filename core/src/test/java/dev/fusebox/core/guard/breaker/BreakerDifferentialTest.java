@@ -62,6 +62,7 @@ class BreakerDifferentialTest {
             SECOND,
             20 + random.nextInt(50),
             5 * SECOND / 2,
+            5 * SECOND / 2,
             Math.min(minCalls, 1 + random.nextInt(3)));
     Breaker breaker = new Breaker(settings, (from, to, reason) -> {}, now);
     CircuitBreaker peer = peer(settings, timed, size);
@@ -117,7 +118,7 @@ class BreakerDifferentialTest {
     long slice = SECOND / 50;
     Breaker breaker =
         new Breaker(
-            new BreakerSettings(50, timed ? 0 : size, timed ? SECOND : 0, 1, 1, 50, 1, 1),
+            new BreakerSettings(50, timed ? 0 : size, timed ? SECOND : 0, 1, 1, 50, 1, 1, 1),
             (from, to, reason) -> {},
             now);
     breaker.force(BreakerState.CLOSED, now);

@@ -33,7 +33,7 @@ class BreakerTest {
   private long timeoutNanos;
 
   private static BreakerSettings counting(int minCalls, long openNanos, int probes) {
-    return new BreakerSettings(50, 10, 0, minCalls, 0, 50, openNanos, probes);
+    return new BreakerSettings(50, 10, 0, minCalls, 0, 50, openNanos, openNanos, probes);
   }
 
   private void start(BreakerSettings settings) {
@@ -84,7 +84,8 @@ class BreakerTest {
   @ParameterizedTest
   @ValueSource(booleans = {false, true})
   void theSuccessThatMakesTheCallsEnoughCanOpenIt(boolean timed) {
-    start(new BreakerSettings(50, timed ? 0 : 100, timed ? SECOND : 0, 10, 0, 50, SECOND, 1));
+    start(
+        new BreakerSettings(50, timed ? 0 : 100, timed ? SECOND : 0, 10, 0, 50, SECOND, SECOND, 1));
     fail(5);
     succeed(4);
     assertThat(changes).isEmpty();
@@ -142,7 +143,7 @@ class BreakerTest {
   @Test
   void aProbeIsGivenItsWholeTimeout() {
     timeoutNanos = 30 * SECOND;
-    start(new BreakerSettings(50, 10, 0, 1, 0, 50, SECOND, 1));
+    start(new BreakerSettings(50, 10, 0, 1, 0, 50, SECOND, SECOND, 1));
     fail(1);
     now += SECOND;
     admitted().succeeded(false, now + 29 * SECOND);
@@ -209,7 +210,7 @@ class BreakerTest {
 
   @Test
   void callsThatHangOpenItAndASlowProbeReopensIt() {
-    start(new BreakerSettings(50, 10, 0, 2, SECOND, 50, SECOND, 1));
+    start(new BreakerSettings(50, 10, 0, 2, SECOND, 50, SECOND, SECOND, 1));
     admitted().overdue(now);
     admitted().overdue(now);
     now += SECOND;
@@ -221,7 +222,9 @@ class BreakerTest {
   @ParameterizedTest
   @ValueSource(booleans = {false, true})
   void anOverdueCallCountsOnceAndCanStillFail(boolean timed) {
-    start(new BreakerSettings(50, timed ? 0 : 10, timed ? 10 * SECOND : 0, 9, 1, 50, SECOND, 1));
+    start(
+        new BreakerSettings(
+            50, timed ? 0 : 10, timed ? 10 * SECOND : 0, 9, 1, 50, SECOND, SECOND, 1));
     BreakerPermit failing = admitted().overdue(now);
     admitted().overdue(now).succeeded(true, now);
     now += 5 * SECOND;
@@ -281,7 +284,7 @@ class BreakerTest {
         .isThrownBy(() -> counting(1, SECOND, 0))
         .withMessageContaining("probes is 0");
     assertThatIllegalArgumentException()
-        .isThrownBy(() -> new BreakerSettings(101, 10, 0, 1, 0, 50, SECOND, 1))
+        .isThrownBy(() -> new BreakerSettings(101, 10, 0, 1, 0, 50, SECOND, SECOND, 1))
         .withMessageContaining("failureRate is 101");
   }
 }

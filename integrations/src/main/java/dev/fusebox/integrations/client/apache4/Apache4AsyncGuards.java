@@ -15,7 +15,6 @@ import java.util.concurrent.CancellationException;
 import java.util.concurrent.Future;
 import org.apache.http.HttpException;
 import org.apache.http.HttpHost;
-import org.apache.http.HttpResponse;
 import org.apache.http.RequestLine;
 import org.apache.http.client.protocol.HttpClientContext;
 import org.apache.http.concurrent.BasicFuture;
@@ -110,7 +109,7 @@ public final class Apache4AsyncGuards implements Handlers {
           consumer.getClass().equals(buffer.getClass())
               ? new GatedConsumer(
                   (HttpAsyncResponseConsumer<Object>) buffer,
-                  status -> status < 500 || attempt.answered(status))
+                  head -> !head.invitesRetry() || attempt.answered(head))
               : new GatedConsumer(consumer, attempt::headArrived);
       Future<?> sent = client.execute(producer, reader, context, reporting(attempt));
       attempt.onAbort(() -> sent.cancel(true));
@@ -120,8 +119,7 @@ public final class Apache4AsyncGuards implements Handlers {
       return new FutureCallback<>() {
         @Override
         public void completed(Object value) {
-          HttpResponse response = context.getResponse();
-          if (attempt.answered(response == null ? 0 : response.getStatusLine().getStatusCode())) {
+          if (attempt.answered(Apache4Heads.of(context.getResponse()))) {
             release();
             result.completed(value);
           }

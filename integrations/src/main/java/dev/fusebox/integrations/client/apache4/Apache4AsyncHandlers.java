@@ -72,6 +72,9 @@ public final class Apache4AsyncHandlers implements Handlers {
             ? HttpClientContext.create()
             : HttpClientContext.adapt((HttpContext) args[2]);
     args[2] = context;
+    if (args[1] instanceof HttpAsyncResponseConsumer<?> consumer) {
+      args[1] = new HeadConsumer<>(call, consumer);
+    }
     FutureCallback<Object> callback =
         new RecordedFutureCallback(call, context, (FutureCallback<Object>) args[3]);
     Exception late = call.refusedByDeadline();

@@ -3,6 +3,7 @@ package dev.fusebox.integrations.client.apache4;
 import dev.fusebox.integrations.client.ClientCalls;
 import dev.fusebox.integrations.client.GuardedCall;
 import dev.fusebox.integrations.client.InjectedReply;
+import dev.fusebox.integrations.client.ResponseHead;
 import dev.fusebox.integrations.client.guard.GuardedBlockingRequest;
 import dev.fusebox.integrations.hook.Exit;
 import dev.fusebox.integrations.hook.Handler;
@@ -60,10 +61,8 @@ public final class Apache4ClassicGuards implements Handlers {
       }
 
       @Override
-      protected int statusOf(@Nullable Object returned, @Nullable Throwable thrown) {
-        return returned instanceof HttpResponse response
-            ? response.getStatusLine().getStatusCode()
-            : 0;
+      protected ResponseHead headOf(@Nullable Object returned, @Nullable Throwable thrown) {
+        return returned instanceof HttpResponse response ? Apache4Heads.of(response) : NO_RESPONSE;
       }
 
       @Override

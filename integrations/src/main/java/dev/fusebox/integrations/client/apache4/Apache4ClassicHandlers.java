@@ -5,6 +5,7 @@ import dev.fusebox.integrations.client.BlockingRequest;
 import dev.fusebox.integrations.client.ClientCall;
 import dev.fusebox.integrations.client.ClientCalls;
 import dev.fusebox.integrations.client.InjectedReply;
+import dev.fusebox.integrations.client.ResponseHead;
 import dev.fusebox.integrations.client.WireErrors;
 import dev.fusebox.integrations.hook.Exit;
 import dev.fusebox.integrations.hook.Handler;
@@ -92,8 +93,8 @@ public final class Apache4ClassicHandlers implements Handlers {
       }
 
       @Override
-      protected int statusOf(Object response) {
-        return ((HttpResponse) response).getStatusLine().getStatusCode();
+      protected ResponseHead headOf(Object response) {
+        return Apache4Heads.of((HttpResponse) response);
       }
     }.enter();
   }

@@ -1,7 +1,8 @@
 package dev.fusebox.integrations.client.apache4;
 
+import dev.fusebox.integrations.client.ResponseHead;
 import java.io.IOException;
-import java.util.function.IntPredicate;
+import java.util.function.Predicate;
 import org.apache.http.HttpException;
 import org.apache.http.HttpResponse;
 import org.apache.http.nio.ContentDecoder;
@@ -16,18 +17,18 @@ import org.jspecify.annotations.Nullable;
  */
 final class GatedConsumer implements HttpAsyncResponseConsumer<Object> {
   private final HttpAsyncResponseConsumer<Object> consumer;
-  private final IntPredicate passes;
+  private final Predicate<ResponseHead> passes;
   private volatile boolean open;
 
-  /** Takes a consumer, and what decides by a status whether it gets the response. */
-  GatedConsumer(HttpAsyncResponseConsumer<Object> consumer, IntPredicate passes) {
+  /** Takes a consumer, and what decides by a response's head whether it gets the response. */
+  GatedConsumer(HttpAsyncResponseConsumer<Object> consumer, Predicate<ResponseHead> passes) {
     this.consumer = consumer;
     this.passes = passes;
   }
 
   @Override
   public void responseReceived(HttpResponse response) throws IOException, HttpException {
-    open = passes.test(response.getStatusLine().getStatusCode());
+    open = passes.test(Apache4Heads.of(response));
     if (open) {
       consumer.responseReceived(response);
     }

@@ -2,7 +2,6 @@ package dev.fusebox.integrations.client.apache4;
 
 import dev.fusebox.control.Outcome;
 import dev.fusebox.integrations.client.ClientCall;
-import org.apache.http.HttpResponse;
 import org.apache.http.client.protocol.HttpClientContext;
 import org.apache.http.concurrent.FutureCallback;
 import org.jspecify.annotations.Nullable;
@@ -22,8 +21,7 @@ final class RecordedFutureCallback implements FutureCallback<Object> {
 
   @Override
   public void completed(Object value) {
-    HttpResponse response = context.getResponse();
-    call.endWithStatus(response == null ? 0 : response.getStatusLine().getStatusCode());
+    call.answered(Apache4Heads.of(context.getResponse()));
     if (own != null) {
       own.completed(value);
     }

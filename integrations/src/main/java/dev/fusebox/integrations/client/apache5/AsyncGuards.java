@@ -151,7 +151,7 @@ public final class AsyncGuards implements Handlers {
       @Override
       public @Nullable AsyncDataConsumer handleResponse(
           HttpResponse response, @Nullable EntityDetails entity) throws HttpException, IOException {
-        open = attempt.answered(response.getCode());
+        open = attempt.answered(Apache5Heads.of(response));
         return open ? above.handleResponse(response, entity) : null;
       }
 

@@ -3,6 +3,7 @@ package dev.fusebox.integrations.client.apache5;
 import dev.fusebox.integrations.client.ClientCalls;
 import dev.fusebox.integrations.client.GuardedCall;
 import dev.fusebox.integrations.client.InjectedReply;
+import dev.fusebox.integrations.client.ResponseHead;
 import dev.fusebox.integrations.client.guard.GuardedBlockingRequest;
 import dev.fusebox.integrations.hook.Exit;
 import dev.fusebox.integrations.hook.Handler;
@@ -44,8 +45,8 @@ public final class ClassicGuards implements Handlers {
       }
 
       @Override
-      protected int statusOf(@Nullable Object returned, @Nullable Throwable thrown) {
-        return returned instanceof HttpResponse response ? response.getCode() : 0;
+      protected ResponseHead headOf(@Nullable Object returned, @Nullable Throwable thrown) {
+        return returned instanceof HttpResponse response ? Apache5Heads.of(response) : NO_RESPONSE;
       }
 
       /** Closing the response would read the rest of it from a server that may have stalled. */

@@ -4,6 +4,7 @@ import dev.fusebox.integrations.client.BlockingRequest;
 import dev.fusebox.integrations.client.ClientCall;
 import dev.fusebox.integrations.client.ClientCalls;
 import dev.fusebox.integrations.client.InjectedReply;
+import dev.fusebox.integrations.client.ResponseHead;
 import dev.fusebox.integrations.hook.Exit;
 import dev.fusebox.integrations.hook.Handler;
 import dev.fusebox.integrations.hook.Handlers;
@@ -59,8 +60,8 @@ public final class ClassicHandlers implements Handlers {
       }
 
       @Override
-      protected int statusOf(Object response) {
-        return ((HttpResponse) response).getCode();
+      protected ResponseHead headOf(Object response) {
+        return Apache5Heads.of((HttpResponse) response);
       }
     }.enter();
   }

@@ -22,7 +22,7 @@ final class RecordedCallback implements AsyncExecCallback {
   @Override
   public @Nullable AsyncDataConsumer handleResponse(
       HttpResponse response, @Nullable EntityDetails entity) throws HttpException, IOException {
-    call.endWithStatus(response.getCode());
+    call.answered(Apache5Heads.of(response));
     return above.handleResponse(response, entity);
   }
 

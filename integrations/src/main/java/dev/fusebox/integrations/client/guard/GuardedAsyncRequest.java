@@ -5,6 +5,7 @@ import dev.fusebox.core.invoke.Causes;
 import dev.fusebox.core.scope.Scope;
 import dev.fusebox.integrations.client.GuardedCall;
 import dev.fusebox.integrations.client.InjectedReply;
+import dev.fusebox.integrations.client.ResponseHead;
 import dev.fusebox.integrations.client.WireErrors;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
@@ -141,9 +142,9 @@ public abstract class GuardedAsyncRequest extends GuardedRequest {
      *
      * @return whether the application may be given the body
      */
-    public boolean headArrived(int status) {
-      if (status >= 500) {
-        return answered(status);
+    public boolean headArrived(ResponseHead head) {
+      if (head.invitesRetry()) {
+        return answered(head);
       }
       synchronized (this) {
         if (state == State.OPEN) {
@@ -154,12 +155,12 @@ public abstract class GuardedAsyncRequest extends GuardedRequest {
     }
 
     /** Reports the response. Returns whether the application may be given it. */
-    public boolean answered(int status) {
+    public boolean answered(ResponseHead head) {
       State was = take();
       if (was == State.ACCEPTED || was == State.DROPPED) {
         return was == State.ACCEPTED;
       }
-      call.answered(status, status >= 500 && was == State.OPEN && mayRepeat());
+      call.answered(head, head.invitesRetry() && was == State.OPEN && mayRepeat());
       return goOn(was);
     }
 

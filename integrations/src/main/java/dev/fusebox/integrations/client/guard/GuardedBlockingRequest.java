@@ -3,6 +3,7 @@ package dev.fusebox.integrations.client.guard;
 import dev.fusebox.core.scope.Scope;
 import dev.fusebox.integrations.client.GuardedCall;
 import dev.fusebox.integrations.client.InjectedReply;
+import dev.fusebox.integrations.client.ResponseHead;
 import dev.fusebox.integrations.hook.Answer;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -12,8 +13,11 @@ import org.jspecify.annotations.Nullable;
  * that thread as a method's does.
  */
 public abstract class GuardedBlockingRequest extends GuardedRequest {
-  /** The status of a step that went well, and has not got as far as the response. */
-  protected static final int UNANSWERED = -1;
+  /** Stands for a step that went well, and has not got as far as the response. */
+  protected static final ResponseHead UNANSWERED = ResponseHead.of(-1);
+
+  /** Stands for a step that failed. */
+  protected static final ResponseHead NO_RESPONSE = ResponseHead.of(0);
 
   private boolean attempting;
 
@@ -24,8 +28,10 @@ public abstract class GuardedBlockingRequest extends GuardedRequest {
   /** Calls the hooked method again, and returns its result. */
   protected abstract @Nullable Object send() throws Throwable;
 
-  /** The status of the response that {@link #send} got, 0 if it failed, or {@link #UNANSWERED}. */
-  protected abstract int statusOf(@Nullable Object returned, @Nullable Throwable thrown);
+  /**
+   * The head of the response that {@link #send} got, {@link #NO_RESPONSE} or {@link #UNANSWERED}.
+   */
+  protected abstract ResponseHead headOf(@Nullable Object returned, @Nullable Throwable thrown);
 
   /** Frees what an attempt holds, since the application will not see its result. */
   protected abstract void discard(@Nullable Object returned) throws Throwable;
@@ -57,11 +63,11 @@ public abstract class GuardedBlockingRequest extends GuardedRequest {
       } finally {
         call.leaveThread();
       }
-      int status = statusOf(returned, thrown);
-      if (status == UNANSWERED) {
+      ResponseHead head = headOf(returned, thrown);
+      if (head.equals(UNANSWERED)) {
         return Answer.returning(returned);
       }
-      end(status, thrown);
+      end(head, thrown);
       Substitute substitute = call.isDone() ? substitute(false, true) : null;
       if (call.isDone() && substitute == null) {
         return thrown == null ? Answer.returning(returned) : Answer.throwing(thrown);
@@ -75,10 +81,10 @@ public abstract class GuardedBlockingRequest extends GuardedRequest {
     return give(Objects.requireNonNull(substitute(discarded, true)));
   }
 
-  private void end(int status, @Nullable Throwable thrown) {
+  private void end(ResponseHead head, @Nullable Throwable thrown) {
     attempting = false;
-    if (thrown == null || status > 0) {
-      call.answered(status, status >= 500 && mayRepeat());
+    if (thrown == null || head.status() > 0) {
+      call.answered(head, head.invitesRetry() && mayRepeat());
     } else if (thrown instanceof Error || isCallersOwn(thrown)) {
       call.cancelled();
     } else {

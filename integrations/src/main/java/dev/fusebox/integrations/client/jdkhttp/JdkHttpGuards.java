@@ -159,7 +159,7 @@ public final class JdkHttpGuards implements Handlers {
       // The application's handler sees one response at most, since it may write to a file.
       BodyHandler<Object> gate =
           head ->
-              attempt.headArrived(head.statusCode())
+              attempt.headArrived(JdkHeads.of(head.statusCode(), head.headers()))
                   ? handler.apply(head)
                   : BodySubscribers.replacing(null);
       var sent =
@@ -170,7 +170,7 @@ public final class JdkHttpGuards implements Handlers {
           (response, failure) -> {
             if (response == null) {
               attempt.failed(failure);
-            } else if (attempt.answered(response.statusCode())) {
+            } else if (attempt.answered(JdkHeads.of(response.statusCode(), response.headers()))) {
               hasResult = true;
               result.complete(response);
             }

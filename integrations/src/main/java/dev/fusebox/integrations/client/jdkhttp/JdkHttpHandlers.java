@@ -102,11 +102,16 @@ public final class JdkHttpHandlers implements Handlers {
     if (injection != null && call.isReplaced()) {
       return Answer.returning(recorded(call, replace(call, injection, request, bodyHandler)));
     }
+    // The future may wake the application before this hook hears of the end, but the head is
+    // sooner.
+    BodyHandler<Object> noting =
+        head -> {
+          call.noteRetryAfter(JdkHeads.of(head.statusCode(), head.headers()));
+          return bodyHandler.apply(head);
+        };
     HeldBodyHandler held =
-        injection == null ? null : new HeldBodyHandler(call, request, bodyHandler, calls.timer());
-    if (held != null) {
-      args[1] = held;
-    }
+        injection == null ? null : new HeldBodyHandler(call, request, noting, calls.timer());
+    args[1] = held != null ? held : noting;
     return (returned, thrown) -> {
       if (returned == null) {
         call.unsent();

@@ -3,6 +3,7 @@ package dev.fusebox.integrations.client.okhttp;
 import dev.fusebox.integrations.client.ClientCalls;
 import dev.fusebox.integrations.client.GuardedCall;
 import dev.fusebox.integrations.client.InjectedReply;
+import dev.fusebox.integrations.client.ResponseHead;
 import dev.fusebox.integrations.client.guard.GuardedBlockingRequest;
 import dev.fusebox.integrations.hook.Exit;
 import dev.fusebox.integrations.hook.Handler;
@@ -82,8 +83,10 @@ public final class OkHttpGuards implements Handlers {
     }
 
     @Override
-    protected int statusOf(@Nullable Object returned, @Nullable Throwable thrown) {
-      return returned instanceof Response response ? response.code() : 0;
+    protected ResponseHead headOf(@Nullable Object returned, @Nullable Throwable thrown) {
+      return returned instanceof Response response
+          ? ResponseHead.of(response.code(), response::header)
+          : NO_RESPONSE;
     }
 
     @Override

@@ -6,6 +6,7 @@ import dev.fusebox.integrations.client.BlockingRequest;
 import dev.fusebox.integrations.client.ClientCall;
 import dev.fusebox.integrations.client.ClientCalls;
 import dev.fusebox.integrations.client.InjectedReply;
+import dev.fusebox.integrations.client.ResponseHead;
 import dev.fusebox.integrations.client.WireErrors;
 import dev.fusebox.integrations.hook.Answer;
 import dev.fusebox.integrations.hook.Exit;
@@ -161,8 +162,9 @@ public final class OkHttpHandlers implements Handlers {
     }
 
     @Override
-    protected int statusOf(Object response) {
-      return ((Response) response).code();
+    protected ResponseHead headOf(Object returned) {
+      Response response = (Response) returned;
+      return ResponseHead.of(response.code(), response::header);
     }
   }
 }

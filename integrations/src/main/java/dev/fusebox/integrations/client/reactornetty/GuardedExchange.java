@@ -12,7 +12,6 @@ import reactor.core.publisher.Mono;
 import reactor.core.publisher.MonoSink;
 import reactor.netty.Connection;
 import reactor.netty.http.client.HttpClientConfig;
-import reactor.netty.http.client.HttpClientResponse;
 import reactor.util.context.Context;
 
 /** One subscriber's request, from its first attempt to the head of the response that it gets. */
@@ -103,8 +102,7 @@ final class GuardedExchange extends GuardedAsyncRequest {
     @Override
     public void onNext(Connection response) {
       attempt.onAbort(response::dispose);
-      if (attempt.answered(
-          response instanceof HttpClientResponse head ? head.status().code() : 0)) {
+      if (attempt.answered(NettyHeads.of(response))) {
         sink().success(response);
       }
     }

@@ -14,7 +14,6 @@ import reactor.netty.Connection;
 import reactor.netty.ConnectionObserver;
 import reactor.netty.NettyPipeline;
 import reactor.netty.http.client.HttpClientRequest;
-import reactor.netty.http.client.HttpClientResponse;
 import reactor.netty.http.client.HttpClientState;
 import reactor.util.context.Context;
 
@@ -54,8 +53,7 @@ final class RequestObserver implements ConnectionObserver {
         inject(injection, connection.channel().pipeline());
       }
     } else if (state == HttpClientState.RESPONSE_RECEIVED) {
-      call.endWithStatus(
-          connection instanceof HttpClientResponse response ? response.status().code() : 0);
+      call.answered(NettyHeads.of(connection));
     } else if (state == State.DISCONNECTING) {
       call.end(Outcome.CANCELLED);
     }

@@ -4,6 +4,7 @@ import static java.lang.invoke.MethodType.methodType;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import dev.fusebox.integrations.client.InjectedReply;
+import dev.fusebox.integrations.client.ResponseHead;
 import dev.fusebox.integrations.hook.Internals;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
@@ -26,6 +27,7 @@ final class ClientInternals {
   private final VarHandle requestHeaders;
   private final MethodHandle headerAt;
   private final MethodHandle setHeader;
+  private final ResponseHeaders responseHeaders;
 
   ClientInternals(Internals internals) throws ReflectiveOperationException {
     Class<?> network = Class.forName("sun.net.NetworkClient");
@@ -34,6 +36,7 @@ final class ClientInternals {
     Class<?> http = Class.forName("sun.net.www.protocol.http.HttpURLConnection");
     client = internals.field(http, "http");
     requestHeaders = internals.field(http, "requests");
+    responseHeaders = new ResponseHeaders(internals);
     setHeader =
         internals
             .lookupIn(headers)
@@ -86,8 +89,12 @@ final class ClientInternals {
     return head.toString().getBytes(ISO_8859_1);
   }
 
+  ResponseHead responseHead(Object headers) throws Throwable {
+    return responseHeaders.head(status(headers), headers);
+  }
+
   /** The code in the status line of a response's headers; 0 if it has none. */
-  int status(Object headers) throws Throwable {
+  private int status(Object headers) throws Throwable {
     String line = (String) headerAt.invokeExact(headers, 0);
     int from = line == null ? 0 : line.indexOf(' ') + 1;
     if (line == null || from + 3 > line.length() || !Character.isDigit(line.charAt(from))) {

@@ -4,6 +4,7 @@ import dev.fusebox.core.time.Alarm;
 import dev.fusebox.core.time.Timer;
 import dev.fusebox.integrations.client.GuardedCall;
 import dev.fusebox.integrations.client.InjectedReply;
+import dev.fusebox.integrations.client.ResponseHead;
 import dev.fusebox.integrations.client.guard.GuardedBlockingRequest;
 import dev.fusebox.integrations.hook.Answer;
 import java.io.OutputStream;
@@ -110,15 +111,17 @@ final class GuardedConnection extends GuardedBlockingRequest {
 
   /** A status of 400 or more arrives as an exception. */
   @Override
-  protected int statusOf(@Nullable Object returned, @Nullable Throwable thrown) {
+  protected ResponseHead headOf(@Nullable Object returned, @Nullable Throwable thrown) {
     if (thrown instanceof HttpRetryException challenge) {
-      return challenge.responseCode();
+      return ResponseHead.of(challenge.responseCode());
     }
     if (step == Step.READ) {
       int status = fields.status(connection());
-      return thrown == null || status >= 400 ? Math.max(0, status) : 0;
+      return thrown == null || status >= 400
+          ? fields.head(Math.max(0, status), connection())
+          : NO_RESPONSE;
     }
-    return thrown == null ? UNANSWERED : 0;
+    return thrown == null ? UNANSWERED : NO_RESPONSE;
   }
 
   @Override

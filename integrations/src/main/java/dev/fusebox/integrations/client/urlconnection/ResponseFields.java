@@ -3,6 +3,7 @@ package dev.fusebox.integrations.client.urlconnection;
 import static java.lang.invoke.MethodType.methodType;
 
 import dev.fusebox.integrations.client.InjectedReply;
+import dev.fusebox.integrations.client.ResponseHead;
 import dev.fusebox.integrations.hook.Internals;
 import java.io.ByteArrayInputStream;
 import java.io.FileNotFoundException;
@@ -24,6 +25,7 @@ final class ResponseFields {
   private final MethodHandle disconnect;
   private final MethodHandle clearHeaders;
   private final MethodHandle parseHeaders;
+  private final ResponseHeaders responseHeaders;
 
   ResponseFields(Internals internals) throws ReflectiveOperationException {
     Class<?> type = Class.forName("sun.net.www.protocol.http.HttpURLConnection");
@@ -35,6 +37,7 @@ final class ResponseFields {
     failure = internals.field(type, "rememberedException");
     disconnect =
         internals.lookupIn(type).findVirtual(type, "disconnectInternal", methodType(void.class));
+    responseHeaders = new ResponseHeaders(internals);
     Class<?> headersType = headers.varType();
     var lookup = internals.lookupIn(headersType);
     clearHeaders = lookup.findVirtual(headersType, "reset", methodType(void.class));
@@ -52,6 +55,10 @@ final class ResponseFields {
   /** The status of the response; -1 if there is none. */
   int status(HttpURLConnection connection) {
     return (int) status.get(connection);
+  }
+
+  ResponseHead head(int code, HttpURLConnection connection) {
+    return responseHeaders.head(code, (Object) headers.get(connection));
   }
 
   /** Closes the socket and forgets the result, so that the next step sends the request again. */

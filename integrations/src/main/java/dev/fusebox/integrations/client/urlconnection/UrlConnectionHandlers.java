@@ -136,7 +136,7 @@ public final class UrlConnectionHandlers implements Handlers {
     return (returned, thrown) -> {
       call.close();
       if (thrown == null) {
-        call.endWithStatus(internals.status(headers));
+        call.answered(internals.responseHead(headers));
       } else {
         call.end(thrown);
       }

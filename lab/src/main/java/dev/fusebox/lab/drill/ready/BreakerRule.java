@@ -21,10 +21,13 @@ public record BreakerRule(DrilledTarget target, String id) {
 
   /** The longest that the target's breaker stays open after one failed probe; 0 with none. */
   public static double longestOpen(DrilledTarget target) {
-    return all(target).stream()
-        .mapToDouble(rule -> Math.max(rule.seconds("openFor"), rule.seconds("nextOpenFor")))
-        .max()
-        .orElse(0);
+    return all(target).stream().mapToDouble(BreakerRule::secondOpenSeconds).max().orElse(0);
+  }
+
+  private double secondOpenSeconds() {
+    double first = seconds("openFor");
+    return Math.max(
+        Math.max(first, seconds("nextOpenFor")), Math.min(2 * first, seconds("maxOpenFor")));
   }
 
   /** An attribute's value; empty if it has none. */
@@ -82,12 +85,16 @@ public record BreakerRule(DrilledTarget target, String id) {
       thresholds.add(text("slowRate") + "% calls slower than " + text("slowCall"));
     }
     return String.format(
-        "The breaker opens %s %s in a window of %s, from %s calls; it stays open for %s, then sends %s probe%s.",
+        "The breaker opens %s %s in a window of %s, from %s calls; it stays open for %s%s, then"
+            + " sends %s probe%s.",
         hasFixedWindow() ? "above" : "at",
         String.join(" or ", thresholds),
         text("window"),
         text("minCalls"),
         text("openFor"),
+        seconds("maxOpenFor") > seconds("openFor")
+            ? " (doubling up to " + text("maxOpenFor") + ")"
+            : "",
         text("probes"),
         number("probes") == 1 ? "" : "s");
   }

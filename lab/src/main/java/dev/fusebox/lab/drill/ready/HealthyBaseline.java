@@ -51,7 +51,7 @@ public record HealthyBaseline(
     int instances = target.byMember().size();
     Optional<Double> chosen = drill.options.rate(DrillOption.RATE);
     double gentle =
-        TargetLimit.tightest(target, 1)
+        TargetLimit.tightestWhenCold(target, 1)
             .map(limit -> Math.min(GENTLE_RATE, SHARE_OF_A_LIMIT * limit.perSecond()))
             .orElse(GENTLE_RATE);
     int urls = drill.spec.watching() ? 1 : drill.spec.requests().get(0).urls().size();
@@ -148,10 +148,20 @@ public record HealthyBaseline(
                 .sum();
     double slowest =
         record.whole().latency(target.names(), Histograms::ok).getValueAtPercentile(100) / 1e9;
-    double open = opened.stream().mapToDouble(BreakerRule::longestOpen).sum();
+    double open = opened.stream().mapToDouble(each -> longestOpen(each, atEndOfFault)).sum();
     return options
         .seconds(DrillOption.EXPECT_RECOVERY)
         .orElse(Math.ceil(open + 2 * (probing / callRate() + slowest) + 2));
+  }
+
+  /**
+   * An open time that has grown during the fault may grow once more, by a probe that it still hit.
+   */
+  private double longestOpen(DrilledTarget guarded, Sample atEndOfFault) {
+    return members.stream()
+        .flatMap(member -> atEndOfFault.breaker(member, guarded.name()).stream())
+        .mapToDouble(breaker -> breaker.nextOpenForMillis() / 1e3)
+        .reduce(BreakerRule.longestOpen(guarded), Math::max);
   }
 
   /** Whether anybody but the drill has called the target. A change of settings would reach them. */
@@ -188,7 +198,7 @@ public record HealthyBaseline(
     Map<DrilledTarget, Double> tooLow = new LinkedHashMap<>();
     for (DrilledTarget limited : DrilledTarget.limitedIn(stage, warmUp)) {
       long callsPerRequest = warmUp.callsPerRequest(limited.name());
-      TargetLimit.tightest(limited, instances)
+      TargetLimit.tightestWhenCold(limited, instances)
           .map(limit -> SHARE_OF_A_LIMIT * limit.total(instances) / callsPerRequest)
           .filter(room -> room < usual)
           .ifPresent(room -> tooLow.put(limited, room));
@@ -224,8 +234,8 @@ public record HealthyBaseline(
           target.name()
               + " is not healthy before any fault ("
               + counts.endings()
-              + "). Look for a dependency that is down,"
-              + " a fault in force (fusebox fault list), a forced breaker, or a rate that is too high.");
+              + "). Look for a dependency that is down, a fault in force (fusebox fault list), a"
+              + " forced breaker, or a rate that is too high.");
     }
     if (tally.count(ClientOutcome.NORMAL, ClientOutcome.DEGRADED) < 0.9 * tally.count()) {
       throw new CouldNotRun(

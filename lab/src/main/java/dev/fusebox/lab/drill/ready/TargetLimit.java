@@ -6,6 +6,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /**
  * One limiter of a target, in calls rather than permits.
@@ -26,7 +27,7 @@ public record TargetLimit(
     boolean shared,
     boolean keyed,
     double maxWait) {
-  /** What makes a rule of Sentinel admit something other than a plain rate. */
+  /** What makes a limiter, mostly one of Sentinel, admit something other than a plain rate. */
   private static final List<String> CONDITIONS =
       List.of("warmUp", "origin", "relatedTo", "entrance", "cluster");
 
@@ -57,7 +58,7 @@ public record TargetLimit(
     return target.limiters().stream()
         .filter(id -> target.text(id + ".enabled").equals("true"))
         .filter(id -> unpredictable(target, id).isEmpty())
-        .map(id -> of(target, id))
+        .map(id -> of(target, id, 1))
         .toList();
   }
 
@@ -68,7 +69,21 @@ public record TargetLimit(
         .min(Comparator.comparingDouble(limit -> limit.total(instances)));
   }
 
-  private static TargetLimit of(DrilledTarget target, String id) {
+  /** As {@link #tightest}, with those of ours that warm up taken at their lowest rate. */
+  static Optional<TargetLimit> tightestWhenCold(DrilledTarget target, int instances) {
+    Stream<TargetLimit> cold =
+        target.limiters().stream()
+            .filter(
+                id ->
+                    !target.isForeign()
+                        && target.enforces(id)
+                        && target.seconds(id + ".warmUp") > 0)
+            .map(id -> of(target, id, 1.0 / 3));
+    return Stream.concat(tightest(target, instances).stream(), cold)
+        .min(Comparator.comparingDouble(limit -> limit.total(instances)));
+  }
+
+  private static TargetLimit of(DrilledTarget target, String id, double share) {
     Rate rate = Rate.parse(target.text(id + ".value"));
     String algorithm = target.text(id + ".algorithm");
     boolean window = algorithm.endsWith("WINDOW");
@@ -79,7 +94,7 @@ public record TargetLimit(
         id,
         rate,
         algorithm.toLowerCase(Locale.ROOT).replace('_', ' '),
-        rate.perSecond() / cost,
+        share * rate.perSecond() / cost,
         (window ? rate.permits() : burst) / cost,
         window ? rate.periodNanos() / 1e9 : 0,
         target.text(id + ".shared").equals("true"),

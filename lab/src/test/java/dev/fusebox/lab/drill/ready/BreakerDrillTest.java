@@ -49,6 +49,9 @@ class BreakerDrillTest {
     "circuitBreaker.window=10, circuitBreaker.failureRate=1",
     "circuitBreaker.openFor=100ms, circuitBreaker.probes=1",
     "circuitBreaker.openFor=5m, timeout.value=30s",
+    "circuitBreaker.openFor=20s, circuitBreaker.maxOpenFor=1h",
+    "circuitBreaker.openFor=10ms, circuitBreaker.maxOpenFor=1h",
+    "circuitBreaker.per=host, circuitBreaker.maxKeys=1",
     "circuitBreaker.probes=40, timeout.value=50ms",
     "circuitBreaker.window=10, rateLimited.value=2/s"
   })
@@ -104,6 +107,21 @@ class BreakerDrillTest {
   void theUsersOwnExpectationOverridesTheSettings(String option, String failed) {
     world.service("circuitBreaker.window=20");
     assertThat(World.ids(world.drill("breaker", option), FAILED)).containsExactly(failed);
+  }
+
+  @Test
+  void callsWithSeveralKeysAreNotJudged() {
+    world.service("circuitBreaker.per=host", "circuitBreaker.maxKeys=3");
+    DrillResult result = world.drill("breaker");
+    assertThat(result.criteria(FAILED)).isEmpty();
+    assertThat(result.conclusion()).contains("a breaker for each host, and 3 are in use");
+  }
+
+  @Test
+  void aGrowingOpenTimeIsNotWaitedOutToItsLimit() {
+    world.service("circuitBreaker.maxOpenFor=1d").with(Flaw.NEVER_RECOVERS);
+    assertThat(World.ids(world.drill("breaker"), FAILED)).containsExactly("breaker.closes");
+    assertThat(world.seconds()).isLessThan(600);
   }
 
   @Test

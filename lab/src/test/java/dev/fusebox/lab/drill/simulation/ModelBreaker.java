@@ -15,6 +15,7 @@ final class ModelBreaker {
   private BreakerState state = BreakerState.CLOSED;
   private double openedAt;
   private int generation;
+  private int reopenings;
   private int probesOut;
   private int probesGood;
 
@@ -26,7 +27,7 @@ final class ModelBreaker {
   /** The generation that admits the call, or -1. */
   int admit() {
     if (state == BreakerState.OPEN
-        && service.world.seconds() >= openedAt + service.seconds("circuitBreaker.openFor")) {
+        && service.world.seconds() >= openedAt + openSeconds(reopenings)) {
       enter(BreakerState.HALF_OPEN, Event.Type.BREAKER_HALF_OPENED);
     }
     int probes = number("probes") + (service.has(Flaw.TOO_MANY_PROBES) ? 1 : 0);
@@ -58,7 +59,26 @@ final class ModelBreaker {
   }
 
   BreakerStats view() {
-    return new BreakerStats(state, false, window.size(), number("minCalls"), failureRate(), 0, 0);
+    String per = service.setting("circuitBreaker.per");
+    boolean grows =
+        state != BreakerState.CLOSED && service.setting("circuitBreaker.maxOpenFor") != null;
+    return new BreakerStats(
+        state,
+        false,
+        window.size(),
+        number("minCalls"),
+        failureRate(),
+        0,
+        0,
+        grows ? (long) (1000 * openSeconds(reopenings + 1)) : 0,
+        per == null ? null : new BreakerStats.Keys(per, number("maxKeys"), 0, 0));
+  }
+
+  private double openSeconds(int failedProbes) {
+    double first = service.seconds("circuitBreaker.openFor");
+    return service.setting("circuitBreaker.maxOpenFor") == null
+        ? first
+        : Math.min(service.seconds("circuitBreaker.maxOpenFor"), first * Math.pow(2, failedProbes));
   }
 
   private double failureRate() {
@@ -66,6 +86,8 @@ final class ModelBreaker {
   }
 
   private void enter(BreakerState next, Event.Type type) {
+    reopenings =
+        next == BreakerState.CLOSED ? 0 : reopenings + (state == BreakerState.HALF_OPEN ? 1 : 0);
     state = next;
     generation++;
     openedAt = service.world.seconds();

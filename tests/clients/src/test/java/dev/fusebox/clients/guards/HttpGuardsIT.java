@@ -1,5 +1,8 @@
 package dev.fusebox.clients.guards;
 
+import static dev.fusebox.clients.guards.ScriptedServer.Act.AWAY_AN_HOUR;
+import static dev.fusebox.clients.guards.ScriptedServer.Act.BUSY;
+import static dev.fusebox.clients.guards.ScriptedServer.Act.BUSY_A_SECOND;
 import static dev.fusebox.clients.guards.ScriptedServer.Act.ENDLESS_ERROR;
 import static dev.fusebox.clients.guards.ScriptedServer.Act.ERROR;
 import static dev.fusebox.clients.guards.ScriptedServer.Act.HANG;
@@ -31,9 +34,12 @@ import java.net.http.HttpResponse.BodyHandlers;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.Callable;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.function.ToLongFunction;
+import org.apache.http.impl.client.HttpClients;
+import org.apache.http.util.EntityUtils;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
@@ -158,6 +164,55 @@ class HttpGuardsIT {
                 after.retries() - before.retries(),
                 after.sent() - before.sent()))
         .containsExactly(1L, 2L, 3L);
+  }
+
+  @OnEachClient
+  void aRetryFollowsA429ThatInvitesItAndEndsAtALongRetryAfter(Sender sender) throws Exception {
+    guard(sender, RETRY, "retry.attempts=9");
+    server.expect(BUSY, BUSY, BUSY, AWAY_AN_HOUR);
+
+    assertThat(get()).isEqualTo("500 busy");
+    assertThat(server.received()).hasSize(4);
+  }
+
+  @OnEachClient
+  void aMethodsRetryHearsOfRetryAfterOnAnyThread(Sender sender) throws Exception {
+    use(sender);
+    List<Callable<String>> ways =
+        List.of(
+            () -> Retried.blocking(this::get),
+            () -> Retried.blocking(() -> Retried.elsewhere(this::get).get()),
+            () -> Retried.future(this::get).get(),
+            () -> Retried.mono(this::get).block());
+    for (Callable<String> way : ways) {
+      server.expect(ERROR, AWAY_AN_HOUR);
+      assertThat(way.call()).isEqualTo("500 busy");
+      assertThat(server.received()).hasSize(2);
+    }
+  }
+
+  @Test
+  void aMethodThatHasLongMadeNoRequestStillWaitsAsItIsTold() throws Exception {
+    use(SENDERS.get(0));
+    for (int i = 0; i < 1000; i++) {
+      assertThat(Retried.throwing(() -> "200 cached")).isEqualTo("200 cached");
+    }
+    server.expect(BUSY_A_SECOND);
+    long start = System.nanoTime();
+
+    assertThat(Retried.throwing(this::get)).isEqualTo("200 fine");
+    assertThat(System.nanoTime() - start).isGreaterThan(TimeUnit.SECONDS.toNanos(1));
+  }
+
+  @Test
+  void aResponseThatIsRetriedGivesItsConnectionBack() throws Exception {
+    use(SENDERS.get(0));
+    server.expect(ERROR, ERROR, ERROR);
+    try (var pooled = HttpClients.custom().setMaxConnPerRoute(1).build();
+        var last = Retried.response(pooled, uri)) {
+      assertThat(EntityUtils.toString(last.getEntity())).isEqualTo("broken");
+    }
+    assertThat(server.received()).hasSize(3);
   }
 
   @OnEachClient

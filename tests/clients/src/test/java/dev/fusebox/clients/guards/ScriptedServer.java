@@ -1,9 +1,13 @@
 package dev.fusebox.clients.guards;
 
+import static java.time.format.DateTimeFormatter.RFC_1123_DATE_TIME;
+
 import dev.fusebox.clients.WebServer;
 import dev.fusebox.harness.TestCertificate;
 import io.netty.channel.Channel;
 import java.net.URI;
+import java.time.ZoneOffset;
+import java.time.ZonedDateTime;
 import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
@@ -24,6 +28,12 @@ final class ScriptedServer implements AutoCloseable {
     FINE,
     NOT_FOUND,
     ERROR,
+    /** A 429 that may be retried at once. */
+    BUSY,
+    /** A 429 that asks for a second. */
+    BUSY_A_SECOND,
+    /** A 500 that asks for an hour. Apache HttpClient 5 would itself wait on a 503. */
+    AWAY_AN_HOUR,
     /** It never answers. */
     HANG,
     /** It begins an error, and never ends the body. */
@@ -73,10 +83,21 @@ final class ScriptedServer implements AutoCloseable {
       case FINE -> response.sendString(Mono.just("fine"));
       case NOT_FOUND -> response.status(404).sendString(Mono.just("no such"));
       case ERROR -> response.status(500).sendString(Mono.just("broken"));
+      case BUSY -> busy(response, 429, "0");
+      case BUSY_A_SECOND -> busy(response, 429, "1");
+      case AWAY_AN_HOUR ->
+          busy(
+              response,
+              500,
+              RFC_1123_DATE_TIME.format(ZonedDateTime.now(ZoneOffset.UTC).plusHours(1)));
       case HANG -> Mono.never();
       case ENDLESS_ERROR ->
           response.status(500).sendString(Flux.concat(Mono.just("b"), Mono.never()));
     };
+  }
+
+  private static Publisher<Void> busy(HttpServerResponse response, int status, String retryAfter) {
+    return response.status(status).header("retry-after", retryAfter).sendString(Mono.just("busy"));
   }
 
   /** Forgets all earlier requests, and sets what happens to the next ones. */

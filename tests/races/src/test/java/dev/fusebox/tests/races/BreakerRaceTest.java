@@ -15,7 +15,7 @@ class BreakerRaceTest {
   private static final long OPEN_FOR = 1000;
 
   private static Breaker readyToProbe(int probes, AtomicInteger changes) {
-    BreakerSettings settings = new BreakerSettings(50, 1, 0, 1, 0, 50, OPEN_FOR, probes);
+    BreakerSettings settings = new BreakerSettings(50, 1, 0, 1, 0, 50, OPEN_FOR, OPEN_FOR, probes);
     Breaker breaker = new Breaker(settings, (from, to, why) -> changes.incrementAndGet(), 0);
     breaker.tryAcquire(0, 0).failed(false, 0);
     changes.set(0);
@@ -26,7 +26,8 @@ class BreakerRaceTest {
   @ValueSource(booleans = {false, true})
   void resultsThatReachTheThresholdTogetherOpenItOnce(boolean timed) {
     BreakerSettings settings =
-        new BreakerSettings(50, timed ? 0 : 4, timed ? 1_000_000_000 : 0, 3, 0, 50, OPEN_FOR, 1);
+        new BreakerSettings(
+            50, timed ? 0 : 4, timed ? 1_000_000_000 : 0, 3, 0, 50, OPEN_FOR, OPEN_FOR, 1);
     Race.explore(
         () -> {
           AtomicInteger changes = new AtomicInteger();

@@ -1,5 +1,6 @@
 package dev.fusebox.lab.drill.ready.breaker;
 
+import dev.fusebox.control.BreakerStats;
 import dev.fusebox.lab.drill.engine.Condition;
 import dev.fusebox.lab.drill.engine.CouldNotRun;
 import dev.fusebox.lab.drill.engine.DrillPhase;
@@ -46,6 +47,7 @@ public final class BreakerDrill extends ReadyMadeDrill {
     double needed = rules.stream().mapToDouble(BreakerDrill::neededRate).max().orElseThrow();
     HealthyBaseline baseline =
         HealthyBaseline.establish(this, stage, target, "circuitBreaker", needed);
+    requireOneKey(baseline);
     BreakerRule first =
         rules.stream().filter(BreakerRule::countsFailures).findFirst().orElse(rules.get(0));
     BreakerCriteria criteria = new BreakerCriteria(baseline, first, options, findings);
@@ -54,6 +56,33 @@ public final class BreakerDrill extends ReadyMadeDrill {
       BreakerRule slow =
           rules.stream().filter(rule -> rule.seconds("slowCall") > 0).findFirst().orElse(first);
       slowAndRecover(stage, baseline, slow, criteria);
+    }
+  }
+
+  /** Calls that are spread over several breakers open none at a moment that could be foretold. */
+  private static void requireOneKey(HealthyBaseline baseline) {
+    DrilledTarget target = baseline.target();
+    for (String member : baseline.members()) {
+      BreakerStats.Keys keys =
+          baseline
+              .record()
+              .whole()
+              .last()
+              .breaker(member, target.name())
+              .map(BreakerStats::keys)
+              .orElse(null);
+      if (keys != null && keys.count() > 1) {
+        throw new CouldNotRun(
+            target.name()
+                + " has a breaker for each "
+                + keys.per()
+                + ", and "
+                + keys.count()
+                + " are in use. The drill judges one, so send a request whose key stays the same."
+                + " To forget the keys of earlier calls: fusebox breaker "
+                + target.shellWord()
+                + " reset");
+      }
     }
   }
 

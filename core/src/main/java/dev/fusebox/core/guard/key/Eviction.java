@@ -1,4 +1,4 @@
-package dev.fusebox.core.guard.limiter;
+package dev.fusebox.core.guard.key;
 
 import java.util.ArrayList;
 import java.util.Collections;
@@ -6,31 +6,31 @@ import java.util.Comparator;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Predicate;
 
 /**
- * Makes room in a full {@link KeyTable}. A dropped key gets back what it had spent, so the keys to
- * drop are those that have spent least, and never one that has no permits left.
+ * Makes room in a full {@link KeyTable}. What a dropped key had used is forgotten, so the keys to
+ * drop are those that have used least.
  *
  * <p>It chooses from a sample, so that no call waits for a walk over the whole table. Only the
- * older half of a sample can go. Otherwise newcomers, which have spent least of all, would push
- * each other out and never reach their limit.
+ * older half of a sample can go. Otherwise newcomers, which have used least of all, would push each
+ * other out and never reach their limit.
  */
-final class Eviction {
+final class Eviction<S extends KeyState> {
   private static final int SAMPLE = 32;
   private static final int MOST_DROPPED = 4;
   private static final int MOST_EXAMINED = 4096;
 
-  private record Candidate(Object key, Bucket bucket, double used, long idleNanos) {}
+  private record Candidate(Object key, KeyState state, double used, long idleNanos) {}
 
-  private final Map<Object, Bucket> buckets;
-  private Iterator<Map.Entry<Object, Bucket>> cursor = Collections.emptyIterator();
-  private long cheapestCall = Long.MAX_VALUE;
+  private final Map<Object, S> states;
+  private Iterator<Map.Entry<Object, S>> cursor = Collections.emptyIterator();
 
   /** Set when a search has found nothing, so that a flood does not repeat it for every call. */
   private boolean paused;
 
-  Eviction(Map<Object, Bucket> buckets) {
-    this.buckets = buckets;
+  Eviction(Map<Object, S> states) {
+    this.states = states;
   }
 
   /**
@@ -38,12 +38,11 @@ final class Eviction {
    *
    * @return how many; 0 if none can go
    */
-  synchronized int dropSome(long cost, long now) {
-    cheapestCall = Math.min(cheapestCall, cost);
+  synchronized int dropSome(Predicate<S> mayGo, long now) {
     if (paused) {
       return 0;
     }
-    List<Candidate> sample = sample(now);
+    List<Candidate> sample = sample(mayGo, now);
     sample.sort(Comparator.comparingLong(Candidate::idleNanos).reversed());
     List<Candidate> older = sample.subList(0, sample.size() / 2);
     older.sort(Comparator.comparingDouble(Candidate::used));
@@ -53,12 +52,12 @@ final class Eviction {
       if (dropped == MOST_DROPPED || (dropped > 0 && candidate.used > older.get(0).used + 0.5)) {
         break;
       }
-      dropped += candidate.bucket.dropFrom(buckets, candidate.key, candidate.used, now) ? 1 : 0;
+      dropped += candidate.state.dropFrom(states, candidate.key, candidate.used, now) ? 1 : 0;
     }
     return dropped;
   }
 
-  /** Allows another search, since keys may have refilled meanwhile. */
+  /** Allows another search, since keys may have become free to go meanwhile. */
   synchronized void resume() {
     paused = false;
   }
@@ -68,20 +67,21 @@ final class Eviction {
     cursor = Collections.emptyIterator();
   }
 
-  /** The next keys that could pay for another call. */
-  private List<Candidate> sample(long now) {
+  /** The next keys that may go. */
+  private List<Candidate> sample(Predicate<S> mayGo, long now) {
     List<Candidate> sample = new ArrayList<>(SAMPLE);
-    int left = Math.min(buckets.size(), MOST_EXAMINED);
+    int left = Math.min(states.size(), MOST_EXAMINED);
     while (left-- > 0 && sample.size() < SAMPLE) {
       if (!cursor.hasNext()) {
-        cursor = buckets.entrySet().iterator();
+        cursor = states.entrySet().iterator();
       }
       if (cursor.hasNext()) {
-        Map.Entry<Object, Bucket> entry = cursor.next();
-        Bucket bucket = entry.getValue();
-        double used = bucket.used(now);
-        if (used <= Math.max(0, bucket.quota.permits - cheapestCall)) {
-          sample.add(new Candidate(entry.getKey(), bucket, used, now - bucket.lastUsed()));
+        Map.Entry<Object, S> entry = cursor.next();
+        S state = entry.getValue();
+        // Read first, so that a call which comes between the two makes the drop fail.
+        double used = state.used(now);
+        if (mayGo.test(state)) {
+          sample.add(new Candidate(entry.getKey(), state, used, now - state.lastUsed()));
         }
       }
     }

@@ -1,4 +1,4 @@
-package dev.fusebox.core.site;
+package dev.fusebox.core.scope;
 
 import dev.fusebox.core.scope.Activity.Resource;
 import java.lang.reflect.Field;
@@ -7,10 +7,10 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Closes a connection, a response or a stream that a body returned after its caller was told of a
- * timeout. Nobody else could, and a pool would run dry.
+ * Closes a connection, a response or a stream that a body returned and that its caller will not
+ * get, as after a timeout. Nobody else could, and a pool would run dry.
  */
-final class LateResult {
+public final class LateResult {
   private LateResult() {}
 
   /**
@@ -19,7 +19,7 @@ final class LateResult {
    *
    * @param openings how the body came by the result
    */
-  static void close(List<Resource> openings, Class<?> owner, @Nullable Object self) {
+  public static void close(List<Resource> openings, Class<?> owner, @Nullable Object self) {
     Object result = openings.get(0).value();
     boolean shared = holds(self == null ? owner : self.getClass(), self, result);
     for (Resource opening : openings) {
@@ -31,7 +31,7 @@ final class LateResult {
         openings.get(0).closer().close();
       }
     } catch (Exception nobodyToTell) {
-      // The call has already ended, with its timeout.
+      // The call has gone on without it.
     }
   }
 
