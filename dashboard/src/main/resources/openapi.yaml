@@ -1140,9 +1140,12 @@ components:
         retry.attempts: {"description":"Attempts, the first included.","type":["integer","string"],"pattern":"^[0-9_]+%?$","minimum":1,"default":3}
         retry.backoff: {"description":"The first pause. It doubles.","type":["integer","string"],"pattern":"^(0|none|[0-9.].*[a-zA-Z]|[Pp].*|)$","minimum":0,"maximum":0,"default":"100ms"}
         retry.maxBackoff: {"description":"The longest pause.","type":["integer","string"],"pattern":"^(0|none|[0-9.].*[a-zA-Z]|[Pp].*|)$","minimum":0,"maximum":0}
+        retry.maxDuration: {"description":"No attempt starts later than this after the first.","type":["integer","string"],"pattern":"^(0|none|[0-9.].*[a-zA-Z]|[Pp].*|)$","minimum":0,"maximum":0}
         retry.budget: {"description":"Retries stay under this per cent of recent calls.","type":["integer","string"],"pattern":"^[0-9_]+%?$","minimum":0,"maximum":10000,"default":20}
         retry.on: {"description":"The exceptions that count, subclasses included.","type":["string"],"default":"java.lang.Exception"}
         retry.ignore: {"description":"The exceptions that do not count. It wins over on.","type":["string"]}
+        retry.failWhen: {"description":"A method that judges the result or the exception.","type":["string"]}
+        retry.retryAfter: {"description":"A method that gives the pause for a result or an exception.","type":["string"]}
         retry.enabled: {"description":"False turns the guard off.","enum":[true,false,"true","false","on","off","yes","no"],"default":true}
         circuitBreaker.failureRate: {"description":"The per cent of failed calls that opens it.","type":["integer","string"],"pattern":"^[0-9_]+%?$","minimum":1,"maximum":100,"default":50}
         circuitBreaker.window: {"description":"A number of calls, or a duration.","type":["integer","string"],"default":100}
@@ -1150,10 +1153,13 @@ components:
         circuitBreaker.slowCall: {"description":"A call that takes longer is slow.","type":["integer","string"],"pattern":"^(0|none|[0-9.].*[a-zA-Z]|[Pp].*|)$","minimum":0,"maximum":0}
         circuitBreaker.slowRate: {"description":"The per cent of slow calls that opens it.","type":["integer","string"],"pattern":"^[0-9_]+%?$","minimum":1,"maximum":100,"default":50}
         circuitBreaker.openFor: {"description":"How long it refuses every call.","type":["integer","string"],"pattern":"^(0|none|[0-9.].*[a-zA-Z]|[Pp].*|)$","minimum":0,"maximum":0,"default":"10s"}
+        circuitBreaker.maxOpenFor: {"description":"The open time doubles after each failed probe, up to this.","type":["integer","string"],"pattern":"^(0|none|[0-9.].*[a-zA-Z]|[Pp].*|)$","minimum":0,"maximum":0}
         circuitBreaker.probes: {"description":"The trial calls that must succeed.","type":["integer","string"],"pattern":"^[0-9_]+%?$","minimum":1,"default":3}
         circuitBreaker.on: {"description":"The exceptions that count, subclasses included.","type":["string"],"default":"java.lang.Exception"}
         circuitBreaker.ignore: {"description":"The exceptions that do not count. It wins over on.","type":["string"]}
         circuitBreaker.failWhen: {"description":"A method that judges the result or the exception.","type":["string"]}
+        circuitBreaker.per: {"description":"A @Key's name, or a parameter such as arg0.userId. On a route: ip, header.NAME or path.NAME.","type":["string"]}
+        circuitBreaker.maxKeys: {"description":"How many keys have a breaker of their own.","type":["integer","string"],"pattern":"^[0-9_]+%?$","minimum":1,"default":10000}
         circuitBreaker.name: {"description":"Guards of one name share their state.","type":["string"]}
         circuitBreaker.observeOnly: {"description":"Count what the guard would refuse, and refuse nothing.","enum":[true,false,"true","false","on","off","yes","no"],"default":false}
         circuitBreaker.enabled: {"description":"False turns the guard off.","enum":[true,false,"true","false","on","off","yes","no"],"default":true}
@@ -1161,6 +1167,7 @@ components:
         rateLimited.algorithm: {"description":"How permits are counted.","enum":["TOKEN_BUCKET","SLIDING_WINDOW","FIXED_WINDOW","LEAKY_BUCKET"],"default":"TOKEN_BUCKET"}
         rateLimited.burst: {"description":"The permits that a token bucket can save up.","type":["integer","string"],"pattern":"^[0-9_]+%?$","minimum":1}
         rateLimited.maxWait: {"description":"How long a call may wait for a permit.","type":["integer","string"],"pattern":"^(0|none|[0-9.].*[a-zA-Z]|[Pp].*|)$","minimum":0,"maximum":0}
+        rateLimited.warmUp: {"description":"After idling, the rate climbs from a third of itself over this time.","type":["integer","string"],"pattern":"^(0|none|[0-9.].*[a-zA-Z]|[Pp].*|)$","minimum":0,"maximum":0}
         rateLimited.per: {"description":"A @Key's name, or a parameter such as arg0.userId. On a route: ip, header.NAME or path.NAME.","type":["string"]}
         rateLimited.maxKeys: {"description":"How many keys have a bucket of their own.","type":["integer","string"],"pattern":"^[0-9_]+%?$","minimum":1,"default":100000}
         rateLimited.cost: {"description":"The permits that a call takes.","type":["integer","string"],"pattern":"^[0-9_]+%?$","minimum":1,"default":1}
