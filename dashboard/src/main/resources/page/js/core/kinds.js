@@ -46,3 +46,10 @@ export const roleOf = (name) => lookOf(name).role;
 
 /** @param {string} name */
 export const isForeign = (name) => roleOf(name) === "foreign";
+
+/**
+ * Whether a target's wires show what handling its records calls. Who sends to it waits for none of
+ * that.
+ * @param {string} name
+ */
+export const handlesRecords = (name) => kindOf(name) === "KAFKA";

@@ -1,5 +1,6 @@
 /** Follows calls from target to target. */
 
+import { handlesRecords } from "./kinds.js";
 import { state } from "./state.js";
 
 /** @import { Summary } from "./targets.js" */
@@ -28,6 +29,7 @@ export function pathsFrom(name) {
   /** @type {Map<string, string[]>} */
   const paths = new Map([[name, []]]);
   for (const [caller, path] of paths) {
+    if (caller !== name && handlesRecords(caller)) continue;
     for (const called of state.targets.get(caller)?.dependencies ?? []) {
       const known = paths.get(called);
       const longer = known && known.length <= path.length && !path.includes(called);

@@ -1,6 +1,6 @@
 /** Places targets in columns, so that calls run from left to right. */
 
-import { roleOf } from "../core/kinds.js";
+import { handlesRecords, roleOf } from "../core/kinds.js";
 import { state } from "../core/state.js";
 import { callsEach, SEVERAL } from "../core/wires.js";
 
@@ -18,20 +18,22 @@ import { callsEach, SEVERAL } from "../core/wires.js";
  */
 export function calledBy(target) {
   const all = [...new Set([...target.dependencies, ...target.fallbackDependencies])];
-  if (target.kind !== "ROUTE") return all;
+  if (target.kind !== "ROUTE" && !handlesRecords(target.name)) return all;
   const direct = new Set(
     target.wires.filter(({ source }) => source !== "REQUEST").map(({ to }) => to),
   );
   const reached = new Set(direct);
   for (const name of reached)
-    state.targets.get(name)?.dependencies.forEach((next) => reached.add(next));
+    if (!handlesRecords(name))
+      state.targets.get(name)?.dependencies.forEach((next) => reached.add(next));
   return all.filter(
     (name) => direct.has(name) || !reached.has(name) || (callsEach(target, name) ?? 0) >= SEVERAL,
   );
 }
 
 /**
- * Routes stand first, dependencies last, and anything else one column after its deepest caller.
+ * Routes stand first, and dependencies that call nothing last. Anything else stands one column
+ * after its deepest caller.
  * @param {Summary[]} targets
  */
 function columnsOf(targets) {
@@ -50,7 +52,9 @@ function columnsOf(targets) {
     return depths.get(name) ?? 0;
   }
   const columns = Map.groupBy(targets, (target) =>
-    roleOf(target.name) === "dependency" ? targets.length + 1 : depthOf(target),
+    roleOf(target.name) === "dependency" && calledBy(target).length === 0
+      ? targets.length + 1
+      : depthOf(target),
   );
   return [...columns].sort(([a], [b]) => a - b).map(([, column]) => column);
 }

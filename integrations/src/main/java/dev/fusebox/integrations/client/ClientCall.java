@@ -78,6 +78,7 @@ public final class ClientCall extends Scope {
   private volatile int ended;
 
   private volatile boolean unsent;
+  private volatile boolean sentAfterAll;
   private volatile boolean answering;
 
   /** Set for an HTTP request, before it is sent. */
@@ -307,6 +308,11 @@ public final class ClientCall extends Scope {
     unsent = true;
   }
 
+  /** Says that the client kept the request through an outage, and sends it now that it is over. */
+  public void sentAfterAll() {
+    sentAfterAll = true;
+  }
+
   /** Says that a streamed answer has begun, so the call is not hanging however long it lasts. */
   public void answering() {
     answering = true;
@@ -410,7 +416,8 @@ public final class ClientCall extends Scope {
       if (watched != null) {
         watched.end();
       }
-      if (unsent || isReplaced()) {
+      boolean sent = !unsent && (sentAfterAll || !isReplaced());
+      if (!sent) {
         meter.unsent();
       }
       if (guarded == null) {
@@ -421,7 +428,7 @@ public final class ClientCall extends Scope {
         }
       }
       if (traced != null) {
-        traced.ended(outcome, !unsent && !isReplaced(), when);
+        traced.ended(outcome, sent, when);
       }
       if (activity != null && request != null) {
         activity.ended(request, outcome == Outcome.OK);

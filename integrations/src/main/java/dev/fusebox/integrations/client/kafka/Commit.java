@@ -98,6 +98,9 @@ final class Commit {
         topic -> {
           ClientCall call = requireNonNull(calls.get(topic));
           boolean wasDown = requireNonNull(call.injection()).isDown();
+          if (wasDown) {
+            call.sentAfterAll();
+          }
           return wasDown;
         });
   }

@@ -22,8 +22,8 @@ import org.apache.kafka.common.errors.RecordDeserializationException;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The hooks on Kafka's consumer, which use only its public methods, and so serve both of its group
- * protocols.
+ * The hooks on Kafka's consumer, which mostly use its public methods, and so serve both of its
+ * group protocols.
  *
  * <p>Each record that a poll fetches draws a fault. One that is hit is withheld, with those behind
  * it in its partition, and the consumer is moved back to it before the poll returns ({@link
@@ -34,6 +34,7 @@ public final class ConsumerHandlers implements Handlers {
   private final Topics topics;
   private final RecordRequests requests;
   private final Commits commits;
+  private final AutoCommits autoCommits;
   private final Attachments<Object, FaultyPolls> faulty = new Attachments<>();
 
   public ConsumerHandlers(ClientCalls calls, Targets targets) {
@@ -41,6 +42,7 @@ public final class ConsumerHandlers implements Handlers {
     this.topics = new Topics(targets);
     this.requests = new RecordRequests(topics);
     this.commits = new Commits(calls, topics, requests);
+    this.autoCommits = new AutoCommits(topics, timer);
   }
 
   @Override
@@ -49,6 +51,8 @@ public final class ConsumerHandlers implements Handlers {
       case "poll" -> (self, args) -> poll((KafkaConsumer<?, ?>) self, args[0]);
       case "commitSync" -> (self, args) -> commits.commitSync((KafkaConsumer<?, ?>) self, args);
       case "commitAsync" -> (self, args) -> commits.commitAsync((KafkaConsumer<?, ?>) self, args);
+      case "autoCommit" -> (self, args) -> autoCommits.begin();
+      case "positions" -> (self, args) -> autoCommits.readPositions();
       case "pause" -> (self, args) -> pause(self, (Collection<?>) args[0]);
       case "wakeup" -> (self, args) -> commits.wakeup(self);
       case "close" -> (self, args) -> close((KafkaConsumer<?, ?>) self);

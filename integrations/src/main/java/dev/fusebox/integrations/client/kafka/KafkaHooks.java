@@ -12,6 +12,8 @@ public final class KafkaHooks {
   private static final String BATCH = INTERNALS + "ProducerBatch";
   private static final String CONSUMER = "org.apache.kafka.clients.consumer.KafkaConsumer";
   private static final String RECORDS = "org.apache.kafka.clients.consumer.ConsumerRecords";
+  private static final String CONSUMER_INTERNALS = "org.apache.kafka.clients.consumer.internals.";
+  private static final String COORDINATOR = CONSUMER_INTERNALS + "ConsumerCoordinator";
 
   private KafkaHooks() {}
 
@@ -46,6 +48,12 @@ public final class KafkaHooks {
             Hook.on(CONSUMER, "pause", "pause"),
             Hook.on(CONSUMER, "wakeup", "wakeup"),
             Hook.on(CONSUMER, "close", "close"),
+            Hook.on(CONSUMER_INTERNALS + "SubscriptionState", "allConsumed", "positions"),
+            Hook.on(COORDINATOR, "doAutoCommitOffsetsAsync", "autoCommit").optional(),
+            Hook.on(COORDINATOR, "autoCommitOffsetsAsync", "autoCommit").optional(),
+            Hook.on(COORDINATOR, "maybeAutoCommitOffsetsSync", "autoCommit"),
+            Hook.on(CONSUMER_INTERNALS + "CommitRequestManager", "maybeAutoCommit*", "autoCommit")
+                .optional(),
             Hook.on(RECORDS, "iterator", "iterator"),
             Hook.on(RECORDS, "records", "records")));
   }

@@ -74,6 +74,7 @@ final class SenderLoop extends Scope {
     }
     Injection injection = fault.injection;
     if (injection.isDown() && injection.hasEnded()) {
+      state.calls.forEach(ClientCall::sentAfterAll);
       return null;
     }
     fault.startWait(injection.isDown() ? Long.MAX_VALUE : injection.delayNanos(), timer, sender);

@@ -141,6 +141,25 @@ class CommitsIT {
 
   @ParameterizedTest
   @MethodSource(PROTOCOLS)
+  void anAutomaticCommitLeavesAFailingTopicOutUntilTheFaultEnds(String protocol) throws Exception {
+    try (Topic topic = new Topic()) {
+      topic.inject("error", "command=commit");
+      var consumer =
+          afterOneRecord(topic, protocol, "enable.auto.commit=true", "auto.commit.interval.ms=10");
+      for (long before = topic.hits(); topic.hits() < before + 3; ) {
+        Topic.poll(consumer);
+      }
+      assertThat(topic.committedBy(topic.name)).isZero();
+
+      topic.endFaults();
+      while (topic.committedBy(topic.name) == 0) {
+        Topic.poll(consumer);
+      }
+    }
+  }
+
+  @ParameterizedTest
+  @MethodSource(PROTOCOLS)
   void aWakeupEndsAHungCommitAndHungCallbacksRunInOrderByTheClose(String protocol)
       throws Exception {
     try (Topic topic = new Topic()) {

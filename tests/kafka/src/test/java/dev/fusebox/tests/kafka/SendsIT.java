@@ -175,6 +175,7 @@ class SendsIT {
       topic.endFaults();
       flush.get();
       assertThat(answered).isEqualTo(values);
+      assertThat(topic.stats().sent()).isEqualTo(topic.stats().calls());
       assertThat(logOf(topic)).isEqualTo(values);
     }
   }
