@@ -925,6 +925,27 @@ components:
         size: {type: integer}
         inUse: {type: integer}
         waiting: {type: integer}
+        adaptive: {oneOf: [{$ref: '#/components/schemas/AdaptiveLimit'}, {type: 'null'}]}
+    AdaptiveLimit:
+      description: 'How an adaptive bulkhead came by its size. Latencies are means, in milliseconds.'
+      type: object
+      properties:
+        ceiling: {type: integer}
+        reason: {$ref: '#/components/schemas/LimitReason'}
+        latency: {type: [number, 'null']}
+        baseline: {type: [number, 'null'], description: 'What calls take when they do not queue.'}
+        moves: {type: array, items: {$ref: '#/components/schemas/LimitMove'}, description: 'The latest large changes, oldest first.'}
+    LimitMove:
+      type: object
+      properties:
+        time: {type: integer}
+        from: {type: integer}
+        to: {type: integer}
+        reason: {$ref: '#/components/schemas/LimitReason'}
+        latency: {type: number}
+        baseline: {type: number}
+    LimitReason:
+      enum: [STARTING, DEMAND, LATENCY_LOW, LATENCY_HIGH, TIMEOUTS, STALLED, PROBING, PROBED, SLOWER]
     Histograms:
       type: object
       properties:
@@ -951,6 +972,7 @@ components:
         sent: {type: integer}
         breaker: {oneOf: [{$ref: '#/components/schemas/BreakerState'}, {type: 'null'}]}
         latency: {$ref: '#/components/schemas/EncodedHistogram'}
+        limit: {type: [integer, 'null'], description: 'The size of an adaptive bulkhead at its end.'}
     Point:
       description: 'A step, with percentiles.'
       type: object
@@ -964,6 +986,7 @@ components:
         sent: {type: integer}
         breaker: {oneOf: [{$ref: '#/components/schemas/BreakerState'}, {type: 'null'}]}
         latency: {$ref: '#/components/schemas/Latency'}
+        limit: {type: [integer, 'null'], description: 'The size of an adaptive bulkhead at its end.'}
     Band:
       description: 'The time during which a fault applied.'
       type: object
@@ -1179,6 +1202,7 @@ components:
         timeout.observeOnly: {"description":"Count what the guard would refuse, and refuse nothing.","enum":[true,false,"true","false","on","off","yes","no"],"default":false}
         timeout.enabled: {"description":"False turns the guard off.","enum":[true,false,"true","false","on","off","yes","no"],"default":true}
         bulkhead.value: {"description":"Calls at once.","type":["integer","string"],"pattern":"^[0-9_]+%?$","minimum":1}
+        bulkhead.adaptive: {"description":"The size follows latency, and value is its ceiling.","enum":[true,false,"true","false","on","off","yes","no"],"default":false}
         bulkhead.maxWait: {"description":"How long a call may wait for a slot.","type":["integer","string"],"pattern":"^(0|none|[0-9.].*[a-zA-Z]|[Pp].*|)$","minimum":0,"maximum":0,"default":"0s"}
         bulkhead.isolation: {"description":"Which thread runs the body.","enum":["SEMAPHORE","THREAD_POOL"],"default":"SEMAPHORE"}
         bulkhead.queue: {"description":"How many calls may wait for a slot.","type":["integer","string"],"pattern":"^[0-9_]+%?$","minimum":0,"default":0}
@@ -1348,7 +1372,7 @@ components:
       type: object
       required: [kind]
       properties:
-        kind: {enum: [breaker, limiter, fallback, knee]}
+        kind: {enum: [breaker, limiter, fallback, knee, overload]}
         target: {type: [string, 'null'], description: 'Not for knee.'}
         url: {type: [string, 'null'], description: 'Several with spaces between, one for each instance. Not with the option watch.'}
         method: {type: [string, 'null']}

@@ -19,6 +19,12 @@ public @interface Bulkhead {
   /** How many calls may run at once. */
   int value();
 
+  /**
+   * Whether the size follows the measured latency, with {@link #value} as its ceiling. It shrinks
+   * when calls begin to queue, and grows when they do not. It cannot go with {@link #per}.
+   */
+  boolean adaptive() default false;
+
   /** How long a call may wait for a slot. With {@link #queue} alone, it may wait for any time. */
   String maxWait() default "0";
 

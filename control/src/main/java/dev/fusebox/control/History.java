@@ -19,6 +19,7 @@ public record History(List<Step> fine, List<Step> seconds) {
    * @param time when it began
    * @param breaker the state at its end, or null if there is no breaker
    * @param latency a histogram, so that a fleet can merge it; it may be coarser than the totals'
+   * @param limit the size of an adaptive bulkhead at its end, or null if there is none
    */
   public record Step(
       long time,
@@ -29,5 +30,20 @@ public record History(List<Step> fine, List<Step> seconds) {
       long attempts,
       long sent,
       @Nullable BreakerState breaker,
-      EncodedHistogram latency) {}
+      EncodedHistogram latency,
+      @Nullable Long limit) {
+    /** A step of a target that has no adaptive bulkhead. */
+    public Step(
+        long time,
+        Outcomes outcomes,
+        long fallbacks,
+        long retries,
+        long injected,
+        long attempts,
+        long sent,
+        @Nullable BreakerState breaker,
+        EncodedHistogram latency) {
+      this(time, outcomes, fallbacks, retries, injected, attempts, sent, breaker, latency, null);
+    }
+  }
 }

@@ -60,12 +60,18 @@
  * @property {string[]} guards
  * @property {Breaker | null} breaker
  * @property {Limiter[]} limiters
- * @property {{ size: number, inUse: number, waiting: number } | null} bulkhead
+ * @property {{ size: number, inUse: number, waiting: number, adaptive?: AdaptiveLimit | null } | null} bulkhead
  * @property {string[]} dependencies
  * @property {string[]} fallbackDependencies
  * @property {{ to: string, source: "BODY" | "FALLBACK" | "REQUEST", calls: number, callerCalls: number }[]} wires
  * @property {{ cause: { kind: string }, dependency: string | null, last: number }[]} failures
  * @property {string[]} addresses
+ */
+
+/**
+ * @typedef {"STARTING" | "DEMAND" | "LATENCY_LOW" | "LATENCY_HIGH" | "TIMEOUTS" | "STALLED" | "PROBING" | "PROBED" | "SLOWER"} LimitReason
+ * @typedef {{ time: number, from: number, to: number, reason: LimitReason, latency: number, baseline: number }} LimitMove
+ * @typedef {{ ceiling: number, reason: LimitReason, latency: number | null, baseline: number | null, moves: LimitMove[] }} AdaptiveLimit
  */
 
 /**
@@ -192,6 +198,7 @@
  * @property {number} attempts
  * @property {number} sent
  * @property {BreakerState | null} breaker
+ * @property {number | null} [limit]
  * @property {Latency} latency
  */
 

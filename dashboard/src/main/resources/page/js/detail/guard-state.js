@@ -12,6 +12,7 @@ import { button } from "../parts/controls.js";
 import { pill } from "../parts/pill.js";
 import { reported } from "../parts/toasts.js";
 import { ownTester } from "../switches/testers.js";
+import { adaptiveState } from "./adaptive-limit.js";
 
 /** @import { Breaker, Limiter, Target } from "../core/model.js" */
 
@@ -86,15 +87,16 @@ function limiterItem({ rate, algorithm, shared, per, keys, overflowed, warmUpPer
 }
 
 /** @param {NonNullable<Target["bulkhead"]>} bulkhead */
-function bulkheadItem({ size, inUse, waiting }) {
+function bulkheadItem({ size, inUse, waiting, adaptive }) {
   return html`<li class="stack tight">
     <div class="row">
-      <h3 class="grow">Bulkhead</h3>
+      <h3 class="grow">${adaptive ? "Adaptive bulkhead" : "Bulkhead"}</h3>
       ${count(inUse)} of ${count(size)} in use${waiting > 0 ? `, ${count(waiting)} waiting` : ""}
     </div>
     <div class="bar ${inUse < size ? "good" : "warn"}">
       <span ?hidden=${inUse === 0} .style=${`width:${Math.min(100, (100 * inUse) / size)}%`}></span>
     </div>
+    ${adaptive ? adaptiveState(adaptive) : ""}
   </li>`;
 }
 

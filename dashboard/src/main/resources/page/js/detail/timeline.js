@@ -9,6 +9,7 @@ import { param } from "../core/route.js";
 import { card } from "../parts/card.js";
 import { iconButton, segments } from "../parts/controls.js";
 import { swatch } from "../parts/pill.js";
+import { moveText } from "./adaptive-limit.js";
 import { chart, GUTTER } from "./chart.js";
 import { tracksOf } from "./tracks.js";
 import { breakerSpans, RANGES } from "./window.js";
@@ -182,6 +183,24 @@ function breakerStrips({ target, events, ownEvents, fine, seconds }, window) {
   ];
 }
 
+/**
+ * Each large move of an adaptive limit, until the next.
+ * @param {Detail} detail
+ * @param {Window} window
+ */
+function limitStrip({ target }, window) {
+  const moves = target.bulkhead?.adaptive?.moves ?? [];
+  const spans = moves
+    .map((move, i) => ({
+      from: move.time,
+      to: moves[i + 1]?.time ?? window.to,
+      tone: move.to < move.from && move.reason !== "DEMAND" ? "warn" : "good",
+      label: moveText(move),
+    }))
+    .filter(({ from, to }) => to > window.from && from < window.to);
+  return spans.length > 0 ? strip("Limit", spans, window) : "";
+}
+
 /** @param {Detail} latest */
 export function timeline(latest) {
   if (paused?.target.name !== latest.target.name) paused = null;
@@ -207,7 +226,7 @@ export function timeline(latest) {
     "Timeline",
     html`<div class="timeline" .style=${`--left:${GUTTER.left}px;--right:${GUTTER.right}px`}>
       ${lanesOf(faults).map((lane, i) => strip(i === 0 ? "Faults" : "", lane, window))}
-      ${breakerStrips(detail, window)}
+      ${breakerStrips(detail, window)} ${limitStrip(detail, window)}
       <div class="tracks">
         ${tracks.map((track) => trackView(track, at))}
         ${tracks[0].lines.some(({ values }) => values.some(Boolean)) ? "" : html`<p class="quiet-time">No calls in this time</p>`}

@@ -1,6 +1,6 @@
-/** The timeline's three charts, as data. */
+/** The timeline's charts, as data. */
 
-import { clock, latency, rate } from "../core/format.js";
+import { clock, count, latency, NO_DATA, rate } from "../core/format.js";
 import { lookOf } from "../core/kinds.js";
 import { OUTCOMES, refused } from "../core/outcomes.js";
 import { RANGES, windowOf } from "./window.js";
@@ -16,10 +16,10 @@ import { RANGES, windowOf } from "./window.js";
 
 /**
  * @param {Window} window
- * @param {(step: Step) => number} count
+ * @param {(step: Step) => number} counted
  */
-const perSecond = ({ steps, step }, count) =>
-  steps.map((one) => (one ? (count(one) * 1000) / step : 0));
+const perSecond = ({ steps, step }, counted) =>
+  steps.map((one) => (one ? (counted(one) * 1000) / step : 0));
 
 /** @param {number | null} value */
 const callsASecond = (value) => `${rate(value)}/s`;
@@ -105,6 +105,26 @@ function latencies(window, seconds) {
 }
 
 /**
+ * The size of an adaptive bulkhead, which is drawn under the latency that it follows.
+ * @param {Window} window
+ * @returns {Track[]} none for a target that has had no such bulkhead in this time
+ */
+function limit(window) {
+  const values = window.steps.map((step) => step?.limit ?? null);
+  if (!values.some(Boolean)) return [];
+  /** @type {Line[]} */
+  const lines = [{ label: "calls at once", colour: "--info", shape: "wash", values }];
+  return [
+    {
+      title: "Adaptive limit",
+      lines,
+      plot: plotOf(window, lines, { height: 84, yLabel: count }),
+      format: (value) => (value == null ? NO_DATA : count(value)),
+    },
+  ];
+}
+
+/**
  * @param {Window} window
  * @param {string} sent what this kind of target calls the attempts that went through
  * @returns {Track}
@@ -143,6 +163,7 @@ export function tracksOf(detail, range) {
   const tracks = [
     traffic(window),
     latencies(window, seconds),
+    ...limit(window),
     attempts(window, lookOf(detail.target.name).sent),
   ];
   for (const { plot } of tracks) plot.id += range.id;

@@ -6,6 +6,7 @@ import dev.fusebox.control.BulkheadStats;
 import dev.fusebox.control.EncodedHistogram;
 import dev.fusebox.control.FailureStats;
 import dev.fusebox.control.Latency;
+import dev.fusebox.control.LimitReason;
 import dev.fusebox.control.LimiterStats;
 import dev.fusebox.control.Outcome;
 import dev.fusebox.control.Outcomes;
@@ -114,7 +115,16 @@ final class SampleTarget {
         List.of(),
         breaker,
         limiters,
-        new BulkheadStats(4, 1, 0),
+        new BulkheadStats(
+            4,
+            1,
+            0,
+            new BulkheadStats.Adaptive(
+                50,
+                LimitReason.LATENCY_HIGH,
+                31.0,
+                25.0,
+                List.of(new BulkheadStats.Move(1, 20, 4, LimitReason.LATENCY_HIGH, 80, 25)))),
         dependencies,
         fallbackDependencies,
         List.of(),

@@ -7,6 +7,7 @@ import dev.fusebox.control.History.Step;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -55,6 +56,7 @@ final class HistoryMerge {
         TargetMerge.sum(steps, Step::attempts),
         TargetMerge.sum(steps, Step::sent),
         breaker,
-        EncodedHistogram.of(EncodedHistogram.sum(steps.stream().map(Step::latency).toList())));
+        EncodedHistogram.of(EncodedHistogram.sum(steps.stream().map(Step::latency).toList())),
+        steps.stream().map(Step::limit).filter(Objects::nonNull).reduce(Long::sum).orElse(null));
   }
 }

@@ -174,12 +174,7 @@ final class TargetMerge {
     return copies.stream()
         .map(TargetStats::bulkhead)
         .filter(Objects::nonNull)
-        .reduce(
-            (a, b) ->
-                new BulkheadStats(
-                    (int) Math.min(Integer.MAX_VALUE, (long) a.size() + b.size()),
-                    a.inUse() + b.inUse(),
-                    a.waiting() + b.waiting()))
+        .reduce(BulkheadStats::plus)
         .orElse(null);
   }
 

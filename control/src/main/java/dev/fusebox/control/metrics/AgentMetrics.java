@@ -127,6 +127,9 @@ public record AgentMetrics(
       sink.gauge("bulkhead_slots", "The bulkhead's size.", labels, bulkhead.size());
       sink.gauge("bulkhead_slots_used", "The bulkhead's slots in use.", labels, bulkhead.inUse());
       sink.gauge("bulkhead_waiting", "Calls waiting for a slot.", labels, bulkhead.waiting());
+      if (bulkhead.adaptive() != null) {
+        addAdaptiveLimit(sink, bulkhead.adaptive(), labels);
+      }
     }
     for (int i = 0; i < target.limiters().size(); i++) {
       LimiterStats limiter = target.limiters().get(i);
@@ -158,6 +161,21 @@ public record AgentMetrics(
     if (!histograms.fallback().isEmpty()) {
       sink.histogram(
           "fallback_duration_seconds", "How long fallbacks took.", labels, histograms.fallback());
+    }
+  }
+
+  private static void addAdaptiveLimit(
+      MetricSink sink, BulkheadStats.Adaptive limit, Labels labels) {
+    sink.gauge(
+        "bulkhead_ceiling", "The most slots of an adaptive bulkhead.", labels, limit.ceiling());
+    sink.state("bulkhead_reason", "Why its size last moved.", labels, "reason", limit.reason());
+    Double baseline = limit.baseline();
+    if (baseline != null) {
+      sink.gauge(
+          "bulkhead_baseline_seconds",
+          "The mean latency of calls that do not queue.",
+          labels,
+          baseline / 1e3);
     }
   }
 }

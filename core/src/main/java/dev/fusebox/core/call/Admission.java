@@ -97,6 +97,12 @@ public final class Admission {
     return slot;
   }
 
+  /** The innermost permit's {@link Permit#latencyListener}, if any has one. */
+  public @Nullable LatencyListener latencyListener() {
+    LatencyListener own = decision instanceof Permit permit ? permit.latencyListener() : null;
+    return own != null || previous == null ? own : previous.latencyListener();
+  }
+
   /** Opens the permits' scopes on this thread. Closing the one that is returned closes all. */
   public @Nullable Scope openScopes() {
     Scope outer = previous == null ? null : previous.openScopes();

@@ -72,6 +72,7 @@ public final class Call {
   private boolean isolated;
   private boolean slotTaken;
   private boolean hasVerdict;
+  private boolean inconclusive;
   private boolean failedByItself;
   private @Nullable BooleanSupplier mayRepeatWork;
 
@@ -257,6 +258,13 @@ public final class Call {
     judge(returned, thrown, false);
   }
 
+  /**
+   * Says that the work's success, unlike its failure, would show nothing of the target's health.
+   */
+  public void markInconclusive() {
+    inconclusive = true;
+  }
+
   // The way out.
 
   /** Decides what the end of the attempt's work means. */
@@ -268,7 +276,7 @@ public final class Call {
       value = returned;
       failure = null;
       outcome = Outcome.OK;
-      hasVerdict = true;
+      hasVerdict = !inconclusive;
       leaveGuards();
       return;
     }

@@ -227,6 +227,15 @@ public final class Chain implements GuardView {
     return first(Guard::bulkhead);
   }
 
+  @Override
+  public int adaptiveLimit() {
+    int limit = 0;
+    for (int i = 0; i < guards.length && limit == 0; i++) {
+      limit = guards[i].adaptiveLimit();
+    }
+    return limit;
+  }
+
   private <T> @Nullable T first(Function<Guard, @Nullable T> view) {
     return Arrays.stream(guards).map(view).filter(Objects::nonNull).findFirst().orElse(null);
   }

@@ -30,6 +30,11 @@ public non-sealed class Permit extends Decision {
     return null;
   }
 
+  /** What must hear the latency of a call that ends by {@link #succeeded}, if anything. */
+  public @Nullable LatencyListener latencyListener() {
+    return null;
+  }
+
   /** The work begins. Only a permit that came from a {@link Deferred} can rely on hearing this. */
   public void workBegins(Call call) {}
 

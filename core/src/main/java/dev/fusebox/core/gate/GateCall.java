@@ -210,6 +210,12 @@ public final class GateCall implements Driver {
     ended(answer, status >= 500 ? answer : null, mayRepeat);
   }
 
+  /** Ends a step that got a connection. Its time counts, but the server may yet fail to answer. */
+  public void connected() {
+    call.markInconclusive();
+    ended(null, false);
+  }
+
   /** Ends an attempt whose caller has left. It says nothing about the target's health. */
   public void cancelled() {
     gaveUp = true;

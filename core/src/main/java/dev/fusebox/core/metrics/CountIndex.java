@@ -22,8 +22,11 @@ public final class CountIndex {
   /** In a step of history, the breaker's state: its ordinal plus one, or 0 with no breaker. */
   static final int BREAKER = COUNT;
 
+  /** In a step of history, an adaptive bulkhead's size, or 0 with none. */
+  static final int LIMIT = BREAKER + 1;
+
   /** The key of the first latency bucket. */
-  static final int LATENCY = BREAKER + 1;
+  static final int LATENCY = LIMIT + 1;
 
   private CountIndex() {}
 

@@ -46,7 +46,7 @@ public final class Timeline {
   /**
    * Records the step that has just ended. A step with no calls and a closed breaker is left out.
    */
-  public synchronized void tick(@Nullable BreakerState breaker, ReadBuffers buffers) {
+  public synchronized void tick(@Nullable BreakerState breaker, int limit, ReadBuffers buffers) {
     SparseCounts step = buffers.first.clear();
     if (runningTotals.read(buffers.totals, clock.endsSecond())) {
       step.addRise(atLastStep, buffers.totals);
@@ -55,20 +55,22 @@ public final class Timeline {
     boolean tripped = breaker != null && breaker != BreakerState.CLOSED;
     if (step.size() > 0 || tripped || wasTripped) {
       step.add(CountIndex.BREAKER, code(breaker));
+      step.add(CountIndex.LIMIT, limit);
       fine.append(clock.step(), step);
     }
     wasTripped |= tripped;
     if (clock.endsSecond()) {
-      endSecond(breaker, buffers);
+      endSecond(breaker, limit, buffers);
       wasTripped = tripped;
     }
   }
 
-  private void endSecond(@Nullable BreakerState breaker, ReadBuffers buffers) {
+  private void endSecond(@Nullable BreakerState breaker, int limit, ReadBuffers buffers) {
     SparseCounts step = buffers.first.clear();
     step.addRise(atLastSecond.totals, atLastStep);
     if (step.size() > 0 || wasTripped || runningTotals.callPages() != 0) {
       step.add(CountIndex.BREAKER, code(breaker));
+      step.add(CountIndex.LIMIT, limit);
       addLatencies(step, runningTotals.callPages(), atLastSecond, buffers);
       atLastSecond.add(step);
       recentSeconds.append(clock.second(), step);
@@ -161,7 +163,8 @@ public final class Timeline {
                 totals[CountIndex.ATTEMPTS],
                 totals[CountIndex.SENT],
                 breaker == 0 ? null : STATES[breaker - 1],
-                buffers.encode(counts)));
+                buffers.encode(counts),
+                totals[CountIndex.LIMIT] == 0 ? null : totals[CountIndex.LIMIT]));
       }
     }
     return steps;

@@ -5,6 +5,7 @@ import dev.fusebox.core.bridge.Ticket;
 import dev.fusebox.core.call.Admission;
 import dev.fusebox.core.call.Chain;
 import dev.fusebox.core.call.Failure;
+import dev.fusebox.core.call.LatencyListener;
 import dev.fusebox.core.call.Slot;
 import dev.fusebox.core.invoke.Invocation;
 import dev.fusebox.core.metrics.Counts;
@@ -28,6 +29,7 @@ sealed class EntryTicket extends Ticket {
   // Copies, each of which saves a call a load from memory.
   private final Timer timer;
   private final Counts successes;
+  private final @Nullable LatencyListener latencyListener;
   private final boolean async;
 
   /**
@@ -45,6 +47,7 @@ sealed class EntryTicket extends Ticket {
     this.invocation = invocation;
     this.timer = chain.timer;
     this.successes = chain.target.meter().successes();
+    this.latencyListener = admission.latencyListener();
     this.async = chain.links.isAsync();
   }
 
@@ -64,6 +67,9 @@ sealed class EntryTicket extends Ticket {
     }
     long now = timer.nanoTime();
     admission.succeeded(now);
+    if (latencyListener != null) {
+      latencyListener.answered(start, now);
+    }
     record(now - start);
   }
 

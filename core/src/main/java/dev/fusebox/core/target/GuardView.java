@@ -44,4 +44,9 @@ public interface GuardView {
   default @Nullable BulkheadStats bulkhead() {
     return null;
   }
+
+  /** The size of an adaptive bulkhead, or 0. Read as often as {@link #breakerState}. */
+  default int adaptiveLimit() {
+    return 0;
+  }
 }

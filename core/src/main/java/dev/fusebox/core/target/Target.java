@@ -175,7 +175,7 @@ public class Target extends FaultPoint implements CallGraphNode {
     BreakerState breaker = guards.breakerState(now);
     Timeline past = timeline(clock, breaker != null && breaker != BreakerState.CLOSED);
     if (past != null) {
-      past.tick(breaker, buffers);
+      past.tick(breaker, guards.adaptiveLimit(), buffers);
     }
   }
 

@@ -55,7 +55,8 @@ public record Detail(
       long attempts,
       long sent,
       @Nullable BreakerState breaker,
-      Latency latency) {
+      Latency latency,
+      @Nullable Long limit) {
     static Point of(History.Step step) {
       return new Point(
           step.time(),
@@ -66,7 +67,8 @@ public record Detail(
           step.attempts(),
           step.sent(),
           step.breaker(),
-          step.latency().summary());
+          step.latency().summary(),
+          step.limit());
     }
   }
 

@@ -2,12 +2,14 @@ package dev.fusebox.dashboard.why;
 
 import dev.fusebox.control.BreakerState;
 import dev.fusebox.control.BreakerStats;
+import dev.fusebox.control.BulkheadStats;
 import dev.fusebox.control.LimiterStats;
 import dev.fusebox.control.Outcomes;
 import dev.fusebox.control.Status;
 import dev.fusebox.control.TargetStats;
 import dev.fusebox.dashboard.why.Insight.Severity;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Explains what a target's guards are doing, from its figures. */
 final class GuardRules {
@@ -193,12 +195,7 @@ final class GuardRules {
               : "they went over the limit of " + rates);
     }
     if (recent.full() > 0) {
-      refusal(
-          "bulkheadFull",
-          recent.full(),
-          target.bulkhead() == null
-              ? "a bulkhead beneath it was full"
-              : "every slot of the bulkhead was in use");
+      refusal("bulkheadFull", recent.full(), whyFull(target.bulkhead()));
     }
     if (recent.shed() > 0) {
       refusal("shed", recent.shed(), "calls of their priority are being shed");
@@ -214,6 +211,18 @@ final class GuardRules {
               + Words.count(target.wouldRefuse(), "call")
               + " that they would have refused.");
     }
+  }
+
+  private static String whyFull(@Nullable BulkheadStats bulkhead) {
+    if (bulkhead == null) {
+      return "a bulkhead beneath it was full";
+    }
+    BulkheadStats.Adaptive adaptive = bulkhead.adaptive();
+    return adaptive == null || bulkhead.size() >= adaptive.ceiling()
+        ? "every slot of the bulkhead was in use"
+        : "the adaptive bulkhead admits "
+            + Words.count(bulkhead.size(), "call")
+            + " at once, to keep latency down";
   }
 
   private void injections() {

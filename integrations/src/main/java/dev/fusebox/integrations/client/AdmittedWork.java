@@ -88,7 +88,10 @@ public final class AdmittedWork implements Exit {
 
   /** A step that succeeds too late counts as timed out, but it has run, so its result stands. */
   private @Nullable Answer end(@Nullable Throwable failure, boolean isOutage) {
-    if (failure == null && step != Step.REPLY) {
+    if (failure == null && step == Step.CONNECT) {
+      guards.connected();
+      return null;
+    } else if (failure == null && step == Step.WRITE) {
       guards.cancelled();
       return null;
     }

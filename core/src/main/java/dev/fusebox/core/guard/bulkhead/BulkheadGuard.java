@@ -22,6 +22,7 @@ import org.jspecify.annotations.Nullable;
 /** A bulkhead as one method uses it: takes a slot for each attempt, or queues for one. */
 sealed class BulkheadGuard extends Guard permits SharedSlotGuard {
   final SemaphoreBulkhead bulkhead;
+  private final @Nullable AdaptiveSize adaptive;
   private final Headroom headroom;
   private final int key;
   private final long maxWaitNanos;
@@ -32,8 +33,13 @@ sealed class BulkheadGuard extends Guard permits SharedSlotGuard {
   /** The permit that calls share if the bulkhead has no keys. An unsynchronised cache. */
   private @Nullable Occupying unkeyed;
 
-  BulkheadGuard(SemaphoreBulkhead bulkhead, Attributes guard, ChainBuilder chain) {
+  BulkheadGuard(
+      SemaphoreBulkhead bulkhead,
+      @Nullable AdaptiveSize adaptive,
+      Attributes guard,
+      ChainBuilder chain) {
     this.bulkhead = bulkhead;
+    this.adaptive = adaptive;
     this.headroom = new Headroom(guard, chain);
     this.key = chain.links().keyIndex(guard.get(Attribute.PER));
     this.maxWaitNanos = BulkheadKind.maxWaitNanos(guard);
@@ -46,6 +52,7 @@ sealed class BulkheadGuard extends Guard permits SharedSlotGuard {
   /** The same guard over the same bulkhead. */
   BulkheadGuard(BulkheadGuard other) {
     this.bulkhead = other.bulkhead;
+    this.adaptive = other.adaptive;
     this.headroom = other.headroom;
     this.key = other.key;
     this.maxWaitNanos = other.maxWaitNanos;
@@ -69,9 +76,19 @@ sealed class BulkheadGuard extends Guard permits SharedSlotGuard {
     int reserve = headroom.percent(invocation);
     Object callKey = Invocation.key(invocation, key);
     Slot slot = bulkhead.tryAcquire(callKey, reserve);
-    if (slot != null) {
-      return permit(slot, callKey);
-    } else if (observeOnly) {
+    return slot != null ? permit(slot, callKey) : whenFull(reserve, callKey, now);
+  }
+
+  private Decision whenFull(int reserve, @Nullable Object callKey, long now) {
+    if (adaptive != null) {
+      Slot extra =
+          reserve > 0 ? null : bulkhead.tryAcquireUnkeyed(adaptive.sizeForImportantCalls(now));
+      if (extra != null) {
+        return permit(extra, callKey);
+      }
+      adaptive.refused(reserve > 0, now);
+    }
+    if (observeOnly) {
       meter.wouldRefuse(reserve > 0 ? Outcome.SHED : Outcome.FULL);
       return Permit.FREE;
     } else if (reserve > 0) {
@@ -97,7 +114,16 @@ sealed class BulkheadGuard extends Guard permits SharedSlotGuard {
 
   @Override
   public BulkheadStats bulkhead() {
-    return new BulkheadStats(bulkhead.settings().size(), bulkhead.inUse(), bulkhead.waiting());
+    return new BulkheadStats(
+        bulkhead.size(),
+        bulkhead.inUse(),
+        bulkhead.waiting(),
+        adaptive == null ? null : adaptive.stats());
+  }
+
+  @Override
+  public int adaptiveLimit() {
+    return adaptive == null ? 0 : bulkhead.size();
   }
 
   static final class Occupying extends Permit {

@@ -14,6 +14,12 @@ import dev.fusebox.core.kind.ValueType;
 public final class BulkheadKind extends GuardKind {
   private static final Attribute<Long> VALUE =
       Attribute.common("value", ValueType.POSITIVE, null, "Calls at once.");
+  private static final Attribute<Boolean> ADAPTIVE =
+      Attribute.common(
+          "adaptive",
+          ValueType.FLAG,
+          "false",
+          "The size follows latency, and value is its ceiling.");
   private static final Attribute<Long> MAX_WAIT =
       Attribute.common("maxWait", ValueType.WAIT, "0s", "How long a call may wait for a slot.");
   private static final Attribute<Isolation> ISOLATION =
@@ -36,6 +42,7 @@ public final class BulkheadKind extends GuardKind {
     super(
         "Bulkhead",
         VALUE,
+        ADAPTIVE,
         MAX_WAIT,
         ISOLATION,
         QUEUE,
@@ -47,6 +54,14 @@ public final class BulkheadKind extends GuardKind {
   @Override
   public boolean isPerTester() {
     return true;
+  }
+
+  @Override
+  public void check(Attributes guard) {
+    require(
+        !guard.get(ADAPTIVE) || !guard.isKeyed(),
+        "adaptive: a key's slots are forgotten when its last call ends, so it has no latency to"
+            + " follow; leave out per, or adaptive");
   }
 
   @Override
@@ -88,12 +103,25 @@ public final class BulkheadKind extends GuardKind {
     SemaphoreBulkhead bulkhead = chain.state(chain.keyOf(guard), SemaphoreBulkhead.class);
     if (bulkhead == null) {
       bulkhead = chain.keep(chain.keyOf(guard), new SemaphoreBulkhead(settings));
-    } else {
-      bulkhead.update(settings);
     }
-    chain.add(new BulkheadGuard(bulkhead, guard, chain));
+    bulkhead.update(settings, guard.get(ADAPTIVE));
+    AdaptiveSize adaptive = guard.get(ADAPTIVE) ? adaptiveSize(bulkhead, guard, chain) : null;
+    chain.add(new BulkheadGuard(bulkhead, adaptive, guard, chain));
+    if (adaptive != null) {
+      chain.add(new LatencyGuard(adaptive));
+    }
     if (usesThreadPool(guard) && !guard.get(Attribute.OBSERVE_ONLY)) {
       chain.add(new ThreadPoolGuard());
     }
+  }
+
+  private static AdaptiveSize adaptiveSize(
+      SemaphoreBulkhead bulkhead, Attributes guard, ChainBuilder chain) {
+    String key = "adaptive size of " + chain.keyOf(guard);
+    AdaptiveSize known = chain.state(key, AdaptiveSize.class);
+    AdaptiveSize size =
+        known != null ? known : chain.keep(key, new AdaptiveSize(bulkhead, chain.now()));
+    size.update();
+    return size;
   }
 }

@@ -46,11 +46,11 @@ final class Compartment implements Slot {
   }
 
   /** Null if the queue is full, or this compartment has retired. */
-  synchronized @Nullable CompletableFuture<Slot> enqueue(BulkheadSettings settings) {
+  synchronized @Nullable CompletableFuture<Slot> enqueue(int size, int maxWaiters) {
     while (true) {
       long current = state;
-      boolean free = current < settings.size();
-      if (current == RETIRED || (!free && current / WAITER >= settings.maxWaiters())) {
+      boolean free = current < size;
+      if (current == RETIRED || (!free && current / WAITER >= maxWaiters)) {
         return null;
       }
       if (STATE.compareAndSet(this, current, current + (free ? 1 : WAITER))) {
@@ -87,7 +87,7 @@ final class Compartment implements Slot {
   }
 
   private synchronized @Nullable Waiter seatNext() {
-    if (queue == null || queue.isEmpty() || inUse() >= bulkhead.settings().size()) {
+    if (queue == null || queue.isEmpty() || inUse() >= bulkhead.size()) {
       return null;
     }
     Iterator<Waiter> waiters = queue.iterator();

@@ -16,8 +16,14 @@ public final class SemaphoreBulkhead implements GuardState {
   private final ConcurrentHashMap<Object, Compartment> byKey = new ConcurrentHashMap<>();
   private volatile BulkheadSettings settings;
 
+  /** The slots in force: the settings' size, or fewer if that is an adaptive one's ceiling. */
+  private volatile int size;
+
+  private boolean adaptive;
+
   public SemaphoreBulkhead(BulkheadSettings settings) {
     this.settings = settings;
+    this.size = settings.size();
   }
 
   /**
@@ -27,14 +33,15 @@ public final class SemaphoreBulkhead implements GuardState {
    * @param reservePercent how many per cent of the slots must be free for this caller
    */
   public @Nullable Slot tryAcquire(@Nullable Object key, int reservePercent) {
-    BulkheadSettings current = settings;
-    int limit = current.size();
+    int limit = size;
     if (reservePercent > 0) {
       limit -= (int) (((long) limit * reservePercent - 1) / 100);
     }
-    if (current.keyed()) {
-      return tryAcquireFor(Keys.of(key), limit);
-    }
+    return settings.keyed() ? tryAcquireFor(Keys.of(key), limit) : tryAcquireUnkeyed(limit);
+  }
+
+  /** Takes a slot if fewer than so many are in use, whatever the size, and nobody is waiting. */
+  @Nullable Slot tryAcquireUnkeyed(int limit) {
     return whole.tryEnter(limit) ? whole : null;
   }
 
@@ -64,17 +71,17 @@ public final class SemaphoreBulkhead implements GuardState {
   public @Nullable CompletableFuture<Slot> enqueue(@Nullable Object key) {
     BulkheadSettings current = settings;
     if (!current.keyed()) {
-      return enqueueAt(whole, current);
+      return enqueueAt(whole, current.maxWaiters());
     }
     Object kept = Keys.of(key);
     while (true) {
-      Slot free = tryAcquireFor(kept, current.size());
+      Slot free = tryAcquireFor(kept, size);
       if (free != null) {
         return CompletableFuture.completedFuture(free);
       }
       Compartment compartment = byKey.get(kept);
       if (compartment != null) {
-        CompletableFuture<Slot> place = enqueueAt(compartment, current);
+        CompletableFuture<Slot> place = enqueueAt(compartment, current.maxWaiters());
         if (place != null || !compartment.retired()) {
           return place;
         }
@@ -82,10 +89,10 @@ public final class SemaphoreBulkhead implements GuardState {
     }
   }
 
-  private @Nullable CompletableFuture<Slot> enqueueAt(
-      Compartment compartment, BulkheadSettings read) {
-    CompletableFuture<Slot> place = compartment.enqueue(read);
-    if (settings.size() > read.size()) {
+  private @Nullable CompletableFuture<Slot> enqueueAt(Compartment compartment, int maxWaiters) {
+    int read = size;
+    CompletableFuture<Slot> place = compartment.enqueue(read, maxWaiters);
+    if (size > read) {
       // An update that added slots may have looked at the queue just before this call joined it.
       compartment.admitWaiters();
     }
@@ -98,7 +105,30 @@ public final class SemaphoreBulkhead implements GuardState {
 
   /** Changes the settings. Running and waiting calls keep their places. */
   public void update(BulkheadSettings changed) {
-    settings = changed;
+    update(changed, false);
+  }
+
+  /** As {@link #update(BulkheadSettings)}. An adaptive bulkhead keeps its size, if that fits. */
+  void update(BulkheadSettings changed, boolean adapts) {
+    synchronized (this) {
+      settings = changed;
+      adaptive = adapts;
+      size = adapts ? Math.min(size, changed.size()) : changed.size();
+    }
+    admitWaiters();
+  }
+
+  /**
+   * Sets the size, unless the bulkhead has been made fixed since the caller's call began. If it has
+   * grown, call {@link #admitWaiters}.
+   */
+  synchronized void adapt(int found) {
+    if (adaptive) {
+      size = Math.min(found, settings.size());
+    }
+  }
+
+  void admitWaiters() {
     whole.admitWaiters();
     for (Compartment compartment : byKey.values()) {
       compartment.admitWaiters();
@@ -107,6 +137,14 @@ public final class SemaphoreBulkhead implements GuardState {
 
   public BulkheadSettings settings() {
     return settings;
+  }
+
+  int size() {
+    return size;
+  }
+
+  int inUseUnkeyed() {
+    return whole.inUse();
   }
 
   @Override
