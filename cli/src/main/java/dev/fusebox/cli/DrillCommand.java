@@ -32,7 +32,7 @@ import picocli.CommandLine.Spec;
     name = "drill",
     description = "Prove that a guard works, with a report and an exit status.",
     customSynopsis = {
-      "fusebox drill breaker|limiter|fallback TARGET --url URL [OPTIONS]",
+      "fusebox drill breaker|limiter|fallback|overload TARGET --url URL [OPTIONS]",
       "       fusebox drill knee [TARGET] --url URL [OPTIONS]",
       "       fusebox drill FILE [--out DIR]"
     },
@@ -43,7 +43,7 @@ final class DrillCommand implements Callable<Integer> {
   @Parameters(
       index = "0",
       paramLabel = "DRILL",
-      description = "breaker, limiter, fallback, knee, or a drill file.")
+      description = "breaker, limiter, fallback, knee, overload, or a drill file.")
   private Path drill = Path.of("");
 
   @Parameters(
@@ -132,7 +132,8 @@ final class DrillCommand implements Callable<Integer> {
     }
     if (described || !options.isEmpty() || !settings.isEmpty()) {
       throw new IllegalArgumentException(
-          "a drill file gives its own requests, rates and expectations; it takes values from the environment, as ${NAME}");
+          "a drill file gives its own requests, rates and expectations; it takes values from the"
+              + " environment, as ${NAME}");
     }
     return DrillFile.read(drill, System.getenv());
   }

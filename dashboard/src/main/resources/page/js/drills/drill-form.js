@@ -10,7 +10,7 @@ import { openDialog } from "../parts/dialog.js";
 import { choiceField, linesField, parseHeaders, textField } from "../parts/fields.js";
 import { inFormWords, OPTIONS, RATE, SETTINGS, URL_FIELD, WATCH } from "./drill-options.js";
 
-/** @typedef {{ id: string, label: string, icon: import("../parts/icon.js").IconName, guard?: string, injects?: boolean, proves: string }} DrillKind */
+/** @typedef {{ id: string, label: string, icon: import("../parts/icon.js").IconName, guard?: string, injects?: boolean, ownLoad?: boolean, proves: string }} DrillKind */
 
 /** @type {DrillKind[]} */
 export const DRILL_KINDS = [
@@ -38,6 +38,16 @@ export const DRILL_KINDS = [
     injects: true,
     proves:
       "Under a fault, every answer is quick, succeeds and leaves the failed dependency alone.",
+  },
+  {
+    id: "overload",
+    label: "Overload",
+    icon: "sliders",
+    guard: "bulkhead",
+    injects: true,
+    ownLoad: true,
+    proves:
+      "It stays quick and busy at twice its capacity, and when most of that capacity is lost.",
   },
   {
     id: "knee",
@@ -80,12 +90,13 @@ export function drillLock(kind) {
   if (state.drills.some((drill) => drill.state === "RUNNING")) return "A drill is running";
   if (nobodyAnswers()) return "No instance answers";
   if (kind.guard && candidates(kind).length === 0) {
+    const guard = kind.id === "overload" ? kind.guard : kind.id;
     const off = inForce("SETTING").find(
       ({ key, value }) => key === `${kind.guard}.enabled` && value === "false",
     );
     return off
-      ? `The ${kind.id} of ${shortName(off.subject)} is switched off`
-      : `No target has a ${kind.id} that is on`;
+      ? `The ${guard} of ${shortName(off.subject)} is switched off`
+      : `No target has a ${guard} that is on`;
   }
   return kind.injects ? faultLock() : changeLock();
 }
@@ -104,7 +115,8 @@ function reach({ injects }, watching) {
     : "It sends real requests, which share limits and capacity with everybody's.";
 }
 
-const requestFields = () => [
+/** @param {DrillKind} kind */
+const requestFields = ({ ownLoad }) => [
   textField({
     ...URL_FIELD,
     required: true,
@@ -116,7 +128,7 @@ const requestFields = () => [
     { name: "method", label: "HTTP method", width: "half" },
     ["GET", "POST", "PUT", "PATCH", "DELETE"].map((method) => [method, method]),
   ),
-  textField({ ...RATE, width: "half" }),
+  ownLoad ? "" : textField({ ...RATE, width: "half" }),
   linesField({ name: "headers", label: "Headers", example: "Name: value, one on each line" }),
   linesField({ name: "body", label: "Body" }),
 ];
@@ -140,7 +152,7 @@ export function openDrillForm(kind, target) {
               targets.map((name) => [name, shortName(name)]),
             )
           }
-          ${watch ? "" : requestFields()}
+          ${watch ? "" : requestFields(kind)}
         </div>
         <details>
           <summary>More options</summary>
@@ -148,10 +160,12 @@ export function openDrillForm(kind, target) {
             ${OPTIONS.filter(({ kinds }) => kinds?.includes(kind.id) ?? true).map((option) => textField({ ...option, width: "half" }))}
             ${
               kind.guard && [
-                choiceField(WATCH, [
-                  ["", "Leave it alone, and send requests"],
-                  ["true", "Judge it, and send none"],
-                ]),
+                kind.ownLoad
+                  ? ""
+                  : choiceField(WATCH, [
+                      ["", "Leave it alone, and send requests"],
+                      ["true", "Judge it, and send none"],
+                    ]),
                 linesField(SETTINGS),
               ]
             }

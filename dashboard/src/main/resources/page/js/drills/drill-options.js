@@ -57,7 +57,9 @@ export const OPTIONS = [
     kinds: ["limiter"],
   },
   { name: "fallbackBody", label: "Text in a fallback's answer", kinds: ["limiter", "fallback"] },
-  { name: "p99", label: "Target for p99", example: "Automatic", kinds: ["knee"] },
+  { name: "p99", label: "Target for p99", example: "Automatic", kinds: ["knee", "overload"] },
+  { name: "capacity", label: "Calls that it can serve at once", example: "6", kinds: ["overload"] },
+  { name: "delay", label: "Length of each call", example: "100ms", kinds: ["overload"] },
   { name: "errors", label: "Target for errors", example: "1%", kinds: ["knee"] },
   { name: "maxRate", label: "Highest rate to try", example: "10000/s", kinds: ["knee"] },
 ];

@@ -10,6 +10,7 @@ import dev.fusebox.lab.drill.ready.breaker.BreakerDrill;
 import dev.fusebox.lab.drill.ready.fallback.FallbackDrill;
 import dev.fusebox.lab.drill.ready.knee.KneeDrill;
 import dev.fusebox.lab.drill.ready.limiter.LimiterDrill;
+import dev.fusebox.lab.drill.ready.overload.OverloadDrill;
 import dev.fusebox.lab.load.LoadRequest;
 import java.util.List;
 import java.util.Map;
@@ -19,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * A ready-made drill as a user asks for it. Any part but {@code drill} may be null.
  *
- * @param drill {@code breaker}, {@code limiter}, {@code fallback} or {@code knee}
+ * @param drill {@code breaker}, {@code limiter}, {@code fallback}, {@code knee} or {@code overload}
  * @param target the guarded method, route, dependency or guard of another library; for the knee
  *     drill, the one whose limit is compared, if any
  * @param urls used in turn, one for each instance
@@ -64,6 +65,7 @@ public record DrillOrder(
       case LIMITER -> new LimiterDrill(spec);
       case FALLBACK -> new FallbackDrill(spec);
       case KNEE -> new KneeDrill(spec);
+      case OVERLOAD -> new OverloadDrill(spec);
     };
   }
 

@@ -10,7 +10,8 @@ public enum DrillKind {
   BREAKER,
   LIMITER,
   FALLBACK,
-  KNEE;
+  KNEE,
+  OVERLOAD;
 
   public static DrillKind parse(String text) {
     return Arrays.stream(values())

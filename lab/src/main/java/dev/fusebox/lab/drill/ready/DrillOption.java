@@ -4,6 +4,7 @@ import static dev.fusebox.lab.drill.ready.DrillKind.BREAKER;
 import static dev.fusebox.lab.drill.ready.DrillKind.FALLBACK;
 import static dev.fusebox.lab.drill.ready.DrillKind.KNEE;
 import static dev.fusebox.lab.drill.ready.DrillKind.LIMITER;
+import static dev.fusebox.lab.drill.ready.DrillKind.OVERLOAD;
 import static java.util.stream.Collectors.joining;
 
 import dev.fusebox.lab.drill.DrillOrder;
@@ -31,10 +32,16 @@ public enum DrillOption {
       "DURATION", "How fast a refusal (100ms) or a fallback (200ms) must be.", LIMITER, FALLBACK),
   REFUSED_STATUS("CODE", "The status of a refusal, if not 429 or 503.", LIMITER),
   FALLBACK_BODY("TEXT", "Text that only a fallback's answer holds.", LIMITER, FALLBACK),
-  P99("DURATION", "The latency target (200ms, or 3 times the idle median if more).", KNEE),
+  P99(
+      "DURATION",
+      "The latency target (3 times the idle median; for knee, at least 200ms).",
+      KNEE,
+      OVERLOAD),
   ERRORS("PERCENT", "The target for errors and degraded answers (1%).", KNEE),
   MAX_RATE("RATE", "The highest rate to try (10000/s).", KNEE),
   RESERVE_FACTOR("FACTOR", "The limit to set, as a share of the safe rate (0.65).", KNEE),
+  CAPACITY("N", "The calls that the target can serve at once (6).", OVERLOAD),
+  DELAY("DURATION", "How long each of them takes (100ms).", OVERLOAD),
   SKIP("IDS", "Criteria to leave out of the verdict, with commas between."),
   STRICT("", "Fail on warnings too.");
 

@@ -86,9 +86,15 @@ public final class DrillOptions {
     try {
       switch (option) {
         case RATE, EXPECT_RATE, MAX_RATE -> rate(option);
-        case FOR, WARM_UP, TIMEOUT, EXPECT_RECOVERY, WITHIN, P99 -> seconds(option);
+        case FOR, WARM_UP, TIMEOUT, EXPECT_RECOVERY, WITHIN, P99, DELAY -> seconds(option);
         case WATCH, STRICT -> isOn(option);
         case EXPECT_CALLS -> within(number(option).orElseThrow(), 0, 1_000_000);
+        case CAPACITY -> {
+          double calls = within(number(option).orElseThrow(), 2, 1_000);
+          if (calls != Math.rint(calls)) {
+            throw new IllegalArgumentException("must be a whole number");
+          }
+        }
         case REFUSED_STATUS -> within(number(option).orElseThrow(), 199, 599);
         case RESERVE_FACTOR -> within(number(option).orElseThrow(), 0, 1);
         case ERRORS -> {

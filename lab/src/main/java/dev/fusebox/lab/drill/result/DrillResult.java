@@ -8,7 +8,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * The whole result of a drill. As JSON it is a stored format: fields may be added, never changed.
  *
- * @param kind {@code breaker}, {@code limiter}, {@code fallback}, {@code knee} or {@code file}
+ * @param kind {@code breaker}, {@code limiter}, {@code fallback}, {@code knee}, {@code overload} or
+ *     {@code file}
  * @param startedAt an ISO-8601 instant
  * @param scenario what was done to what, in sentences
  * @param knee what a knee drill found; null for the other kinds

@@ -1,0 +1,82 @@
+package dev.fusebox.tests.lab;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.fusebox.Bulkhead;
+import dev.fusebox.BulkheadFullException;
+import dev.fusebox.harness.App;
+import dev.fusebox.harness.Cli;
+import dev.fusebox.harness.Jvm;
+import java.io.IOException;
+import java.util.concurrent.CompletableFuture;
+import org.junit.jupiter.api.Test;
+
+/** The packaged command against two methods, of which one has an adaptive bulkhead. */
+class OverloadDrillIT {
+  /** Serves {@code /adaptive} and {@code /unguarded}. */
+  public static final class Stock {
+    private Stock() {}
+
+    public static void main(String[] args) throws IOException {
+      String url =
+          PlainService.serve(
+              exchange -> {
+                boolean guarded = exchange.getRequestURI().getPath().equals("/adaptive");
+                try {
+                  PlainService.reply(exchange, 200, guarded ? adaptive() : unguarded());
+                } catch (BulkheadFullException full) {
+                  PlainService.reply(exchange, 503, "");
+                }
+              });
+      System.out.println("listens on " + url);
+    }
+
+    @Bulkhead(value = 500, adaptive = true)
+    static String adaptive() {
+      return "7";
+    }
+
+    static String unguarded() {
+      return "7";
+    }
+  }
+
+  /** Whether the machine stood still decides some verdicts, so a wrong one gets more tries. */
+  private static Cli.Result drill(App app, String url, String method, int expectedStatus) {
+    for (int tries = 1; ; tries++) {
+      Cli.Result result =
+          Cli.finish(
+              Cli.command(
+                  app.home(),
+                  "drill",
+                  "overload",
+                  "*Stock#" + method,
+                  "--url=" + url + "/" + method,
+                  "--delay=60ms",
+                  "--warm-up=1s",
+                  "--for=1200ms",
+                  "--p99=600ms"));
+      if (tries == 5 || result.status() == expectedStatus) {
+        return result;
+      }
+    }
+  }
+
+  @Test
+  void anAdaptiveBulkheadPassesAndAnUnguardedMethodFails() {
+    try (App app = Jvm.of(Stock.class).flags("-Dsun.net.httpserver.nodelay=true").start()) {
+      String url = app.awaitOutput("listens on (\\S+)").group(1);
+
+      CompletableFuture<Cli.Result> failing =
+          CompletableFuture.supplyAsync(() -> drill(app, url, "unguarded", 1));
+      Cli.Result adaptive = drill(app, url, "adaptive", 0);
+      Cli.Result unguarded = failing.join();
+
+      assertThat(adaptive.status()).as(adaptive.toString()).isZero();
+      assertThat(adaptive.out()).contains("With a third of the workers, it serves at least 80%");
+      assertThat(unguarded.status()).as(unguarded.toString()).isEqualTo(1);
+      assertThat(unguarded.out()).contains("No bulkhead bounds the calls that wait");
+      assertThat(app.instance().faults()).isEmpty();
+    }
+  }
+}
