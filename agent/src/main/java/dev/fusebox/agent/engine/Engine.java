@@ -153,6 +153,7 @@ public final class Engine implements AutoCloseable {
       settings.endExpired(now);
       faults.tick(now);
       switchboard.tick(now);
+      weaving.hookMissedClasses();
       if (turn % 10 == 0) {
         guards.sweep(now);
         faults.testers().sweep(now);

@@ -15,6 +15,8 @@ import java.security.ProtectionDomain;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,6 +28,11 @@ final class Transformer implements ClassFileTransformer {
 
   private final WovenMethods methods;
   private final Installation hooks;
+
+  /** The internal names of the JDK's classes that have hooks, and have passed through here. */
+  private final Set<String> jdkClassesSeen = ConcurrentHashMap.newKeySet();
+
+  private final AtomicBoolean hasWoven = new AtomicBoolean();
 
   Transformer(WovenMethods methods, Installation hooks) {
     this.methods = methods;
@@ -46,6 +53,18 @@ final class Transformer implements ClassFileTransformer {
       return null;
     }
     String name = internalName != null ? internalName : ClassScan.of(bytes).name();
+    if (loader == null && hooks.wants(name, Set.of())) {
+      jdkClassesSeen.add(name);
+    }
+    byte[] woven = weave(module, loader, name, redefined != null, bytes);
+    if (woven != null) {
+      hasWoven.set(true);
+    }
+    return woven;
+  }
+
+  private byte @Nullable [] weave(
+      Module module, @Nullable ClassLoader loader, String name, boolean redefined, byte[] bytes) {
     if (!needsScan(module, loader, name)) {
       return hooks.weave(loader, name, Set.of(), bytes);
     }
@@ -55,8 +74,7 @@ final class Transformer implements ClassFileTransformer {
     if (!ClassFilter.mayHaveAny(hierarchy, scan, methods.wanted().patterns)) {
       return hooked;
     }
-    byte[] guarded =
-        guard(hierarchy, scan, Objects.requireNonNullElse(hooked, bytes), redefined != null);
+    byte[] guarded = guard(hierarchy, scan, Objects.requireNonNullElse(hooked, bytes), redefined);
     return guarded != null ? guarded : hooked;
   }
 
@@ -73,6 +91,17 @@ final class Transformer implements ClassFileTransformer {
     return scan == null
         || hooks.wants(name, hierarchy.notableSupertypes(scan))
         || ClassFilter.mayHaveAny(hierarchy, scan, methods.wanted().patterns);
+  }
+
+  /** Whether it has changed a class since this was last asked. */
+  boolean takeHasWoven() {
+    return hasWoven.getAndSet(false);
+  }
+
+  /** Whether a class of the JDK has hooks, and has never passed through this transformer. */
+  boolean hasMissed(Class<?> type) {
+    String name = LoadedClasses.internalName(type);
+    return hooks.wants(name, Set.of()) && !jdkClassesSeen.contains(name);
   }
 
   private boolean needsScan(Module module, @Nullable ClassLoader loader, String name) {

@@ -50,6 +50,24 @@ final class Weaving {
       }
     }
     retransform(found);
+    // Guards' code would load it inside the transformer, and its first uses would have no hooks.
+    Class.forName(Object.class.getModule(), "java.util.concurrent.CompletableFuture");
+  }
+
+  /**
+   * Hooks the JDK's classes that the transformer's own work has loaded. The JVM does not offer a
+   * class to a transformer that is already running on the same thread.
+   */
+  synchronized void hookMissedClasses() {
+    if (running && transformer.takeHasWoven()) {
+      List<Class<?>> missed = new ArrayList<>();
+      for (Class<?> type : instrumentation.getInitiatedClasses(null)) {
+        if (transformer.hasMissed(type)) {
+          missed.add(type);
+        }
+      }
+      retransform(missed);
+    }
   }
 
   synchronized void setRules(List<Rule> rules) {

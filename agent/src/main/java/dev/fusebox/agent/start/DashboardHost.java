@@ -14,8 +14,8 @@ import java.nio.channels.Selector;
 import java.nio.channels.ServerSocketChannel;
 import java.time.Duration;
 import java.util.List;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
@@ -34,8 +34,12 @@ final class DashboardHost implements Runnable {
   private final Options options;
   private final Duration grace;
   private final Thread preloading;
-  private final CompletableFuture<@Nullable DashboardPort> listening = new CompletableFuture<>();
-  private final CompletableFuture<@Nullable Void> closing = new CompletableFuture<>();
+
+  // Loading CompletableFuture would make the common pool before the application can configure it.
+  private final CountDownLatch listening = new CountDownLatch(1);
+  private final CountDownLatch closing = new CountDownLatch(1);
+  private volatile @Nullable DashboardPort bound;
+
   private final List<String> warnings = new CopyOnWriteArrayList<>();
   private final Thread thread = new AgentThread("dashboard", this);
 
@@ -58,7 +62,8 @@ final class DashboardHost implements Runnable {
 
   /** The page's address with the token, or null if the port could not be bound. */
   @Nullable String awaitLink() {
-    DashboardPort port = listening.join();
+    awaitUninterruptibly(listening);
+    DashboardPort port = bound;
     return port == null ? null : port.link();
   }
 
@@ -69,7 +74,7 @@ final class DashboardHost implements Runnable {
 
   /** Returns once the server has stopped, the port is free and the instance file is gone. */
   void close() {
-    closing.complete(null);
+    closing.countDown();
     try {
       thread.join();
     } catch (InterruptedException e) {
@@ -87,7 +92,7 @@ final class DashboardHost implements Runnable {
     } catch (InterruptedException | RuntimeException | LinkageError e) {
       warn("There is no dashboard, but the guards work: " + e);
     } finally {
-      listening.complete(null);
+      listening.countDown();
     }
   }
 
@@ -95,16 +100,17 @@ final class DashboardHost implements Runnable {
     try (ServerSocketChannel channel = port.channel();
         Announcement announcement = new Announcement(options.home())) {
       announcement.make(port).ifPresent(this::warn);
-      listening.complete(port);
+      bound = port;
+      listening.countDown();
       if (awaitNeed(channel)) {
         // Jackson loads on another processor while Jetty loads on this one.
         new AgentThread("warm-up", () -> Json.write(instance.targets())).start();
       }
-      if (!closing.isDone()) {
+      if (closing.getCount() > 0) {
         try (Dashboard unused =
             Dashboard.start(
                 instance, new DashboardOptions(channel, port.token(), options.readToken()))) {
-          closing.join();
+          awaitUninterruptibly(closing);
         }
       }
     }
@@ -120,7 +126,7 @@ final class DashboardHost implements Runnable {
     try (Selector selector = Selector.open()) {
       channel.configureBlocking(false).register(selector, SelectionKey.OP_ACCEPT);
       while (selector.selectNow() == 0
-          && !closing.isDone()
+          && closing.getCount() > 0
           && System.nanoTime() - start < grace.toNanos()) {
         LockSupport.parkNanos(POLL.toNanos());
       }
@@ -128,6 +134,20 @@ final class DashboardHost implements Runnable {
     }
     channel.configureBlocking(true);
     return called;
+  }
+
+  private static void awaitUninterruptibly(CountDownLatch latch) {
+    boolean interrupted = false;
+    while (latch.getCount() > 0) {
+      try {
+        latch.await();
+      } catch (InterruptedException e) {
+        interrupted = true;
+      }
+    }
+    if (interrupted) {
+      Thread.currentThread().interrupt();
+    }
   }
 
   private void warn(String message) {

@@ -6,6 +6,7 @@ import static org.awaitility.Awaitility.await;
 
 import com.example.guest.Guest;
 import com.example.guest.PretendJava11;
+import com.example.guest.Unusual;
 import dev.fusebox.harness.App;
 import dev.fusebox.harness.Build;
 import dev.fusebox.harness.Child;
@@ -60,6 +61,23 @@ class GuestIT {
     assertThat(Files.readAllLines(loaded))
         .filteredOn(line -> line.matches(".*(util.logging.LogManager|MBeanServerFactory) .*"))
         .isEmpty();
+  }
+
+  @Test
+  void theApplicationCanStillSizeTheCommonPool() {
+    try (App app = Jvm.of(Unusual.class).start()) {
+      app.awaitOutput("parallelism 7");
+    }
+  }
+
+  @Test
+  void aClassOfTheJdkThatLoadsWhileAnotherIsWovenGetsItsHooksToo() throws IOException {
+    Path log = folder.resolve("redefined.log");
+    try (App app = Jvm.of(Unusual.class).flags("-Xlog:redefine+class+load:file=" + log).start()) {
+      app.awaitOutput("parallelism");
+
+      await().atMost(Child.PATIENCE).until(() -> Files.readString(log).contains(Unusual.HOOKED));
+    }
   }
 
   @Test
