@@ -3,7 +3,9 @@ package dev.fusebox.tests.kafka;
 import dev.fusebox.harness.App;
 import dev.fusebox.harness.Jvm;
 import dev.fusebox.harness.KafkaServer;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import org.apache.kafka.clients.admin.Admin;
@@ -42,6 +44,8 @@ final class KafkaCost {
                   new NewTopic("read", 1, (short) 1)))
           .all()
           .get();
+      List<Double> producing = new ArrayList<>();
+      List<Double> consuming = new ArrayList<>();
       for (int pair = 1; pair <= Integer.parseInt(args[0]); pair++) {
         try (App bare = client(broker).withoutAgent().start();
             App hooked = client(broker).start()) {
@@ -50,11 +54,16 @@ final class KafkaCost {
             bare.call("produce", "read");
           }
           System.out.println("Pair " + pair);
-          compare("producer", bare, hooked, turns, "produce", "sent");
-          compare("consumer", bare, hooked, turns / 2, "consume");
+          producing.addAll(compare("producer", bare, hooked, turns, "produce", "sent"));
+          consuming.addAll(compare("consumer", bare, hooked, turns / 2, "consume"));
           System.out.println("  round trip: " + hooked.call("roundTrips"));
         }
       }
+      Collections.sort(producing);
+      Collections.sort(consuming);
+      System.out.printf(
+          "In all, the producer keeps %.1f%% and the consumer %.1f%%%n",
+          producing.get(producing.size() / 2), consuming.get(consuming.size() / 2));
     }
   }
 
@@ -65,7 +74,8 @@ final class KafkaCost {
         .args(broker.address());
   }
 
-  private static void compare(
+  /** Returns the percentage that was kept in each turn. */
+  private static List<Double> compare(
       String what, App bare, App hooked, int turns, String method, String... args) {
     double[] rates = new double[turns];
     double[] shares = new double[turns];
@@ -84,5 +94,6 @@ final class KafkaCost {
         "  %s: %,.0f records a second with no agent; %.1f%% of that with it (quartiles %.1f to"
             + " %.1f)%n",
         what, rates[turns / 2], shares[turns / 2], shares[turns / 4], shares[turns * 3 / 4]);
+    return Arrays.stream(shares).boxed().toList();
   }
 }

@@ -105,6 +105,14 @@ public class InboundRequest {
    */
   protected void onDegraded() {}
 
+  /**
+   * Lets this stand for the next request to its route too, which then costs nothing. Only the
+   * thread that will end it may say so, and only while neither request is sampled or marked.
+   */
+  public final void standForNext() {
+    wiring.addRun();
+  }
+
   /** Notes that the answer is complete. Only the first call counts. */
   public final void end() {
     wiring.end();

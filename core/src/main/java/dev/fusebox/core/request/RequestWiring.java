@@ -24,6 +24,9 @@ final class RequestWiring {
   private volatile boolean ended;
   private long endedAt;
 
+  /** The requests that it stands for. Only the thread that ends it changes this. */
+  private int runs = 1;
+
   /** It is not synchronised, because a race only lets a few more through. */
   private int forksLeft = MAX_FORKS;
 
@@ -87,7 +90,7 @@ final class RequestWiring {
     }
     CallGraphNode named = route;
     if (named != null) {
-      named.requestWires().countRun();
+      named.requestWires().countRuns(runs);
     }
     for (int i = 0; i < size; i++) {
       addToRoute(dependencies[i], counts[i]);
@@ -100,6 +103,10 @@ final class RequestWiring {
       // The route has taken a new path, and the next samples show the methods along it.
       named.bodyWires().allowSamples(Wires.SAMPLE_BURST);
     }
+  }
+
+  void addRun() {
+    runs++;
   }
 
   boolean takeFork() {

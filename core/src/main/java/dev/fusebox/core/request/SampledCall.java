@@ -27,7 +27,7 @@ public final class SampledCall {
   private SampledCall(Wires wires, @Nullable SampledCall caller) {
     this.wires = wires;
     this.outermost = caller == null ? this : caller.outermost;
-    wires.countRun();
+    wires.countRuns(1);
   }
 
   /** False if {@link #ofMethod} would certainly return null. This is all that most calls pay. */

@@ -43,8 +43,8 @@ public final class Wires {
     return left > 0;
   }
 
-  synchronized void countRun() {
-    runs++;
+  synchronized void countRuns(int more) {
+    runs += more;
   }
 
   /** Counts calls to a target, and says whether they are the first. */

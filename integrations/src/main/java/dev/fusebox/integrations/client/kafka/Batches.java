@@ -2,12 +2,15 @@ package dev.fusebox.integrations.client.kafka;
 
 import dev.fusebox.core.scope.Scope;
 import dev.fusebox.core.target.Target;
+import dev.fusebox.core.target.Targets;
 import dev.fusebox.integrations.client.ClientCall;
 import dev.fusebox.integrations.client.ClientCalls;
 import dev.fusebox.integrations.hook.Answer;
-import dev.fusebox.integrations.hook.Attachments;
 import dev.fusebox.integrations.hook.Exit;
-import java.util.Deque;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.apache.kafka.clients.producer.Callback;
 import org.apache.kafka.clients.producer.internals.ProducerBatch;
 import org.apache.kafka.common.header.Header;
 import org.jspecify.annotations.Nullable;
@@ -16,20 +19,31 @@ import org.jspecify.annotations.Nullable;
 final class Batches {
   private static final Answer FULL = Answer.returning(null);
 
+  /** The place of the callback among the arguments of {@code tryAppend}. */
+  private static final int CALLBACK = 4;
+
   /** A send that has drawn its fault. */
   private record Send(ClientCall call, @Nullable BatchFault fault) {}
 
   private final ClientCalls calls;
+  private final Targets targets;
   private final Topics topics;
   private final TestersSends testers;
-  private final Attachments<ProducerBatch, Batch> all = new Attachments<>();
-  private final Attachments<ProducerBatch, Batch> hit = new Attachments<>();
+
+  /**
+   * A producer ends every batch, even when it is forced to close, and that takes it out of here.
+   */
+  private final Map<ProducerBatch, Batch> hit = new ConcurrentHashMap<>();
 
   /** Sends that were turned away by a batch with another fault, and are looking for the next. */
-  private final Attachments<Thread, Send> turnedAway = new Attachments<>();
+  private final Map<Thread, Send> turnedAway = new ConcurrentHashMap<>();
 
-  Batches(ClientCalls calls, Topics topics, TestersSends testers) {
+  /** The size of both maps. While it is zero, no hook has anything to do for a fault. */
+  private final AtomicInteger faulty = new AtomicInteger();
+
+  Batches(ClientCalls calls, Targets targets, Topics topics, TestersSends testers) {
     this.calls = calls;
+    this.targets = targets;
     this.topics = topics;
     this.testers = testers;
   }
@@ -38,52 +52,52 @@ final class Batches {
   @Nullable Exit append(ProducerBatch batch, Object[] args) throws Throwable {
     Target target = topics.of(ProducerInternals.partition(batch).topic());
     boolean first = ProducerInternals.recordCount(batch) == 0;
-    if (first
-        || target.hasFaults()
-        || Scope.isInAny()
-        || hit.size() != 0
-        || turnedAway.size() != 0) {
-      return ProducerInternals.hasRoom(batch, args)
+    if (target.hasFaults() || anyHit() || Scope.isInAny()) {
+      return first || ProducerInternals.hasRoom(batch, args)
           ? appendSingly(batch, target, first, args)
           : null;
+    }
+    if (first) {
+      targets.noteCall(target);
+      open(batch, target, args);
     }
     return null;
   }
 
+  private Batch open(ProducerBatch batch, Target target, Object[] args) {
+    Batch state = new Batch(this, batch, target, (Callback) args[CALLBACK], calls.timer());
+    args[CALLBACK] = state;
+    return state;
+  }
+
   private @Nullable Exit appendSingly(
       ProducerBatch batch, Target target, boolean first, Object[] args) {
-    Send send = turnedAway.size() == 0 ? null : turnedAway.remove(Thread.currentThread());
+    Send send = take(turnedAway, Thread.currentThread());
     if (send == null) {
       ClientCall call =
           calls.begin(target, Topics.SEND, ClientCalls.isTraced() ? TestersSends.WRITE : null);
       TestersSends.describe(call, (byte[]) args[1], (byte[]) args[2], (Header[]) args[3]);
       send = new Send(call, BatchFault.of(call.injection()));
     }
-    Batch state = first ? new Batch(target, calls.timer().nanoTime()) : all.get(batch);
+    Object found = first ? open(batch, target, args) : ProducerInternals.firstCallback(batch);
     // A batch that is older than an attach has no state, and takes no more records either.
-    if (state == null || (!first && !BatchFault.areAlike(state.fault, send.fault))) {
-      turnedAway.put(Thread.currentThread(), send);
+    if (!(found instanceof Batch state)
+        || (!first && !BatchFault.areAlike(state.fault, send.fault))) {
+      put(turnedAway, Thread.currentThread(), send);
       return FULL;
     }
-    if (first) {
+    if (first && send.fault != null) {
       state.fault = send.fault;
-      keep(batch, state);
+      put(hit, batch, state);
     }
     state.calls.add(send.call);
     testers.appended(send.call, batch);
     return null;
   }
 
-  private void keep(ProducerBatch batch, Batch state) {
-    all.put(batch, state);
-    if (state.fault != null) {
-      hit.put(batch, state);
-    }
-  }
-
   /** Ends this thread's send if it has begun, and then found no batch. False if there is none. */
   boolean failTurnedAway(Throwable failure) {
-    Send send = turnedAway.remove(Thread.currentThread());
+    Send send = take(turnedAway, Thread.currentThread());
     if (send != null) {
       send.call.unsent();
       send.call.end(failure);
@@ -92,7 +106,7 @@ final class Batches {
   }
 
   boolean anyHit() {
-    return hit.size() != 0;
+    return faulty.get() != 0;
   }
 
   /** The batch's state, if a fault has hit it. */
@@ -100,26 +114,20 @@ final class Batches {
     return anyHit() ? hit.get(batch) : null;
   }
 
-  /** The pieces of a batch that was too large take its place. The last ends all of its sends. */
-  void split(ProducerBatch whole, Deque<?> pieces) {
-    Batch state = forget(whole);
-    if (state != null) {
-      state.countAs(ProducerInternals.recordCount(whole));
-      keep((ProducerBatch) pieces.getLast(), state);
-    }
+  void forget(ProducerBatch batch) {
+    take(hit, batch);
   }
 
-  void end(ProducerBatch batch, @Nullable Throwable failure) {
-    Batch state = forget(batch);
-    if (state != null) {
-      state.end(batch, failure, calls.timer().nanoTime());
-    }
+  private <K, V> void put(Map<K, V> map, K key, V value) {
+    faulty.incrementAndGet();
+    map.put(key, value);
   }
 
-  private @Nullable Batch forget(ProducerBatch batch) {
-    if (anyHit()) {
-      hit.remove(batch);
+  private <K, V> @Nullable V take(Map<K, V> map, K key) {
+    V taken = anyHit() ? map.remove(key) : null;
+    if (taken != null) {
+      faulty.decrementAndGet();
     }
-    return all.remove(batch);
+    return taken;
   }
 }

@@ -23,7 +23,6 @@ public final class KafkaHooks {
                 "Kafka's producer",
                 HERE + "ProducerHandlers",
                 Hook.on(BATCH, "tryAppend", "append"),
-                Hook.on(BATCH, "split", "split"),
                 Hook.on(BATCH, "hasReachedDeliveryTimeout", "expire"),
                 Hook.on(BATCH, "completeFutureAndFireCallbacks", "done"),
                 Hook.on(

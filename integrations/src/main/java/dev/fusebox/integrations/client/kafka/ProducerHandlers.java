@@ -9,7 +9,6 @@ import dev.fusebox.integrations.hook.Answer;
 import dev.fusebox.integrations.hook.Exit;
 import dev.fusebox.integrations.hook.Handler;
 import dev.fusebox.integrations.hook.Handlers;
-import java.util.Deque;
 import java.util.function.Function;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.clients.producer.internals.ProducerBatch;
@@ -40,7 +39,7 @@ public final class ProducerHandlers implements Handlers {
     this.timer = calls.timer();
     this.targets = targets;
     this.topics = new Topics(targets);
-    this.batches = new Batches(calls, topics, testers);
+    this.batches = new Batches(calls, targets, topics, testers);
     this.metadata = new MetadataWaits(topics, targets.downFaults());
   }
 
@@ -48,7 +47,6 @@ public final class ProducerHandlers implements Handlers {
   public Handler handler(String role, Class<?> hooked) {
     return switch (role) {
       case "append" -> (self, args) -> batches.append((ProducerBatch) self, args);
-      case "split" -> (self, args) -> split((ProducerBatch) self);
       case "loop" -> (self, args) -> loop((Sender) self);
       case "drain" -> (self, args) -> drain((ProducerBatch) args[0]);
       case "expire" -> (self, args) -> expire((ProducerBatch) self);
@@ -61,15 +59,6 @@ public final class ProducerHandlers implements Handlers {
       case "flush" -> (self, args) -> testers.flush();
       case "begin" -> (self, args) -> testers.beginTransaction();
       default -> (self, args) -> testers.endTransaction(role.equals("abort"));
-    };
-  }
-
-  private Exit split(ProducerBatch whole) {
-    return (returned, thrown) -> {
-      if (returned instanceof Deque<?> pieces && !pieces.isEmpty()) {
-        batches.split(whole, pieces);
-      }
-      return null;
     };
   }
 
@@ -113,22 +102,20 @@ public final class ProducerHandlers implements Handlers {
   /** The batch is about to complete its futures and run its callbacks. */
   private @Nullable Exit done(ProducerBatch batch, Object[] args) {
     BatchFault fault = faultOf(batch);
-    SenderLoop loop = fault == null ? null : Scope.find(SenderLoop.class);
-    if (fault != null && loop != null && loop.holdCallbacks(batch, args, fault) != null) {
-      return Answer.returning(null);
+    if (fault == null) {
+      return null;
     }
+    SenderLoop loop = Scope.find(SenderLoop.class);
+    Answer held = loop == null ? null : loop.holdCallbacks(batch, args, fault);
+    if (held != null) {
+      return held;
+    }
+    fault.cancelWait();
     @SuppressWarnings("unchecked") // It gives each record's exception, and is null for a success.
     var failures = (Function<Integer, RuntimeException>) args[2];
-    RuntimeException failure = failures == null ? null : failures.apply(0);
-    if (fault != null) {
-      fault.cancelWait();
-      if (fault.expiring && failure != null) {
-        RuntimeException natural = failure;
-        failure = Topics.error(fault.injection, () -> natural);
-        failWith(args, failure);
-      }
+    if (fault.expiring && failures != null) {
+      failWith(args, Topics.error(fault.injection, () -> failures.apply(0)));
     }
-    batches.end(batch, failure);
     return null;
   }
 

@@ -7,6 +7,7 @@ import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.lang.reflect.Method;
 import java.util.Arrays;
+import java.util.List;
 import org.apache.kafka.clients.ClientResponse;
 import org.apache.kafka.clients.producer.internals.ProduceRequestResult;
 import org.apache.kafka.clients.producer.internals.ProducerBatch;
@@ -16,6 +17,7 @@ import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.header.Header;
 import org.apache.kafka.common.protocol.Errors;
 import org.apache.kafka.common.requests.ProduceResponse.PartitionResponse;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The members of the producer's classes that are not public, or that differ between versions. The
@@ -27,6 +29,8 @@ final class ProducerInternals {
   private static final VarHandle CREATED = field(ProducerBatch.class, "createdMs");
   private static final VarHandle RESULT = field(ProducerBatch.class, "produceFuture");
   private static final VarHandle BUILDER = field(ProducerBatch.class, "recordsBuilder");
+  private static final VarHandle THUNKS = field(ProducerBatch.class, "thunks");
+  private static final VarHandle CALLBACK = field(nested(ProducerBatch.class, "Thunk"), "callback");
   private static final VarHandle ACCUMULATOR = field(Sender.class, "accumulator");
   private static final VarHandle ACKS = field(Sender.class, "acks");
   private static final VarHandle REQUEST_TIMEOUT = field(Sender.class, "requestTimeoutMs");
@@ -70,6 +74,10 @@ final class ProducerInternals {
     return (ProduceRequestResult) RESULT.get(batch);
   }
 
+  static @Nullable Object firstCallback(ProducerBatch batch) {
+    return CALLBACK.get(((List<?>) THUNKS.get(batch)).get(0));
+  }
+
   /** Whether {@code tryAppend} will take the record in these arguments. */
   static boolean hasRoom(ProducerBatch batch, Object[] args) throws Throwable {
     return (boolean)
@@ -107,6 +115,13 @@ final class ProducerInternals {
 
   static void fireCallbacks(ProducerBatch batch, Object[] args) throws Throwable {
     FIRE_CALLBACKS.bindTo(batch).invokeWithArguments(args);
+  }
+
+  private static Class<?> nested(Class<?> owner, String name) {
+    return Arrays.stream(owner.getDeclaredClasses())
+        .filter(type -> type.getSimpleName().equals(name))
+        .findFirst()
+        .orElseThrow(() -> new LinkageError("there is no " + owner.getName() + "$" + name));
   }
 
   private static VarHandle field(Class<?> owner, String name) {

@@ -5,7 +5,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.fusebox.core.request.HeldHeaders;
 import dev.fusebox.core.request.InboundRequest;
 import dev.fusebox.core.request.RequestContext;
+import dev.fusebox.core.request.SampledCall;
 import dev.fusebox.core.scope.Scope;
+import dev.fusebox.core.target.Target;
 import dev.fusebox.integrations.hook.Answer;
 import dev.fusebox.integrations.hook.Attachments;
 import dev.fusebox.integrations.hook.Exit;
@@ -34,18 +36,30 @@ final class RecordRequests {
     @Nullable InboundRequest request;
     boolean inLoop;
 
+    /** The polling thread, until it is done with the records. */
+    final WeakReference<Thread> thread = new WeakReference<>(Thread.currentThread());
+
     Polled(Object records, boolean oneTopic) {
       this.records = new WeakReference<>(records);
       this.oneTopic = oneTopic;
     }
 
     void begin(ConsumerRecord<?, ?> record) {
+      Target topic = topics.of(record.topic());
+      inLoop = true;
+      if (request != null
+          && topic.equals(request.route())
+          && request.mark() == null
+          && !HeldHeaders.any()
+          && !SampledCall.isPossible(topic.bodyWires())) {
+        request.standForNext();
+        return;
+      }
       endRequest();
       InboundRequest next = new InboundRequest(name -> header(record, name));
-      next.route(topics.of(record.topic()));
+      next.route(topic);
       next.context().enterTask();
       request = next;
-      inLoop = true;
     }
 
     void endLoop() {
@@ -89,6 +103,7 @@ final class RecordRequests {
   void finish() {
     Polled last = polled.remove(Thread.currentThread());
     if (last != null) {
+      last.thread.clear();
       last.endRequest();
     }
   }
@@ -152,7 +167,7 @@ final class RecordRequests {
 
     /** The application may keep an iterator past the next poll, or pass it to another thread. */
     private boolean isFollowed() {
-      return poll.equals(polled.get(Thread.currentThread()));
+      return poll.thread.refersTo(Thread.currentThread());
     }
 
     @Override

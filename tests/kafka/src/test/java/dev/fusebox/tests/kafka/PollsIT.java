@@ -229,10 +229,11 @@ class PollsIT {
     try (Topic topic = new Topic();
         Topic onward = new Topic();
         Topic unrelated = new Topic()) {
-      topic.fill("a", "b", "c", "d");
-      var producer = topic.producer();
+      // More than the 100 of a topic's first records that are sampled.
+      topic.fill(IntStream.range(0, 150).mapToObj(Integer::toString).toArray(String[]::new));
+      var producer = topic.producer("linger.ms=0");
       var consumer = topic.consumer();
-      for (int handled = 0; handled < 4; ) {
+      for (int handled = 0; handled < 150; ) {
         for (ConsumerRecord<String, String> record : consumer.poll(ofSeconds(1))) {
           producer.send(onward.record(record.value())).get();
           Topic.THREADS.submit(() -> producer.send(onward.record(record.value())).get()).get();
@@ -243,7 +244,7 @@ class PollsIT {
       }
       assertThat(topic.stats().wires())
           .filteredOn(wire -> wire.source() == Wire.Source.REQUEST)
-          .containsExactly(new Wire(onward.target, Wire.Source.REQUEST, 8, 4));
+          .containsExactly(new Wire(onward.target, Wire.Source.REQUEST, 300, 150));
     }
   }
 }
