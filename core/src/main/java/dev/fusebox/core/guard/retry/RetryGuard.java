@@ -169,12 +169,17 @@ final class RetryGuard extends Guard {
       this.timer = timer;
     }
 
-    /**
-     * Only now is it sure that the caller will not get the result before. Nobody else could close
-     * it.
-     */
     @Override
     public void workBegins(Call call) {
+      closeEarlierResult(call);
+      begunAt = call.now();
+      watch = isWatching() ? new RetryAfterWatch() : null;
+    }
+
+    /**
+     * Comes once it is sure that the caller will not get that result. Nobody else could close it.
+     */
+    private void closeEarlierResult(Call call) {
       Object earlier = call.value();
       List<Resource> openings =
           earlier == null || opened == null ? List.of() : opened.activity().openings(earlier);
@@ -182,8 +187,6 @@ final class RetryGuard extends Guard {
         LateResult.close(openings, call.invocation().owner(), call.invocation().self);
       }
       opened = null;
-      begunAt = call.now();
-      watch = isWatching() ? new RetryAfterWatch() : null;
     }
 
     @Override
@@ -201,6 +204,9 @@ final class RetryGuard extends Guard {
 
     @Override
     public void exit(Call call) {
+      if (!call.hasBegunWork() && call.failure() != null) {
+        closeEarlierResult(call);
+      }
       if (watch != null) {
         watch.end();
         if (!usesHttp && watch.sawHttp()) {
