@@ -119,6 +119,21 @@ class TargetViewIT extends WithShop {
   }
 
   @Test
+  void aBreakersKeysAndAColdLimitAreShown() throws Exception {
+    Map<String, String> settings =
+        Map.of("circuitBreaker.per", "arg0", "rateLimited", "3000/s", "rateLimited.warmUp", "1d");
+    agent.set(new SettingsChange(BALANCE, settings, null, null));
+    HttpClient client = HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
+    client.send(
+        HttpRequest.newBuilder(URI.create(shop.url("/points/7"))).build(),
+        HttpResponse.BodyHandlers.discarding());
+    try (Page page = open(Page.target(BALANCE))) {
+      page.shows(Page.card("Guards"), "One for each arg0: 0 of", "warming up: 33% of its rate");
+      page.shows("[data-guard=circuitBreaker]", "per", "arg0");
+    }
+  }
+
+  @Test
   void eachOfTwoTestersHasABreakerOfTheirOwnBesideEverybodys() throws Exception {
     String service = pointsService();
     agent.set(new SettingsChange(BALANCE, Map.of("circuitBreaker.openFor", "1h"), null, null));
