@@ -71,10 +71,13 @@ class DrillFileTest {
     FileDrill typed =
         (FileDrill)
             Drills.withRequest(
-                "Phases:\r\n\r\n"
-                    + "- FOR: 1 S\r\n"
-                    + "  faults: [{Target: a, hang: Yes}]\r\n"
-                    + "  Expect: [{timed-out: At Least 5 %}]\r\n");
+                """
+                Phases:\r
+                \r
+                - FOR: 1 S\r
+                  faults: [{Target: a, hang: Yes}]\r
+                  Expect: [{timed-out: At Least 5 %}]\r
+                """);
     assertThat(typed.phases().get(0).conditions()).isEqualTo(clean.phases().get(0).conditions());
     assertThat(typed.phases().get(0).expectations().get(0).checks().get("timedOut").claim())
         .isEqualTo("timedOut at least 5%");
