@@ -68,6 +68,7 @@ public record ResponseHead(int status, @Nullable Duration retryAfter) {
 
   /** The three forms of date that RFC 9110 has a recipient accept. */
   private static final class Dates {
+    @SuppressWarnings("TimeInStaticInitializer") // The year only places a window of a century.
     private static final List<DateTimeFormatter> FORMS =
         List.of(
             DateTimeFormatter.RFC_1123_DATE_TIME,

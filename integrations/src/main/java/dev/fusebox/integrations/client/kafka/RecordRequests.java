@@ -156,7 +156,7 @@ final class RecordRequests {
     return null;
   }
 
-  private final class Loop implements Iterator<Object> {
+  private static final class Loop implements Iterator<Object> {
     private final Iterator<?> records;
     private final Polled poll;
 
@@ -189,7 +189,7 @@ final class RecordRequests {
     }
   }
 
-  private final class RecordList extends AbstractList<Object> {
+  private static final class RecordList extends AbstractList<Object> {
     private final List<?> records;
     private final Polled poll;
 

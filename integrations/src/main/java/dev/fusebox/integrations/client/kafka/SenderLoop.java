@@ -12,6 +12,7 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.HashMap;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -41,9 +42,11 @@ final class SenderLoop extends Scope {
   private static final Answer STOP_DRAINING = Answer.returning(true);
 
   /** The arguments of {@code Sender.completeBatch}, and the fault of their batch if it has one. */
+  @SuppressWarnings("ArrayRecordComponent") // Never compared.
   private record Reply(Object[] args, @Nullable Batch state) {}
 
   /** A tester's batch, which the producer is done with, but whose senders have not been told. */
+  @SuppressWarnings("ArrayRecordComponent") // Never compared.
   private record Callbacks(ProducerBatch batch, Object[] args, BatchFault fault, boolean late) {}
 
   private final Sender sender;
@@ -200,9 +203,10 @@ final class SenderLoop extends Scope {
         return true;
       }
     }
-    for (Callbacks held : callbacks) {
+    for (Iterator<Callbacks> each = callbacks.iterator(); each.hasNext(); ) {
+      Callbacks held = each.next();
       if (forced || !held.fault.isWaiting()) {
-        callbacks.remove(held);
+        each.remove();
         release(held);
         return true;
       }

@@ -23,7 +23,10 @@ class MutinyIT {
   @CircuitBreaker
   Uni<String> user() {
     return Uni.createFrom()
-        .context(context -> Uni.createFrom().item(context.getOrElse("user", () -> (String) null)));
+        .context(
+            context ->
+                Uni.createFrom()
+                    .item(context.contains("user") ? context.<String>get("user") : null));
   }
 
   @CircuitBreaker
