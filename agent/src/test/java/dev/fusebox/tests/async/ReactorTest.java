@@ -2,11 +2,13 @@ package dev.fusebox.tests.async;
 
 import static dev.fusebox.agent.engine.Woven.rig;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.fusebox.Bulkhead;
 import dev.fusebox.CircuitBreaker;
 import dev.fusebox.CircuitOpenException;
 import dev.fusebox.Fallback;
+import dev.fusebox.Observed;
 import dev.fusebox.Retry;
 import dev.fusebox.TimedOutException;
 import dev.fusebox.Timeout;
@@ -57,6 +59,11 @@ class ReactorTest {
     @Bulkhead(10_000)
     Flux<Integer> roomy(Flux<Integer> source) {
       return source;
+    }
+
+    @Observed
+    Mono<String> observed(Supplier<Mono<String>> source) {
+      return source.get();
     }
 
     Flux<Integer> spare() {
@@ -111,6 +118,17 @@ class ReactorTest {
     assertThat(ofFlux.signals).containsExactly(1, "end");
     assertThat(rig().target("#many").outcomes().ok()).isEqualTo(1);
     assertThat(rig().pendingAlarms()).isZero();
+  }
+
+  @Test
+  void anObservedCallThatGivesNoPublisherTakesNoTime() {
+    rig().advance("1m");
+    assertThat(service.observed(() -> null)).isNull();
+    assertThatThrownBy(() -> service.observed(() -> Mono.just(null)))
+        .isInstanceOf(NullPointerException.class);
+
+    assertThat(rig().target("#observed").latency().count()).isEqualTo(2);
+    assertThat(rig().target("#observed").latency().max()).isLessThan(1);
   }
 
   @Test

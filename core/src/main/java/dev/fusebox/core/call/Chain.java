@@ -42,7 +42,7 @@ public final class Chain implements GuardView {
   /** Whether a call cannot be admitted without its arguments. */
   public final boolean readsArguments;
 
-  /** Whether it needs them for that, or to run the body for each subscriber. */
+  /** Whether it needs them for that, to run the body for each subscriber, or to suspend. */
   public final boolean needsInvocation;
 
   final @Nullable Recovery recovery;
@@ -103,7 +103,7 @@ public final class Chain implements GuardView {
       reads |= guard.readsArguments();
     }
     this.readsArguments = reads;
-    this.needsInvocation = reads || links.isLazy();
+    this.needsInvocation = reads || links.isLazy() || links.returns() == MemberRefs.Returns.SUSPEND;
   }
 
   /** The chain of a method that has no settings. */

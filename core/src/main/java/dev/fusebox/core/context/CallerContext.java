@@ -1,9 +1,9 @@
 package dev.fusebox.core.context;
 
+import dev.fusebox.core.context.VisibleLibraries.Copy;
 import dev.fusebox.core.request.RequestContext;
 import dev.fusebox.core.scope.Scope;
 import java.lang.invoke.MethodHandle;
-import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -14,43 +14,56 @@ import org.jspecify.annotations.Nullable;
  */
 public final class CallerContext {
   /** For a call that will run none of the application's code later. It changes nothing. */
-  public static final CallerContext NONE = new CallerContext(RequestContext.NONE, null, List.of());
+  public static final CallerContext NONE =
+      new CallerContext(RequestContext.NONE, null, List.of(), null);
 
   private static final VisibleLibraries<ContextLibrary> LIBRARIES =
       new VisibleLibraries<>(List.of(ContextLibrary.values()), ContextLibrary::linked);
 
-  @SuppressWarnings("ArrayRecordComponent") // It is never compared.
-  private record Captured(
-      ContextLibrary library, MethodHandle[] handles, @Nullable Object context) {}
+  /** In place of the context of a library that could not be read. */
+  private static final Object UNREAD = new Object();
 
   private final RequestContext request;
   private final @Nullable ClassLoader loader;
-  private final List<Captured> captured;
+  private final List<Copy<ContextLibrary>> libraries;
+
+  /** The context of each library; null if they all are, as they are for most calls. */
+  private final @Nullable Object @Nullable [] contexts;
 
   private CallerContext(
-      RequestContext request, @Nullable ClassLoader loader, List<Captured> captured) {
+      RequestContext request,
+      @Nullable ClassLoader loader,
+      List<Copy<ContextLibrary>> libraries,
+      @Nullable Object @Nullable [] contexts) {
     this.request = request;
     this.loader = loader;
-    this.captured = captured;
+    this.libraries = libraries;
+    this.contexts = contexts;
   }
 
   /** The context of this thread, which is calling a method of the given class. */
   public static CallerContext capture(Class<?> guarded) {
     ClassLoader loader = Thread.currentThread().getContextClassLoader();
-    List<VisibleLibraries.Copy<ContextLibrary>> copies =
-        LIBRARIES.of(guarded.getClassLoader(), loader);
-    List<Captured> captured = copies.isEmpty() ? List.of() : new ArrayList<>(copies.size());
-    for (VisibleLibraries.Copy<ContextLibrary> copy : copies) {
-      MethodHandle[] handles = copy.handles();
-      try {
-        if (handles != null) {
-          captured.add(new Captured(copy.library(), handles, copy.library().capture(handles)));
-        }
-      } catch (Throwable e) {
-        copy.linked().failed(e);
+    List<Copy<ContextLibrary>> libraries = LIBRARIES.of(guarded.getClassLoader(), loader);
+    @Nullable Object[] contexts = null;
+    for (int i = 0; i < libraries.size(); i++) {
+      Object context = read(libraries.get(i));
+      if (context != null) {
+        contexts = contexts != null ? contexts : new Object[libraries.size()];
+        contexts[i] = context;
       }
     }
-    return new CallerContext(RequestContext.capture(), loader, captured);
+    return new CallerContext(RequestContext.capture(), loader, libraries, contexts);
+  }
+
+  private static @Nullable Object read(Copy<ContextLibrary> copy) {
+    MethodHandle[] handles = copy.handles();
+    try {
+      return handles == null ? UNREAD : copy.library().capture(handles);
+    } catch (Throwable e) {
+      copy.linked().failed(e);
+      return UNREAD;
+    }
   }
 
   /** Runs work in this context, and then gives the thread its own back. */
@@ -71,16 +84,20 @@ public final class CallerContext {
   }
 
   private void enterFrom(int index, Runnable work) {
-    if (index == captured.size()) {
+    if (index == libraries.size()) {
       work.run();
       return;
     }
-    Captured next = captured.get(index);
+    Copy<ContextLibrary> next = libraries.get(index);
+    MethodHandle[] handles = next.handles();
+    Object context = contexts == null ? null : contexts[index];
     ContextLibrary.Restore restore = () -> {};
     try {
-      restore = next.library.enter(next.handles, next.context);
+      if (handles != null && context != UNREAD) {
+        restore = next.library().enter(handles, context);
+      }
     } catch (Throwable e) {
-      next.library.linked().failed(e);
+      next.linked().failed(e);
     }
     try {
       enterFrom(index + 1, work);
@@ -88,7 +105,7 @@ public final class CallerContext {
       try {
         restore.run();
       } catch (Throwable e) {
-        next.library.linked().failed(e);
+        next.linked().failed(e);
       }
     }
   }

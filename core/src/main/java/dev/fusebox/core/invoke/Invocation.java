@@ -36,8 +36,11 @@ public final class Invocation {
   }
 
   /** Another call with the same arguments, under settings that may have changed. */
+  @SuppressWarnings("ReferenceEquality") // New settings bring new links.
   public Invocation again(MemberRefs current) {
-    return new Invocation(method, current, caller, self, args);
+    return current == links && !links.hasAccessors()
+        ? this
+        : new Invocation(method, current, caller, self, args);
   }
 
   /** The class that declares the method. */
@@ -50,7 +53,7 @@ public final class Invocation {
   }
 
   public MemberHandles handles() {
-    return binding().handles(links);
+    return method.handles(caller, links);
   }
 
   /**

@@ -70,6 +70,11 @@ public final class MethodAccess {
     return new Reentry(this);
   }
 
+  /** The handles for some links, given the access of the class that declares the method. */
+  public MemberHandles handles(Lookup caller, MemberRefs links) {
+    return binding(caller).handles(links);
+  }
+
   Binding binding(Lookup caller) {
     Binding bound = binding.get();
     return bound != null ? bound : bind(caller);

@@ -68,7 +68,24 @@ final class AsyncCall implements Driver {
       caller.answer(null, badArgument);
       return;
     }
-    new AsyncCall(site, chain, chain.entry, invocation, caller, start).drive();
+    launch(site, chain, invocation, caller, start, null);
+  }
+
+  private static void launch(
+      Site site,
+      Chain chain,
+      Invocation invocation,
+      Caller caller,
+      long start,
+      @Nullable Object publisher) {
+    EntryTicket ticket = site.ticket(chain, chain.entry.advance(invocation, start), null);
+    if (ticket.skips || caller.sampled != null) {
+      AsyncCall call = new AsyncCall(site, chain, ticket.admission, invocation, caller, start);
+      call.publisher = publisher;
+      call.drive();
+    } else {
+      new AdmittedSubscription(ticket, invocation, caller, start).follow(publisher);
+    }
   }
 
   /** Records each subscription to the publisher of a method that is only observed. */
@@ -88,16 +105,18 @@ final class AsyncCall implements Driver {
                   sampled == null
                       ? Site.context(chain, invocation)
                       : CallerContext.capture(invocation.owner());
-              AsyncCall call =
-                  new AsyncCall(
-                      site, chain, chain.entry, invocation, caller, chain.timer.nanoTime());
-              call.publisher = publisher;
-              call.drive();
+              launch(site, chain, invocation, caller, chain.timer.nanoTime(), publisher);
             });
   }
 
   private static AsyncType type(Site site, Invocation invocation) {
     return invocation.handles().adapter(AsyncType.class, site.surroundings.host());
+  }
+
+  /** Leaves the first attempt's bulkhead slot to whoever holds it already. */
+  AsyncCall withoutSlot() {
+    var unused = call.takeSlot();
+    return this;
   }
 
   /** Goes on with a call that was admitted at once, and has failed. */

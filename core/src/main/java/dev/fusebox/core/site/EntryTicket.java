@@ -65,6 +65,11 @@ sealed class EntryTicket extends Ticket {
     if (slot != null) {
       slot.release();
     }
+    judged(start);
+  }
+
+  /** As {@link #succeeded}, but leaves the bulkhead slot taken. */
+  void judged(long start) {
     long now = timer.nanoTime();
     admission.succeeded(now);
     if (latencyListener != null) {
@@ -87,7 +92,7 @@ sealed class EntryTicket extends Ticket {
       @Nullable Throwable thrown)
       throws Throwable {
     if (!skips && thrown == null && StageCaller.hasSucceeded(returned)) {
-      succeeded(start);
+      succeeded(began(start));
       return returned;
     }
     Invocation call =
@@ -100,10 +105,15 @@ sealed class EntryTicket extends Ticket {
     }
     // A method that is only observed throws as it always did.
     if (!async || (thrown != null && chain.onlyObserves())) {
-      BlockingCall blocking = new BlockingCall(site, chain, admission, call, start);
+      BlockingCall blocking = new BlockingCall(site, chain, admission, call, began(start));
       return skips ? blocking.drive() : blocking.takeOver(thrown);
     }
     return follow(call, start, returned, thrown);
+  }
+
+  /** A publisher's method reads no clock, so a call that gives no publisher takes no time. */
+  private long began(long start) {
+    return chain.links.isLazy() ? timer.nanoTime() : start;
   }
 
   /** What an asynchronous method returns. */

@@ -34,6 +34,9 @@ public final class Site extends Bridge {
   private final @Nullable Overriders overriders;
   private volatile Chain chain;
 
+  /** Whether calls are timed from each subscription, so that the method need not read the clock. */
+  private volatile boolean lazy;
+
   /**
    * Why the method's annotations cannot work, if its calls must throw for that. Writing the chain
    * publishes it.
@@ -65,6 +68,7 @@ public final class Site extends Bridge {
     unusable = null;
     usual = null;
     chain = next;
+    lazy = next.links.isLazy();
   }
 
   /** Makes every call throw this message, until the site is configured. */
@@ -88,7 +92,7 @@ public final class Site extends Bridge {
 
   @Override
   public long now() {
-    return timer.nanoTime();
+    return lazy ? 0 : timer.nanoTime();
   }
 
   @Override
@@ -97,7 +101,7 @@ public final class Site extends Bridge {
       return Ticket.UNGUARDED;
     }
     Chain chain = this.chain.forCurrentRequest();
-    if (chain.needsInvocation || unusable != null || chain.links.returns() == Returns.SUSPEND) {
+    if (chain.needsInvocation || unusable != null) {
       return null;
     }
     return sampled(ticket(chain, chain.entry.advance(null, now), null));
@@ -115,9 +119,8 @@ public final class Site extends Bridge {
     }
     Invocation invocation = new Invocation(method, chain.links, caller, self, args);
     if (chain.links.isLazy() && (target.hasFaults() || !chain.onlyObserves())) {
-      SampledCall sampled = SampledCall.ofMethod(target);
       return new ImmediateAnswer(
-          AsyncCall.forEachSubscriber(this, chain, invocation, sampled), null);
+          AsyncCall.forEachSubscriber(this, chain, invocation, sample()), null);
     }
     try {
       if (chain.readsArguments) {

@@ -7,6 +7,8 @@ import dev.fusebox.core.invoke.Invocation;
 import dev.fusebox.core.request.SampledCall;
 import java.lang.invoke.MethodHandles.Lookup;
 import java.util.Arrays;
+import java.util.Objects;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,26 +18,37 @@ import org.jspecify.annotations.Nullable;
  */
 public final class SuspendTicket extends Ticket {
   private final EntryTicket entry;
-  private final Invocation invocation;
   private final SuspendType type;
+  private final Lookup caller;
+  private final @Nullable Object self;
+
+  /** The last is a continuation: the caller's, until the body is given its own. */
+  private final @Nullable Object[] args;
+
   private final Object continuation;
-  private final @Nullable SampledCall sampled;
   private final long start;
+  private final @Nullable SampledCall sampled;
+
+  /** Made only for guards that read arguments, and for a call that needs a driver. */
+  private @Nullable Invocation invocation;
 
   private SuspendTicket(
       EntryTicket entry,
-      Invocation invocation,
       SuspendType type,
-      Object continuation,
-      @Nullable SampledCall sampled,
-      long start) {
+      Lookup caller,
+      @Nullable Object self,
+      @Nullable Object[] args,
+      long start,
+      @Nullable SampledCall sampled) {
     super(entry.skips || sampled != null);
     this.entry = entry;
-    this.invocation = invocation;
     this.type = type;
-    this.continuation = continuation;
-    this.sampled = sampled;
+    this.caller = caller;
+    this.self = self;
+    this.args = args;
+    this.continuation = Objects.requireNonNull(args[args.length - 1]);
     this.start = start;
+    this.sampled = sampled;
   }
 
   /** Starts a call. The woven method gives its body the continuation that this leaves in args. */
@@ -47,24 +60,32 @@ public final class SuspendTicket extends Ticket {
       @Nullable Object[] args,
       long now) {
     int last = args.length - 1;
-    Object continuation = args[last];
-    if (continuation == null) {
+    if (args[last] == null) {
       // No coroutine is calling: Java code may pass null to a function that it knows never waits.
       return Ticket.UNGUARDED;
     }
-    Invocation invocation =
-        new Invocation(site.method, chain.links, caller, self, Arrays.copyOf(args, last));
-    SuspendType type = invocation.handles().adapter(SuspendType.class, site.surroundings.host());
+    SuspendType type =
+        site.method
+            .handles(caller, chain.links)
+            .adapter(SuspendType.class, site.surroundings.host());
+    Invocation invocation = null;
     if (chain.readsArguments) {
+      invocation = invocation(site, chain, caller, self, args);
       invocation.readKeys();
     }
     EntryTicket entry = site.ticket(chain, chain.entry.advance(invocation, now), null);
-    SuspendTicket ticket =
-        new SuspendTicket(entry, invocation, type, continuation, site.sample(), now);
+    SuspendTicket ticket = new SuspendTicket(entry, type, caller, self, args, now, site.sample());
+    ticket.invocation = invocation;
     if (!ticket.skips) {
-      args[last] = type.watching(continuation, ticket);
+      args[last] = type.watching(ticket.continuation, ticket);
     }
     return ticket;
+  }
+
+  private static Invocation invocation(
+      Site site, Chain chain, Lookup caller, @Nullable Object self, @Nullable Object[] args) {
+    return new Invocation(
+        site.method, chain.links, caller, self, Arrays.copyOf(args, args.length - 1));
   }
 
   @Override
@@ -81,7 +102,7 @@ public final class SuspendTicket extends Ticket {
       @Nullable Object returned,
       @Nullable Throwable thrown) {
     if (skips) {
-      return type.await(continuation, invocation, waiting -> driver(waiting).drive());
+      return await(AsyncCall::drive);
     }
     return type.hasSuspended(returned) ? returned : ended(returned, thrown);
   }
@@ -92,12 +113,20 @@ public final class SuspendTicket extends Ticket {
       entry.succeeded(start);
       return value;
     }
-    return type.await(continuation, invocation, waiting -> driver(waiting).takeOver(failure));
+    return await(call -> call.takeOver(failure));
   }
 
-  private AsyncCall driver(Caller waiting) {
-    waiting.sampled = sampled;
-    waiting.context = CallerContext.capture(invocation.owner());
-    return new AsyncCall(entry.site, entry.chain, entry.admission, invocation, waiting, start);
+  private @Nullable Object await(Consumer<AsyncCall> drive) {
+    Invocation call =
+        invocation != null ? invocation : invocation(entry.site, entry.chain, caller, self, args);
+    return type.await(
+        continuation,
+        call,
+        waiting -> {
+          waiting.sampled = sampled;
+          waiting.context = CallerContext.capture(call.owner());
+          drive.accept(
+              new AsyncCall(entry.site, entry.chain, entry.admission, call, waiting, start));
+        });
   }
 }

@@ -13,7 +13,7 @@ public abstract class Relay extends Caller {
   final boolean single;
 
   // Guarded by this object's monitor, which is never held during a signal.
-  private long requested;
+  private volatile long requested;
   private @Nullable Object held;
   private @Nullable Source<?> flowing;
 
@@ -55,10 +55,13 @@ public abstract class Relay extends Caller {
       end(failure);
       return;
     }
-    synchronized (this) {
-      if (requested == 0 && !hasGivenUp()) {
-        held = value;
-        return;
+    // Demand never goes back to zero, so any that is seen without the monitor is real.
+    if (requested == 0) {
+      synchronized (this) {
+        if (requested == 0 && !hasGivenUp()) {
+          held = value;
+          return;
+        }
       }
     }
     emit(value);

@@ -15,6 +15,7 @@ import dev.fusebox.agent.weave.inline.MethodWriter.Variable;
 import dev.fusebox.core.bridge.Bridge;
 import dev.fusebox.core.bridge.Ticket;
 import java.lang.invoke.MethodHandles;
+import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.Label;
 import org.objectweb.asm.Type;
 
@@ -49,31 +50,19 @@ public final class GuardAdvice implements Advice {
   private static final Type TICKET = Type.getType(Ticket.class);
   private static final Type LOOKUP = Type.getType(MethodHandles.Lookup.class);
 
+  /** The variables of a call that has begun. Only a suspend function keeps the last two. */
+  private record Entry(
+      Variable start, Variable ticket, @Nullable Variable lookup, @Nullable Variable arguments) {}
+
   @Override
   public void write(MethodWriter code, int siteId) {
     code.push(siteId);
     code.call(INVOKESTATIC, BRIDGE, "site", BRIDGE, INT_TYPE);
     Variable site = code.declare(BRIDGE);
     Label body = new Label();
-    Variable start;
-    Variable ticket;
-    if (code.suspends()) {
-      code.push(0L);
-      start = code.declare(LONG_TYPE);
-      code.getStatic(TICKET, "UNGUARDED", TICKET);
-      ticket = code.declare(TICKET);
-      jumpIfResumed(code, body);
-      readClock(code, site);
-      code.store(start);
-      askWithoutArguments(code, site, start);
-      code.store(ticket);
-    } else {
-      readClock(code, site);
-      start = code.declare(LONG_TYPE);
-      askWithoutArguments(code, site, start);
-      ticket = code.declare(TICKET);
-    }
-    askWithArguments(code, site, start, ticket);
+    Entry entry = code.suspends() ? enterSuspending(code, site, body) : enter(code, site);
+    Variable start = entry.start;
+    Variable ticket = entry.ticket;
 
     Label returned = new Label();
     Label thrown = new Label();
@@ -92,7 +81,7 @@ public final class GuardAdvice implements Advice {
     code.ifZCmp(IFEQ, unsettled);
     code.returnValue();
     code.place(unsettled, code.getReturnType());
-    settle(code, ticket, start, code.outcome(thrown));
+    settle(code, entry, code.outcome(thrown));
 
     Label again = new Label();
     code.dup();
@@ -103,6 +92,47 @@ public final class GuardAdvice implements Advice {
     code.checkCast(TICKET);
     code.store(ticket);
     code.goTo(body);
+  }
+
+  private static Entry enter(MethodWriter code, Variable site) {
+    readClock(code, site);
+    Variable start = code.declare(LONG_TYPE);
+    askWithoutArguments(code, site, start);
+    Entry entry = new Entry(start, code.declare(TICKET), null, null);
+    askWithArguments(code, site, entry);
+    return entry;
+  }
+
+  /** Each call needs its arguments on the way in and on the way out, so they are boxed once. */
+  private static Entry enterSuspending(MethodWriter code, Variable site, Label body) {
+    code.push(0L);
+    Variable start = code.declare(LONG_TYPE);
+    code.getStatic(TICKET, "UNGUARDED", TICKET);
+    Variable ticket = code.declare(TICKET);
+    code.pushDefault(LOOKUP);
+    Variable lookup = code.declare(LOOKUP);
+    code.pushDefault(OBJECTS);
+    Variable arguments = code.declare(OBJECTS);
+    jumpIfResumed(code, body);
+
+    readClock(code, site);
+    code.store(start);
+    loadLookup(code);
+    code.store(lookup);
+    code.loadArgArray();
+    code.store(arguments);
+    askWithoutArguments(code, site, start);
+    code.store(ticket);
+    Entry entry = new Entry(start, ticket, lookup, arguments);
+    askWithArguments(code, site, entry);
+
+    int continuation = code.getArgumentTypes().length - 1;
+    code.load(arguments);
+    code.push(continuation);
+    code.arrayLoad(OBJECT);
+    code.checkCast(code.getArgumentTypes()[continuation]);
+    code.storeArg(continuation);
+    return entry;
   }
 
   /** A state machine resumes its function by passing itself, with the sign of its label set. */
@@ -136,43 +166,22 @@ public final class GuardAdvice implements Advice {
   }
 
   /** Does nothing if there is a ticket already. */
-  private static void askWithArguments(
-      MethodWriter code, Variable site, Variable start, Variable ticket) {
+  private static void askWithArguments(MethodWriter code, Variable site, Entry entry) {
     Label entered = new Label();
-    code.load(ticket);
+    code.load(entry.ticket);
     code.ifNonNull(entered);
-    if (code.suspends()) {
-      // The array stays on the stack, beneath the call that takes it.
-      code.loadArgArray();
-      code.dup();
-      code.load(site);
-      code.swap();
-      loadLookup(code);
-      code.swap();
-      code.loadSelf();
-      code.swap();
-    } else {
-      code.load(site);
-      loadCall(code);
-    }
-    code.load(start);
+    code.load(site);
+    loadCall(code, entry);
+    code.load(entry.start);
     code.call(INVOKEVIRTUAL, BRIDGE, "begin", TICKET, LOOKUP, OBJECT, OBJECTS, LONG_TYPE);
-    code.store(ticket);
-    if (code.suspends()) {
-      int continuation = code.getArgumentTypes().length - 1;
-      code.push(continuation);
-      code.arrayLoad(OBJECT);
-      code.checkCast(code.getArgumentTypes()[continuation]);
-      code.storeArg(continuation);
-    }
+    code.store(entry.ticket);
     code.place(entered);
   }
 
-  private static void settle(
-      MethodWriter code, Variable ticket, Variable start, MethodWriter.Outcome outcome) {
-    code.load(ticket);
-    code.load(start);
-    loadCall(code);
+  private static void settle(MethodWriter code, Entry entry, MethodWriter.Outcome outcome) {
+    code.load(entry.ticket);
+    code.load(entry.start);
+    loadCall(code, entry);
     code.load(outcome.returned());
     code.load(outcome.thrown());
     Type[] taken = {LONG_TYPE, LOOKUP, OBJECT, OBJECTS, OBJECT, THROWABLE};
@@ -180,10 +189,16 @@ public final class GuardAdvice implements Advice {
   }
 
   /** Pushes the method's own lookup, its receiver and its arguments. */
-  private static void loadCall(MethodWriter code) {
-    loadLookup(code);
-    code.loadSelf();
-    code.loadArgArray();
+  private static void loadCall(MethodWriter code, Entry entry) {
+    if (entry.lookup != null && entry.arguments != null) {
+      code.load(entry.lookup);
+      code.loadSelf();
+      code.load(entry.arguments);
+    } else {
+      loadLookup(code);
+      code.loadSelf();
+      code.loadArgArray();
+    }
   }
 
   private static void loadLookup(MethodWriter code) {
