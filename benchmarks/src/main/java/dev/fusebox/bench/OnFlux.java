@@ -17,7 +17,7 @@ import reactor.core.publisher.Flux;
     suite = "async",
     title = "Limiter + breaker + fallback on a Flux of 1,000",
     warmUp = 2,
-    goals = @Goal(aim = Aim.FASTER, times = 2))
+    goals = {@Goal(aim = Aim.FASTER, times = 2), @Goal(aim = Aim.ADDS_LESS, times = 2)})
 public class OnFlux {
   /** Hidden, so that Reactor cannot work it out without subscribing. */
   private static Flux<Long> body(long input) {
@@ -41,6 +41,12 @@ public class OnFlux {
     protected long call(long input) {
       return later(input).blockLast();
     }
+  }
+
+  @Benchmark
+  @Contender("Unguarded")
+  public long unguarded(Work work) {
+    return body(work.next()).blockLast();
   }
 
   @Benchmark

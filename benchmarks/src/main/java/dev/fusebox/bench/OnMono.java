@@ -17,7 +17,7 @@ import reactor.core.publisher.Mono;
     suite = "async",
     title = "Limiter + breaker + fallback on a Mono",
     warmUp = 2,
-    goals = @Goal(aim = Aim.FASTER, times = 2))
+    goals = {@Goal(aim = Aim.FASTER, times = 2), @Goal(aim = Aim.ADDS_LESS, times = 2)})
 public class OnMono {
   /** Hidden, so that Reactor cannot work it out without subscribing. */
   private static Mono<Long> body(long input) {
@@ -41,6 +41,12 @@ public class OnMono {
     protected long call(long input) {
       return later(input).block();
     }
+  }
+
+  @Benchmark
+  @Contender("Unguarded")
+  public long unguarded(Work work) {
+    return body(work.next()).block();
   }
 
   @Benchmark

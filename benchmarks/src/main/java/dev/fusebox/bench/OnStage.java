@@ -17,7 +17,7 @@ import org.openjdk.jmh.annotations.Benchmark;
 @Comparison(
     suite = "async",
     title = "Limiter + breaker + fallback on a CompletionStage",
-    goals = @Goal(aim = Aim.FASTER, times = 2))
+    goals = {@Goal(aim = Aim.FASTER, times = 2), @Goal(aim = Aim.ADDS_LESS, times = 2)})
 public class OnStage {
   /** The method under the agent. */
   public static class Guarded extends UnderAgent {
@@ -37,6 +37,13 @@ public class OnStage {
       CompletableFuture<Long> reply = new CompletableFuture<>();
       return finish(later(reply), reply, input);
     }
+  }
+
+  @Benchmark
+  @Contender("Unguarded")
+  public long unguarded(Work work) {
+    CompletableFuture<Long> reply = new CompletableFuture<>();
+    return finish(reply, reply, work.next());
   }
 
   @Benchmark

@@ -11,6 +11,11 @@ record Score(String method, String name, double nanos, double spread, double byt
     return method.startsWith("fusebox");
   }
 
+  /** Whether it is the same work with no guards, which is nobody's peer. */
+  boolean isUnguarded() {
+    return method.equals("unguarded");
+  }
+
   boolean isFusebox() {
     return isFusebox(method);
   }

@@ -49,12 +49,33 @@ final class Scoreboard {
       case NEAR_FLOOR ->
           Optional.of(
               row(ours, nearFloor(goal.times()), overFloor(ours), isNearFloor(ours, goal.times())));
-      case FASTER, FASTER_OR_NEAR_FLOOR ->
+      case FASTER, FASTER_OR_NEAR_FLOOR -> peer(goal).map(peer -> race(goal, ours, peer));
+      case ADDS_LESS ->
           scores.stream()
-              .filter(s -> goal.peer().isEmpty() ? !s.isFusebox() : s.method().equals(goal.peer()))
+              .filter(Score::isUnguarded)
               .findFirst()
-              .map(peer -> race(goal, ours, peer));
+              .flatMap(unguarded -> peer(goal).map(peer -> added(goal, ours, peer, unguarded)));
     };
+  }
+
+  private Optional<Score> peer(Goal goal) {
+    return scores.stream()
+        .filter(
+            s ->
+                goal.peer().isEmpty()
+                    ? !s.isFusebox() && !s.isUnguarded()
+                    : s.method().equals(goal.peer()))
+        .findFirst();
+  }
+
+  private static String added(Goal goal, Score ours, Score peer, Score unguarded) {
+    double byUs = ours.nanos() - unguarded.nanos();
+    double byPeer = peer.nanos() - unguarded.nanos();
+    return row(
+        ours,
+        format("adds %.0fx less than the fastest peer", goal.times()),
+        format("adds %,.0f ns; %s adds %,.0f", byUs, peer.name(), byPeer),
+        byUs * goal.times() <= byPeer);
   }
 
   private String race(Goal goal, Score ours, Score peer) {
