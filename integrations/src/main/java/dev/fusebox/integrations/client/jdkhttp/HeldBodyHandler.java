@@ -40,6 +40,7 @@ final class HeldBodyHandler implements BodyHandler<Object>, BodySubscriber<Objec
   private final ClientCall call;
   private final HttpRequest request;
   private final BodyHandler<Object> handler;
+  private final boolean isRepeat;
   private final Executor executor;
   private final DelayedEvents gate = new DelayedEvents(this::abort);
   private final CompletableFuture<Object> body = new CompletableFuture<>();
@@ -50,11 +51,16 @@ final class HeldBodyHandler implements BodyHandler<Object>, BodySubscriber<Objec
   private volatile boolean repeats;
 
   HeldBodyHandler(
-      ClientCall call, HttpRequest request, BodyHandler<Object> handler, Executor executor) {
+      ClientCall call,
+      HttpRequest request,
+      BodyHandler<Object> handler,
+      boolean isRepeat,
+      Executor executor) {
     this.executor = executor;
     this.call = call;
     this.request = request;
     this.handler = handler;
+    this.isRepeat = isRepeat;
   }
 
   /** Whether a request with this handler is the client's own repeat of an earlier one. */
@@ -132,7 +138,7 @@ final class HeldBodyHandler implements BodyHandler<Object>, BodySubscriber<Objec
       fail(reset);
       return;
     }
-    repeats = List.of("GET", "HEAD").contains(request.method()) && !(handler instanceof Repeat);
+    repeats = List.of("GET", "HEAD").contains(request.method()) && !isRepeat;
     fail(new IOException("HTTP/1.1 header parser received no bytes", reset));
   }
 

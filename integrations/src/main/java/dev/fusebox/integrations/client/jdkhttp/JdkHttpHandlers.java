@@ -109,8 +109,11 @@ public final class JdkHttpHandlers implements Handlers {
           call.noteRetryAfter(JdkHeads.of(head.statusCode(), head.headers()));
           return bodyHandler.apply(head);
         };
+    boolean isRepeat = HeldBodyHandler.isRepeat(bodyHandler);
     HeldBodyHandler held =
-        injection == null ? null : new HeldBodyHandler(call, request, noting, calls.timer());
+        injection == null
+            ? null
+            : new HeldBodyHandler(call, request, noting, isRepeat, calls.timer());
     args[1] = held != null ? held : noting;
     return (returned, thrown) -> {
       if (returned == null) {
