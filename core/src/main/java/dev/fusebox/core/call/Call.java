@@ -402,7 +402,12 @@ public final class Call {
   }
 
   private Throwable timedOut(@Nullable Throwable cause) {
-    String limit = Durations.format(Duration.ofNanos(timeoutNanos));
+    return timedOut(timeoutNanos, cause);
+  }
+
+  /** The exception for work that has outlasted a timeout of this length. */
+  public Throwable timedOut(long nanos, @Nullable Throwable cause) {
+    String limit = Durations.format(Duration.ofNanos(nanos));
     return invocation.binding().timedOut(chain.target.name() + " timed out after " + limit, cause);
   }
 

@@ -20,6 +20,7 @@ import dev.fusebox.core.time.Timer;
 import java.util.Objects;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -121,6 +122,22 @@ public final class GateCall implements Driver {
   /** Whether the attempt has a timeout. */
   public boolean hasDeadline() {
     return call.hasDeadline();
+  }
+
+  /**
+   * An attempt's timeout, for a part of its work that goes on after it has ended.
+   *
+   * @param due a reading of the clock
+   * @param exception makes what a caller gets for missing it
+   */
+  public record Limit(long due, Supplier<Throwable> exception) {}
+
+  /** The timeout of the attempt that has been admitted; null if it has none. */
+  public @Nullable Limit limit() {
+    long nanos = call.timeoutNanos();
+    return call.hasDeadline()
+        ? new Limit(call.now() + call.timeLeft(), () -> call.timedOut(nanos, null))
+        : null;
   }
 
   /** How long the attempt had left when it was admitted. */

@@ -276,6 +276,12 @@ class FaultsTest {
     assertThatIllegalArgumentException()
         .isThrownBy(() -> add(FaultSpec.on("redis:*").naturalError().verb("select")))
         .withMessageContaining("verb needs a target that starts with jdbc:");
+    assertThatIllegalArgumentException()
+        .isThrownBy(() -> add(FaultSpec.on("tcp:*").truncate(true)))
+        .withMessageContaining("truncate needs a target that starts with http:");
+    assertThatIllegalArgumentException()
+        .isThrownBy(() -> add(FaultSpec.on("grpc:*").drip(Duration.ofSeconds(3))))
+        .withMessageContaining("drip 3s needs a target that starts with http:");
   }
 
   @Test

@@ -4,6 +4,7 @@ import dev.fusebox.control.FailureCause;
 import dev.fusebox.control.FailureCause.Kind;
 import dev.fusebox.control.Outcome;
 import dev.fusebox.core.fault.Injection;
+import dev.fusebox.core.gate.GateCall;
 import dev.fusebox.core.guard.fallback.DependencyWatch;
 import dev.fusebox.core.invoke.FailureCauses;
 import dev.fusebox.core.metrics.Meter;
@@ -66,6 +67,8 @@ public final class ClientCall extends Scope {
   /** The call of which this is one attempt, if the dependency has guards. That one is counted. */
   private final @Nullable GuardedCall guarded = GuardedCall.pending();
 
+  private final GateCall.@Nullable Limit limit = guarded == null ? null : guarded.limit();
+
   private final @Nullable DependencyWatch watch =
       guarded == null ? DependencyWatch.callBegins() : null;
   private final @Nullable InboundRequest served = InboundRequest.current();
@@ -74,7 +77,6 @@ public final class ClientCall extends Scope {
   /** The call may end on another thread, which has no deadline. */
   private final @Nullable Deadline begunUnder = Deadline.current();
 
-  @SuppressWarnings("UnusedVariable") // Read through ENDED.
   private volatile int ended;
 
   private volatile boolean unsent;
@@ -248,6 +250,34 @@ public final class ClientCall extends Scope {
   /** Whether the fault resets the connection once any delay has passed. */
   public boolean resets() {
     return injection != null && injection.reset();
+  }
+
+  /** Whether the fault cuts the reply's body off, or makes it drip. */
+  public boolean breaksBody() {
+    return injection != null && injection.breaksBody();
+  }
+
+  /** The dependency's timeout for this attempt, if it has one. */
+  public GateCall.@Nullable Limit limit() {
+    return limit;
+  }
+
+  /** Whether a fault or a timeout acts on the reply's body. */
+  public boolean watchesBody() {
+    return limit != null || breaksBody();
+  }
+
+  /**
+   * Blames the dependency for a body that has timed out. The call itself stays as it was counted.
+   */
+  public void bodyTimedOut() {
+    if (ended != 0) {
+      target.ended(new FailureCause(Kind.TIMEOUT, null), served, timer.nanoTime());
+    }
+  }
+
+  public Timer timer() {
+    return timer;
   }
 
   /** The exception that the fault names, or the natural one; null if the fault has no error. */

@@ -195,6 +195,11 @@ public final class GuardedCall {
     guards.onTimeout(action);
   }
 
+  /** As {@link GateCall#limit}. */
+  GateCall.@Nullable Limit limit() {
+    return guards.limit();
+  }
+
   /** As {@link GateCall#takeSlot}. */
   public @Nullable Slot takeSlot() {
     return guards.takeSlot();

@@ -7,6 +7,8 @@ import dev.fusebox.core.fault.Injection;
 import dev.fusebox.core.scope.Deadline;
 import dev.fusebox.core.tester.SharedSlots;
 import dev.fusebox.core.time.Clock;
+import java.io.IOException;
+import java.net.SocketException;
 import java.util.function.BooleanSupplier;
 
 /**
@@ -33,7 +35,7 @@ public final class Hold {
   private volatile boolean started;
   private volatile boolean released;
 
-  Hold(Injection injection, Clock clock) {
+  public Hold(Injection injection, Clock clock) {
     this.injection = injection;
     this.clock = clock;
   }
@@ -74,6 +76,26 @@ public final class Hold {
       sleep(timeoutNanos > 0 ? Math.min(left, timeoutNanos - waited) : left);
     }
     return Wake.PASSED;
+  }
+
+  /** What a read throws when its wait was {@link Wake#ABORTED}. Call it on the reader's thread. */
+  public static IOException abortedRead() {
+    Deadline deadline = Deadline.current();
+    if (deadline != null && deadline.forbidsIo()) {
+      deadline.activity().cutShort();
+      return WireErrors.deadlinePassed();
+    }
+    return new SocketException(
+        isInterruptedVirtualThread() ? "Closed by interrupt" : "Socket closed");
+  }
+
+  /** Whether an interrupt closes a socket that this thread waits on, as it does a virtual one's. */
+  public static boolean isClosedByInterrupt() {
+    return Thread.currentThread().getClass().getName().endsWith("VirtualThread");
+  }
+
+  public static boolean isInterruptedVirtualThread() {
+    return Thread.currentThread().isInterrupted() && isClosedByInterrupt();
   }
 
   /** What is left of a timeout, in any unit. It is 0, which stands for none, only if that was. */

@@ -44,6 +44,10 @@ public interface FidelitySuite extends Subject.Source {
     return 503;
   }
 
+  default List<Scenario> scenarios() {
+    return Scenario.all();
+  }
+
   /** False for a scenario that this client's protocol does not have. */
   default boolean covers(Scenario scenario) {
     return true;
@@ -61,14 +65,14 @@ public interface FidelitySuite extends Subject.Source {
   @Tag("comparison")
   default List<DynamicTest> aFaultLooksLikeTheRealThing() throws Exception {
     for (boolean tls : List.of(false, true)) {
-      if (Scenario.all().stream().anyMatch(scenario -> scenario.tls() == tls && covers(scenario))) {
+      if (scenarios().stream().anyMatch(scenario -> scenario.tls() == tls && covers(scenario))) {
         try (Subject loadsTheClasses = open(tls, PATIENT)) {
           loadsTheClasses.call();
         }
       }
     }
     // Idle connections go first, so that the others run while they wait.
-    return Scenario.all().stream()
+    return scenarios().stream()
         .filter(this::covers)
         .sorted((a, b) -> b.connection().compareTo(a.connection()))
         .map(

@@ -35,6 +35,11 @@ public class HttpSubject implements Subject {
   }
 
   @Override
+  public void prepareFor(Trouble trouble) {
+    server.prepareFor(trouble);
+  }
+
+  @Override
   public void misbehave(Trouble trouble) {
     server.misbehave(trouble);
   }

@@ -21,6 +21,9 @@ public interface Subject extends AutoCloseable {
     return call();
   }
 
+  /** Has the server give the kind of reply that a trouble is about, whether it is real or not. */
+  default void prepareFor(Trouble trouble) {}
+
   /** Makes the server really misbehave, until {@link #recover}. */
   void misbehave(Trouble trouble) throws Exception;
 

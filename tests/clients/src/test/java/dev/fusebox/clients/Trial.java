@@ -21,6 +21,7 @@ public final class Trial {
       throws Exception {
     TURNS.acquire();
     try (Subject subject = suite.open(scenario.tls(), scenario.timeout())) {
+      subject.prepareFor(scenario.trouble());
       if (scenario.connection() != Connection.COLD) {
         subject.call();
       }

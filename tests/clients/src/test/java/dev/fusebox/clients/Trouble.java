@@ -17,7 +17,15 @@ public enum Trouble {
   /** It answers with an error status and {@link #BODY}. */
   STATUS(Duration.ZERO),
   /** It takes the request and resets the connection. */
-  RESET(Duration.ZERO);
+  RESET(Duration.ZERO),
+  /** It sends half of a body whose length it has given, and ends the connection or stream. */
+  TRUNCATED(Duration.ZERO),
+  /** The same, for a body of no stated length. */
+  TRUNCATED_CHUNKS(Duration.ZERO),
+  /** It sends a body a byte at a time, which takes longer than the client's timeout. */
+  DRIPPING(Duration.ofMillis(700)),
+  /** The same, for a body of no stated length. */
+  DRIPPING_CHUNKS(Duration.ofMillis(700));
 
   public static final String BODY = "out of order";
 
@@ -25,6 +33,15 @@ public enum Trouble {
 
   Trouble(Duration delay) {
     this.delay = delay;
+  }
+
+  /** Whether it is about the body of an HTTP reply. */
+  public boolean breaksBody() {
+    return compareTo(TRUNCATED) >= 0;
+  }
+
+  public boolean isChunked() {
+    return this == TRUNCATED_CHUNKS || this == DRIPPING_CHUNKS;
   }
 
   /** What the server itself does. */
@@ -40,6 +57,8 @@ public enum Trouble {
       case STOPPED -> fault.down(true);
       case STATUS -> fault.status(status).body(BODY);
       case RESET -> fault.reset(true);
+      case TRUNCATED, TRUNCATED_CHUNKS -> fault.truncate(true);
+      case DRIPPING, DRIPPING_CHUNKS -> fault.drip(delay);
     };
   }
 }

@@ -1,5 +1,7 @@
 package dev.fusebox.clients;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.fusebox.harness.Scratch;
 import dev.fusebox.harness.TestCertificate;
 import io.netty.channel.Channel;
@@ -9,11 +11,13 @@ import io.netty.channel.group.DefaultChannelGroup;
 import io.netty.handler.codec.http2.Http2StreamChannel;
 import io.netty.util.concurrent.GlobalEventExecutor;
 import java.io.File;
+import java.io.IOException;
 import java.net.URI;
 import java.time.Duration;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.logging.Level;
 import java.util.logging.Logger;
+import java.util.stream.IntStream;
 import org.reactivestreams.Publisher;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
@@ -32,6 +36,13 @@ import reactor.netty.tcp.SslProvider;
  * body and never ends it.
  */
 public final class WebServer implements AutoCloseable {
+  /**
+   * What it answers under {@code /large}: more than a fault keeps in memory, and no two parts
+   * alike.
+   */
+  public static final String LARGE =
+      IntStream.range(0, 250_000).mapToObj(Integer::toString).collect(joining(" "));
+
   private static final File CERTIFICATE = TestCertificate.certificatePem().toFile();
   private static final File KEY = TestCertificate.keyPem().toFile();
   private static final SslProvider HTTP_1 = tls(Http11SslContextSpec.forServer(CERTIFICATE, KEY));
@@ -52,6 +63,7 @@ public final class WebServer implements AutoCloseable {
   private final AtomicInteger received = new AtomicInteger();
   private DisposableServer listening;
   private volatile Trouble trouble;
+  private volatile Trouble preparedFor;
 
   public WebServer(boolean tls, boolean http2) {
     this.tls = tls;
@@ -98,6 +110,10 @@ public final class WebServer implements AutoCloseable {
     return accepted.get();
   }
 
+  public void prepareFor(Trouble how) {
+    preparedFor = how.breaksBody() ? how : null;
+  }
+
   public void misbehave(Trouble how) {
     trouble = how;
     if (how == Trouble.DOWN) {
@@ -122,6 +138,16 @@ public final class WebServer implements AutoCloseable {
     if (request.uri().startsWith("/drip")) {
       return response.sendString(Flux.concat(Mono.just("f"), Mono.never()));
     }
+    if (request.uri().startsWith("/events")) {
+      Mono<String> late = Mono.just("late").delayElement(Duration.ofMillis(1_200));
+      return response.sse().sendString(Flux.concat(Mono.just("data: "), late));
+    }
+    if (request.uri().startsWith("/large")) {
+      return send(LARGE, request.uri().endsWith("chunked"), null, response);
+    }
+    if (preparedFor != null) {
+      return send("a body of a few dozen bytes, and fine", preparedFor.isChunked(), now, response);
+    }
     Mono<String> body = Mono.just(now == Trouble.STATUS ? Trouble.BODY : "fine");
     Duration delay = now == null ? Duration.ZERO : now.delay;
     return request
@@ -132,6 +158,26 @@ public final class WebServer implements AutoCloseable {
                 .status(now == Trouble.STATUS ? 503 : 200)
                 .sendString(delay.isZero() ? body : body.delayElement(delay))
                 .then());
+  }
+
+  private static Publisher<Void> send(
+      String body, boolean chunked, Trouble now, HttpServerResponse response) {
+    if (!chunked) {
+      response.header("Content-Length", Integer.toString(body.length()));
+    }
+    if (now == null) {
+      // The server would state the length of a lone piece.
+      return response.sendString(Flux.just(body).hide());
+    }
+    if (now.delay.isZero()) {
+      Mono<String> end = Mono.delay(Duration.ofMillis(20)).then(Mono.error(new IOException("cut")));
+      return response.sendString(Flux.just(body.substring(0, body.length() / 2)).concatWith(end));
+    }
+    return response.sendString(
+        Flux.interval(Duration.ZERO, now.delay.dividedBy(body.length() - 1))
+            .take(body.length())
+            .onBackpressureBuffer()
+            .map(index -> body.substring(index.intValue(), index.intValue() + 1)));
   }
 
   private static void reset(Channel channel) {

@@ -94,6 +94,12 @@ public final class Apache4AsyncHandlers implements Handlers {
       return Answer.returning(held.result());
     }
     args[3] = held;
+    if (call.breaksBody()) {
+      var consumer = (HttpAsyncResponseConsumer<Object>) args[1];
+      FaultyConsumer faulty = new FaultyConsumer(call, method, consumer, context, held);
+      args[1] = faulty;
+      args[3] = faulty.callback();
+    }
     return (returned, thrown) -> {
       if (returned == null) {
         call.end(thrown);

@@ -24,12 +24,13 @@ public final class Apache4Hooks {
             HERE + "CoreHandlers",
             Hook.on("org.apache.http.protocol.HttpRequestExecutor", "execute", "sending")),
         HookSet.of(
-            "Apache HttpAsyncClient 4",
-            HERE + "Apache4AsyncHandlers",
-            Hook.on(
-                "org.apache.http.impl.nio.client.InternalHttpAsyncClient",
-                "execute(Lorg/apache/http/nio/protocol/HttpAsyncRequestProducer;",
-                "execute")),
+                "Apache HttpAsyncClient 4",
+                HERE + "Apache4AsyncHandlers",
+                Hook.on(
+                    "org.apache.http.impl.nio.client.InternalHttpAsyncClient",
+                    "execute(Lorg/apache/http/nio/protocol/HttpAsyncRequestProducer;",
+                    "execute"))
+            .usingSocketsIn("org.apache.http.impl.nio.", "org.apache.http.nio."),
         HookSet.of(
             "Apache HttpClient 4's responses",
             ResourceHooks.HANDLERS,

@@ -2,7 +2,9 @@ package dev.fusebox.integrations.client.apache4;
 
 import dev.fusebox.integrations.client.ClientCall;
 import dev.fusebox.integrations.client.WireErrors;
+import dev.fusebox.integrations.client.body.FaultyRelay;
 import java.net.SocketTimeoutException;
+import java.util.concurrent.CancellationException;
 import java.util.concurrent.Future;
 import org.apache.http.client.protocol.HttpClientContext;
 import org.apache.http.concurrent.BasicFuture;
@@ -18,6 +20,7 @@ final class HeldRequest implements FutureCallback<Object> {
   private final BasicFuture<Object> result;
   private volatile @Nullable Future<?> exchange;
   private volatile @Nullable Future<?> held;
+  private volatile @Nullable FaultyRelay body;
 
   HeldRequest(
       ClientCall call,
@@ -34,7 +37,12 @@ final class HeldRequest implements FutureCallback<Object> {
 
             stop(held);
             stop(exchange);
-            return super.cancel(interrupt);
+            boolean cancelled = super.cancel(interrupt);
+            FaultyRelay pieces = body;
+            if (pieces != null) {
+              pieces.fail(new CancellationException("Request cancelled"));
+            }
+            return cancelled;
           }
         };
   }
@@ -51,6 +59,22 @@ final class HeldRequest implements FutureCallback<Object> {
 
   void started(Future<?> exchange) {
     this.exchange = exchange;
+  }
+
+  /** Starts a body that is cut or drips, once the delay has passed. Cancelling ends it. */
+  void holdBody(FaultyRelay pieces) {
+    body = pieces;
+    held = call.afterDelay(timeoutMillis, pieces::start, () -> pieces.fail(timeout()));
+  }
+
+  /** Completes a request whose delay has passed already. */
+  void finish(Object value) {
+    result.completed(value);
+  }
+
+  /** Closes the connection, unless the client has finished with it. */
+  void stopExchange() {
+    stop(exchange);
   }
 
   /** Answers without sending anything: with the deadline's exception, or else as the fault says. */

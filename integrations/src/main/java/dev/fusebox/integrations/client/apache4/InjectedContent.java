@@ -11,12 +11,16 @@ import org.apache.http.nio.ContentDecoder;
 import org.apache.http.nio.IOControl;
 import org.apache.http.nio.protocol.HttpAsyncResponseConsumer;
 
-/** The body of an injected reply, for an asynchronous consumer. It has no connection to control. */
+/** A body that a fault gives to an asynchronous consumer. It has no connection to control. */
 final class InjectedContent implements ContentDecoder, IOControl {
   private final ByteBuffer body;
 
-  InjectedContent(byte[] body) {
-    this.body = ByteBuffer.wrap(body);
+  private final boolean last;
+
+  /** Takes a piece of a body, and whether the body ends with it. */
+  InjectedContent(ByteBuffer body, boolean last) {
+    this.body = body;
+    this.last = last;
   }
 
   /** Feeds a reply to a consumer, and completes the future with what that makes of it. */
@@ -29,7 +33,7 @@ final class InjectedContent implements ContentDecoder, IOControl {
       HttpResponse response = new InjectedApacheResponse(reply);
       context.setAttribute(HttpClientContext.HTTP_RESPONSE, response);
       consumer.responseReceived(response);
-      InjectedContent content = new InjectedContent(reply.body());
+      InjectedContent content = new InjectedContent(ByteBuffer.wrap(reply.body()), true);
       // A consumer that takes nothing is waiting for room, which a body this small cannot need.
       for (int left = -1; !content.isCompleted() && left != content.remaining(); ) {
         left = content.remaining();
@@ -65,7 +69,7 @@ final class InjectedContent implements ContentDecoder, IOControl {
 
   @Override
   public boolean isCompleted() {
-    return !body.hasRemaining();
+    return last && !body.hasRemaining();
   }
 
   @Override

@@ -4,13 +4,17 @@ import dev.fusebox.core.tester.trace.CallRecord;
 import dev.fusebox.integrations.client.ClientCall;
 import dev.fusebox.integrations.client.ClientCalls;
 import dev.fusebox.integrations.client.GuardedCall;
+import dev.fusebox.integrations.client.body.BodyHead;
+import java.io.IOException;
 import org.apache.hc.client5.http.HttpHostConnectException;
 import org.apache.hc.client5.http.HttpRoute;
 import org.apache.hc.client5.http.config.RequestConfig;
 import org.apache.hc.client5.http.protocol.HttpClientContext;
+import org.apache.hc.core5.http.ConnectionClosedException;
 import org.apache.hc.core5.http.Header;
 import org.apache.hc.core5.http.HttpHost;
 import org.apache.hc.core5.http.HttpRequest;
+import org.apache.hc.core5.http.HttpResponse;
 import org.apache.hc.core5.http.HttpVersion;
 import org.apache.hc.core5.util.Timeout;
 import org.jspecify.annotations.Nullable;
@@ -50,6 +54,23 @@ final class Apache5Calls {
         request.getPath(),
         null,
         mayBlock);
+  }
+
+  static BodyHead head(String method, HttpResponse response) {
+    return BodyHead.of(
+        method,
+        response.getCode(),
+        name -> {
+          Header header = response.getFirstHeader(name);
+          return header == null ? null : header.getValue();
+        });
+  }
+
+  /** What either client throws when a body ends after so many bytes; null if it cannot tell. */
+  static @Nullable IOException cutShort(BodyHead head, long given) {
+    return head.endsWithConnection()
+        ? null
+        : new ConnectionClosedException(head.prematureEnd(given));
   }
 
   static boolean isHttp2(HttpClientContext context) {

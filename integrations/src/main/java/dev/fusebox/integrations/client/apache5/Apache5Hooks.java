@@ -19,14 +19,19 @@ public final class Apache5Hooks {
                 Hook.on(
                     "org.apache.hc.client5.http.impl.classic.ConnectExec", "execute", "connect"),
                 Hook.on(
-                    "org.apache.hc.client5.http.impl.classic.MainClientExec", "execute", "sending"))
+                    "org.apache.hc.client5.http.impl.classic.MainClientExec", "execute", "sending"),
+                Hook.on(
+                    "org.apache.hc.client5.http.impl.classic.InternalExecRuntime",
+                    "execute",
+                    "exchange"))
             .recognizedBy("org.apache.hc.client5.http.impl.classic.HttpClientBuilder"),
         HookSet.of(
                 "Apache HttpClient 5 (async)",
                 HERE + "AsyncHandlers",
                 Hook.on(
                     "org.apache.hc.client5.http.impl.async.AsyncConnectExec", "execute", "connect"))
-            .recognizedBy("org.apache.hc.client5.http.impl.async.HttpAsyncClientBuilder"),
+            .recognizedBy("org.apache.hc.client5.http.impl.async.HttpAsyncClientBuilder")
+            .usingSocketsIn("org.apache.hc.core5.reactor."),
         HookSet.of(
             "Apache HttpClient 5's responses",
             ResourceHooks.HANDLERS,

@@ -47,6 +47,12 @@ public final class AsyncHandlers implements Handlers {
       return Answer.returning(null);
     }
     if (!call.isReplaced()) {
+      if (call.limit() != null) {
+        callback = new TimedCallback(call, request.getMethod(), scope, callback);
+      }
+      if (call.breaksBody()) {
+        callback = new FaultyCallback(call, request.getMethod(), scope, callback);
+      }
       args[4] = call.holdsReply() ? new HeldCallback(call, scope, callback) : callback;
       return call.endingIfThrown();
     }

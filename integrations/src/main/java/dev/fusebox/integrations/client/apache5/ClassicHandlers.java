@@ -5,10 +5,12 @@ import dev.fusebox.integrations.client.ClientCall;
 import dev.fusebox.integrations.client.ClientCalls;
 import dev.fusebox.integrations.client.InjectedReply;
 import dev.fusebox.integrations.client.ResponseHead;
+import dev.fusebox.integrations.client.body.BodyHead;
 import dev.fusebox.integrations.hook.Exit;
 import dev.fusebox.integrations.hook.Handler;
 import dev.fusebox.integrations.hook.Handlers;
 import org.apache.hc.client5.http.classic.ExecChain;
+import org.apache.hc.client5.http.classic.ExecRuntime;
 import org.apache.hc.core5.http.ClassicHttpResponse;
 import org.apache.hc.core5.http.ContentType;
 import org.apache.hc.core5.http.HttpRequest;
@@ -28,9 +30,25 @@ public final class ClassicHandlers implements Handlers {
 
   @Override
   public Handler handler(String role, Class<?> hooked) {
-    return role.equals("sending")
-        ? ClientCall.sendingHandler()
-        : (self, args) -> connect((HttpRequest) args[0], (ExecChain.Scope) args[1]);
+    return switch (role) {
+      case "sending" -> ClientCall.sendingHandler();
+      case "exchange" -> (self, args) -> exchange((ExecRuntime) self, (HttpRequest) args[1]);
+      default -> (self, args) -> connect((HttpRequest) args[0], (ExecChain.Scope) args[1]);
+    };
+  }
+
+  private static @Nullable Exit exchange(ExecRuntime connection, HttpRequest request) {
+    ClientCall call = ClientCall.current();
+    if (call == null || !call.watchesBody()) {
+      return null;
+    }
+    return (returned, thrown) -> {
+      if (returned instanceof ClassicHttpResponse response && response.getEntity() != null) {
+        BodyHead head = Apache5Calls.head(request.getMethod(), response);
+        response.setEntity(new WatchedEntity(call, head, response.getEntity(), connection));
+      }
+      return null;
+    };
   }
 
   private @Nullable Exit connect(HttpRequest request, ExecChain.Scope scope) {

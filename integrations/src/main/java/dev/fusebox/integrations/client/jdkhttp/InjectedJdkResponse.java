@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Flow;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -78,17 +79,22 @@ final class InjectedJdkResponse implements HttpResponse<Object>, HttpResponse.Re
     BodySubscriber<Object> subscriber = handler.apply(head);
     subscriber.onSubscribe(subscription);
     // Off this thread: a mapping subscriber may block in getBody until it has read the whole body.
-    CompletableFuture.supplyAsync(subscriber::getBody, executor)
-        .thenCompose(made -> made)
-        .whenComplete(
-            (value, failure) -> {
-              if (failure == null) {
-                body.complete(value);
-              } else {
-                body.completeExceptionally(failure);
-              }
-            });
+    pipe(
+        CompletableFuture.supplyAsync(subscriber::getBody, executor).thenCompose(made -> made),
+        body);
     return subscriber;
+  }
+
+  /** Completes a future as a stage completes. */
+  static void pipe(CompletionStage<Object> from, CompletableFuture<Object> to) {
+    from.whenComplete(
+        (value, failure) -> {
+          if (failure == null) {
+            to.complete(value);
+          } else {
+            to.completeExceptionally(failure);
+          }
+        });
   }
 
   private void feed(BodySubscriber<Object> subscriber) {

@@ -109,12 +109,15 @@ public final class JdkHttpHandlers implements Handlers {
           call.noteRetryAfter(JdkHeads.of(head.statusCode(), head.headers()));
           return bodyHandler.apply(head);
         };
+    WatchedBodyHandler watched =
+        call.watchesBody() ? new WatchedBodyHandler(call, request.method(), noting) : null;
+    BodyHandler<Object> reader = watched != null ? watched : noting;
     boolean isRepeat = HeldBodyHandler.isRepeat(bodyHandler);
     HeldBodyHandler held =
         injection == null
             ? null
-            : new HeldBodyHandler(call, request, noting, isRepeat, calls.timer());
-    args[1] = held != null ? held : noting;
+            : new HeldBodyHandler(call, request, reader, isRepeat, calls.timer());
+    args[1] = held != null ? held : reader;
     return (returned, thrown) -> {
       if (returned == null) {
         call.unsent();
@@ -122,7 +125,14 @@ public final class JdkHttpHandlers implements Handlers {
         return null;
       }
       var response = recorded(call, (CompletableFuture<HttpResponse<Object>>) returned);
-      return held == null ? null : Answer.returning(held.finish(client, response));
+      if (held == null) {
+        return null;
+      }
+      var result = held.finish(client, response);
+      if (watched != null) {
+        watched.endWith(result);
+      }
+      return Answer.returning(result);
     };
   }
 

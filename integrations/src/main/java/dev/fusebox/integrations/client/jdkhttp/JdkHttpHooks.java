@@ -17,15 +17,16 @@ public final class JdkHttpHooks {
   public static List<HookSet> sets() {
     return List.of(
         HookSet.of(
-            "the JDK's HttpClient",
-            "dev.fusebox.integrations.client.jdkhttp.JdkHttpHandlers",
-            Hook.on(CLIENT, "send", "send"),
-            Hook.on(CLIENT, SEND_ASYNC, "sendAsync"),
-            Hook.on(
-                    "jdk.internal.net.http.ResponseSubscribers$HttpResponseInputStream",
-                    "current()",
-                    "readBody")
-                .optional()),
+                "the JDK's HttpClient",
+                "dev.fusebox.integrations.client.jdkhttp.JdkHttpHandlers",
+                Hook.on(CLIENT, "send", "send"),
+                Hook.on(CLIENT, SEND_ASYNC, "sendAsync"),
+                Hook.on(
+                        "jdk.internal.net.http.ResponseSubscribers$HttpResponseInputStream",
+                        "current()",
+                        "readBody")
+                    .optional())
+            .usingSocketsIn("jdk.internal.net.http."),
         HookSet.of(
             "The JDK's HttpClient (for guards)",
             "dev.fusebox.integrations.client.jdkhttp.JdkHttpGuards",

@@ -1,6 +1,7 @@
 package dev.fusebox.integrations.client.okhttp;
 
 import dev.fusebox.core.request.HeldHeaders;
+import dev.fusebox.core.scope.Scope;
 import dev.fusebox.core.tester.trace.CallRecord;
 import dev.fusebox.integrations.client.BlockingRequest;
 import dev.fusebox.integrations.client.ClientCall;
@@ -9,6 +10,7 @@ import dev.fusebox.integrations.client.InjectedReply;
 import dev.fusebox.integrations.client.ResponseHead;
 import dev.fusebox.integrations.client.WireErrors;
 import dev.fusebox.integrations.hook.Answer;
+import dev.fusebox.integrations.hook.Attachments;
 import dev.fusebox.integrations.hook.Exit;
 import dev.fusebox.integrations.hook.Handler;
 import dev.fusebox.integrations.hook.Handlers;
@@ -32,6 +34,9 @@ import org.jspecify.annotations.Nullable;
 public final class OkHttpHandlers implements Handlers {
   private final ClientCalls calls;
 
+  /** Version 5 ends a call once its codec has read the body, which a fault may still be keeping. */
+  private final Attachments<Object, Boolean> faultyCodecs = new Attachments<>();
+
   public OkHttpHandlers(ClientCalls calls) {
     this.calls = calls;
   }
@@ -41,6 +46,12 @@ public final class OkHttpHandlers implements Handlers {
     return switch (role) {
       case "connect" -> (self, args) -> connect((Interceptor.Chain) args[0]);
       case "proceed" -> (self, args) -> proceed(args);
+      case "body" -> (self, args) -> body(self, (Response) args[0]);
+      case "complete" ->
+          (self, args) ->
+              faultyCodecs.size() == 0 || faultyCodecs.get(self) == null
+                  ? null
+                  : Answer.returning(false);
       default -> (self, args) -> exchange((Interceptor.Chain) args[0]);
     };
   }
@@ -84,6 +95,20 @@ public final class OkHttpHandlers implements Handlers {
     if (call == null || connection == null) {
       return null;
     }
+    Exit exit = send(call, chain, connection);
+    return call.watchesBody() ? new WatchedExchange(call, chain.call(), exit) : exit;
+  }
+
+  private @Nullable Exit body(Object codec, Response response) {
+    WatchedExchange exchange = Scope.find(WatchedExchange.class);
+    if (exchange != null && exchange.call.breaksBody()) {
+      faultyCodecs.put(codec, true);
+    }
+    return exchange == null ? null : exchange.watch(response);
+  }
+
+  private static @Nullable Exit send(
+      ClientCall call, Interceptor.Chain chain, Connection connection) {
     Protocol protocol = connection.protocol();
     if (protocol == Protocol.HTTP_1_1 || protocol == Protocol.HTTP_1_0) {
       call.sending();

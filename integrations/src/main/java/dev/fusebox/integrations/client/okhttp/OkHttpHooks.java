@@ -8,6 +8,9 @@ import java.util.List;
 /** Where OkHttp is hooked. */
 public final class OkHttpHooks {
 
+  private static final String HTTP_1 = "okhttp3.internal.http1.Http1ExchangeCodec";
+  private static final String HTTP_2 = "okhttp3.internal.http2.Http2ExchangeCodec";
+
   private OkHttpHooks() {}
 
   public static List<HookSet> sets() {
@@ -17,8 +20,12 @@ public final class OkHttpHooks {
                 "dev.fusebox.integrations.client.okhttp.OkHttpHandlers",
                 Hook.on("okhttp3.internal.connection.ConnectInterceptor", "intercept", "connect"),
                 Hook.on("okhttp3.internal.http.CallServerInterceptor", "intercept", "exchange"),
+                Hook.on(HTTP_1, "isResponseComplete()", "complete").optional(),
+                Hook.on(HTTP_2, "isResponseComplete()", "complete").optional(),
                 Hook.on("okhttp3.internal.http.RealInterceptorChain", "proceed", "proceed")
-                    .optional())
+                    .optional(),
+                Hook.on(HTTP_1, "openResponseBodySource", "body").optional(),
+                Hook.on(HTTP_2, "openResponseBodySource", "body").optional())
             .recognizedBy("okhttp3.OkHttpClient")
             .usingSocketsIn("okhttp3."),
         HookSet.of(

@@ -16,6 +16,7 @@ import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,14 +27,21 @@ import org.jspecify.annotations.Nullable;
 final class HeldResponse extends ChannelDuplexHandler {
   private record Event(Object event) {}
 
+  /** A connection that streams stops being read once so many pieces are kept. */
+  private static final int MOST_KEPT = 256;
+
+  private final Consumer<@Nullable Throwable> listener;
   private final Injection injection;
   private final Timer timer;
   private final Queue<Object> kept = new ArrayDeque<>();
   private @Nullable CompletableFuture<Void> delay;
   private @Nullable Boolean allowedHalfClosure;
   private boolean serverClosed;
+  private boolean stoppedReading;
 
-  HeldResponse(Injection injection, Timer timer) {
+  /** The listener hears that the reply is being let through, or of the exception in its place. */
+  HeldResponse(Injection injection, Timer timer, Consumer<@Nullable Throwable> listener) {
+    this.listener = listener;
     this.injection = injection;
     this.timer = timer;
   }
@@ -54,6 +62,10 @@ final class HeldResponse extends ChannelDuplexHandler {
   @Override
   public void channelRead(ChannelHandlerContext context, Object message) {
     kept.add(message);
+    if (kept.size() >= MOST_KEPT && context.channel().config().isAutoRead()) {
+      stoppedReading = true;
+      context.channel().config().setAutoRead(false);
+    }
     startDelay(context);
   }
 
@@ -119,7 +131,9 @@ final class HeldResponse extends ChannelDuplexHandler {
       leave(context);
       // When an HTTP/2 connection is reset, its streams get no exception: they only close.
       if (context.channel().parent() == null) {
-        context.fireExceptionCaught(reset(context.channel()));
+        IOException reset = reset(context.channel());
+        listener.accept(reset);
+        context.fireExceptionCaught(reset);
       }
       context.close();
       return;
@@ -137,6 +151,7 @@ final class HeldResponse extends ChannelDuplexHandler {
     Object[] arrived = kept.toArray();
     kept.clear();
     leave(context);
+    listener.accept(null);
     for (Object message : arrived) {
       if (message instanceof Event wrapper) {
         context.fireUserEventTriggered(wrapper.event());
@@ -162,6 +177,9 @@ final class HeldResponse extends ChannelDuplexHandler {
   @Override
   public void handlerRemoved(ChannelHandlerContext context) {
     allowHalfClosure(context, Boolean.TRUE.equals(allowedHalfClosure));
+    if (stoppedReading) {
+      context.channel().config().setAutoRead(true);
+    }
     if (delay != null) {
       delay.cancel(false);
     }

@@ -24,11 +24,13 @@ import reactor.netty.http.client.HttpClientConfig;
 public final class ReactorNettyHandlers implements Handlers {
   private final ClientCalls calls;
   private final RequestFields requests;
+  private final ResponseBodies bodies;
 
   public ReactorNettyHandlers(ClientCalls calls, Internals internals)
       throws ReflectiveOperationException {
     this.calls = calls;
     this.requests = new RequestFields(internals);
+    this.bodies = new ResponseBodies(internals);
   }
 
   @Override
@@ -52,7 +54,7 @@ public final class ReactorNettyHandlers implements Handlers {
       Duration timeout = ((HttpClientConfig) args[0]).responseTimeout();
       return Answer.returning(failing(call, error, timeout).doOnError(call::end));
     }
-    args[1] = new RequestObserver((ConnectionObserver) args[1], call, calls.timer());
+    args[1] = new RequestObserver((ConnectionObserver) args[1], call, bodies);
     return (returned, thrown) -> {
       if (returned instanceof Mono<?> connecting) {
         return Answer.returning(connecting.doOnError(call::end));

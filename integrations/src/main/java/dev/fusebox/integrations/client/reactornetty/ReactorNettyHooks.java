@@ -15,7 +15,13 @@ public final class ReactorNettyHooks {
                 "Reactor Netty",
                 "dev.fusebox.integrations.client.reactornetty.ReactorNettyHandlers",
                 Hook.on("reactor.netty.http.client.HttpConnectionProvider", "acquire", "acquire"))
-            .recognizedBy("reactor.netty.http.client.HttpClientConnect"),
+            .recognizedBy("reactor.netty.http.client.HttpClientConnect")
+            .usingSocketsIn(
+                "reactor.netty.http.client.", "reactor.left.httpCodec", "reactor.left.h2"),
+        HookSet.of(
+            "Reactor Netty's bodies",
+            "dev.fusebox.integrations.client.reactornetty.InboundHandlers",
+            Hook.on("reactor.netty.channel.ChannelOperations", "receiveObject()", "receive")),
         HookSet.of(
             "Reactor Netty (for guards)",
             "dev.fusebox.integrations.client.reactornetty.ReactorNettyGuards",

@@ -4,7 +4,6 @@ import dev.fusebox.control.Outcome;
 import dev.fusebox.core.fault.Injection;
 import dev.fusebox.core.tester.trace.CallRecord;
 import dev.fusebox.core.tester.trace.HttpWrite;
-import dev.fusebox.core.time.Timer;
 import dev.fusebox.integrations.client.ClientCall;
 import io.netty.channel.ChannelHandler;
 import io.netty.channel.ChannelHandlerContext;
@@ -14,6 +13,7 @@ import reactor.netty.Connection;
 import reactor.netty.ConnectionObserver;
 import reactor.netty.NettyPipeline;
 import reactor.netty.http.client.HttpClientRequest;
+import reactor.netty.http.client.HttpClientResponse;
 import reactor.netty.http.client.HttpClientState;
 import reactor.util.context.Context;
 
@@ -23,13 +23,13 @@ import reactor.util.context.Context;
 final class RequestObserver implements ConnectionObserver {
   private final ConnectionObserver next;
   private final ClientCall call;
-  private final Timer timer;
+  private final ResponseBodies bodies;
   private boolean prepared;
 
-  RequestObserver(ConnectionObserver next, ClientCall call, Timer timer) {
+  RequestObserver(ConnectionObserver next, ClientCall call, ResponseBodies bodies) {
     this.next = next;
     this.call = call;
-    this.timer = timer;
+    this.bodies = bodies;
   }
 
   @Override
@@ -49,11 +49,14 @@ final class RequestObserver implements ConnectionObserver {
         trace(traced, request, connection.channel().pipeline());
       }
       Injection injection = call.injection();
-      if (injection != null) {
+      if (injection != null && (!call.breaksBody() || injection.delayNanos() > 0)) {
         inject(injection, connection.channel().pipeline());
       }
     } else if (state == HttpClientState.RESPONSE_RECEIVED) {
       call.answered(NettyHeads.of(connection));
+      if (call.watchesBody() && connection instanceof HttpClientResponse response) {
+        bodies.watch(call, connection, response);
+      }
     } else if (state == State.DISCONNECTING) {
       call.end(Outcome.CANCELLED);
     }
@@ -66,7 +69,7 @@ final class RequestObserver implements ConnectionObserver {
       pipeline.addBefore(NettyPipeline.ReactiveBridge, null, new InjectedResponse(call));
       return;
     }
-    addAboveTls(pipeline, new HeldResponse(injection, timer));
+    addAboveTls(pipeline, new HeldResponse(injection, call.timer(), thrown -> {}));
   }
 
   private static void trace(

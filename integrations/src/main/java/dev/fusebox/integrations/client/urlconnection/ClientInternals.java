@@ -75,10 +75,15 @@ final class ClientInternals {
     bytes.writeBytes(head(reply));
     bytes.writeBytes(reply.body());
     input.set(httpClient, new ByteArrayInputStream(bytes.toByteArray()));
-    Socket unused = (Socket) socket.get(httpClient);
-    // Closing TLS reads from the socket for as long as its timeout, if it has one.
-    unused.setSoTimeout(0);
-    unused.close();
+    closeAtOnce((Socket) socket.get(httpClient));
+  }
+
+  /** Closing TLS reads from the socket for as long as its timeout, if it has one. */
+  static void closeAtOnce(Socket socket) throws IOException {
+    if (!socket.isClosed()) {
+      socket.setSoTimeout(0);
+      socket.close();
+    }
   }
 
   /** The status line and the headers of a reply, as a server would send them. */
@@ -94,7 +99,7 @@ final class ClientInternals {
   }
 
   /** The code in the status line of a response's headers; 0 if it has none. */
-  private int status(Object headers) throws Throwable {
+  int status(Object headers) throws Throwable {
     String line = (String) headerAt.invokeExact(headers, 0);
     int from = line == null ? 0 : line.indexOf(' ') + 1;
     if (line == null || from + 3 > line.length() || !Character.isDigit(line.charAt(from))) {

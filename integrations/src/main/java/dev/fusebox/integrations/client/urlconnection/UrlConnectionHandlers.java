@@ -34,12 +34,14 @@ public final class UrlConnectionHandlers implements Handlers {
 
   private final ClientCalls calls;
   private final ClientInternals internals;
+  private final ResponseBodies bodies;
   private final Attachments<HttpURLConnection, Request> requests = new Attachments<>();
 
   public UrlConnectionHandlers(ClientCalls calls, Internals internals)
       throws ReflectiveOperationException {
     this.calls = calls;
     this.internals = new ClientInternals(internals);
+    this.bodies = new ResponseBodies(internals);
   }
 
   @Override
@@ -47,7 +49,7 @@ public final class UrlConnectionHandlers implements Handlers {
     return switch (role) {
       case "connect" -> (self, args) -> connect((HttpURLConnection) self);
       case "write" -> (self, args) -> write((HttpURLConnection) self);
-      case "read" -> (self, args) -> read((HttpURLConnection) args[args.length - 1], args[0]);
+      case "read" -> (self, args) -> read(self, (HttpURLConnection) args[args.length - 1], args[0]);
       case "parse" -> (self, args) -> parse(self, (HttpURLConnection) args[args.length - 1]);
       default -> ClientCall.sendingHandler();
     };
@@ -124,7 +126,8 @@ public final class UrlConnectionHandlers implements Handlers {
     };
   }
 
-  private @Nullable Exit read(@Nullable HttpURLConnection connection, Object headers) {
+  private @Nullable Exit read(
+      Object httpClient, @Nullable HttpURLConnection connection, Object headers) {
     Request request = connection == null ? null : requests.get(connection);
     if (connection == null || request == null || !request.written) {
       return null;
@@ -137,6 +140,10 @@ public final class UrlConnectionHandlers implements Handlers {
       call.close();
       if (thrown == null) {
         call.answered(internals.responseHead(headers));
+        if (call.watchesBody() && !call.isReplaced()) {
+          String method = connection.getRequestMethod();
+          bodies.watch(call, method, internals.status(headers), headers, httpClient);
+        }
       } else {
         call.end(thrown);
       }
