@@ -12,6 +12,7 @@ const FAULTS = {
   503: "It answers 503",
   "lost-reply": "A reply is lost",
   hang: "It hangs",
+  drip: "Its body drips",
 };
 
 const ROLES = /** @type {const} */ ({

@@ -111,7 +111,9 @@ final class Experimenter {
     Supplier<Attempt> work =
         () -> inSession(session -> attempt(session, experiment, point, linger || hang));
     Attempt attempt =
-        hang ? service.holds.hold(point.call(), work) : service.turns.take(TURN_MILLIS, work);
+        experiment.holdsCall()
+            ? service.holds.hold(point.call(), work)
+            : service.turns.take(TURN_MILLIS, work);
     Run broken = attempt.broken;
     if (broken == null || broken.hits().isEmpty()) {
       awaitBaseline(attempt.after, null);
@@ -129,7 +131,7 @@ final class Experimenter {
       return new Attempt(before, null, before);
     }
     // Retries that pause may need longer than one hung call is given.
-    Duration limit = service.patience.multipliedBy(experiment == Experiment.HANG ? 1 : 2);
+    Duration limit = service.patience.multipliedBy(experiment.holdsCall() ? 1 : 2);
     TraceOrder.Breakage wanted = experiment.breakage(point, before);
     Run broken;
     try (SharedBreakers.Room room =

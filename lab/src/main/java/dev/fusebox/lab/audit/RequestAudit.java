@@ -99,7 +99,9 @@ final class RequestAudit {
         }
         if (run.trace().requests() == 0) {
           throw ledger.cannotAudit(
-              "It reaches no agent. Check the URL and the chosen agents, that proxies let the header Fusebox-Audit through, and that 'fusebox status' does not list the server as not hooked.");
+              "It reaches no agent. Check the URL and the chosen agents, that proxies let the"
+                  + " header Fusebox-Audit through, and that 'fusebox status' does not list the"
+                  + " server as not hooked.");
         }
         runs.add(run);
       }
@@ -117,7 +119,8 @@ final class RequestAudit {
             call ->
                 ledger.notJudged(
                     CallPoint.describe(call)
-                        + " is not called every time. If a cache spares it, vary the request with {{n}}."));
+                        + " is not called every time. If a cache spares it, vary the request with"
+                        + " {{n}}."));
     if (calls.isEmpty()) {
       ledger.notJudged("It called no dependency, so there was nothing to break.");
     }
@@ -141,7 +144,10 @@ final class RequestAudit {
     }
   }
 
-  /** A task for each dependency, which hangs its calls until one turns out to have no timeout. */
+  /**
+   * A task for each dependency, which hangs its calls until one turns out to have no timeout. If
+   * all have one, it drips their replies.
+   */
   List<Runnable> hangs() {
     Map<String, List<CallPoint>> byDependency = new LinkedHashMap<>();
     points.forEach(
@@ -158,10 +164,21 @@ final class RequestAudit {
 
   private void hang(List<CallPoint> calls) {
     for (CallPoint point : calls) {
-      if (!ledger.has(Symptom.key(FindingKind.NO_TIMEOUT, point.call().target()))) {
+      if (!found(FindingKind.NO_TIMEOUT, point)) {
         investigate(Experiment.HANG, point);
       }
     }
+    for (CallPoint point : calls) {
+      if (Experiment.DRIP.fits(point.call())
+          && !found(FindingKind.NO_TIMEOUT, point)
+          && !found(FindingKind.NO_DEADLINE, point)) {
+        investigate(Experiment.DRIP, point);
+      }
+    }
+  }
+
+  private boolean found(FindingKind kind, CallPoint point) {
+    return ledger.has(Symptom.key(kind, point.call().target()));
   }
 
   private void investigate(Experiment experiment, CallPoint point) {

@@ -54,7 +54,7 @@ public final class Evidence {
         CallPoint.operation(call),
         seen.intro() + ", " + symptom.seen() + ".",
         call.lines(),
-        timeline(seen.broken()),
+        timeline(seen.broken(), symptom.kind() == FindingKind.NO_DEADLINE),
         reproduce(seen),
         fix,
         timeout);
@@ -68,13 +68,15 @@ public final class Evidence {
     }
     double usual =
         seen.baseline().runs().stream()
-            .flatMap(run -> run.calls().stream())
-            .filter(call -> call.target().equals(target))
-            .mapToDouble(TracedCall::millis)
+            .flatMapToDouble(
+                run ->
+                    run.calls().stream()
+                        .filter(call -> call.target().equals(target))
+                        .mapToDouble(call -> millisWithBody(call, run)))
             .reduce(slowest.getOrDefault(target, 0.0), Math::max);
     double least = usual * TIMEOUT_MARGIN;
     double millis;
-    if (symptom.kind() == FindingKind.NO_TIMEOUT) {
+    if (symptom.kind() == FindingKind.NO_TIMEOUT || symptom.kind() == FindingKind.NO_DEADLINE) {
       millis = Math.min(Math.max(SHORTEST_TIMEOUT_MILLIS, least), patience.toMillis() * 0.8);
     } else if (symptom.kind() == FindingKind.WORK_OUTLIVES) {
       // The request gives up after this long in any case.
@@ -85,7 +87,23 @@ public final class Evidence {
     return millis < usual * 1.5 ? null : Duration.ofMillis((long) Math.ceil(millis / 100) * 100);
   }
 
-  private static List<Finding.Span> timeline(Run run) {
+  /**
+   * An HTTP call may be recorded at its reply's head, but a timeout covers the body too. That has
+   * been read by the time of the next call, or of the answer.
+   */
+  private static double millisWithBody(TracedCall call, Run run) {
+    if (!TargetKind.of(call.target()).has(TargetKind.Trait.REPLY_BODY)) {
+      return call.millis();
+    }
+    double next =
+        run.calls().stream()
+            .mapToDouble(TracedCall::startedAt)
+            .filter(start -> start > call.endedAt())
+            .reduce(run.calls().get(0).startedAt() + run.millis(), Math::min);
+    return Math.max(call.millis(), next - call.startedAt());
+  }
+
+  private static List<Finding.Span> timeline(Run run, boolean stillDripping) {
     List<TracedCall> calls = run.calls();
     int firstHit = calls.indexOf(run.hits().get(0));
     return calls.stream()
@@ -96,8 +114,8 @@ public final class Evidence {
                 new Finding.Span(
                     CallPoint.describe(call),
                     call.startedAt() - calls.get(0).startedAt(),
-                    call.millis(),
-                    result(call),
+                    stillDripping && call.hit() ? millisWithBody(call, run) : call.millis(),
+                    stillDripping && call.hit() ? "still reading" : result(call),
                     call.hit()))
         .toList();
   }

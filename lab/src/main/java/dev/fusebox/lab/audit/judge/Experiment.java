@@ -11,7 +11,8 @@ public enum Experiment {
   LOST_REPLY("lost-reply", "--reset", "the reply to %s lost once"),
   ERROR("error", "--error", "%s failing every time"),
   UNAVAILABLE("503", "--status 503", "%s answering 503 every time"),
-  HANG("hang", "--hang", "%s hanging");
+  HANG("hang", "--hang", "%s hanging"),
+  DRIP("drip", "--drip 1m", "the body of %s dripping");
 
   /** A fault that hits every time stops after so many attempts, which ends an endless retry. */
   static final int MAX_ATTEMPTS = 30;
@@ -45,12 +46,17 @@ public enum Experiment {
     return this == ERROR || this == UNAVAILABLE;
   }
 
+  /** Whether the call is kept waiting until the audit's patience is over. */
+  public boolean holdsCall() {
+    return this == HANG || this == DRIP;
+  }
+
   /** A Redis or unknown client may share one connection among all requests, so it is not reset. */
   public boolean fits(TracedCall call) {
     TargetKind kind = TargetKind.of(call.target());
     return switch (this) {
       case LOST_REPLY -> kind != TargetKind.REDIS && kind != TargetKind.TCP;
-      case UNAVAILABLE -> kind == TargetKind.HTTP;
+      case UNAVAILABLE, DRIP -> kind == TargetKind.HTTP;
       case ERROR, HANG -> true;
     };
   }
@@ -64,6 +70,8 @@ public enum Experiment {
           case ERROR -> fault.naturalError();
           case UNAVAILABLE -> fault.status(503);
           case HANG -> fault.hang(true);
+          // The audit lifts the fault when it has waited enough, and the rest then comes at once.
+          case DRIP -> fault.drip(FaultSpec.MAX_LEASE);
         };
     int nth = point.nth(before);
     int later = Math.max(0, before.count(point.signature()) - nth);

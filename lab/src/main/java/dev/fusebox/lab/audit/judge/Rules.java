@@ -52,6 +52,8 @@ public final class Rules {
     Rules rules = new Rules(seen);
     if (seen.experiment() == Experiment.HANG) {
       rules.hang();
+    } else if (seen.experiment() == Experiment.DRIP) {
+      rules.drip();
     } else if (seen.experiment().isOutage()) {
       rules.retries();
       rules.status();
@@ -104,6 +106,13 @@ public final class Rules {
               + " after "
               + Amounts.nanos(run.millis() * 1e6)
               + (held ? ", and the call went on" : ", and it was called again later"));
+    }
+  }
+
+  /** The audit drips only a call whose hang was given up, so its timeout is one for silence. */
+  private void drip() {
+    if (run.answer() == null) {
+      add(FindingKind.NO_DEADLINE, run.outcome() + ", although the call is given up when it hangs");
     }
   }
 

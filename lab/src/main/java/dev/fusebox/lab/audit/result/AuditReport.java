@@ -22,7 +22,7 @@ import java.util.stream.Stream;
 /** Words a result for people: the findings by harm, the matrix, and what was not judged. */
 public final class AuditReport {
   private static final int AXIS_WIDTH = 30;
-  private static final List<String> FAULTS = List.of("error", "503", "lost-reply", "hang");
+  private static final List<String> FAULTS = List.of("error", "503", "lost-reply", "hang", "drip");
 
   private AuditReport() {}
 
@@ -128,7 +128,7 @@ public final class AuditReport {
 
   private static Table matrix(AuditResult result) {
     Table.Builder table =
-        Table.of("Request", "Dependency", "Is", "Down", "503", "Reply lost", "Hangs");
+        Table.of("Request", "Dependency", "Is", "Down", "503", "Reply lost", "Hangs", "Drips");
     for (AuditResult.Request request : result.requests()) {
       for (Dependency dependency : request.dependencies()) {
         List<Object> cells = new ArrayList<>();

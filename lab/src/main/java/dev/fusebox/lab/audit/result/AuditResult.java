@@ -70,7 +70,7 @@ public record AuditResult(
   /**
    * What the user saw in one experiment.
    *
-   * @param fault {@code lost-reply}, {@code error}, {@code 503} or {@code hang}
+   * @param fault {@code lost-reply}, {@code error}, {@code 503}, {@code hang} or {@code drip}
    * @param status 0 if no answer came
    * @param degraded whether the answer was a success, but not the clean run's
    */

@@ -15,7 +15,8 @@ public enum FindingKind {
           + " client's own settings."),
   LOST_WRITE(
       "a write is lost, and the answer says that all is well",
-      "Let the failure reach the caller, or keep the write in an outbox from which it is sent again."),
+      "Let the failure reach the caller, or keep the write in an outbox from which it is sent"
+          + " again."),
   PARTIAL_WRITE(
       "the request fails with only some of its writes made",
       "Make the writes in one transaction, or undo the earlier ones when a later one fails."),
@@ -25,7 +26,12 @@ public enum FindingKind {
           + " back in a finally block, or a failure that is cached."),
   NO_TIMEOUT(
       "the request hangs for as long as the dependency does",
-      "Give the call a timeout: in the client, with @Timeout, or on the dependency in the config file."),
+      "Give the call a timeout: in the client, with @Timeout, or on the dependency in the config"
+          + " file."),
+  NO_DEADLINE(
+      "the request waits for as long as a reply's body keeps dripping",
+      "A read timeout starts again with each byte. Bound the whole call, its body included: with"
+          + " the client's call timeout, with @Timeout, or on the dependency in the config file."),
   RETRY_STORM(
       "a failing call is tried more than 10 times",
       "Allow 2 or 3 attempts, in one layer only: the attempts of nested retries multiply."),

@@ -89,7 +89,9 @@ class AuditIT {
         HEADERS_AT_DEPENDENCY.addAll(exchange.getRequestHeaders().keySet());
       }
       exchange.getRequestBody().readAllBytes();
-      exchange.sendResponseHeaders(200, -1);
+      boolean hasBody = exchange.getRequestURI().getPath().startsWith("/body");
+      exchange.sendResponseHeaders(200, hasBody ? 2 : -1);
+      exchange.getResponseBody().write(hasBody ? "ok".getBytes(UTF_8) : new byte[0]);
     }
   }
 
@@ -117,6 +119,8 @@ class AuditIT {
         """
         /plain no-timeout
         /timed
+        /head-timed no-deadline
+        /body-timed
         /abandoned work-outlives
         /crash no-timeout crash
         /fallback no-timeout
@@ -222,15 +226,18 @@ class AuditIT {
 
   @Test
   void theFixesFileMendsItsFindings() throws Exception {
-    AuditResult first = auditOf(List.of("/fixable")).run(store.instance());
-    assertThat(first.findings()).extracting(Finding::id).containsExactly(FindingKind.NO_TIMEOUT);
+    List<String> paths = List.of("/fixable", "/fixable-drip");
+    AuditResult first = auditOf(paths).run(store.instance());
+    assertThat(first.findings())
+        .extracting(Finding::id)
+        .containsExactly(FindingKind.NO_TIMEOUT, FindingKind.NO_DEADLINE);
 
     Files.writeString(config, AuditFiles.fixes(first));
     String dependency = first.findings().get(0).dependency();
     store.await("the new config", () -> store.instance().settings(dependency).stream().findAny());
 
-    AuditResult second = auditOf(List.of("/fixable")).run(store.instance());
-    assertThat(second.conclusion()).isEqualTo("0 findings in 1 request.");
+    AuditResult second = auditOf(paths).run(store.instance());
+    assertThat(second.conclusion()).isEqualTo("0 findings in 2 requests.");
   }
 
   @Test

@@ -85,6 +85,9 @@ public final class Store {
     route("/plain", () -> get("/a") + " at " + Instant.now() + " " + UUID.randomUUID());
     route("/fixable", () -> get("/only-here"));
     route("/timed", () -> send("GET", "/a", Duration.ofMillis(700)));
+    route("/head-timed", () -> send("GET", "/body", Duration.ofMillis(700)));
+    route("/body-timed", () -> getWithin("/body", Duration.ofMillis(700)));
+    route("/fixable-drip", () -> readUntilSilence("/body/only-here", 700));
     route("/abandoned", () -> THREADS.submit(() -> get("/a")).get(700, TimeUnit.MILLISECONDS));
     route("/crash", () -> orElse(() -> get("/a"), null).strip());
     route("/fallback", () -> orElse(() -> get("/a"), "none").strip());
@@ -194,6 +197,24 @@ public final class Store {
         CLIENT
             .send(request.timeout(timeout).build(), HttpResponse.BodyHandlers.discarding())
             .statusCode());
+  }
+
+  private static String getWithin(String path, Duration deadline) throws Exception {
+    var request = HttpRequest.newBuilder(URI.create(dependency + path)).build();
+    var response = CLIENT.sendAsync(request, HttpResponse.BodyHandlers.discarding());
+    try {
+      return ok(response.get(deadline.toMillis(), TimeUnit.MILLISECONDS).statusCode());
+    } finally {
+      response.cancel(true);
+    }
+  }
+
+  private static String readUntilSilence(String path, int millis) throws IOException {
+    var connection = URI.create(dependency + path).toURL().openConnection();
+    connection.setReadTimeout(millis);
+    try (var body = connection.getInputStream()) {
+      return new String(body.readAllBytes(), UTF_8);
+    }
   }
 
   private static String ok(int status) throws IOException {

@@ -22,6 +22,7 @@ import org.springframework.web.bind.annotation.RestController;
 import org.springframework.web.reactive.function.client.WebClient;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
+import reactor.netty.http.client.HttpClientRequest;
 import reactor.util.retry.Retry;
 
 /** Spring WebFlux on Netty, with WebClient over Reactor Netty. */
@@ -90,6 +91,17 @@ public class FluxService {
   @GetMapping("/timesOut")
   Mono<String> timesOut() {
     return Mono.zip(get("/prices"), get("/reviews"), String::concat);
+  }
+
+  @Case("no-deadline")
+  @GetMapping("/timesOutOnlyOnSilence")
+  Mono<String> timesOutOnlyOnSilence() {
+    return http.get()
+        .uri("/reviews")
+        .httpRequest(
+            request -> request.<HttpClientRequest>getNativeRequest().responseTimeout(TIMEOUT))
+        .retrieve()
+        .bodyToMono(String.class);
   }
 
   @Case("work-outlives")

@@ -3,6 +3,7 @@ package dev.fusebox.tests.corpus;
 import static dev.fusebox.tests.corpus.Surroundings.PARTNER;
 import static dev.fusebox.tests.corpus.Surroundings.TIMEOUT;
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import jakarta.ws.rs.BadRequestException;
 import jakarta.ws.rs.GET;
@@ -13,12 +14,14 @@ import java.io.IOException;
 import java.net.URI;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
 import okhttp3.OkHttpClient;
 import okhttp3.Request;
 import okhttp3.RequestBody;
 import okhttp3.Response;
 import org.apache.hc.client5.http.classic.methods.HttpGet;
 import org.apache.hc.client5.http.classic.methods.HttpPatch;
+import org.apache.hc.client5.http.classic.methods.HttpUriRequestBase;
 import org.apache.hc.client5.http.config.RequestConfig;
 import org.apache.hc.client5.http.impl.classic.BasicHttpClientResponseHandler;
 import org.apache.hc.client5.http.impl.classic.CloseableHttpClient;
@@ -96,7 +99,13 @@ public class JaxRsService {
     if (key != null) {
       patch.setHeader("X-Idempotency-Key", key);
     }
-    return apache.execute(patch, new BasicHttpClientResponseHandler());
+    return execute(patch);
+  }
+
+  /** Apache's client has no timeout for a whole call, so a timer cancels it. */
+  private String execute(HttpUriRequestBase request) throws IOException {
+    CompletableFuture.delayedExecutor(TIMEOUT.toMillis(), MILLISECONDS).execute(request::cancel);
+    return apache.execute(request, new BasicHttpClientResponseHandler());
   }
 
   private static String read(String path, int timeoutMillis) throws IOException {
@@ -114,11 +123,18 @@ public class JaxRsService {
     return read("/stock", 0);
   }
 
+  @Case("no-deadline")
+  @GET
+  @Path("timesOutOnlyOnSilence")
+  public String timesOutOnlyOnSilence() throws IOException {
+    return read("/reviews", (int) TIMEOUT.toMillis());
+  }
+
   @Case
   @GET
   @Path("timesOut")
   public String timesOut() throws IOException {
-    return read("/reviews", (int) TIMEOUT.toMillis());
+    return get("/reviews");
   }
 
   @Case("retry-no-pause")
@@ -154,7 +170,7 @@ public class JaxRsService {
   @GET
   @Path("leavesRetriesToApache")
   public String leavesRetriesToApache() throws IOException {
-    return apache.execute(new HttpGet(PARTNER + "/prices"), new BasicHttpClientResponseHandler());
+    return execute(new HttpGet(PARTNER + "/prices"));
   }
 
   @Case("repeated-write")
