@@ -15,13 +15,9 @@ import dev.fusebox.control.FaultSpec;
 import dev.fusebox.harness.PostgresServer;
 import dev.fusebox.harness.RedisServer;
 import io.lettuce.core.RedisClient;
-import java.io.IOException;
 import java.lang.reflect.Array;
 import java.lang.reflect.Field;
-import java.net.InetAddress;
-import java.net.Socket;
 import java.net.URI;
-import java.nio.charset.StandardCharsets;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.PreparedStatement;
@@ -87,7 +83,10 @@ final class CallCost {
         var lettuce = RedisClient.create(RedisServer.start().url()).connect().sync();
         yield new Client(() -> lettuce.get("key"), null);
       }
-      case "Socket" -> socket(RedisServer.start());
+      case "Socket" -> new Client(new Pings().onSocket(), null);
+      case "Channel" -> new Client(new Pings().onBlockingChannel(), null);
+      case "Selector" -> new Client(new Pings().onSelector(), null);
+      case "Netty" -> new Client(new Pings().onNetty(), null);
       default -> throw new IllegalArgumentException("there is no client named " + name);
     };
   }
@@ -97,18 +96,6 @@ final class CallCost {
     URI small = subject.server.uri("/points/42?token=secret");
     URI large = subject.server.uri(LONG_URL);
     return new Client(() -> subject.client.get(small), () -> subject.client.get(large));
-  }
-
-  private static Client socket(RedisServer redis) throws IOException {
-    Socket socket = new Socket(InetAddress.getLoopbackAddress(), redis.port());
-    byte[] ping = "PING\r\n".getBytes(StandardCharsets.US_ASCII);
-    byte[] pong = new byte[16];
-    return new Client(
-        () -> {
-          socket.getOutputStream().write(ping);
-          return socket.getInputStream().read(pong);
-        },
-        null);
   }
 
   /** Prepares the statement each time, as frameworks do. */

@@ -11,6 +11,7 @@ import dev.fusebox.integrations.client.lettuce.LettuceHooks;
 import dev.fusebox.integrations.client.loadbalancer.LoadBalancerHooks;
 import dev.fusebox.integrations.client.okhttp.OkHttpHooks;
 import dev.fusebox.integrations.client.pool.PoolHooks;
+import dev.fusebox.integrations.client.reactornetty.NettyHooks;
 import dev.fusebox.integrations.client.reactornetty.ReactorNettyHooks;
 import dev.fusebox.integrations.client.resource.ResourceHooks;
 import dev.fusebox.integrations.client.socket.SocketHooks;
@@ -56,6 +57,7 @@ public final class Integrations {
     sets.addAll(OkHttpHooks.sets());
     sets.addAll(Apache4Hooks.sets());
     sets.addAll(Apache5Hooks.sets());
+    sets.addAll(NettyHooks.sets());
     sets.addAll(ReactorNettyHooks.sets());
     sets.addAll(LoadBalancerHooks.sets());
     sets.addAll(WebClientHooks.sets());

@@ -158,6 +158,14 @@ public final class ClientCalls {
     return gate == null ? null : gate.beginAdmitted();
   }
 
+  /** Lists a way in which a client cannot apply a dependency's guards, if that has any. */
+  public void listProblem(Target target, String problem) {
+    Gate gate = gates.of(target);
+    if (gate != null) {
+      gate.listProblem(problem);
+    }
+  }
+
   public HeldSlots heldSlots() {
     return heldSlots;
   }

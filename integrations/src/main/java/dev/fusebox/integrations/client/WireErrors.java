@@ -18,6 +18,10 @@ public final class WireErrors {
     return new SocketException("Connection reset");
   }
 
+  public static SocketException brokenPipe() {
+    return new SocketException("Broken pipe");
+  }
+
   public static SocketTimeoutException readTimedOut() {
     return new SocketTimeoutException("Read timed out");
   }

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  * @param handlers the binary name of the {@link Handlers} class
  * @param landmark a class that every version of the library has, if the hooked ones may be missing
  * @param socketUsers the starts of the names of the library's classes that use sockets outside any
- *     hooked call; see {@link HookedSockets}
+ *     hooked call, or of its handlers in a Netty pipeline; see {@link HookedSockets}
  */
 public record HookSet(
     String library,

@@ -1,6 +1,7 @@
 package dev.fusebox.integrations.hook;
 
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Tells whether the code that uses a socket belongs to a client whose own hooks are in force. Such
@@ -18,13 +19,24 @@ public final class HookedSockets {
 
   /** Whether this class is part of a hooked client. */
   public boolean areUsedBy(Class<?> type) {
+    HookSet set = userNamed(type.getName());
+    return set != null && libraries.fits(set, type);
+  }
+
+  /** Whether a hooked client gives this name to one of Netty's own handlers in its pipelines. */
+  public boolean areUsedByHandlerNamed(String name, Class<?> handler) {
+    HookSet set = userNamed(name);
+    return set != null && !libraries.isUnfit(set, Libraries.orPlatform(handler.getClassLoader()));
+  }
+
+  private @Nullable HookSet userNamed(String name) {
     for (HookSet set : sets) {
       for (String prefix : set.socketUsers()) {
-        if (type.getName().startsWith(prefix)) {
-          return libraries.fits(set, type);
+        if (name.startsWith(prefix)) {
+          return set;
         }
       }
     }
-    return false;
+    return null;
   }
 }

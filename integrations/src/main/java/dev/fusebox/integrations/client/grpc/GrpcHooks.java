@@ -15,6 +15,7 @@ public final class GrpcHooks {
                 "gRPC",
                 "dev.fusebox.integrations.client.grpc.GrpcHandlers",
                 Hook.on("io.grpc.internal.ManagedChannelImpl$RealChannel", "newCall", "newCall"))
-            .recognizedBy("io.grpc.internal.ManagedChannelImpl"));
+            .recognizedBy("io.grpc.internal.ManagedChannelImpl")
+            .usingSocketsIn("io.grpc."));
   }
 }

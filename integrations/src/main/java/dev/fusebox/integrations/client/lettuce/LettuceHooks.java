@@ -13,10 +13,12 @@ public final class LettuceHooks {
   public static List<HookSet> sets() {
     return List.of(
         HookSet.of(
-            "Lettuce",
-            "dev.fusebox.integrations.client.lettuce.LettuceHandlers",
-            Hook.on(LETTUCE, "write(Lio/lettuce/core/protocol/RedisCommand;)", "one"),
-            Hook.on(LETTUCE, "write(Ljava/util/Collection;)", "many"),
-            Hook.on("io.lettuce.core.protocol.CommandHandler", "channelRegistered", "registered")));
+                "Lettuce",
+                "dev.fusebox.integrations.client.lettuce.LettuceHandlers",
+                Hook.on(LETTUCE, "write(Lio/lettuce/core/protocol/RedisCommand;)", "one"),
+                Hook.on(LETTUCE, "write(Ljava/util/Collection;)", "many"),
+                Hook.on(
+                    "io.lettuce.core.protocol.CommandHandler", "channelRegistered", "registered"))
+            .usingSocketsIn("io.lettuce."));
   }
 }

@@ -163,7 +163,7 @@ public final class ChannelHandlers implements Handlers {
     }
   }
 
-  private static void close(Channel channel) {
+  static void close(Channel channel) {
     try {
       channel.close();
     } catch (IOException alreadyBroken) {

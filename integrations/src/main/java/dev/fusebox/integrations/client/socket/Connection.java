@@ -2,9 +2,12 @@ package dev.fusebox.integrations.client.socket;
 
 import dev.fusebox.core.target.Target;
 import dev.fusebox.core.tester.trace.HttpWrite;
+import dev.fusebox.integrations.client.Hold;
 import org.jspecify.annotations.Nullable;
 
-/** What is known of one socket. It does not refer to the socket, which it is attached to. */
+/**
+ * What is known of one socket or channel. It does not refer to the socket, which it is attached to.
+ */
 final class Connection {
   final boolean agents;
 
@@ -19,6 +22,9 @@ final class Connection {
   /** The fault that waits for the next reply. */
   volatile @Nullable HeldReply reply;
 
+  /** The same fault, or an error to come, as a channel that does not block must meet it. */
+  volatile @Nullable NonBlockingFault unblocked;
+
   /** The traced write that is being sent. A client may write the body outside its call. */
   @Nullable HttpWrite tracedWrite;
 
@@ -26,5 +32,21 @@ final class Connection {
     this.agents = agents;
     this.exchanges = exchanges;
     usage.multiplexed = agents;
+  }
+
+  /** Has a fault wait for the next reply. */
+  void expect(@Nullable Hold hold) {
+    if (hold != null) {
+      HeldReply earlier = reply;
+      // Bytes that an earlier fault still keeps come first, and delay this reply too.
+      if (earlier == null || !earlier.hasArrived()) {
+        reply = new HeldReply(hold);
+      }
+    }
+  }
+
+  void replyDelivered() {
+    reply = null;
+    unblocked = null;
   }
 }

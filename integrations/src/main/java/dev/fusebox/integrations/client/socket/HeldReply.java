@@ -6,7 +6,6 @@ import dev.fusebox.integrations.client.Hold;
 import dev.fusebox.integrations.client.WireErrors;
 import java.io.IOException;
 import java.net.Socket;
-import java.net.SocketException;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
@@ -22,6 +21,10 @@ final class HeldReply {
 
   HeldReply(Hold hold) {
     this.hold = hold;
+  }
+
+  Hold hold() {
+    return hold;
   }
 
   void release() {
@@ -65,7 +68,7 @@ final class HeldReply {
     Hold.Wake wake =
         hold.await(
             Hold.timeLeft(timeout, waited),
-            () -> socket.isClosed() || isInterruptedVirtualThread());
+            () -> socket.isClosed() || Hold.isInterruptedVirtualThread());
     if (wake == Hold.Wake.TIMED_OUT) {
       throw WireErrors.readTimedOut();
     }
@@ -81,11 +84,6 @@ final class HeldReply {
     if (wake == Hold.Wake.PASSED) {
       throw WireErrors.reset();
     }
-    throw new SocketException(
-        isInterruptedVirtualThread() ? "Closed by interrupt" : "Socket closed");
-  }
-
-  private static boolean isInterruptedVirtualThread() {
-    return Thread.currentThread().isInterrupted() && SocketInternals.isClosedByInterrupt();
+    throw Hold.abortedRead();
   }
 }

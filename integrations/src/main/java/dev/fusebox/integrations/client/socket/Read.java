@@ -57,7 +57,7 @@ final class Read implements Exit {
       return Answer.throwing(e);
     } finally {
       if (reply.isDelivered()) {
-        connection.reply = null;
+        connection.replyDelivered();
       }
     }
   }

@@ -11,30 +11,32 @@ import dev.fusebox.integrations.hook.Exit;
 import java.io.IOException;
 import java.net.ConnectException;
 import java.net.SocketException;
-import java.net.SocketImpl;
 import java.net.SocketTimeoutException;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The guards of a {@code tcp:} target. The connect or write that begins a call is admitted, and the
  * read that waits for its first bytes is timed and judged.
+ *
+ * @param <S> a socket, or a blocking channel
  */
-final class SocketGuards {
+final class SocketGuards<S> {
   private static final AdmittedWork.Failures FAILURES =
       (ours, thrown) -> new SocketTimeoutException(ours.getMessage()).initCause(ours);
 
   private final ClientCalls calls;
-  private final SocketInternals sockets;
+  private final Predicate<S> isBeingRead;
 
-  SocketGuards(ClientCalls calls, SocketInternals sockets) {
+  SocketGuards(ClientCalls calls, Predicate<S> isBeingRead) {
     this.calls = calls;
-    this.sockets = sockets;
+    this.isBeingRead = isBeingRead;
   }
 
   /** Puts the guards around whatever else the hook on a connect or a write does. */
   @Nullable Exit sending(
-      @Nullable Exchanges exchanges, SocketImpl impl, Step step, Supplier<@Nullable Exit> hook) {
+      @Nullable Exchanges exchanges, S socket, Step step, Supplier<@Nullable Exit> hook) {
     if (exchanges == null || !calls.isGuarded(exchanges.target()) || exchanges.continuesCall()) {
       return hook.get();
     }
@@ -54,8 +56,7 @@ final class SocketGuards {
     }
     Slot slot = guarded.handOver();
     if (slot != null) {
-      exchanges.keep(
-          calls.heldSlots().hold(impl, slot, each -> !sockets.isReadByAnotherThread(each)));
+      exchanges.keep(calls.heldSlots().hold(socket, slot, isBeingRead.negate()));
     }
     return around(exchanges, step, hook);
   }

@@ -37,7 +37,7 @@ public final class SocketHandlers implements Handlers {
   private final Internals internals;
   private final HookedSockets hookedSockets;
   private final SocketInternals sockets;
-  private final SocketGuards guards;
+  private final SocketGuards<SocketImpl> guards;
   private final Attachments<Socket, Connection> connections = new Attachments<>();
 
   /** A connect knows only the platform socket; its streams know the socket that wraps it. */
@@ -53,7 +53,7 @@ public final class SocketHandlers implements Handlers {
     this.internals = internals;
     this.hookedSockets = hookedSockets;
     this.sockets = new SocketInternals(internals);
-    this.guards = new SocketGuards(calls, sockets);
+    this.guards = new SocketGuards<>(calls, sockets::isReadByAnotherThread);
     connects.downFaults().onStart(onDown);
   }
 
@@ -121,7 +121,7 @@ public final class SocketHandlers implements Handlers {
                 connection,
                 impl,
                 () -> SocketInternals.timeoutMillis(socket),
-                () -> new SocketException("Broken pipe"));
+                WireErrors::brokenPipe);
     return guards.sending(
         connection.exchanges,
         impl,
@@ -131,7 +131,7 @@ public final class SocketHandlers implements Handlers {
 
   /** Shows the arguments of a stream's write to a trace. False once the traced call has ended. */
   static boolean show(HttpWrite content, Object stream, Object[] args) {
-    if (hasRoom((byte[]) args[0], (int) args[1], (int) args[2])) {
+    if (hasRoom(args)) {
       content.wrote(stream, ByteBuffer.wrap((byte[]) args[0], (int) args[1], (int) args[2]));
     }
     return !content.isClosed();
@@ -174,17 +174,7 @@ public final class SocketHandlers implements Handlers {
       connection.usage.multiplexed = true;
     }
     call.wroteToSocket();
-    expect(connection, call.takeReplyHold());
-  }
-
-  private static void expect(Connection connection, @Nullable Hold hold) {
-    if (hold != null) {
-      HeldReply earlier = connection.reply;
-      // Bytes that an earlier fault still keeps come first, and delay this reply too.
-      if (earlier == null || !earlier.hasArrived()) {
-        connection.reply = new HeldReply(hold);
-      }
-    }
+    connection.expect(call.takeReplyHold());
   }
 
   /** Counts a connect or write of a {@code tcp:} target, and applies its fault. */
@@ -209,12 +199,9 @@ public final class SocketHandlers implements Handlers {
         }
         return Answer.throwing(error);
       }
-      expect(connection, call.hold());
+      connection.expect(call.hold());
     }
-    return (returned, thrown) -> {
-      exchanges.wrote(thrown);
-      return null;
-    };
+    return exchanges.afterWrite;
   }
 
   private @Nullable Exit read(Socket socket, Object[] args) {
@@ -222,8 +209,7 @@ public final class SocketHandlers implements Handlers {
     connection.usage.read();
     // A reader that waits before there is a request must still meet that request's fault.
     boolean watched = connection.reply != null || connection.exchanges != null;
-    if ((!watched && Deadline.current() == null)
-        || !hasRoom((byte[]) args[0], (int) args[1], (int) args[2])) {
+    if ((!watched && Deadline.current() == null) || !hasRoom(args)) {
       return null;
     }
     SocketImpl impl = sockets.platformSocket(socket);
@@ -237,8 +223,13 @@ public final class SocketHandlers implements Handlers {
   }
 
   /** Otherwise the read returns or throws at once. */
-  private static boolean hasRoom(byte @Nullable [] bytes, int offset, int length) {
-    return bytes != null && offset >= 0 && length > 0 && length <= bytes.length - offset;
+  static boolean hasRoom(Object[] args) {
+    int offset = (int) args[1];
+    int length = (int) args[2];
+    return args[0] instanceof byte[] bytes
+        && offset >= 0
+        && length > 0
+        && length <= bytes.length - offset;
   }
 
   private @Nullable Exit available(Socket socket) {
@@ -263,7 +254,7 @@ public final class SocketHandlers implements Handlers {
     SocketAddress server = exchanges == null ? null : exchanges.server();
     return new TimedSocketOperation(
             deadline, kind, connection.usage, server, () -> sockets.close(impl))
-        .around(SocketInternals.isClosedByInterrupt(), hook);
+        .around(Hold.isClosedByInterrupt(), hook);
   }
 
   private Connection connection(Socket socket) {

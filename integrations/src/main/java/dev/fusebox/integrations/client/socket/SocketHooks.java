@@ -11,12 +11,25 @@ import java.util.List;
 public final class SocketHooks {
   private static final String HERE = "dev.fusebox.integrations.client.socket.";
   private static final String CHANNEL = "java.nio.channels.spi.AbstractInterruptibleChannel";
+  private static final String SOCKET_CHANNEL = "sun.nio.ch.SocketChannelImpl";
 
   private SocketHooks() {}
 
   public static List<HookSet> sets() {
     return List.of(
         sockets(),
+        HookSet.of(
+            "the JDK's socket channels",
+            HERE + "SocketChannelHandlers",
+            Hook.on(SOCKET_CHANNEL, "connect", "connect"),
+            Hook.on(SOCKET_CHANNEL, "blockingConnect(Ljava/net/SocketAddress;J)", "connect"),
+            Hook.on(SOCKET_CHANNEL, "finishConnect", "finishConnect"),
+            Hook.on(SOCKET_CHANNEL, "write", "write"),
+            Hook.on(SOCKET_CHANNEL, "blockingWriteFully([BII)", "write"),
+            Hook.on(SOCKET_CHANNEL, "read", "read"),
+            Hook.on(SOCKET_CHANNEL, "blockingRead([BIIJ)", "readStream"),
+            Hook.on(SOCKET_CHANNEL, "translateInterestOps", "interest"),
+            Hook.on(SOCKET_CHANNEL, "implCloseSelectableChannel", "close")),
         HookSet.of(
             "the JDK's TLS sockets",
             HERE + "TlsHandlers",

@@ -51,11 +51,6 @@ final class SocketInternals {
     }
   }
 
-  /** Whether an interrupt closes a socket that this thread waits on, as it does a virtual one's. */
-  static boolean isClosedByInterrupt() {
-    return Thread.currentThread().getClass().getName().endsWith("VirtualThread");
-  }
-
   boolean isReadByAnotherThread(SocketImpl socket) {
     if (!platform.isInstance(socket)) {
       return false;

@@ -1,5 +1,5 @@
 /**
- * The JDK's blocking sockets, beneath every blocking client. Here a deadline ends blocked I/O, a
+ * The JDK's sockets and socket channels, beneath most clients. Here a deadline ends blocked I/O, a
  * reply is held or reset, and sockets that belong to no known client become {@code tcp:} targets.
  */
 @NullMarked
