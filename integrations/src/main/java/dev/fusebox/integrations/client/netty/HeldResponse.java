@@ -1,4 +1,4 @@
-package dev.fusebox.integrations.client.reactornetty;
+package dev.fusebox.integrations.client.netty;
 
 import dev.fusebox.core.fault.Injection;
 import dev.fusebox.core.time.Timer;

@@ -1,4 +1,4 @@
-package dev.fusebox.integrations.client.reactornetty;
+package dev.fusebox.integrations.client.netty;
 
 import dev.fusebox.core.target.Targets;
 import dev.fusebox.integrations.client.ClientCalls;

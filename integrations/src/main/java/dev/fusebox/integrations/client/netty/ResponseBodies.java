@@ -1,4 +1,4 @@
-package dev.fusebox.integrations.client.reactornetty;
+package dev.fusebox.integrations.client.netty;
 
 import static java.lang.invoke.MethodType.methodType;
 
