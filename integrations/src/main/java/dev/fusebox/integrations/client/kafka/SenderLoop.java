@@ -191,13 +191,14 @@ final class SenderLoop extends Scope {
 
   /** Lets go of one thing whose wait is over. False if there is none. */
   private boolean releaseDue(boolean forced) throws Throwable {
-    for (Map.Entry<TopicPartition, Deque<Reply>> held : replies.entrySet()) {
-      Reply reply = held.getValue().getFirst();
+    for (Iterator<Deque<Reply>> each = replies.values().iterator(); each.hasNext(); ) {
+      Deque<Reply> held = each.next();
+      Reply reply = held.getFirst();
       BatchFault fault = reply.state == null ? null : reply.state.fault;
       if (forced || fault == null || !fault.isWaiting()) {
-        held.getValue().removeFirst();
-        if (held.getValue().isEmpty()) {
-          replies.remove(held.getKey());
+        held.removeFirst();
+        if (held.isEmpty()) {
+          each.remove();
         }
         release(reply.args, fault, forced);
         return true;
@@ -211,10 +212,11 @@ final class SenderLoop extends Scope {
         return true;
       }
     }
-    for (Map.Entry<TopicPartition, BooleanSupplier> held : muted.entrySet()) {
+    for (var each = muted.entrySet().iterator(); each.hasNext(); ) {
+      Map.Entry<TopicPartition, BooleanSupplier> held = each.next();
       if (forced || held.getValue().getAsBoolean()) {
-        muted.remove(held.getKey());
         ProducerInternals.accumulator(sender).unmutePartition(held.getKey());
+        each.remove();
         return true;
       }
     }
