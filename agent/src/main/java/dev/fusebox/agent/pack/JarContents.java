@@ -58,7 +58,8 @@ final class JarContents {
     } else if (name.startsWith(BOOT)) {
       entries.put(name, bytes);
     } else if (name.startsWith("dev/fusebox/") && name.endsWith(".class")) {
-      addPrivate(ClassRewrites.renameBridge(name), ClassRewrites.renameBridge(bytes));
+      byte[] rewritten = ClassRewrites.renameBridge(RecordMethods.writeOut(bytes));
+      addPrivate(ClassRewrites.renameBridge(name), rewritten);
     } else {
       addPrivate(name, bytes);
     }
