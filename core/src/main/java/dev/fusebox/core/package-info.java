@@ -1,5 +1,5 @@
 /**
- * Guards, calls, faults, metrics and settings. It is plain Java, with no Byte Buddy, HTTP, JSON or
+ * Guards, calls, faults, metrics and settings. It is plain Java, with no bytecode, HTTP, JSON or
  * Redis; docs/architecture.md lists its layers.
  */
 @NullMarked
