@@ -85,7 +85,11 @@ public final class Causes {
     return false;
   }
 
+  /** The interrupt behind one of our timeouts is that timeout's own, and no caller's giving up. */
   public static boolean isCancellation(Throwable thrown) {
+    if (anyCause(thrown, cause -> isA(cause, TIMED_OUT))) {
+      return false;
+    }
     Throwable bare = peel(thrown);
     return (bare instanceof CancellationException && !isA(bare, COROUTINE_TIMEOUT))
         || anyCause(thrown, InterruptedException.class::isInstance);

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowable;
 import static org.awaitility.Awaitility.await;
 
+import dev.fusebox.RateLimited;
 import dev.fusebox.Timeout;
 import dev.fusebox.clients.Agent;
 import dev.fusebox.control.FailureCause;
@@ -40,6 +41,16 @@ class HungServiceIT {
     @Timeout("50ms")
     static HttpResponse<Void> blocking(HttpRequest request) throws Exception {
       return CLIENT.send(request, BodyHandlers.discarding());
+    }
+
+    @RateLimited("1000/s")
+    static void caller() throws InterruptedException {
+      asleep();
+    }
+
+    @Timeout("50ms")
+    static void asleep() throws InterruptedException {
+      Thread.sleep(Child.PATIENCE.toMillis());
     }
 
     @Timeout("50ms")
@@ -81,6 +92,14 @@ class HungServiceIT {
   @Test
   void aPublisherHasTimedOut() {
     alwaysTimesOut(() -> Guarded.publisher(request).block());
+  }
+
+  @Test
+  void soHasAMethodAboveTheOneThatWasInterrupted() {
+    assertThat(catchThrowable(Guarded::caller)).hasCauseInstanceOf(InterruptedException.class);
+
+    assertThat(Agent.targets("*HungServiceIT$Guarded#caller").get(0).outcomes().timedOut())
+        .isEqualTo(1);
   }
 
   @Test
