@@ -7,8 +7,12 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.concurrent.Executors;
 
-/** For api-speed: serves an agent's saved answers from many loopback ports, and prints the URLs. */
+/**
+ * For the fleet's measurements: serves an agent's saved answers from many loopback ports, and
+ * prints the URLs.
+ */
 public final class Replay {
   public static void main(String[] args) throws IOException {
     System.setProperty("sun.net.httpserver.nodelay", "true");
@@ -20,6 +24,7 @@ public final class Replay {
       HttpServer server =
           HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
       server.createContext("/api/", exchange -> answer(exchange, answers));
+      server.setExecutor(Executors.newCachedThreadPool());
       server.start();
       System.out.println("http://127.0.0.1:" + server.getAddress().getPort());
     }
@@ -31,6 +36,10 @@ public final class Replay {
     boolean aboutOne = String.valueOf(exchange.getRequestURI().getQuery()).contains("#");
     byte[] body = answers.get(name + (aboutOne ? "-one.json" : ".json"));
     try (exchange) {
+      if (body == null || exchange.getRequestMethod().equals("HEAD")) {
+        exchange.sendResponseHeaders(body == null ? 404 : 200, -1);
+        return;
+      }
       exchange.sendResponseHeaders(200, body.length);
       // In pieces, or the server would copy the whole answer into a buffer for each connection.
       for (int at = 0; at < body.length; at += 65_536) {
