@@ -866,7 +866,7 @@ components:
           properties:
             kind: {enum: [STATUS, TIMEOUT, HANGING, ABANDONED, CONNECTION_REFUSED, CONNECTION_LOST, UNKNOWN_HOST, EXCEPTION, RESULT]}
             detail: {type: [string, 'null'], description: 'The status, or the class of the exception. Never a message.'}
-        dependency: {type: [string, 'null'], description: 'For a route or a method, the dependency whose call had just failed.'}
+        dependency: {type: [string, 'null'], description: 'For a route or a method, the dependency or method beneath it that failed first.'}
         count: {type: integer, description: 'For HANGING, 1 for each instance.'}
         since: {type: integer, description: 'When the first failure came, or the hanging call began.'}
         last: {type: integer}
@@ -1038,7 +1038,7 @@ components:
         fault: {type: [string, 'null'], description: 'The id of the fault that it is about.'}
         sentence: {type: string}
         since: {type: [integer, 'null'], description: 'When the failures that it is about began.'}
-        affected: {type: array, items: {type: string}, description: 'The routes, and then the methods, that a failing dependency hurts.'}
+        affected: {type: array, items: {type: string}, description: 'The routes, and then the methods, that these failures hurt.'}
     Frame:
       type: object
       required: [now, intervalMillis, full]

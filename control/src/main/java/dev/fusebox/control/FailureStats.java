@@ -5,7 +5,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * A run of like failures of one target. A run ends once a minute has passed without such a failure.
  *
- * @param dependency for a route or a method, the dependency whose call had just failed
+ * @param dependency for a route or a method, the dependency or method beneath it that failed first
  * @param count the failures in the run; for {@code HANGING}, 1 for each instance
  * @param since when the first failure came, or the hanging call began, in epoch milliseconds
  * @param last when the latest failure came

@@ -16,6 +16,12 @@ export function shortName(name) {
 }
 
 /**
+ * The parts of a short name, between which it may wrap.
+ * @param {string} name
+ */
+export const segments = (name) => shortName(name).split(/(?<=[^ ])(?=[/#][^*])/);
+
+/**
  * Whether the text holds each word of a search.
  * @param {string} text
  * @param {string} search

@@ -1,10 +1,13 @@
 /** The targets through which work enters the application, and how they fare. */
 
-import { latency, rate } from "../core/format.js";
+import { latency, rate, share } from "../core/format.js";
 import { health } from "../core/health.js";
 import { html, repeat } from "../core/html.js";
 import { roleOf } from "../core/kinds.js";
+import { refused, total } from "../core/outcomes.js";
 import { state } from "../core/state.js";
+import { pathsFrom } from "../core/wires.js";
+import { worstFirst } from "../parts/insights.js";
 import { outcomeShares } from "../parts/outcome-bar.js";
 import { pill } from "../parts/pill.js";
 import { steadyOrder } from "../parts/steady.js";
@@ -32,13 +35,33 @@ export function entries() {
   return { one, many, targets, hurting: targets.filter((target) => health(target).trouble > 0) };
 }
 
+/**
+ * What an entry's trouble comes from: the root of its failures, or else the deepest target beneath
+ * it whose guards refuse or fall back.
+ * @param {string} name
+ * @param {import("../core/health.js").Health} verdict
+ */
+function culprit(name, { trouble, tone }) {
+  if (trouble === 0) return undefined;
+  const root = worstFirst(state.insights).find(({ affected }) => affected.includes(name))?.target;
+  if (root && tone === "bad") return root;
+  const acts = (/** @type {Summary["recent"]} */ { fallbacks, outcomes }) =>
+    tone === "info" ? fallbacks > 0 : fallbacks === 0 && refused(outcomes) > 0;
+  return [...pathsFrom(name).keys()].findLast((reached) => {
+    const recent = state.targets.get(reached)?.recent;
+    return recent && acts(recent);
+  });
+}
+
 /** @param {Summary} target */
 function entry(target) {
-  const { name, recent, failures } = target;
+  const { name, recent } = target;
   const verdict = health(target);
-  const root = verdict.tone === "bad" && failures.find(({ dependency }) => dependency)?.dependency;
+  const root = culprit(name, verdict);
   const figures = [
-    verdict.trouble > 0 && outcomeShares(recent.outcomes)[0],
+    verdict.tone === "info"
+      ? `${share(recent.fallbacks, total(recent.outcomes))} fallback`
+      : verdict.trouble > 0 && outcomeShares(recent.outcomes)[0],
     `${rate(recent.rate)}/s`,
     recent.latency.p99 != null && `p99 ${latency(recent.latency.p99)}`,
   ];

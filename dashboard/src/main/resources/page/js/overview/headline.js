@@ -43,7 +43,7 @@ export function headline() {
   const shareOfCalls = (label, tone, part) => ({
     label,
     value: share(part, calls),
-    detail: `${plural(part, unit)} in the last 10 s`,
+    detail: `${plural(part, unit)} in 10 s`,
     tone: part > 0 && tone,
   });
 

@@ -55,7 +55,7 @@ function outcomes(recent) {
   if (shares.length === 0) return html`<span class="faint">${NO_DATA}</span>`;
   const fallback =
     recent.fallbacks > 0 && `${share(recent.fallbacks, total(recent.outcomes))} fallback`;
-  return html`<div class="small clip" title=${shares.join(", ")}>
+  return html`<div class="small clip" title=${[...shares, fallback].filter(Boolean).join(", ")}>
       ${shares[0]}${fallback ? html` <span class="info toned">· ${fallback}</span>` : ""}
     </div>
     ${outcomeBar(recent.outcomes)}`;

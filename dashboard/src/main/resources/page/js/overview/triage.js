@@ -58,6 +58,7 @@ export function triage() {
   const share = `${hurting.length > 0 ? count(hurting.length) : "None"} of ${plural(targets.length, one, many)} hurting`;
   return html`<div class="card triage">
     ${question(words(many), targets.length > 0 ? verdict(share, hurting.length > 0 && "bad") : "", entryList(found))}
-    ${question("Why?", "", why())} ${changed()}
+    ${question("Why?", state.insights.length > 1 ? verdict(plural(state.insights.length, "reason")) : "", why())}
+    ${changed()}
   </div>`;
 }

@@ -3,7 +3,7 @@
 import { messageOf, missedSome } from "../core/api.js";
 import { html, render } from "../core/html.js";
 import { button, iconButton } from "./controls.js";
-import { filledIn, submitTo } from "./fields.js";
+import { byLabel, filledIn, submitTo } from "./fields.js";
 import { notice } from "./notice.js";
 import { tellFailure } from "./toasts.js";
 
@@ -28,7 +28,7 @@ export function openDialog({ title, body, action, onSubmit }) {
       await onSubmit(values);
       close();
     } catch (failure) {
-      error = messageOf(failure);
+      error = byLabel(messageOf(failure), dialog);
       // Sending it again would repeat the change on the instances that took it.
       if (missedSome(failure)) close();
       if (!dialog.open) tellFailure(error);

@@ -56,6 +56,17 @@ export function linesField(field) {
   );
 }
 
+/**
+ * The API begins a refusal with its name for the value at fault. This puts the field's label there.
+ * @param {string} refusal
+ * @param {Element} form
+ */
+export const byLabel = (refusal, form) =>
+  refusal.replace(/^\w+(?=:| must )/, (name) => {
+    const label = form.querySelector(`.field:has([name="${name}"]) > span`);
+    return label ? `“${label.textContent}”` : name;
+  });
+
 /** @param {string} text a header on each line */
 export function parseHeaders(text) {
   const lines = text.split("\n").filter((line) => line.trim());

@@ -1,4 +1,5 @@
 import { html, repeat } from "../core/html.js";
+import { shortName } from "../core/names.js";
 import { icon } from "./icon.js";
 import { targetName } from "./target-name.js";
 
@@ -18,6 +19,14 @@ export const worstFirst = (insights) =>
   );
 
 /**
+ * Names targets in a sentence as the rest of the page does.
+ * @param {string} sentence
+ * @param {string[]} names
+ */
+const shortened = (sentence, names) =>
+  names.reduce((text, name) => text.split(name).join(shortName(name)), sentence);
+
+/**
  * The sentences that answer "why?".
  * @param {Insight[]} insights
  * @param {string} [about] the target that needs no naming
@@ -27,12 +36,13 @@ export function insightList(insights, about) {
     ${repeat(
       insights,
       ({ kind, target, fault }, i) => `${kind} ${target} ${fault} ${i}`,
-      ({ severity, target, sentence }) => {
+      ({ severity, target, sentence, affected }) => {
         const { tone, picture, word } = LOOKS[severity];
         return html`<li>
           <span class="mark ${tone}" role="img" aria-label=${word}>${icon(picture)}</span>
           <div class="grow">
-            ${target && target !== about ? [targetName(target), " ·"] : ""} ${sentence}
+            ${target && target !== about ? [targetName(target), " ·"] : ""}
+            ${shortened(sentence, affected)}
           </div>
         </li>`;
       },

@@ -1,7 +1,7 @@
 import { guardOf } from "../core/guards.js";
 import { html } from "../core/html.js";
 import { lookOf } from "../core/kinds.js";
-import { shortName } from "../core/names.js";
+import { segments, shortName } from "../core/names.js";
 import { targetLink } from "../core/route.js";
 import { state } from "../core/state.js";
 import { icon } from "./icon.js";
@@ -19,9 +19,10 @@ export const kindTile = (name) => html`<span class="kind">${icon(lookOf(name).ic
  * @param {string} name
  */
 export function targetName(name) {
+  const text = segments(name).map((part, i) => (i > 0 ? html`<wbr />${part}` : part));
   return state.targets.has(name)
-    ? html`<a class="name" href=${targetLink(name)} title=${name}>${shortName(name)}</a>`
-    : html`<span class="name" title=${name}>${shortName(name)}</span>`;
+    ? html`<a class="name" href=${targetLink(name)} title=${name}>${text}</a>`
+    : html`<span class="name" title=${name}>${text}</span>`;
 }
 
 /**

@@ -51,10 +51,9 @@ function columnsOf(targets) {
     }
     return depths.get(name) ?? 0;
   }
+  const last = Math.max(...targets.map(depthOf));
   const columns = Map.groupBy(targets, (target) =>
-    roleOf(target.name) === "dependency" && calledBy(target).length === 0
-      ? targets.length + 1
-      : depthOf(target),
+    roleOf(target.name) === "dependency" && calledBy(target).length === 0 ? last : depthOf(target),
   );
   return [...columns].sort(([a], [b]) => a - b).map(([, column]) => column);
 }

@@ -4,7 +4,7 @@ import { latency, plural, rate } from "../core/format.js";
 import { health } from "../core/health.js";
 import { html, repeat, svg } from "../core/html.js";
 import { lookOf } from "../core/kinds.js";
-import { matchesSearch, shortName } from "../core/names.js";
+import { matchesSearch, segments, shortName } from "../core/names.js";
 import { param } from "../core/route.js";
 import { state } from "../core/state.js";
 import { callsEach, SEVERAL } from "../core/wires.js";
@@ -122,14 +122,23 @@ function positionOf({ column, row }, { width, box, row: pitch }) {
   return `left:${(100 * column * (NODE + GAP)) / width}%;width:${(100 * NODE) / width}%;top:${row * pitch}px;height:${box}px`;
 }
 
+/** @param {Summary} target */
+function linesOfName({ name }) {
+  let letters = 0;
+  for (const { length } of segments(name)) {
+    const room = (LINE_LETTERS - (letters % LINE_LETTERS)) % LINE_LETTERS;
+    letters += length > room ? room + length : length;
+  }
+  return Math.ceil(letters / LINE_LETTERS);
+}
+
 /** @param {Summary[]} targets */
 function diagram(targets) {
   const { places, wires, columns, rows } = layOut(targets);
   // Wires from one box share their first stretch, and the one in trouble must lie on top.
   wires.sort((a, b) => health(a.to.target).trouble - health(b.to.target).trouble);
   // Names often differ only at their ends, so the boxes are made tall enough for the longest.
-  const letters = Math.max(...targets.map(({ name }) => shortName(name).length));
-  const box = PIXELS.frame + PIXELS.line * Math.min(6, Math.ceil(letters / LINE_LETTERS));
+  const box = PIXELS.frame + PIXELS.line * Math.min(6, Math.max(...targets.map(linesOfName)));
   const scale = {
     width: Math.max(2, columns) * (NODE + GAP) - GAP,
     box,

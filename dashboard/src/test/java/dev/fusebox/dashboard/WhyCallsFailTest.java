@@ -43,6 +43,34 @@ class WhyCallsFailTest {
   }
 
   @Test
+  void soIsAMethodThatAFaultBreaks() {
+    String query = "shop.Database#query";
+    List<Insight> insights =
+        explain(
+            failing("shop.Orders#place", REFUSED, query),
+            failing(query, REFUSED, null).injected(6),
+            failing("route:GET /cart", REFUSED, query));
+
+    assertThat(insights).extracting(Insight::target).containsExactly(query);
+    assertThat(insights.get(0).sentence())
+        .endsWith("fault hit 6 attempts. It hurts route:GET /cart, shop.Orders#place.");
+  }
+
+  @Test
+  void aMethodThatTimedOutOnADependencyPassesTheBlameOn() {
+    FailureCause timeout = new FailureCause(Kind.TIMEOUT, null);
+    List<Insight> insights =
+        explain(
+            failing("route:GET /cart", timeout, "shop.Stock#count"),
+            failing("shop.Stock#count", timeout, STOCK)
+                .failing(new FailureStats(timeout, null, 1, NOW - 1_000, NOW, false)),
+            failing(STOCK, timeout, null));
+
+    assertThat(insights).extracting(Insight::target).containsExactly(STOCK);
+    assertThat(insights.get(0).affected()).containsExactly("route:GET /cart", "shop.Stock#count");
+  }
+
+  @Test
   void everyKindOfFailureReadsDifferently() {
     assertThat(Kind.values())
         .extracting(

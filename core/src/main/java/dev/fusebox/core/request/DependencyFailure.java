@@ -3,7 +3,7 @@ package dev.fusebox.core.request;
 import dev.fusebox.control.FailureCause;
 
 /**
- * A dependency call that failed while it served a request.
+ * A call that failed by itself while it served a request: to a dependency, or to a method.
  *
  * @param at when it ended, on the agent's clock
  */

@@ -55,7 +55,7 @@ public class InboundRequest {
     return mark;
   }
 
-  /** The request's latest failed dependency call, unless that dependency has answered it since. */
+  /** The latest call that failed by itself, unless it was to a dependency that answered since. */
   public final @Nullable DependencyFailure lastFailure() {
     return lastFailure;
   }

@@ -127,24 +127,24 @@ public class Target extends FaultPoint implements CallGraphNode {
   }
 
   /**
-   * Notes how a call to this route or method failed, beside the meter's count of it. A dependency
-   * that failed the request since the call began is taken for the reason.
+   * Notes how a call to this route or method failed, beside the meter's count of it. What failed
+   * the request since the call began is taken for the reason. If nothing did, this call is the
+   * reason for its callers.
    */
   public final void failed(
       FailureCause cause, @Nullable InboundRequest request, long began, long now) {
+    Target row = row();
     DependencyFailure beneath = request == null ? null : request.lastFailure();
-    boolean during = beneath != null && beneath.at() - began >= 0;
-    row()
-        .failures
-        .failed(
-            cause,
-            beneath != null && during ? beneath.dependency().name() : null,
-            isMarked(request),
-            now);
+    if (beneath != null && beneath.at() - began >= 0 && beneath.dependency() != row) {
+      row.failures.failed(cause, beneath.dependency().name(), isMarked(request), now);
+    } else {
+      ended(cause, request, now);
+    }
   }
 
   /**
-   * Notes how a call to this dependency ended, for the target and for the request that made it.
+   * Notes how a call that waited for no other ended, for the target and for the request that made
+   * it.
    *
    * @param cause null for a success
    */

@@ -8,6 +8,7 @@ import dev.fusebox.control.FailureCause;
 import dev.fusebox.control.FailureStats;
 import dev.fusebox.core.metrics.Meter;
 import dev.fusebox.core.request.InboundRequest;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 
 class FailureLogTest {
@@ -46,12 +47,27 @@ class FailureLogTest {
     stock.ended(ERROR, request, at(2));
     cart.failed(FailureCause.status(501), request, at(1), at(3));
     cart.failed(FailureCause.status(502), request, at(3), at(4));
+    stock.ended(ERROR, request, at(4));
     stock.ended(null, request, at(5));
     cart.failed(FailureCause.status(503), request, at(1), at(6));
 
     assertThat(cart.failures.stats(at(6)))
         .extracting(run -> run.cause().detail(), FailureStats::dependency)
         .containsExactly(tuple("501", stock.name()), tuple("502", null), tuple("503", null));
+  }
+
+  @Test
+  void aMethodThatFailsByItselfIsBlamedInPlaceOfAnEarlierFailureThatWasSurvived() {
+    Target query = target("shop.Database#query");
+    Target checkout = target("shop.Orders#checkout");
+    stock.ended(ERROR, request, at(1));
+    query.failed(ERROR, request, at(3), at(4));
+    checkout.failed(ERROR, request, at(2), at(5));
+    cart.failed(ERROR, request, at(0), at(6));
+
+    assertThat(List.of(query, checkout, cart))
+        .extracting(target -> target.failures.stats(at(6)).get(0).dependency())
+        .containsExactly(null, query.name(), query.name());
   }
 
   @Test

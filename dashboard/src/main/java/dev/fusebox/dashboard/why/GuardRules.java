@@ -39,7 +39,6 @@ final class GuardRules {
       limiter(limiter, redis);
     }
     refusals();
-    injections();
   }
 
   private void breaker(BreakerStats breaker) {
@@ -223,16 +222,6 @@ final class GuardRules {
         : "the adaptive bulkhead admits "
             + Words.count(bulkhead.size(), "call")
             + " at once, to keep latency down";
-  }
-
-  private void injections() {
-    long injected = target.recent().injected();
-    if (injected > 0) {
-      say(
-          "injected",
-          Severity.INFO,
-          "An injected fault hit " + Words.count(injected, "attempt") + " in the last 10 s.");
-    }
   }
 
   private void refusal(String kind, long refused, String reason) {

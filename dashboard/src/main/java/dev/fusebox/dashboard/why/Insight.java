@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
  * @param kind names the rule, and stays the same while the figures in the sentence change
  * @param fault the id of the fault that it is about
  * @param since when the failures that it is about began, in epoch milliseconds
- * @param affected the routes, and then the methods, that a failing dependency hurts
+ * @param affected the routes, and then the methods, that these failures hurt
  */
 public record Insight(
     String kind,

@@ -400,6 +400,10 @@ public class RouteCall extends InboundRequest {
     }
     long now = routes.timer.nanoTime();
     meter.record(outcome, now - start);
+    // The route's own fallback answers only calls that did not succeed, and counts those itself.
+    if (outcome == Outcome.OK && isDegraded()) {
+      meter.fallback(now - start, false);
+    }
     if (cause != null) {
       row.failed(cause, this, start, now);
     }

@@ -22,6 +22,7 @@ class NewcomerIT extends WithShop {
       page.shows(".change-banner", "1 fault active", "Fail on " + service);
       page.shows(METHOD_ROW, "Open", "fallback");
       page.shows(Page.card("Why?"), "The breaker is open");
+      page.shows(Page.card("Endpoints"), "GET /points/", "Degraded", "because of Points#balance");
       assertThat(shop.get("/points/7").body()).contains("\"available\":false");
 
       // With the fault gone, only the breaker keeps requests from the service.

@@ -53,7 +53,7 @@ class SwitchPanelIT extends WithShop {
       page.fill("method", "post");
       page.fill("note", "for the demo");
       page.press("Add fault");
-      page.shows("dialog [role=alert]", "300", "unit");
+      page.shows("dialog [role=alert]", "“Delay”: ", "300", "unit");
 
       page.fill("delay", "300ms");
       page.fill("target", "http:other.invalid/*");
