@@ -858,7 +858,7 @@ components:
         failures: {type: array, items: {$ref: '#/components/schemas/Failures'}, description: 'How it has failed in the last minute, the most frequent first.'}
         addresses: {type: array, items: {type: string}, description: 'For a service behind a load balancer, the hosts and ports that it has called.'}
     Failures:
-      description: 'A run of like failures. It ends once a minute has passed without one.'
+      description: 'A run of like failures. It ends once a minute has passed without one, or ten seconds in which a call succeeded.'
       type: object
       properties:
         cause:

@@ -3,7 +3,8 @@ package dev.fusebox.control;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A run of like failures of one target. A run ends once a minute has passed without such a failure.
+ * A run of like failures of one target. A run ends once a minute has passed without such a failure,
+ * or ten seconds in which another call succeeded.
  *
  * @param dependency for a route or a method, the dependency or method beneath it that failed first
  * @param count the failures in the run; for {@code HANGING}, 1 for each instance

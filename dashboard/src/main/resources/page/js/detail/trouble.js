@@ -39,12 +39,14 @@ function pathItem([end, path]) {
 }
 
 /** @param {import("../core/model.js").Detail} detail */
-export function whyCard({ target: { name, failures }, insights }) {
+export function whyCard({ target: { name }, insights }) {
   const roots = state.insights.filter(({ affected }) => affected.includes(name));
   // A root says all that this target's own account of its failures would, and that it calls the root.
   const rooted = (/** @type {string | null} */ other) =>
     roots.some(({ target }) => target === other);
-  const explained = failures.length > 0 && failures.every(({ dependency }) => rooted(dependency));
+  const explained =
+    roots.length > 0 &&
+    !state.insights.some(({ kind, target }) => kind === "failing" && target === name);
   const all = worstFirst([
     ...roots,
     ...insights.filter(({ kind }) => kind !== "failing" || !explained),

@@ -3,6 +3,8 @@ package dev.fusebox.core.target;
 import dev.fusebox.control.FailureCause;
 import dev.fusebox.control.FailureCause.Kind;
 import dev.fusebox.control.FailureStats;
+import dev.fusebox.control.Outcomes;
+import dev.fusebox.core.metrics.Meter;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -18,6 +20,9 @@ import org.jspecify.annotations.Nullable;
 final class FailureLog {
   private static final long RUN_GAP_NANOS = TimeUnit.MINUTES.toNanos(1);
 
+  /** A run ends sooner if calls have succeeded since, so that it does not date the next outage. */
+  private static final long RECOVERY_NANOS = TimeUnit.SECONDS.toNanos(10);
+
   /** A hanging call is noted again at each tick, for as long as it hangs. */
   private static final long HANG_GAP_NANOS = TimeUnit.SECONDS.toNanos(2);
 
@@ -30,6 +35,9 @@ final class FailureLog {
     final LongAdder count = new LongAdder();
     volatile long last;
 
+    /** The target's successes at the first sweep after the latest failure; -1 until then. */
+    volatile long successesAtLast = -1;
+
     Run(FailureCause cause, @Nullable String dependency, boolean testers, long began, long now) {
       this.cause = cause;
       this.dependency = dependency;
@@ -41,6 +49,13 @@ final class FailureLog {
 
     boolean isOver(long now) {
       return now - last > (cause.kind() == Kind.HANGING ? HANG_GAP_NANOS : RUN_GAP_NANOS);
+    }
+
+    boolean hasRecovered(long successes, long now) {
+      if (successesAtLast < 0) {
+        successesAtLast = successes;
+      }
+      return successes > successesAtLast && now - last > RECOVERY_NANOS;
     }
 
     FailureStats stats() {
@@ -68,7 +83,21 @@ final class FailureLog {
       run = add(new Run(cause, dependency, testers, began, now), now);
     }
     run.last = now;
+    run.successesAtLast = -1;
     return run;
+  }
+
+  /** Drops the runs that have ended. It is called each second. */
+  void sweep(Meter meter, long now) {
+    if (!runs.isEmpty()) {
+      long successes = Outcomes.of(meter.totals()).ok();
+      synchronized (this) {
+        runs =
+            runs.stream()
+                .filter(run -> !run.isOver(now) && !run.hasRecovered(successes, now))
+                .toList();
+      }
+    }
   }
 
   private @Nullable Run find(

@@ -172,6 +172,9 @@ public class Target extends FaultPoint implements CallGraphNode {
     if (hangs != null) {
       hangs.tick(this, now);
     }
+    if (clock.endsSecond()) {
+      failures.sweep(meter(), now);
+    }
     BreakerState breaker = guards.breakerState(now);
     Timeline past = timeline(clock, breaker != null && breaker != BreakerState.CLOSED);
     if (past != null) {

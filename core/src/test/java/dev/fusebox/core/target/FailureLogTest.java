@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.tuple;
 
 import dev.fusebox.control.FailureCause;
 import dev.fusebox.control.FailureStats;
+import dev.fusebox.control.Outcome;
 import dev.fusebox.core.metrics.Meter;
 import dev.fusebox.core.request.InboundRequest;
 import java.util.List;
@@ -30,6 +31,21 @@ class FailureLogTest {
 
     stock.ended(ERROR, null, at(161));
     assertThat(stock.failures.stats(at(161))).extracting(FailureStats::count).containsExactly(1L);
+  }
+
+  @Test
+  void aRunThatTheTargetRecoveredFromDoesNotDateTheNextOutage() {
+    stock.ended(ERROR, null, at(0));
+    stock.failures.sweep(stock.meter(), at(1));
+    stock.failures.sweep(stock.meter(), at(20));
+    assertThat(stock.failures.stats(at(20))).as("while nothing has succeeded").hasSize(1);
+
+    stock.meter().record(Outcome.OK, 1);
+    stock.failures.sweep(stock.meter(), at(21));
+    stock.ended(ERROR, null, at(30));
+    assertThat(stock.failures.stats(at(30)))
+        .extracting(FailureStats::count, run -> run.last() - run.since())
+        .containsExactly(tuple(1L, 0L));
   }
 
   @Test
