@@ -35,6 +35,11 @@ public record TargetCounts(
     return outcomes.total();
   }
 
+  /** Leaves out a route's successes that hold the result of some fallback beneath it. */
+  public long ownFallbacks() {
+    return Math.min(fallbacks, calls() - outcomes.ok());
+  }
+
   /** Such as "95 ok, 5 failed". */
   public String endings() {
     return Arrays.stream(Outcome.values())

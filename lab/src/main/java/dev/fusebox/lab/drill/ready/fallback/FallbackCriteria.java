@@ -74,7 +74,9 @@ final class FallbackCriteria {
     boolean back =
         recovered
             && counts.outcomes().ok() > 0
-            && (target.isForeign() ? counts.calls() - counts.outcomes().ok() : counts.fallbacks())
+            && (target.isForeign()
+                    ? counts.calls() - counts.outcomes().ok()
+                    : counts.ownFallbacks())
                 <= 0.1 * counts.calls()
             && after.tally().share(ClientOutcome.NORMAL) >= usual - 0.1;
     if (back) {
@@ -101,8 +103,10 @@ final class FallbackCriteria {
                                 + " of answers normal"),
                 () ->
                     new Diagnosis(
-                        "The application stays degraded: it caches the fallback's value, keeps a broken connection, or its breaker stays open.",
-                        "Caches above the method, state that a failure leaves behind, and circuitBreaker.openFor.")));
+                        "The application stays degraded: it caches the fallback's value, keeps a"
+                            + " broken connection, or its breaker stays open.",
+                        "Caches above the method, state that a failure leaves behind, and"
+                            + " circuitBreaker.openFor.")));
   }
 
   private Criterion succeeds(PhaseRecord onset, PhaseRecord failing) {
@@ -123,7 +127,7 @@ final class FallbackCriteria {
         good == all,
         good + " of " + all + (good == all ? "" : " (" + shown.endings() + ")"),
         () ->
-            counts.fallbacks() < counts.calls()
+            counts.ownFallbacks() < counts.calls()
                 ? unanswered()
                 : new Diagnosis(
                     "The fallback throws, or the caller cannot use what it returns.",
@@ -135,7 +139,7 @@ final class FallbackCriteria {
     Span span = failing.whole();
     Claim claim =
         new Claim("fallback.fast", "Answers come within " + Amounts.nanos((double) allowed));
-    if (spec.watching() && span.counts(target.names()).fallbacks() == 0) {
+    if (spec.watching() && span.counts(target.names()).ownFallbacks() == 0) {
       return claim.skip(NEVER_RAN);
     }
     long own = span.latency(target.names(), Histograms::fallback).getValueAtPercentile(99);
@@ -170,19 +174,21 @@ final class FallbackCriteria {
     double required = spec.watching() ? 0.98 * counts.calls() - 1 : counts.calls();
     return new Claim("fallback.used", "Every call is answered by the fallback")
         .judge(
-            counts.fallbacks() > 0
-                && counts.fallbacks()
+            counts.ownFallbacks() > 0
+                && counts.ownFallbacks()
                     >= Math.min(
                         required, (double) (counts.calls() - othersInFlight(failing, counts))),
-            counts.fallbacks()
+            counts.ownFallbacks()
                 + " of "
                 + counts.calls()
                 + (counts.stale() > 0 ? ", " + counts.stale() + " with a stale value" : ""),
             () ->
                 counts.outcomes().ok() > counts.calls() / 2
                     ? new Diagnosis(
-                        "The calls succeed in spite of the fault: the method catches the failure, or does not need this dependency.",
-                        "Let the exception out, so that it is counted and the answer is marked; or name another with --dependency.")
+                        "The calls succeed in spite of the fault: the method catches the failure,"
+                            + " or does not need this dependency.",
+                        "Let the exception out, so that it is counted and the answer is marked; or"
+                            + " name another with --dependency.")
                     : unanswered());
   }
 
@@ -199,8 +205,10 @@ final class FallbackCriteria {
         counts.endings(),
         () ->
             new Diagnosis(
-                "The calls succeed in spite of the fault: the code inside the guard catches the failure, or does not need this dependency.",
-                "Let the exception out, so that the breaker counts it; or name another with --dependency."));
+                "The calls succeed in spite of the fault: the code inside the guard catches the"
+                    + " failure, or does not need this dependency.",
+                "Let the exception out, so that the breaker counts it; or name another with"
+                    + " --dependency."));
   }
 
   /**
@@ -225,7 +233,8 @@ final class FallbackCriteria {
   private static Diagnosis dependent() {
     return new Diagnosis(
         "The fallback needs what has just failed, so it fails or waits with it.",
-        "Answer from a default, lastGood or another service. If that is not the dependency meant, name it with --dependency.");
+        "Answer from a default, lastGood or another service. If that is not the dependency meant,"
+            + " name it with --dependency.");
   }
 
   /** Other people's calls do not pause with the drill's. */
@@ -262,7 +271,8 @@ final class FallbackCriteria {
             new Diagnosis(
                 "No fallback ran, a proxy drops the "
                     + ClientOutcome.HEADER
-                    + " header, or the fallback ran off the request's thread or after the response began.",
+                    + " header, or the fallback ran off the request's thread or after the response"
+                    + " began.",
                 "Call the instance directly with curl -i while a fault is in force."));
   }
 
@@ -282,9 +292,11 @@ final class FallbackCriteria {
             && own.sent() == 0
             && span.counts(outage.downstream()).attempts() > own.calls() / 2;
     List<String> called = touched.isEmpty() && unexplained ? outage.downstream() : touched;
-    if (called.isEmpty() && (own.fallbacks() == 0 || !outage.hasDependency())) {
+    if (called.isEmpty() && (own.ownFallbacks() == 0 || !outage.hasDependency())) {
       return INDEPENDENT.skip(
-          own.fallbacks() == 0 ? NEVER_RAN : "the target has not been seen to call a dependency");
+          own.ownFallbacks() == 0
+              ? NEVER_RAN
+              : "the target has not been seen to call a dependency");
     }
     return INDEPENDENT.judge(
         called.isEmpty(),
@@ -295,7 +307,8 @@ final class FallbackCriteria {
   private Diagnosis unanswered() {
     if (target.isForeign()) {
       return new Diagnosis(
-          "The application has no fallback for this failure, or its fallback answers with an error.",
+          "The application has no fallback for this failure, or its fallback answers with an"
+              + " error.",
           "The fallback that it gives the library. --error injects another exception.");
     }
     if (target.kind() != TargetKind.METHOD) {

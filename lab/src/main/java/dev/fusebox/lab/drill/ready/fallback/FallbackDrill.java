@@ -73,7 +73,7 @@ public final class FallbackDrill extends ReadyMadeDrill {
 
   private static boolean answeredFailures(PhaseRecord record, DrilledTarget target) {
     TargetCounts counts = record.inForce().counts(target.names());
-    return counts.fallbacks() > 0 || counts.outcomes().failed() == 0;
+    return counts.ownFallbacks() > 0 || counts.outcomes().failed() == 0;
   }
 
   private void recover(
