@@ -12,7 +12,9 @@ import dev.fusebox.agent.engine.Woven;
 import dev.fusebox.control.BulkheadStats;
 import dev.fusebox.control.FaultSpec;
 import dev.fusebox.control.LimitReason;
+import dev.fusebox.core.call.Slot;
 import dev.fusebox.core.gate.CallSource;
+import dev.fusebox.core.gate.Gate;
 import dev.fusebox.core.gate.GateCall;
 import dev.fusebox.core.request.InboundRequest;
 import dev.fusebox.core.scope.Scope;
@@ -174,6 +176,26 @@ class AdaptiveBulkheadTest {
       assertThat(bulkhead(target).size()).as(target).isBetween(3, 8);
       rig().advance("1s");
     }
+  }
+
+  @Test
+  void theWaitForAPoolsConnectionIsPartOfADatabasesLatency() throws IOException {
+    rig().load("targets: {'jdbc:*': {bulkhead: {value: 200, adaptive: true}}}");
+    Gate gate = rig().gate("jdbc:h2/shop");
+
+    overload(
+        () -> {
+          GateCall loan = gate.begin(CallSource.NONE, false);
+          if (loan.admit()) {
+            Slot slot = loan.takeSlot();
+            loan.cancelled();
+            GateCall borrowing = gate.beginAdmitted();
+            borrowing.admit();
+            Workers.submit().thenRun(borrowing::connected).thenRun(slot::release);
+          }
+        });
+
+    assertThat(bulkhead("jdbc:h2/shop").size()).isBetween(3, 8);
   }
 
   @Test

@@ -27,7 +27,7 @@ public final class OverloadDrill extends ReadyMadeDrill {
   private static final double DELAY_SECONDS = 0.1;
 
   // Lengths, in calls' delays.
-  private static final double SETTLING = 20;
+  private static final double SETTLING = 30;
   private static final double JUDGED = 40;
 
   /** What an adaptive bulkhead admits before it has met an overload. */

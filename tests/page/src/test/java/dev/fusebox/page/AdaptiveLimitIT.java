@@ -1,0 +1,29 @@
+package dev.fusebox.page;
+
+import dev.fusebox.control.FaultSpec;
+import dev.fusebox.control.SettingsChange;
+import java.time.Duration;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+
+class AdaptiveLimitIT extends WithShop {
+  @Test
+  void theLimitIsDrawnUnderTheLatencyWithTheReasonForItsMove() {
+    String target = "com.example.shop.Catalog#search";
+    Map<String, String> guards =
+        Map.of("bulkhead.value", "50", "bulkhead.adaptive", "true", "timeout.value", "5ms");
+    shop.get("/search?q=tea");
+    agent.set(new SettingsChange(target, guards, null, null));
+    agent.addFault(FaultSpec.on(target).delay(Duration.ofSeconds(1)).build());
+    for (int i = 0; i < 10; i++) {
+      shop.get("/search?q=tea");
+    }
+
+    try (Page page = open(Page.target(target))) {
+      page.shows(".track-head", "Latency", "Adaptive limit", "calls at once");
+      page.shows(
+          Page.card("Guards"), "Adaptive bulkhead", "up to 50", "50 → 1: most calls timed out");
+      page.has(".span[title*='most calls timed out']");
+    }
+  }
+}
