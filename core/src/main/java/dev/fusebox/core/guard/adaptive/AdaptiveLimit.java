@@ -31,6 +31,9 @@ public final class AdaptiveLimit {
   /** One call runs and one waits. Only probes and timeouts go lower. */
   private static final int WORKING_LIMIT = 2;
 
+  /** Room for a burst of important calls, which is no smaller when the limit is small. */
+  private static final int HEADROOM = 8;
+
   /** A limit or a latency that changes by this factor has changed a lot. */
   private static final double LARGE = 1.25;
 
@@ -90,7 +93,7 @@ public final class AdaptiveLimit {
 
   /** The limit for the most important calls, while others are shed. */
   public static int withHeadroom(int limit) {
-    return (int) Math.min(Integer.MAX_VALUE, (long) limit + Math.min(limit, 8));
+    return (int) Math.min(Integer.MAX_VALUE, (long) limit + HEADROOM);
   }
 
   /** Why the limit last moved. */
@@ -221,9 +224,15 @@ public final class AdaptiveLimit {
       }
     } else if (surges(nanos) && window.hasRefusals()) {
       cutAtOnce(now);
-    } else if (isFull(baseline.preciseCount() / (probe == Probe.ROUTINE ? 1 : 4), now)) {
+    } else if (isFull(baseline.preciseCount() / (needsPrecision() ? 1 : 4), now)) {
       judge(now);
     }
+  }
+
+  /** Important calls may exceed a probe's limit, and then a queue comes and goes with them. */
+  private boolean needsPrecision() {
+    return probe == Probe.ROUTINE
+        || (probe == Probe.QUICK && window.samples.meanConcurrency() > limit());
   }
 
   private boolean isFull(double count, long now) {

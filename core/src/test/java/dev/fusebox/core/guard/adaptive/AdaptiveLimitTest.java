@@ -80,6 +80,18 @@ class AdaptiveLimitTest {
     assertThat(overload.p99()).isLessThan(3 * 1.4);
   }
 
+  @ParameterizedTest
+  @ValueSource(doubles = {0.5, 0.9})
+  void criticalCallsStillPassWhenTheyNeedMostOfTheWorkersThatAreLeft(double othersMayUse) {
+    for (int seed = 0; seed < 10; seed++) {
+      Simulation service = new Simulation(12, 25, seed);
+      service.criticalShare = 0.1;
+      service.othersMayUse = othersMayUse;
+
+      assertThat(Run.of(service).fewerWorkers().criticalRefused()).isLessThan(0.01);
+    }
+  }
+
   @Test
   void theLimitDoesNotClimbUnderALightLoad() {
     Simulation service = warm(12);
