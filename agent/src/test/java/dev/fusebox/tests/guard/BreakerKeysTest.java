@@ -228,6 +228,22 @@ class BreakerKeysTest {
   }
 
   @Test
+  void aFuturesOpenTimeGrowsOnceThatIsSetLive() {
+    Runnable fail = () -> assertThat(service.future("a", false)).isCompletedExceptionally();
+    fail.run();
+    rig().set("*Service#future", "circuitBreaker.openFor", "10s");
+    rig().set("*Service#future", "circuitBreaker.maxOpenFor", "1m");
+    fail.run();
+    rig().advance("10s");
+    fail.run();
+    rig().advance("19s");
+    assertThatThrownBy(() -> service.future("a", true).join())
+        .hasCauseInstanceOf(CircuitOpenException.class);
+    rig().advance("1s");
+    assertThat(service.future("a", true)).isCompletedWithValue("ok");
+  }
+
+  @Test
   void valuesThatDoNotFitTogetherAreUnusable() {
     assertThatThrownBy(service::shrinking)
         .hasMessageContaining("maxOpenFor: it is shorter than openFor");
