@@ -6,10 +6,12 @@ import com.github.benmanes.caffeine.cache.LoadingCache;
 import dev.fusebox.Key;
 import dev.fusebox.RateLimited;
 import dev.fusebox.bench.run.Contender;
+import dev.fusebox.bench.run.Floor;
 import io.github.bucket4j.Bucket;
 import java.util.stream.IntStream;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.Setup;
+import org.openjdk.jmh.infra.Blackhole;
 
 /** Per-key limits, over keys that come in a scattered order. */
 public final class PerKey {
@@ -67,6 +69,16 @@ public final class PerKey {
 
   /** The contenders, which each number of keys inherits. */
   public abstract static class Contenders {
+    @Benchmark
+    @Contender(Floor.UNGUARDED)
+    public long unguarded(Work work, Blackhole sink) {
+      long input = work.next();
+      sink.consume(Keys.at(input));
+      long start = System.nanoTime();
+      sink.consume(Work.body(input));
+      return System.nanoTime() - start;
+    }
+
     @Benchmark
     @Contender("Fusebox")
     public long fusebox(Guarded guarded, Work work) {

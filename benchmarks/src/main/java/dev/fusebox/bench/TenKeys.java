@@ -11,7 +11,7 @@ import java.util.List;
     suite = "keys",
     title = "Per-key limits, 10 keys",
     needs = TenKeys.Count.class,
-    goals = @Goal(aim = Aim.FASTER_OR_NEAR_FLOOR, times = 2))
+    goals = {@Goal(aim = Aim.FASTER, times = 2), @Goal(aim = Aim.ADDS_LESS, times = 2)})
 public class TenKeys extends PerKey.Contenders {
   /** Tells each fork how many keys to make. */
   public static class Count implements Surroundings {

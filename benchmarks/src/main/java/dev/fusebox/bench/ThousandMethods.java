@@ -2,6 +2,7 @@ package dev.fusebox.bench;
 
 import dev.fusebox.bench.run.Comparison;
 import dev.fusebox.bench.run.Contender;
+import dev.fusebox.bench.run.Floor;
 import dev.fusebox.bench.run.Goal;
 import dev.fusebox.bench.run.Goal.Aim;
 import dev.fusebox.control.Instance;
@@ -28,6 +29,7 @@ import org.openjdk.jmh.annotations.State;
     goals = {
       @Goal(aim = Aim.FASTER, times = 2),
       @Goal(aim = Aim.FASTER, times = 3),
+      @Goal(aim = Aim.ADDS_LESS, times = 2),
       @Goal(aim = Aim.NO_ALLOCATION)
     })
 public class ThousandMethods {
@@ -72,6 +74,17 @@ public class ThousandMethods {
     }
   }
 
+  /** The methods alone. */
+  @State(Scope.Benchmark)
+  public static class Plain {
+    private LongUnaryOperator[] bodies;
+
+    @Setup
+    public void make() throws ReflectiveOperationException {
+      bodies = copies();
+    }
+  }
+
   /** A limiter, a breaker and a histogram for each method. */
   @State(Scope.Benchmark)
   public static class ManyGuards {
@@ -99,6 +112,15 @@ public class ThousandMethods {
       Arrays.setAll(rules, i -> new SentinelRules());
       SentinelRules.protect(names);
     }
+  }
+
+  @Benchmark
+  @Contender(Floor.UNGUARDED)
+  public long unguarded(Plain plain, Work work) {
+    long input = work.next();
+    long start = System.nanoTime();
+    long result = plain.bodies[(int) (input % COUNT)].applyAsLong(input);
+    return result + System.nanoTime() - start;
   }
 
   @Benchmark

@@ -12,7 +12,8 @@ import org.openjdk.jmh.annotations.Benchmark;
 /**
  * {@link GuardedCall} under a rate that people really set, which is too low for threads to take
  * permits in batches. So each call writes the limiter's one counter, as each of a peer's does. The
- * burst is huge only so that every measured call is admitted.
+ * burst is huge only so that every measured call is admitted. The peers keep their high limits,
+ * since they take permits in the same way at any rate.
  */
 @Comparison(
     suite = "call",
@@ -49,5 +50,17 @@ public class UsualLimit {
   @Contender(Resilience4jCore.NAME)
   public long resilience4j(Resilience4jCore peer, Work work) {
     return peer.guarded(Work::body, work.next());
+  }
+
+  @Benchmark
+  @Contender(SentinelRules.NAME)
+  public long sentinel(GuardedCall.OneResource peer, Work work) {
+    return peer.guarded("bench", Work::body, work.next());
+  }
+
+  @Benchmark
+  @Contender(FailsafePolicies.NAME)
+  public long failsafe(FailsafePolicies peer, Work work) {
+    return peer.run(peer.guarded, work.next());
   }
 }
