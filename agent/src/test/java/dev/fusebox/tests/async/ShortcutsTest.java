@@ -19,8 +19,8 @@ import org.junit.jupiter.api.extension.ExtendWith;
 import reactor.core.publisher.Mono;
 
 /**
- * Most calls take a shortcut past the state machine. A timeout that never fires forces a twin
- * method through all of it, and both must then treat every call alike.
+ * Most calls take a shortcut past the state machine. Watching for slow calls forces a twin method
+ * through all of it, and both must then treat every call alike.
  */
 @ExtendWith(Woven.class)
 class ShortcutsTest {
@@ -68,6 +68,14 @@ class ShortcutsTest {
   }
 
   @Test
+  void withATimeoutAroundABulkhead() {
+    rig().set("*Twins#*", "timeout", "1d");
+    rig().set("*Twins#*", "bulkhead", "1");
+    compare();
+    assertThat(rig().target("#quick").outcomes().full()).isPositive();
+  }
+
+  @Test
   void withALowPriority() {
     rig().set("*Twins#*", "priority", "LOW");
     compare();
@@ -75,7 +83,7 @@ class ShortcutsTest {
   }
 
   private void compare() {
-    rig().set("*Twins#full*", "timeout", "1d");
+    rig().set("*Twins#full*", "circuitBreaker.slowCall", "1d");
     for (int call = 0; call < 3_000; call++) {
       rig().advance(random.nextInt(200) + "ms");
       int fate = random.nextInt(10);

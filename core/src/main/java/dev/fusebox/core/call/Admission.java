@@ -24,6 +24,7 @@ public final class Admission {
   private final @Nullable Guard nextGuard;
 
   private final @Nullable Slot slot;
+  private final long timeoutNanos;
   private final boolean shared;
   private @Nullable Admission usualNext;
 
@@ -35,6 +36,7 @@ public final class Admission {
     this.passed = 0;
     this.nextGuard = guards.length == 0 ? null : guards[0];
     this.slot = null;
+    this.timeoutNanos = 0;
     this.shared = true;
   }
 
@@ -46,6 +48,7 @@ public final class Admission {
     this.passed = previous.passed + (permit == null ? 0 : 1);
     this.nextGuard = permit != null && passed < guards.length ? guards[passed] : null;
     this.slot = both(previous.slot, permit == null ? null : permit.slot());
+    this.timeoutNanos = Math.max(previous.timeoutNanos, permit == null ? 0 : permit.timeoutNanos());
     this.shared = previous.shared && decision.isShared();
   }
 
@@ -85,6 +88,11 @@ public final class Admission {
   /** After {@link #advance}: whether every guard has given its permit. */
   public boolean isGranted() {
     return decision instanceof Permit;
+  }
+
+  /** The time limit that a permit has set on the attempt; 0 if there is none. */
+  public long timeoutNanos() {
+    return timeoutNanos;
   }
 
   /** Whether other calls may get this same object. */

@@ -19,8 +19,8 @@ import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The state of one call that has to wait, is refused, has a deadline or fails. A call that is
- * admitted at once and returns needs none.
+ * The state of one call that has to wait, is refused, misses its deadline or fails. A call that is
+ * admitted at once and returns in time needs none.
  *
  * <p>A call goes in through its guards, does its work, and comes out through their permits in
  * reverse. A permit may send it in again, as a retry does. When it has come all the way out it is
@@ -97,6 +97,7 @@ public final class Call {
 
   /** Notes that the call was admitted at once, and that its body has been started. */
   public void bodyStarted() {
+    startDeadline();
     attempts = 1;
     bodyRan = true;
     workStart = start;
@@ -112,6 +113,7 @@ public final class Call {
   public Next advance() {
     while (!done && retryPauseNanos < 0) {
       admission = admission.advance(invocation, now);
+      startDeadline();
       Decision decision = admission.decision;
       if (decision instanceof Deferred deferred) {
         if (deferred.nanos > 0) {
@@ -134,6 +136,14 @@ public final class Call {
       }
     }
     return done ? Next.DONE : Next.WAIT;
+  }
+
+  /** Starts the attempt's time, if it has just got a permit that limits it. */
+  private void startDeadline() {
+    if (!workBegan && !hasDeadline()) {
+      timeoutNanos = admission.timeoutNanos();
+      deadline = now + timeoutNanos;
+    }
   }
 
   private void beginWork() {
@@ -221,6 +231,11 @@ public final class Call {
 
   public long timeoutNanos() {
     return timeoutNanos;
+  }
+
+  /** Has work that has begun judged by how it ends, even if that is after its deadline. */
+  public void liftDeadline() {
+    timeoutNanos = 0;
   }
 
   /** Whether another attempt could follow this one. */
@@ -412,12 +427,6 @@ public final class Call {
   }
 
   // What guards may ask of a call.
-
-  /** Gives the attempt a deadline, this long from now, for its remaining waits and its work. */
-  public void limitTime(long nanos) {
-    timeoutNanos = nanos;
-    deadline = now + nanos;
-  }
 
   /** Has the attempt's body run on a thread of the agent. */
   public void isolate() {

@@ -30,6 +30,11 @@ public non-sealed class Permit extends Decision {
     return null;
   }
 
+  /** How long the attempt's remaining waits and its work may take; 0 if this sets no limit. */
+  public long timeoutNanos() {
+    return 0;
+  }
+
   /** What must hear the latency of a call that ends by {@link #succeeded}, if anything. */
   public @Nullable LatencyListener latencyListener() {
     return null;

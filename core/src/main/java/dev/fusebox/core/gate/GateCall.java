@@ -176,7 +176,7 @@ public final class GateCall implements Driver {
 
   /** Has the attempt judged by how it ends, even if that is after its timeout. */
   public void liftTimeout() {
-    call.limitTime(0);
+    call.liftDeadline();
   }
 
   /** Whether a {@link #fixedAnswer} would stand in for this call, should it fail. */

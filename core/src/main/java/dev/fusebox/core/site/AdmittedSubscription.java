@@ -91,7 +91,7 @@ final class AdmittedSubscription implements Caller.Listener {
       takeOver(failure);
       return;
     }
-    ticket.judged(start);
+    ticket.judged(start, ticket.chain.timer.nanoTime());
     if (calling == Thread.currentThread()) {
       caller.answer(value, null);
     } else {

@@ -31,10 +31,16 @@ final class BlockingCall extends Ticket implements Driver {
     this.call = new Call(chain, admission, invocation, this, start);
   }
 
-  /** Goes on with a call that was admitted at once, and whose body has thrown. */
-  @Nullable Object takeOver(@Nullable Throwable thrown) throws Throwable {
+  /**
+   * Goes on with a call that was admitted at once, and whose body has thrown or was late.
+   *
+   * @param ended the body's time limit, if it had one
+   */
+  @Nullable Object takeOver(
+      @Nullable TimeLimit ended, @Nullable Object returned, @Nullable Throwable thrown)
+      throws Throwable {
     call.bodyStarted();
-    return bodyEnded(null, thrown);
+    return bodyEnded(ended, returned, thrown);
   }
 
   /** Returns or throws what the caller gets, or returns this ticket to have the body run. */
@@ -71,11 +77,6 @@ final class BlockingCall extends Ticket implements Driver {
       @Nullable Object returned,
       @Nullable Throwable thrown)
       throws Throwable {
-    return bodyEnded(returned, thrown);
-  }
-
-  private @Nullable Object bodyEnded(@Nullable Object returned, @Nullable Throwable thrown)
-      throws Throwable {
     TimeLimit limit = timeLimit;
     timeLimit = null;
     if (limit != null) {
@@ -85,6 +86,12 @@ final class BlockingCall extends Ticket implements Driver {
       guardScopes.close();
       guardScopes = null;
     }
+    return bodyEnded(limit, returned, thrown);
+  }
+
+  private @Nullable Object bodyEnded(
+      @Nullable TimeLimit limit, @Nullable Object returned, @Nullable Throwable thrown)
+      throws Throwable {
     call.readClock();
     if (limit != null && call.timeLeft() <= 0) {
       call.repeatOnlyIf(() -> limit.tryRepeat(thrown == null));

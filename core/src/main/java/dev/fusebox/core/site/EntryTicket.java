@@ -61,16 +61,19 @@ sealed class EntryTicket extends Ticket {
   }
 
   void succeeded(long start) {
+    releaseSlot();
+    judged(start, timer.nanoTime());
+  }
+
+  void releaseSlot() {
     Slot slot = admission.slot();
     if (slot != null) {
       slot.release();
     }
-    judged(start);
   }
 
   /** As {@link #succeeded}, but leaves the bulkhead slot taken. */
-  void judged(long start) {
-    long now = timer.nanoTime();
+  void judged(long start, long now) {
     admission.succeeded(now);
     if (latencyListener != null) {
       latencyListener.answered(start, now);
@@ -95,10 +98,7 @@ sealed class EntryTicket extends Ticket {
       succeeded(began(start));
       return returned;
     }
-    Invocation call =
-        invocation != null
-            ? invocation
-            : new Invocation(site.method, chain.links, caller, self, args);
+    Invocation call = invocation(caller, self, args);
     Failure refused = async ? null : admission.refused(chain, call, start);
     if (refused != null) {
       return refused.answer(call);
@@ -106,7 +106,7 @@ sealed class EntryTicket extends Ticket {
     // A method that is only observed throws as it always did.
     if (!async || (thrown != null && chain.onlyObserves())) {
       BlockingCall blocking = new BlockingCall(site, chain, admission, call, began(start));
-      return skips ? blocking.drive() : blocking.takeOver(thrown);
+      return skips ? blocking.drive() : blocking.takeOver(null, null, thrown);
     }
     return follow(call, start, returned, thrown);
   }
@@ -114,6 +114,12 @@ sealed class EntryTicket extends Ticket {
   /** A publisher's method reads no clock, so a call that gives no publisher takes no time. */
   private long began(long start) {
     return chain.links.isLazy() ? timer.nanoTime() : start;
+  }
+
+  Invocation invocation(Lookup caller, @Nullable Object self, @Nullable Object[] args) {
+    return invocation != null
+        ? invocation
+        : new Invocation(site.method, chain.links, caller, self, args);
   }
 
   /** What an asynchronous method returns. */

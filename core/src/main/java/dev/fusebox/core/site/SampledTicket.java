@@ -18,9 +18,10 @@ final class SampledTicket extends Ticket {
     this.scope = scope;
   }
 
-  /** The ticket itself, if its call is outside the sample. */
-  static Ticket around(Ticket ticket, Target method) {
+  /** As {@link TimedTicket#around}, and inside the sample's scope if the call is sampled. */
+  static Ticket around(EntryTicket entry, Target method, long start) {
     Scope scope = SampledCall.enter(SampledCall.ofMethod(method));
+    Ticket ticket = TimedTicket.around(entry, start);
     return scope == null ? ticket : new SampledTicket(ticket, scope);
   }
 

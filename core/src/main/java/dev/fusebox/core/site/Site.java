@@ -104,7 +104,7 @@ public final class Site extends Bridge {
     if (chain.needsInvocation || unusable != null) {
       return null;
     }
-    return sampled(ticket(chain, chain.entry.advance(null, now), null));
+    return started(ticket(chain, chain.entry.advance(null, now), null), now);
   }
 
   @Override
@@ -131,11 +131,14 @@ public final class Site extends Bridge {
           ? new ImmediateAnswer(CompletableFuture.failedFuture(badArgument), null)
           : new ImmediateAnswer(null, badArgument);
     }
-    return sampled(ticket(chain, chain.entry.advance(invocation, now), invocation));
+    return started(ticket(chain, chain.entry.advance(invocation, now), invocation), now);
   }
 
-  private Ticket sampled(Ticket ticket) {
-    return SampledCall.isPossible(wires) ? SampledTicket.around(ticket, target) : ticket;
+  /** Opens the scopes in which the body runs, if it has any. */
+  private Ticket started(EntryTicket ticket, long now) {
+    return SampledCall.isPossible(wires)
+        ? SampledTicket.around(ticket, target, now)
+        : TimedTicket.around(ticket, now);
   }
 
   /** Starts a call's sample. Null if it is outside the sample. */
@@ -159,7 +162,7 @@ public final class Site extends Bridge {
         && (invocation == null || !last.skips)) {
       return last;
     }
-    boolean skips = faults || !admission.isGranted();
+    boolean skips = faults || !admission.isGranted() || admission.timeoutNanos() > 0;
     if (chain.isTesters()) {
       return new EntryTicket.OfTester(this, chain, admission, skips, skips ? invocation : null);
     }

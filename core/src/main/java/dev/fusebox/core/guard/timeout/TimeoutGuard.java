@@ -11,25 +11,14 @@ import org.jspecify.annotations.Nullable;
 
 /** Starts an attempt's deadline, or only counts the attempts that would have missed it. */
 final class TimeoutGuard extends Guard {
-  private final Deferred start;
+  private final long nanos;
+
+  /** What every call gets. */
+  private final Decision start;
 
   TimeoutGuard(long nanos, boolean observeOnly) {
-    start =
-        new Deferred() {
-          @Override
-          public Decision resume(Call call) {
-            if (observeOnly) {
-              return new Observing(call.now() + nanos);
-            }
-            call.limitTime(nanos);
-            return Permit.FREE;
-          }
-
-          @Override
-          public boolean isShared() {
-            return true;
-          }
-        };
+    this.nanos = nanos;
+    this.start = observeOnly ? new Observe() : new Limiting();
   }
 
   @Override
@@ -40,6 +29,29 @@ final class TimeoutGuard extends Guard {
   @Override
   public boolean followsAdmittedWork() {
     return true;
+  }
+
+  private final class Limiting extends Permit {
+    Limiting() {
+      super(true);
+    }
+
+    @Override
+    public long timeoutNanos() {
+      return nanos;
+    }
+  }
+
+  private final class Observe extends Deferred {
+    @Override
+    public Decision resume(Call call) {
+      return new Observing(call.now() + nanos);
+    }
+
+    @Override
+    public boolean isShared() {
+      return true;
+    }
   }
 
   private static final class Observing extends Permit {
