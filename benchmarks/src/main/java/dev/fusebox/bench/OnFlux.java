@@ -44,9 +44,10 @@ public class OnFlux {
   }
 
   @Benchmark
-  @Contender("Unguarded")
-  public long unguarded(Work work) {
-    return body(work.next()).blockLast();
+  @Contender(Work.FLOOR)
+  public long floor(Work work) {
+    long start = System.nanoTime();
+    return body(work.next()).blockLast() + System.nanoTime() - start;
   }
 
   @Benchmark

@@ -44,9 +44,10 @@ public class OnMono {
   }
 
   @Benchmark
-  @Contender("Unguarded")
-  public long unguarded(Work work) {
-    return body(work.next()).block();
+  @Contender(Work.FLOOR)
+  public long floor(Work work) {
+    long start = System.nanoTime();
+    return body(work.next()).block() + System.nanoTime() - start;
   }
 
   @Benchmark

@@ -40,10 +40,14 @@ public class OnStage {
   }
 
   @Benchmark
-  @Contender("Unguarded")
-  public long unguarded(Work work) {
+  @Contender(Work.FLOOR)
+  public long floor(Work work) {
     CompletableFuture<Long> reply = new CompletableFuture<>();
-    return finish(reply, reply, work.next());
+    long start = System.nanoTime();
+    // Nothing can learn when a future completes without adding a stage to it.
+    CompletionStage<Long> timed =
+        reply.handle((value, failure) -> System.nanoTime() - start < 0 ? null : value);
+    return finish(timed, reply, work.next());
   }
 
   @Benchmark

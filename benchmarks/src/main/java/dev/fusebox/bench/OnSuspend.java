@@ -115,6 +115,11 @@ public class OnSuspend {
     }
   }
 
+  static long callBare(Coroutine coroutine, long input) {
+    long start = System.nanoTime();
+    return coroutine.finish(coroutine.body(input, coroutine), input) + System.nanoTime() - start;
+  }
+
   static long callPeer(Resilience4jCore peer, Coroutine coroutine, long input) {
     Timing timing = new Timing(peer, coroutine);
     Object returned =
@@ -129,10 +134,9 @@ public class OnSuspend {
   }
 
   @Benchmark
-  @Contender("Unguarded")
-  public long unguarded(Coroutine coroutine, Work work) {
-    long input = work.next();
-    return coroutine.finish(coroutine.body(input, coroutine), input);
+  @Contender(Work.FLOOR)
+  public long floor(Coroutine coroutine, Work work) {
+    return callBare(coroutine, work.next());
   }
 
   @Benchmark

@@ -13,8 +13,14 @@ import org.openjdk.jmh.annotations.Benchmark;
     suite = "async",
     title = "Limiter + breaker + fallback on a suspend function that does not suspend",
     warmUp = 2,
-    goals = @Goal(aim = Aim.FASTER, times = 2))
+    goals = {@Goal(aim = Aim.FASTER, times = 2), @Goal(aim = Aim.ADDS_LESS, times = 2)})
 public class OnSuspendAtOnce {
+  @Benchmark
+  @Contender(Work.FLOOR)
+  public long floor(Coroutine coroutine, Work work) {
+    return OnSuspend.callBare(coroutine.suspending(false), work.next());
+  }
+
   @Benchmark
   @Contender("Fusebox")
   public long fusebox(Guarded guarded, Coroutine coroutine, Work work) {

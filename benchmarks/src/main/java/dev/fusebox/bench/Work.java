@@ -13,6 +13,9 @@ public class Work {
   static final int SLOTS = 1_000;
   static final long FALLBACK = -1;
 
+  /** The least that any library which times a call could take. */
+  static final String FLOOR = "No guards, and two clock reads";
+
   private long input;
 
   static long body(long input) {

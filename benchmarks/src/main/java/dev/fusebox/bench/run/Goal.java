@@ -24,7 +24,7 @@ public @interface Goal {
     FASTER,
     /** The same, or within 1.4 times two clock reads where those leave no room for it. */
     FASTER_OR_NEAR_FLOOR,
-    /** Adds at least so many times less than the peer to the benchmark named {@code unguarded}. */
+    /** Adds at least so many times less than the peer to the benchmark named {@code floor}. */
     ADDS_LESS,
     /** Within so many times two clock reads. */
     NEAR_FLOOR,

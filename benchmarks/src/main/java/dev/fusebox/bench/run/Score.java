@@ -11,9 +11,9 @@ record Score(String method, String name, double nanos, double spread, double byt
     return method.startsWith("fusebox");
   }
 
-  /** Whether it is the same work with no guards, which is nobody's peer. */
-  boolean isUnguarded() {
-    return method.equals("unguarded");
+  /** Whether it is the same work, timed but unguarded, which is nobody's peer. */
+  boolean isFloor() {
+    return method.equals("floor");
   }
 
   boolean isFusebox() {

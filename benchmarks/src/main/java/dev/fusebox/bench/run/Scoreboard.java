@@ -52,9 +52,9 @@ final class Scoreboard {
       case FASTER, FASTER_OR_NEAR_FLOOR -> peer(goal).map(peer -> race(goal, ours, peer));
       case ADDS_LESS ->
           scores.stream()
-              .filter(Score::isUnguarded)
+              .filter(Score::isFloor)
               .findFirst()
-              .flatMap(unguarded -> peer(goal).map(peer -> added(goal, ours, peer, unguarded)));
+              .flatMap(bare -> peer(goal).map(peer -> added(goal, ours, peer, bare)));
     };
   }
 
@@ -63,14 +63,14 @@ final class Scoreboard {
         .filter(
             s ->
                 goal.peer().isEmpty()
-                    ? !s.isFusebox() && !s.isUnguarded()
+                    ? !s.isFusebox() && !s.isFloor()
                     : s.method().equals(goal.peer()))
         .findFirst();
   }
 
-  private static String added(Goal goal, Score ours, Score peer, Score unguarded) {
-    double byUs = ours.nanos() - unguarded.nanos();
-    double byPeer = peer.nanos() - unguarded.nanos();
+  private static String added(Goal goal, Score ours, Score peer, Score bare) {
+    double byUs = ours.nanos() - bare.nanos();
+    double byPeer = peer.nanos() - bare.nanos();
     return row(
         ours,
         format("adds %.0fx less than the fastest peer", goal.times()),
