@@ -18,12 +18,11 @@ import org.jspecify.annotations.Nullable;
 final class VisibleLibraries<L> {
   private static final int MAX_CACHED = 64;
 
-  /** One application's copy of a library. */
-  record Copy<L>(L library, LibraryHandles linked, WeakReference<Class<?>> type) {
+  /** One application's copy of a library. The library's own class keeps the handles alive. */
+  record Copy<L>(L library, LibraryHandles linked, WeakReference<MethodHandle[]> found) {
     /** Null if the application has gone, or its version does not fit. */
     MethodHandle @Nullable [] handles() {
-      Class<?> loaded = type.get();
-      MethodHandle[] handles = loaded == null ? null : linked.get(loaded);
+      MethodHandle[] handles = found.get();
       return handles == null || handles.length == 0 ? null : handles;
     }
   }
@@ -69,7 +68,7 @@ final class VisibleLibraries<L> {
           try {
             Class<?> type = Class.forName(name, false, loader);
             if (seen.add(type)) {
-              copies.add(new Copy<>(library, linked, new WeakReference<>(type)));
+              copies.add(new Copy<>(library, linked, new WeakReference<>(linked.get(type))));
             }
           } catch (ClassNotFoundException | LinkageError | IllegalStateException absent) {
             // The loader lacks this library, or belongs to an application that has been stopped.

@@ -41,10 +41,7 @@ public final class RequestContext {
 
   /** As {@link #current}, but with {@link #NONE} in place of null. */
   public static RequestContext capture() {
-    Entered entered = Scope.find(Entered.class);
-    if (entered == null) {
-      entered = (Entered) Scope.task();
-    }
+    Entered entered = Scope.findOrTask(Entered.class);
     return entered == null || entered.context.hasExpired() ? NONE : entered.context;
   }
 

@@ -41,11 +41,23 @@ public abstract class Scope implements AutoCloseable {
 
   /** The innermost scope of this thread that has the given type. */
   public static <S> @Nullable S find(Class<S> type) {
-    Scope scope = innermost();
+    return find(type, innermost());
+  }
+
+  private static <S> @Nullable S find(Class<S> type, @Nullable Scope innermost) {
+    Scope scope = innermost;
     while (scope != null && !type.isInstance(scope)) {
       scope = scope.outer;
     }
     return type.cast(scope);
+  }
+
+  /** As {@link #find}, or else the {@link #task}'s scope. It reads the thread-local only once. */
+  public static <S> @Nullable S findOrTask(Class<S> type) {
+    @Nullable Object[] top = TOP.get();
+    S found = top == null ? null : find(type, (Scope) top[0]);
+    @Nullable Scope[] cell = found == null ? taskCell(top) : null;
+    return cell == null ? found : type.cast(cell[0]);
   }
 
   /**

@@ -1,6 +1,5 @@
 package dev.fusebox.integrations.streams;
 
-import dev.fusebox.core.scope.Cancelling;
 import dev.fusebox.core.site.Caller;
 import org.jspecify.annotations.Nullable;
 
@@ -40,8 +39,7 @@ public abstract class Relay extends Caller {
       listener.finished(null, null);
       return () -> {};
     }
-    Source<?> source = subscribeTo(returned, listener);
-    return () -> Cancelling.run(source::stop);
+    return subscribeTo(returned, listener);
   }
 
   @Override

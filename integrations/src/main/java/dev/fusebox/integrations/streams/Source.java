@@ -1,5 +1,6 @@
 package dev.fusebox.integrations.streams;
 
+import dev.fusebox.core.scope.Cancelling;
 import dev.fusebox.core.site.Caller.Listener;
 import java.util.concurrent.atomic.AtomicReferenceFieldUpdater;
 import org.jspecify.annotations.Nullable;
@@ -11,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  * @param <S> the library's type of subscription
  */
 @SuppressWarnings({"NullAway", "rawtypes"}) // The updaters are of fields that start as null.
-public abstract class Source<S> {
+public abstract class Source<S> implements Runnable {
   private static final AtomicReferenceFieldUpdater<Source, Object> SUBSCRIPTION =
       AtomicReferenceFieldUpdater.newUpdater(Source.class, Object.class, "subscription");
   private static final AtomicReferenceFieldUpdater<Source, Object> FIRST =
@@ -90,6 +91,12 @@ public abstract class Source<S> {
       listener.ended();
       relay.streamEnded(this, thrown);
     }
+  }
+
+  /** Cancels the work on the guards' behalf. */
+  @Override
+  public final void run() {
+    Cancelling.run(this::stop);
   }
 
   final @Nullable Object takeFirst() {
