@@ -58,6 +58,19 @@ class Shop {
   private suspend fun spare(body: suspend () -> String, cause: Exception) =
     runCatching { body() }.getOrElse { cause.javaClass.simpleName }
 
+  @Timeout("1h")
+  @Retry(attempts = 2, backoff = "1ms", budget = 1000)
+  @Fallback("spareFlow")
+  fun sturdyFlow(body: suspend () -> String) = flow { emit(body()) }
+
+  private fun spareFlow(body: suspend () -> String) = flow { emit(runCatching { body() }.getOrElse { "spare" }) }
+
+  @Retry(attempts = 2, backoff = "1ms", budget = 1000, failWhen = "isBusy")
+  @CircuitBreaker(per = "host", minCalls = 2, openFor = "1h", failWhen = "isBusy")
+  suspend fun ask(@Key("host") host: String, answer: () -> String) = yield().let { answer() }
+
+  private fun isBusy(answer: String) = answer == "busy"
+
   @Timeout("30ms") suspend fun brief(body: suspend () -> Unit) = body()
 
   @Timeout("1h") suspend fun patient(body: suspend () -> Unit) = body()
@@ -179,6 +192,41 @@ class CoroutinesIT {
         assertEquals(home[0], shop.pooled().single())
       }
     }
+  }
+
+  @Test
+  fun aFlowStaysInItsCollectorsContextAndIsNotBlamedForItsFailure() {
+    Executors.newSingleThreadExecutor().asCoroutineDispatcher().use { dispatcher ->
+      runBlocking(dispatcher + CoroutineName("order")) {
+        suspend fun where() = listOf(Thread.currentThread(), currentCoroutineContext()[CoroutineName])
+        val home = where()
+        val seen = mutableListOf<Any>()
+        shop
+          .sturdyFlow {
+            seen.add(where())
+            withContext(Dispatchers.IO) { throw IOException() }
+          }
+          .collect { seen.add(where()) }
+        assertEquals(List(4) { home }, seen)
+
+        var runs = 0
+        val outcome = runCatching { shop.sturdyFlow { "run ${++runs}" }.collect { throw IOException(it) } }
+        assertEquals("run 1", outcome.exceptionOrNull()?.message)
+        assertEquals(1, runs)
+        assertEquals(1, target("*Shop#sturdyFlow").outcomes().ok())
+      }
+    }
+  }
+
+  @Test
+  fun aResultMayBeRetriedAndOpensOnlyItsOwnKeysBreaker() = runBlocking {
+    repeat(PAST_THE_SAMPLE) { assertEquals("fine", shop.ask("well") { "fine" }) }
+    var runs = 0
+
+    assertEquals("busy", shop.ask("ill") { runs++.let { "busy" } })
+    assertEquals(2, runs)
+    assertTrue(runCatching { shop.ask("ill") { "fine" } }.exceptionOrNull() is CircuitOpenException)
+    assertEquals("fine", shop.ask("well") { "fine" })
   }
 
   @Test
