@@ -12,6 +12,7 @@ import dev.fusebox.clients.http.OkHttpOverHttp2IT;
 import dev.fusebox.clients.http.ReactorNettyIT;
 import dev.fusebox.clients.http.UrlConnectionIT;
 import dev.fusebox.control.FaultSpec;
+import dev.fusebox.harness.Jvm;
 import dev.fusebox.harness.PostgresServer;
 import dev.fusebox.harness.RedisServer;
 import io.lettuce.core.RedisClient;
@@ -45,6 +46,16 @@ final class CallCost {
 
   /** A call with a small input, and one with a large input if the client's hooks look at any. */
   private record Client(Callable<?> small, Callable<?> large) {}
+
+  /** Runs in a JVM with no agent, since the hooks on channels and Netty would meet its I/O too. */
+  public static final class Server {
+    /** Takes whether to speak HTTP/2, and serves until its input ends. */
+    public static void main(String[] args) throws Exception {
+      System.out.println(new WebServer(false, Boolean.parseBoolean(args[0])).uri(""));
+      System.in.readAllBytes();
+      System.exit(0);
+    }
+  }
 
   private final Field table = Class.forName("java.lang.FuseboxBridge2").getDeclaredField("sites");
 
@@ -93,8 +104,16 @@ final class CallCost {
 
   private static Client http(HttpSuite suite) throws Exception {
     HttpSubject subject = suite.open(false, FidelitySuite.PATIENT);
-    URI small = subject.server.uri("/points/42?token=secret");
-    URI large = subject.server.uri(LONG_URL);
+    String server =
+        Jvm.of(Server.class)
+            .withoutAgent()
+            .fullSpeed()
+            .args(Boolean.toString(suite instanceof OkHttpOverHttp2IT))
+            .start()
+            .awaitOutput("^(http://\\S+)$")
+            .group(1);
+    URI small = URI.create(server + "/points/42?token=secret");
+    URI large = URI.create(server + LONG_URL);
     return new Client(() -> subject.client.get(small), () -> subject.client.get(large));
   }
 
