@@ -6,6 +6,7 @@ import dev.fusebox.control.NotFoundException;
 import dev.fusebox.lab.drill.result.Amounts;
 import dev.fusebox.lab.report.PlainText;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -84,17 +85,17 @@ final class Leases implements AutoCloseable {
       renewedAt = time.now();
     }
     // Settings end first, since ending one also ends a new value of the same key.
-    List.copyOf(held.keySet()).stream()
-        .filter(c -> !wanted.contains(c))
-        .forEach(this::measureAndEnd);
+    List<Condition.Leased> ending =
+        held.keySet().stream().filter(c -> !wanted.contains(c)).toList();
+    ending.forEach(c -> effects.merge(c, new Effect(c.applies(instance), 0), Effect::plus));
+    LeasedChange.latestFirst(ending).forEach(this::end);
+    List<Condition.Leased> beginning = new ArrayList<>();
     for (Condition condition : wanted) {
       if (condition instanceof Condition.Leased leased && !held.containsKey(leased)) {
-        held.put(
-            leased,
-            new Held(time.now(), leased.displaces(instance).filter(e -> !e.note().equals(note))));
-        leased.send(instance, LEASE, note);
+        beginning.add(leased);
       }
     }
+    LeasedChange.of(beginning).forEach(this::begin);
     // Faults begin first, so that no call slips through between one and the next.
     for (Condition condition : wanted) {
       if (condition instanceof Condition.Injected injected && !faultIds.containsKey(condition)) {
@@ -129,7 +130,7 @@ final class Leases implements AutoCloseable {
     } catch (NotFoundException e) {
       throw faultTaken();
     }
-    held.keySet().forEach(leased -> leased.send(instance, LEASE, note));
+    LeasedChange.of(held.keySet()).forEach(change -> change.send(instance, LEASE, note));
   }
 
   /** Ends whatever is still in force. What cannot be reached now lapses with its lease. */
@@ -137,13 +138,17 @@ final class Leases implements AutoCloseable {
   public void close() {
     faultIds.values().forEach(id -> attempt(() -> instance.removeFault(id)));
     faultIds.clear();
-    List.copyOf(held.keySet()).forEach(leased -> attempt(() -> end(leased)));
+    LeasedChange.latestFirst(held.keySet()).forEach(change -> attempt(() -> end(change)));
     attempt(tester::end);
   }
 
-  private void measureAndEnd(Condition.Leased leased) {
-    effects.merge(leased, new Effect(leased.applies(instance), 0), Effect::plus);
-    end(leased);
+  private void begin(LeasedChange change) {
+    for (Condition.Leased leased : change.conditions()) {
+      held.put(
+          leased,
+          new Held(time.now(), leased.displaces(instance).filter(e -> !e.note().equals(note))));
+    }
+    change.send(instance, LEASE, note);
   }
 
   private void measureAndRemove(Condition injected) {
@@ -161,9 +166,14 @@ final class Leases implements AutoCloseable {
     return faults.stream().filter(f -> f.id().equals(id)).findFirst().orElseThrow(this::faultTaken);
   }
 
-  private void end(Condition.Leased leased) {
-    Held lease = Objects.requireNonNull(held.remove(leased));
-    leased.send(instance, Instance.ENDING_LEASE, note);
+  private void end(LeasedChange change) {
+    List<Held> leases =
+        change.conditions().stream().map(c -> Objects.requireNonNull(held.remove(c))).toList();
+    change.send(instance, Instance.ENDING_LEASE, note);
+    leases.forEach(this::restoreDisplaced);
+  }
+
+  private void restoreDisplaced(Held lease) {
     lease
         .displaced()
         .ifPresent(

@@ -2,16 +2,17 @@ package dev.fusebox.tests.lab;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.fusebox.Bulkhead;
 import dev.fusebox.BulkheadFullException;
 import dev.fusebox.harness.App;
 import dev.fusebox.harness.Cli;
 import dev.fusebox.harness.Jvm;
 import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
 
-/** The packaged command against two methods, of which one has an adaptive bulkhead. */
+/** The packaged command against two methods, of which the drill gives one an adaptive bulkhead. */
 class OverloadDrillIT {
   /** Serves {@code /adaptive} and {@code /unguarded}. */
   public static final class Stock {
@@ -31,7 +32,6 @@ class OverloadDrillIT {
       System.out.println("listens on " + url);
     }
 
-    @Bulkhead(value = 500, adaptive = true)
     static String adaptive() {
       return "7";
     }
@@ -44,21 +44,23 @@ class OverloadDrillIT {
   /**
    * Goodput is not judged, since it depends on the machine. One that stands still gets more tries.
    */
-  private static Cli.Result drill(App app, String url, String method, int expectedStatus) {
+  private static Cli.Result drill(
+      App app, String url, String method, int expectedStatus, String... more) {
+    List<String> args =
+        new ArrayList<>(
+            List.of(
+                "drill",
+                "overload",
+                "*Stock#" + method,
+                "--url=" + url + "/" + method,
+                "--delay=50ms",
+                "--skip=overload.goodput,overload.shrunk-goodput",
+                "--warm-up=1s",
+                "--for=600ms",
+                "--p99=800ms"));
+    args.addAll(List.of(more));
     for (int tries = 1; ; tries++) {
-      Cli.Result result =
-          Cli.finish(
-              Cli.command(
-                  app.home(),
-                  "drill",
-                  "overload",
-                  "*Stock#" + method,
-                  "--url=" + url + "/" + method,
-                  "--delay=50ms",
-                  "--skip=overload.goodput,overload.shrunk-goodput",
-                  "--warm-up=1s",
-                  "--for=600ms",
-                  "--p99=800ms"));
+      Cli.Result result = Cli.finish(Cli.command(app.home(), args.toArray(String[]::new)));
       if (tries == 5 || result.status() == expectedStatus) {
         return result;
       }
@@ -72,7 +74,8 @@ class OverloadDrillIT {
 
       CompletableFuture<Cli.Result> failing =
           CompletableFuture.supplyAsync(() -> drill(app, url, "unguarded", 1));
-      Cli.Result adaptive = drill(app, url, "adaptive", 0);
+      Cli.Result adaptive =
+          drill(app, url, "adaptive", 0, "--set=bulkhead=500", "--set=bulkhead.adaptive=true");
       Cli.Result unguarded = failing.join();
 
       assertThat(adaptive.status()).as(adaptive.toString()).isZero();

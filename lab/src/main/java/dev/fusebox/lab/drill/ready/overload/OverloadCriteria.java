@@ -115,14 +115,23 @@ final class OverloadCriteria {
         new Claim(
                 overload.idPrefix + "goodput",
                 overload.when + ", it serves at least 80% of " + Amounts.rate(possible))
-            .judge(
-                served >= LEAST_GOODPUT * possible,
-                Amounts.rate(served),
-                () ->
-                    new Diagnosis(
-                        "The workers are idle, or serve calls that have been given up: a guard"
-                            + " admits too few, or only a timeout ends the wait.",
-                        HOW_TO_GUARD)));
+            .judge(served >= LEAST_GOODPUT * possible, Amounts.rate(served), this::servesTooFew));
+  }
+
+  private Diagnosis servesTooFew() {
+    return isAdaptive()
+        ? new Diagnosis(
+            "Something slower than the drill's workers holds the calls back, such as the"
+                + " application's own processor, or another guard.",
+            "Whether it can serve this rate at all. A longer --delay lowers the rate.")
+        : new Diagnosis(
+            "The workers are idle, or serve calls that have been given up: a guard admits too few,"
+                + " or only a timeout ends the wait.",
+            HOW_TO_GUARD);
+  }
+
+  private boolean isAdaptive() {
+    return target.enforces("bulkhead") && target.text("bulkhead.adaptive").equals("true");
   }
 
   /** Fails an overload that was stopped early, since requests kept piling up. */
@@ -150,7 +159,7 @@ final class OverloadCriteria {
     if (!target.enforces("bulkhead")) {
       return new Diagnosis("No bulkhead bounds the calls that wait for a worker.", HOW_TO_GUARD);
     }
-    return target.text("bulkhead.adaptive").equals("true")
+    return isAdaptive()
         ? new Diagnosis(
             "Requests wait in the bulkhead's own queue, for retries, or elsewhere in the server.",
             "bulkhead.queue, bulkhead.maxWait, any retry, and the server's threads.")
