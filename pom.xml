@@ -3,7 +3,7 @@
   <modelVersion>4.0.0</modelVersion>
   <groupId>dev.fusebox</groupId>
   <artifactId>fusebox-parent</artifactId>
-  <version>0.1.0</version>
+  <version>0.2.0</version>
   <packaging>pom</packaging>
   <name>Fusebox</name>
   <description>A Java agent that makes a service survive overload and failing dependencies, and proves that it does.</description>

@@ -4,7 +4,7 @@
   <parent>
     <groupId>dev.fusebox</groupId>
     <artifactId>fusebox-parent</artifactId>
-    <version>0.1.0</version>
+    <version>0.2.0</version>
   </parent>
   <artifactId>fusebox-junit</artifactId>
   <name>Fusebox JUnit extension</name>

@@ -4,7 +4,7 @@
   <parent>
     <groupId>dev.fusebox</groupId>
     <artifactId>fusebox-tests</artifactId>
-    <version>0.1.0</version>
+    <version>0.2.0</version>
   </parent>
   <artifactId>fusebox-tests-page</artifactId>
   <description>Uses the dashboard in Chromium.</description>
