@@ -19,7 +19,7 @@ abstract class Bucket implements KeyState {
       AtomicLongFieldUpdater.newUpdater(Bucket.class, "state");
 
   final Quota quota;
-  volatile long state;
+  private volatile long state;
 
   Bucket(Quota quota) {
     this.quota = quota;
@@ -55,14 +55,23 @@ abstract class Bucket implements KeyState {
     return unused ? 0 : Math.max(0, Math.min(1, 1 - (double) (now - lastUsed()) / warmUpNanos));
   }
 
-  final boolean swap(long expected, long next) {
+  long state() {
+    return state;
+  }
+
+  /** Gives a new bucket its first state. */
+  final void start(long first) {
+    state = first;
+  }
+
+  boolean swap(long expected, long next) {
     return STATE.compareAndSet(this, expected, next);
   }
 
   /** The permits that are spent or promised now. */
   @Override
   public final synchronized double used(long now) {
-    long current = state;
+    long current = state();
     return current == RETIRED ? 0 : used(current, now);
   }
 
@@ -70,13 +79,17 @@ abstract class Bucket implements KeyState {
   final Bucket moveTo(Quota next, long now) {
     long warmUp = next.settings.warmUpNanos();
     double warmth = warmUp == 0 ? 0 : warmth(warmUp, now);
-    return next.continuing(quota, used(STATE.getAndSet(this, RETIRED), now), warmth, now);
+    long last = state();
+    while (!swap(last, RETIRED)) {
+      last = state();
+    }
+    return next.continuing(quota, used(last, now), warmth, now);
   }
 
   @Override
   public final synchronized boolean dropFrom(
       Map<Object, ?> table, Object key, double mostUsed, long now) {
-    long current = state;
+    long current = state();
     return current != RETIRED
         && used(current, now) <= mostUsed
         && swap(current, RETIRED)

@@ -4,7 +4,7 @@ package dev.fusebox.core.guard.limiter;
 final class FixedWindow extends MarkBucket {
   FixedWindow(Quota quota, long used, long now) {
     super(quota, now);
-    state = live(base(now) + used);
+    start(live(base(now) + used));
   }
 
   @Override

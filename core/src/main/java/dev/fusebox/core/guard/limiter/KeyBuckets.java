@@ -86,7 +86,7 @@ final class KeyBuckets extends KeyTable<Bucket> {
   private void bringUpToDate(Bucket bucket, Consumer<Bucket> replace, long now) {
     synchronized (bucket) {
       Quota current = quota;
-      if (bucket.state != Bucket.RETIRED && bucket.quota != current) {
+      if (bucket.state() != Bucket.RETIRED && bucket.quota != current) {
         replace.accept(bucket.moveTo(current, now));
       }
     }

@@ -43,6 +43,11 @@ abstract class MarkBucket extends Bucket {
    */
   abstract long refund(long lead, long weight, long acquiredAt, long lastTaken, long now);
 
+  /** Reads the mark for a call that will probably raise it. */
+  long markToRaise() {
+    return state();
+  }
+
   /** Hears that two threads were taking permits at the same moment. */
   void collided() {}
 
@@ -51,7 +56,7 @@ abstract class MarkBucket extends Bucket {
     Quota quota = this.quota;
     long weight = cost * quota.unitsPerPermit;
     while (true) {
-      long mark = state;
+      long mark = markToRaise();
       long noted = latest;
       long idle = now - noted;
       if (mark == RETIRED) {
@@ -69,7 +74,7 @@ abstract class MarkBucket extends Bucket {
       if (after > quota.capacity || reservePercent > 0) {
         answer = judge(lead, after, reservePercent, at);
         if (answer < 0) {
-          if (state == mark) {
+          if (state() == mark) {
             return answer;
           }
           continue;
@@ -103,7 +108,7 @@ abstract class MarkBucket extends Bucket {
   }
 
   private synchronized void restart(long now) {
-    long mark = state;
+    long mark = state();
     if (mark != RETIRED && now - latest > quota.horizonNanos && swap(mark, live(base(now)))) {
       note(now);
     }
@@ -112,7 +117,7 @@ abstract class MarkBucket extends Bucket {
   @Override
   final void giveBack(long cost, long acquiredAt, long now) {
     while (true) {
-      long mark = state;
+      long mark = state();
       long noted = latest;
       if (mark == RETIRED || now - noted > quota.horizonNanos) {
         return;

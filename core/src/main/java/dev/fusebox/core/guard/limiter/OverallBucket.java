@@ -1,10 +1,13 @@
 package dev.fusebox.core.guard.limiter;
 
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
 import java.util.concurrent.atomic.AtomicLongArray;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The token bucket of a limit without keys. All threads contend for this one bucket.
+ * The token bucket of a limit without keys. All threads contend for this one bucket, so it keeps
+ * its mark on a cache line of its own.
  *
  * <p>If the limit is very high and threads collide on its mark, they take permits in batches, but
  * only while the bucket is all but full. A batch is good for a moment, and is charged as if all of
@@ -22,22 +25,61 @@ final class OverallBucket extends TokenBucket {
   /** Words between stripes, which keep each on cache lines of its own. */
   private static final int SPACING = 16;
 
+  private static final VarHandle MARK;
+
+  static {
+    try {
+      MARK = MethodHandles.lookup().findVarHandle(OverallBucket.class, "mark", long.class);
+    } catch (ReflectiveOperationException e) {
+      throw new LinkageError("OverallBucket lacks its own field", e);
+    }
+  }
+
+  /** Whether threads have collided since the last refusal. A racy hint. */
+  private boolean contended;
+
   /** Null until threads collide. Racy, which at worst wastes a few batches. */
   private @Nullable AtomicLongArray batches;
 
+  @SuppressWarnings({"UnusedVariable", "MultiVariableDeclaration"})
+  private long p0, p1, p2, p3, p4, p5, p6;
+
+  private volatile long mark;
   private volatile long batchedAt;
 
-  /** Nothing else may follow the mark on its cache line. */
   @SuppressWarnings({"UnusedVariable", "MultiVariableDeclaration"})
-  private long p0, p1, p2, p3, p4, p5;
+  private long q0, q1, q2, q3, q4, q5;
 
   OverallBucket(Quota quota, long usedUnits, long now) {
     super(quota, usedUnits, now);
+    mark = super.state();
     batchedAt = now - 2 * BATCH_NANOS;
   }
 
   @Override
+  long state() {
+    return mark;
+  }
+
+  @Override
+  boolean swap(long expected, long next) {
+    return MARK.compareAndSet(this, expected, next);
+  }
+
+  /**
+   * A read and then a CAS would ask another core for the mark's cache line twice: to share it, and
+   * to own it. A CAS that changes nothing reads the mark and owns the line in one step.
+   */
+  @Override
+  long markToRaise() {
+    return contended ? (long) MARK.compareAndExchange(this, RETIRED, RETIRED) : mark;
+  }
+
+  @Override
   void collided() {
+    if (!contended) {
+      contended = true;
+    }
     long momentUnits = BATCH_NANOS * quota.unitsPerNano;
     if (batches == null
         && momentUnits / BATCH >= quota.unitsPerPermit
@@ -49,9 +91,15 @@ final class OverallBucket extends TokenBucket {
   @Override
   long take(long cost, int reservePercent, long now) {
     AtomicLongArray stripes = batches;
-    return stripes != null && cost == 1 && reservePercent == 0 && takeFromBatch(stripes, now)
-        ? 0
-        : super.take(cost, reservePercent, now);
+    if (stripes != null && cost == 1 && reservePercent == 0 && takeFromBatch(stripes, now)) {
+      return 0;
+    }
+    long answer = super.take(cost, reservePercent, now);
+    if (answer < 0 && contended) {
+      // Refusals only read the mark, so a flood of them can share its line.
+      contended = false;
+    }
+    return answer;
   }
 
   @SuppressWarnings("deprecation") // threadId() needs Java 19.
@@ -71,19 +119,19 @@ final class OverallBucket extends TokenBucket {
   }
 
   private boolean chargeBatch(long now) {
-    long mark = state;
+    long last = mark;
     // A single permit brings the note of the last use up to date.
-    if (mark == RETIRED || now - lastUsed() > quota.grainNanos) {
+    if (last == RETIRED || now - lastUsed() > quota.grainNanos) {
       return false;
     }
     long base = base(now);
     long lead =
-        Math.max(mark - base, BATCH_NANOS * quota.unitsPerNano) + BATCH * quota.unitsPerPermit;
+        Math.max(last - base, BATCH_NANOS * quota.unitsPerNano) + BATCH * quota.unitsPerPermit;
     if (lead > quota.capacity / SHARE_OF_BURST) {
       return false;
     }
     batchedAt = now;
-    return swap(mark, live(base + lead));
+    return swap(last, live(base + lead));
   }
 
   /** A batch's charge may have swallowed the permit, which then cannot be given back. */

@@ -31,7 +31,7 @@ final class SlidingWindow extends Bucket {
 
   SlidingWindow(Quota quota, long used, long now) {
     super(quota);
-    state = used;
+    start(used);
     openUntil = used == 0 ? now - 1 : now;
     nextReturn = used == 0 ? now : now + quota.periodNanos;
   }
@@ -44,7 +44,7 @@ final class SlidingWindow extends Bucket {
       most = Math.min(most, -quota.shortfall(0, reservePercent));
     }
     while (true) {
-      long used = state;
+      long used = state();
       if (used == RETIRED) {
         return RETIRED;
       }
@@ -55,7 +55,7 @@ final class SlidingWindow extends Bucket {
         continue;
       }
       long retry = nextReturn - now;
-      if (used == most + 1 && retry > 0 && quota.maxWaitNanos == 0 && state == used) {
+      if (used == most + 1 && retry > 0 && quota.maxWaitNanos == 0 && state() == used) {
         return ~retry;
       }
       return takeFromLog(cost, reservePercent, now);
@@ -63,7 +63,7 @@ final class SlidingWindow extends Bucket {
   }
 
   private synchronized long takeFromLog(long cost, int reservePercent, long now) {
-    while (state != RETIRED) {
+    while (state() != RETIRED) {
       long used = expire(now);
       long wait = nanosUntilReturned(used + cost - quota.capacity, now);
       long shortfall = quota.shortfall(used, reservePercent);
@@ -100,7 +100,7 @@ final class SlidingWindow extends Bucket {
   /** Forgets the slices whose permits have come back, and returns the count that is left. */
   private long expire(long now) {
     while (true) {
-      long used = state;
+      long used = state();
       long returned = 0;
       int kept = first;
       while (kept < next && (closed[kept + 1] == 0 || hasReturned(closed[kept], now))) {
@@ -142,7 +142,7 @@ final class SlidingWindow extends Bucket {
   /** Takes the permits out of the earliest slices that can hold them, which come back soonest. */
   @Override
   synchronized void giveBack(long cost, long acquiredAt, long now) {
-    if (state == RETIRED || hasReturned(acquiredAt, now)) {
+    if (state() == RETIRED || hasReturned(acquiredAt, now)) {
       return;
     }
     long freed = 0;
@@ -154,9 +154,9 @@ final class SlidingWindow extends Bucket {
       }
     }
     closedCount -= freed;
-    long used = state;
+    long used = state();
     while (!swap(used, Math.max(closedCount, used - cost))) {
-      used = state;
+      used = state();
     }
     expire(now);
   }

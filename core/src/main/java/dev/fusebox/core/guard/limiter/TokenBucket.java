@@ -7,7 +7,7 @@ package dev.fusebox.core.guard.limiter;
 class TokenBucket extends MarkBucket {
   TokenBucket(Quota quota, long usedUnits, long now) {
     super(quota, now);
-    state = live(base(now) + usedUnits);
+    start(live(base(now) + usedUnits));
   }
 
   @Override

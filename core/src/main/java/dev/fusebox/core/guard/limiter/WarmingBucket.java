@@ -48,7 +48,7 @@ final class WarmingBucket extends Bucket {
 
   @Override
   synchronized long take(long cost, int reservePercent, long now) {
-    if (state == RETIRED) {
+    if (state() == RETIRED) {
       return RETIRED;
     }
     advance(now);
@@ -129,7 +129,7 @@ final class WarmingBucket extends Bucket {
   /** A permit goes back only if no later call has been given its turn after it. */
   @Override
   synchronized void giveBack(long cost, long acquiredAt, long now) {
-    if (state != RETIRED) {
+    if (state() != RETIRED) {
       full.giveBack(cost, acquiredAt, now);
       if (permits >= 0 || calledAt - acquiredAt <= 0) {
         permits = Math.min(size(), permits + cost);

@@ -34,12 +34,12 @@ class OverallBucketTest {
         long pause = call < calm ? random.nextInt(random.nextInt(50) == 0 ? 200_000 : 3_000) : 100;
         now += pause;
         debt = Math.max(0, debt - pause);
-        long mark = bucket.state;
+        long mark = bucket.state();
         if (bucket.acquire(1, 0, now) < 0) {
           assertThat(debt).isGreaterThan(BURST * NANOS_A_PERMIT * 255 / 256 - NANOS_A_PERMIT);
           continue;
         }
-        batched += bucket.state == mark ? 1 : 0;
+        batched += bucket.state() == mark ? 1 : 0;
         if (random.nextInt(20) == 0) {
           bucket.release(1, now, now);
         } else if ((debt += NANOS_A_PERMIT) > BURST * NANOS_A_PERMIT) {
