@@ -11,7 +11,6 @@ import dev.fusebox.integrations.client.ClientCalls;
 import dev.fusebox.integrations.hook.Answer;
 import dev.fusebox.integrations.hook.Attachments;
 import dev.fusebox.integrations.hook.Exit;
-import java.lang.reflect.Field;
 import java.time.Duration;
 import java.util.ConcurrentModificationException;
 import java.util.LinkedHashMap;
@@ -23,7 +22,6 @@ import org.apache.kafka.clients.consumer.OffsetCommitCallback;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.errors.InterruptException;
-import org.apache.kafka.common.errors.WakeupException;
 import org.jspecify.annotations.Nullable;
 
 /** Records a consumer's commits, and acts out their faults. Other topics' offsets are committed. */
@@ -34,9 +32,6 @@ final class Commits {
   private final Topics topics;
   private final RecordRequests requests;
 
-  /** The consumers that are waiting out a fault. A wakeup takes its consumer out. */
-  private final Attachments<Object, Commit> waiting = new Attachments<>();
-
   /** The consumers that may hold the callback of a commit that was hit. */
   private final Attachments<Object, Boolean> owingCallbacks = new Attachments<>();
 
@@ -46,14 +41,14 @@ final class Commits {
     this.requests = requests;
   }
 
-  @Nullable Exit commitSync(KafkaConsumer<?, ?> consumer, Object[] args)
-      throws ReflectiveOperationException {
+  @Nullable Exit commitSync(KafkaConsumer<?, ?> consumer, Object[] args) {
     Commit commit = begin(consumer, args);
     if (commit == null) {
       return null;
     }
     Duration given = argument(args, Duration.class);
-    Duration timeout = given != null || !commit.isHit() ? given : defaultTimeout(consumer);
+    Duration timeout =
+        given != null || !commit.isHit() ? given : new ConsumerInternals(consumer).defaultTimeout();
     ConsumerCall call = ConsumerCall.begin(consumer, ConsumerCall.Kind.COMMIT_SYNC);
     if (!commit.fails()) {
       return (returned, thrown) ->
@@ -92,19 +87,14 @@ final class Commits {
   /** Waits as the consumer would for a slow or stopped broker, and throws what would end that. */
   private void awaitFaults(KafkaConsumer<?, ?> consumer, Commit commit, Duration timeout) {
     long limit = NANOSECONDS.convert(timeout);
-    boolean woken;
-    waiting.put(consumer, commit);
+    ConsumerInternals internals = new ConsumerInternals(consumer);
     try {
-      while (isHeld(commit) && commit.elapsed() < limit && waiting.get(consumer) != null) {
+      while (isHeld(commit) && commit.elapsed() < limit) {
+        internals.throwIfWoken();
         NANOSECONDS.sleep(Math.min(POLL_NANOS, commit.isDown() ? POLL_NANOS : commit.delayLeft()));
       }
     } catch (InterruptedException e) {
       throw new InterruptException(e);
-    } finally {
-      woken = waiting.remove(consumer) == null;
-    }
-    if (woken) {
-      throw new WakeupException();
     }
     if (isHeld(commit)) {
       throw commit.timeout();
@@ -116,11 +106,6 @@ final class Commits {
 
   private static boolean isHeld(Commit commit) {
     return commit.delayLeft() > 0 || commit.isDown();
-  }
-
-  /** A wakeup ends a fault's wait in place of the consumer's own. */
-  @Nullable Exit wakeup(Object consumer) {
-    return waiting.remove(consumer) == null ? null : Answer.returning(null);
   }
 
   @Nullable Exit commitAsync(KafkaConsumer<?, ?> consumer, Object[] args) {
@@ -195,27 +180,5 @@ final class Commits {
       }
     }
     return null;
-  }
-
-  /** The consumer's {@code default.api.timeout.ms}. Since 3.7 it is a delegate's. */
-  private static Duration defaultTimeout(KafkaConsumer<?, ?> consumer)
-      throws ReflectiveOperationException {
-    Object millis;
-    try {
-      Object delegate = field(KafkaConsumer.class, consumer, "delegate");
-      millis = field(delegate.getClass(), delegate, "defaultApiTimeoutMs");
-    } catch (NoSuchFieldException e) {
-      millis = field(KafkaConsumer.class, consumer, "defaultApiTimeoutMs");
-    }
-    return millis instanceof Duration length
-        ? length
-        : Duration.ofMillis(((Number) millis).longValue());
-  }
-
-  private static Object field(Class<?> owner, Object instance, String name)
-      throws ReflectiveOperationException {
-    Field field = owner.getDeclaredField(name);
-    field.setAccessible(true);
-    return field.get(instance);
   }
 }

@@ -54,7 +54,6 @@ public final class ConsumerHandlers implements Handlers {
       case "autoCommit" -> (self, args) -> autoCommits.begin();
       case "positions" -> (self, args) -> autoCommits.readPositions();
       case "pause" -> (self, args) -> pause(self, (Collection<?>) args[0]);
-      case "wakeup" -> (self, args) -> commits.wakeup(self);
       case "close" -> (self, args) -> close((KafkaConsumer<?, ?>) self);
       default -> (self, args) -> requests.follow(self);
     };

@@ -45,7 +45,6 @@ public final class KafkaHooks {
             Hook.on(CONSUMER, "commitSync", "commitSync"),
             Hook.on(CONSUMER, "commitAsync", "commitAsync"),
             Hook.on(CONSUMER, "pause", "pause"),
-            Hook.on(CONSUMER, "wakeup", "wakeup"),
             Hook.on(CONSUMER, "close", "close"),
             Hook.on(CONSUMER_INTERNALS + "SubscriptionState", "allConsumed", "positions"),
             Hook.on(COORDINATOR, "doAutoCommitOffsetsAsync", "autoCommit").optional(),
