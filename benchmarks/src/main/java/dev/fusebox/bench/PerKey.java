@@ -6,7 +6,6 @@ import com.github.benmanes.caffeine.cache.LoadingCache;
 import dev.fusebox.Key;
 import dev.fusebox.RateLimited;
 import dev.fusebox.bench.run.Contender;
-import dev.fusebox.bench.run.Floor;
 import io.github.bucket4j.Bucket;
 import java.util.stream.IntStream;
 import org.openjdk.jmh.annotations.Benchmark;
@@ -70,8 +69,8 @@ public final class PerKey {
   /** The contenders, which each number of keys inherits. */
   public abstract static class Contenders {
     @Benchmark
-    @Contender(Floor.UNGUARDED)
-    public long unguarded(Work work, Blackhole sink) {
+    @Contender(Work.FLOOR)
+    public long floor(Work work, Blackhole sink) {
       long input = work.next();
       sink.consume(Keys.at(input));
       long start = System.nanoTime();

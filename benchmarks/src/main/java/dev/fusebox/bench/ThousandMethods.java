@@ -2,7 +2,6 @@ package dev.fusebox.bench;
 
 import dev.fusebox.bench.run.Comparison;
 import dev.fusebox.bench.run.Contender;
-import dev.fusebox.bench.run.Floor;
 import dev.fusebox.bench.run.Goal;
 import dev.fusebox.bench.run.Goal.Aim;
 import dev.fusebox.control.Instance;
@@ -115,8 +114,8 @@ public class ThousandMethods {
   }
 
   @Benchmark
-  @Contender(Floor.UNGUARDED)
-  public long unguarded(Plain plain, Work work) {
+  @Contender(Work.FLOOR)
+  public long floor(Plain plain, Work work) {
     long input = work.next();
     long start = System.nanoTime();
     long result = plain.bodies[(int) (input % COUNT)].applyAsLong(input);
