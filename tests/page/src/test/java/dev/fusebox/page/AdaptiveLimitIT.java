@@ -9,14 +9,14 @@ import org.junit.jupiter.api.Test;
 class AdaptiveLimitIT extends WithShop {
   @Test
   void theLimitIsDrawnUnderTheLatencyWithTheReasonForItsMove() {
-    String target = "com.example.shop.Catalog#search";
+    String target = "com.example.shop.Inventory#price";
     Map<String, String> guards =
         Map.of("bulkhead.value", "50", "bulkhead.adaptive", "true", "timeout.value", "5ms");
-    shop.get("/search?q=tea");
+    shop.get("/prices/42");
     agent.set(new SettingsChange(target, guards, null, null));
     agent.addFault(FaultSpec.on(target).delay(Duration.ofSeconds(1)).build());
     for (int i = 0; i < 10; i++) {
-      shop.get("/search?q=tea");
+      shop.get("/prices/42");
     }
 
     try (Page page = open(Page.target(target))) {

@@ -21,6 +21,7 @@ class MutinyIT {
   }
 
   @CircuitBreaker
+  @SuppressWarnings("removal") // Mutiny 2 has keys of no other type than String.
   Uni<String> user() {
     return Uni.createFrom()
         .context(

@@ -101,7 +101,9 @@ class CoroutineControllersIT {
   fun stop() {
     server.disposeNow()
     spring.close()
-    assertEquals(listOf<Any>(), Agent.INSTANCE.status().problems())
+    // Test discovery loads other suites' classes, whose annotations are unusable on purpose.
+    val ours = Agent.INSTANCE.status().problems().filterNot { it.subject().startsWith("dev.fusebox.tests.frameworks.") }
+    assertEquals(listOf<Any>(), ours)
     assertEquals(listOf<Any>(), Agent.INSTANCE.status().notHooked())
   }
 

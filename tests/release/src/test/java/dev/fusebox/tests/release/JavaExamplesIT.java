@@ -43,6 +43,7 @@ class JavaExamplesIT {
       public class Application {
         public record Points() {}
         public record Order() {}
+        public record Quote(int status) {}
         public static class PointsDownException extends RuntimeException {}
         public interface Response { void setHeader(String name, String value); }
 
