@@ -28,8 +28,7 @@ public enum TransportFailure {
   static TransportFailure of(Throwable thrown) {
     if (thrown instanceof BindException
         || thrown instanceof RejectedExecutionException
-        || thrown instanceof OutOfMemoryError
-        || String.valueOf(thrown.getMessage()).contains("Too many open files")) {
+        || thrown instanceof OutOfMemoryError) {
       return EXHAUSTED;
     }
     if (thrown instanceof TimeoutException || thrown instanceof SocketTimeoutException) {

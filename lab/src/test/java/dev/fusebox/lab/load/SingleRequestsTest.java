@@ -166,6 +166,7 @@ class SingleRequestsTest {
     CompletableFuture<LoadResult> answer =
         client.send(LoadRequest.get("https://" + host), 0, PATIENCE);
     try (Socket socket = server.accept()) {
+      assertThat(socket.getInputStream().read()).as("the type of a handshake record").isEqualTo(22);
       reply(socket, OK);
 
       assertThat(answer.join().failure()).isEqualTo(TransportFailure.TLS);

@@ -1,9 +1,12 @@
 package dev.fusebox.lab.load.http;
 
+import static java.util.Objects.requireNonNullElse;
+
 import java.io.EOFException;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.concurrent.atomic.AtomicInteger;
+import javax.net.ssl.SSLException;
 import org.eclipse.jetty.http.HttpCompliance;
 import org.eclipse.jetty.http.HttpException;
 import org.eclipse.jetty.http.HttpField;
@@ -16,6 +19,8 @@ import org.eclipse.jetty.io.ByteBufferPool;
 import org.eclipse.jetty.io.ClientConnector;
 import org.eclipse.jetty.io.EndPoint;
 import org.eclipse.jetty.io.RetainableByteBuffer;
+import org.eclipse.jetty.io.ssl.SslConnection;
+import org.eclipse.jetty.io.ssl.SslHandshakeListener;
 import org.eclipse.jetty.util.BufferUtil;
 import org.eclipse.jetty.util.Callback;
 import org.eclipse.jetty.util.thread.Invocable.InvocationType;
@@ -27,7 +32,7 @@ import org.jspecify.annotations.Nullable;
  * closed it.
  */
 final class Connection extends AbstractConnection.NonBlocking
-    implements HttpParser.ResponseHandler {
+    implements HttpParser.ResponseHandler, SslHandshakeListener {
   private static final int BUFFER_BYTES = 16 * 1024;
   private static final int MAX_HEAD_BYTES = 1024 * 1024;
 
@@ -41,6 +46,7 @@ final class Connection extends AbstractConnection.NonBlocking
   private final Callback written =
       Callback.from(InvocationType.NON_BLOCKING, this::finishPart, this::writeFailed);
   private volatile @Nullable Throwable writeFailure;
+  private volatile boolean handshaking;
 
   /** Null while it is idle. Written under the pool's lock. */
   volatile @Nullable Exchange exchange;
@@ -63,8 +69,17 @@ final class Connection extends AbstractConnection.NonBlocking
   @Override
   public void onOpen() {
     super.onOpen();
+    if (getEndPoint() instanceof SslConnection.SslEndPoint tls) {
+      handshaking = true;
+      tls.getSslConnection().addHandshakeListener(this);
+    }
     pool.opened(this);
     fillInterested();
+  }
+
+  @Override
+  public void handshakeSucceeded(SslHandshakeListener.Event event) {
+    handshaking = false;
   }
 
   void send(Exchange next) {
@@ -156,9 +171,10 @@ final class Connection extends AbstractConnection.NonBlocking
   void abort(Throwable cause) {
     pool.remove(this);
     Exchange current = exchange;
-    Throwable first = writeFailure;
     if (current != null) {
-      current.fail(first != null ? first : cause);
+      Throwable first = requireNonNullElse(writeFailure, cause);
+      // When a handshake fails on one thread, another may be first to see the connection close.
+      current.fail(handshaking ? new SSLException(first) : first);
     }
     getEndPoint().close();
   }

@@ -1,7 +1,10 @@
 package dev.fusebox.lab.load.http;
 
+import java.io.IOException;
+import java.net.BindException;
 import java.net.InetSocketAddress;
 import java.nio.channels.AsynchronousCloseException;
+import java.nio.channels.SelectableChannel;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -29,6 +32,22 @@ import org.eclipse.jetty.util.SocketAddressResolver;
  */
 final class ConnectionPool extends CyclicTimeouts<Exchange> {
   private static final int MAX_CONNECTIONS = 2_000;
+
+  /** Reports a lack of file descriptors as the JDK does a lack of ports: as the client's own. */
+  private static final Transport TCP =
+      new Transport.Wrapper(Transport.TCP_IP) {
+        @Override
+        public SelectableChannel newSelectableChannel() throws IOException {
+          try {
+            return super.newSelectableChannel();
+          } catch (IOException e) {
+            BindException noSocket = new BindException("no socket could be opened");
+            noSocket.initCause(e);
+            throw noSocket;
+          }
+        }
+      };
+
   private static final int MAX_WAITING = 200_000;
 
   private final Request.Origin origin;
@@ -150,7 +169,7 @@ final class ConnectionPool extends CyclicTimeouts<Exchange> {
   private void connect(List<InetSocketAddress> addresses, int index) {
     ClientConnectionFactory plain = (endPoint, unused) -> new Connection(endPoint, connector, this);
     Map<String, Object> context = new HashMap<>();
-    context.put(Transport.CONTEXT_KEY, Transport.TCP_IP);
+    context.put(Transport.CONTEXT_KEY, TCP);
     context.put(
         ClientConnectionFactory.CONTEXT_KEY,
         origin.secure()
