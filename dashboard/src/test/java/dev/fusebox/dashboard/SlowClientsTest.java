@@ -3,6 +3,7 @@ package dev.fusebox.dashboard;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.io.EOFException;
 import java.io.IOException;
 import java.net.Socket;
 import java.net.SocketException;
@@ -54,8 +55,8 @@ class SlowClientsTest {
       try {
         assertStopAllGetsThrough();
         return;
-      } catch (SocketException cameInTheSameBurst) {
-        // Jetty resets what it has accepted past the limit, and only then lets the next ones wait.
+      } catch (SocketException | EOFException cameInTheSameBurst) {
+        // Jetty closes what it has accepted past the limit, and only then lets the next ones wait.
         Thread.sleep(100);
       }
     }
@@ -115,7 +116,11 @@ class SlowClientsTest {
   }
 
   private void assertStopAllGetsThrough() throws IOException {
-    assertThat(server.raw("DELETE /api/faults", WRITER)).startsWith("HTTP/1.1 204");
+    String answer = server.raw("DELETE /api/faults", WRITER);
+    if (answer.isEmpty()) {
+      throw new EOFException("the connection was closed with no answer");
+    }
+    assertThat(answer).startsWith("HTTP/1.1 204");
     assertThat(agent.wasAsked("stopAll")).isTrue();
   }
 }
