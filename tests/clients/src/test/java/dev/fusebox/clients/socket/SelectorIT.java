@@ -11,6 +11,7 @@ import dev.fusebox.control.FaultSpec;
 import dev.fusebox.harness.Scratch;
 import java.io.EOFException;
 import java.io.IOException;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.SocketException;
 import java.net.SocketTimeoutException;
@@ -76,7 +77,8 @@ public class SelectorIT implements TcpSuite {
 
   /** Both ends of a connection, and a selector that watches the client's for input. */
   private static final class Pair implements AutoCloseable {
-    final InetSocketAddress address = new InetSocketAddress("127.0.0.1", Scratch.freePort());
+    final InetSocketAddress address =
+        new InetSocketAddress(InetAddress.getLoopbackAddress(), Scratch.freePort());
     final String target = "tcp:127.0.0.1:" + address.getPort();
     final ServerSocketChannel server = ServerSocketChannel.open().bind(address);
     final SocketChannel client = SocketChannel.open(address);
