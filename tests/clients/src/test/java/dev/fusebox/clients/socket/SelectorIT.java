@@ -79,7 +79,7 @@ public class SelectorIT implements TcpSuite {
   private static final class Pair implements AutoCloseable {
     final InetSocketAddress address =
         new InetSocketAddress(InetAddress.getLoopbackAddress(), Scratch.freePort());
-    final String target = "tcp:127.0.0.1:" + address.getPort();
+    final String target = "tcp:" + address.getHostString() + ":" + address.getPort();
     final ServerSocketChannel server = ServerSocketChannel.open().bind(address);
     final SocketChannel client = SocketChannel.open(address);
     final SocketChannel peer = server.accept();
