@@ -85,6 +85,13 @@
       <version>${reactor-netty.version}</version>
       <scope>test</scope>
     </dependency>
+    <!-- Reactor Netty brings the native transport for x86 only. With this, Arm runs the same code. -->
+    <dependency>
+      <groupId>io.netty</groupId>
+      <artifactId>netty-transport-native-epoll</artifactId>
+      <classifier>linux-aarch_64</classifier>
+      <scope>test</scope>
+    </dependency>
     <dependency>
       <groupId>org.springframework</groupId>
       <artifactId>spring-webflux</artifactId>
