@@ -10,6 +10,7 @@ import java.nio.ByteBuffer;
 import java.nio.channels.ServerSocketChannel;
 import java.nio.channels.SocketChannel;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
@@ -29,6 +30,7 @@ public final class Relay implements AutoCloseable {
   private final Set<SocketChannel> connections = ConcurrentHashMap.newKeySet();
   private final int port = Scratch.freePort();
   private volatile ServerSocketChannel listening;
+  private volatile CompletableFuture<Void> accepting;
   private volatile Spell spell;
 
   public Relay(int serverPort, IntSupplier received) throws IOException {
@@ -46,7 +48,7 @@ public final class Relay implements AutoCloseable {
         ServerSocketChannel.open()
             .bind(new InetSocketAddress(InetAddress.getLoopbackAddress(), port));
     listening = server;
-    FidelitySuite.THREADS.execute(() -> accept(server));
+    accepting = CompletableFuture.runAsync(() -> accept(server), FidelitySuite.THREADS);
   }
 
   private void accept(ServerSocketChannel server) {
@@ -71,7 +73,8 @@ public final class Relay implements AutoCloseable {
     ByteBuffer bytes = ByteBuffer.allocate(16 * 1024);
     try {
       try {
-        while (client.read(bytes.clear()) >= 0) {
+        // A read that was waiting when the relay went down can still return bytes.
+        while (client.read(bytes.clear()) >= 0 && client.isOpen()) {
           backend.write(bytes.flip());
         }
       } finally {
@@ -122,6 +125,8 @@ public final class Relay implements AutoCloseable {
   public void close() {
     try {
       listening.close();
+      // A closed port still takes connections until the thread that waits on it has woken.
+      accepting.join();
       for (SocketChannel connection : connections) {
         connection.close();
       }

@@ -13,6 +13,7 @@ import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import org.apache.kafka.common.protocol.ApiKeys;
 
@@ -34,6 +35,7 @@ final class BrokerRelay implements AutoCloseable {
   private final int port = Scratch.freePort();
   private final Set<Socket> connections = ConcurrentHashMap.newKeySet();
   private volatile ServerSocket listening;
+  private volatile CompletableFuture<Void> accepting;
   private volatile Spell spell;
 
   BrokerRelay(int brokerPort) throws IOException {
@@ -69,7 +71,7 @@ final class BrokerRelay implements AutoCloseable {
   private void listen() throws IOException {
     ServerSocket server = new ServerSocket(port, 50, InetAddress.getLoopbackAddress());
     listening = server;
-    Topic.THREADS.execute(() -> accept(server));
+    accepting = CompletableFuture.runAsync(() -> accept(server), Topic.THREADS);
   }
 
   private void accept(ServerSocket server) {
@@ -149,6 +151,8 @@ final class BrokerRelay implements AutoCloseable {
   @Override
   public void close() throws IOException {
     listening.close();
+    // A closed port still takes connections until the thread that waits on it has woken.
+    accepting.join();
     for (Socket connection : connections) {
       connection.close();
     }
